@@ -1,0 +1,37 @@
+"""Which outcome does a learning rule select? Exact answers, with certificates."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from verify.checker import check
+    from verify.errors import InputError
+    from verify.formats import load
+    from verify.games.builtin import examples
+    from verify.games.game import Game
+    from verify.inspection import inspect
+    from verify.stability.solve import stable
+
+__version__ = "0.1.0"
+__all__ = ["Game", "InputError", "check", "examples", "inspect", "load", "stable"]
+
+# Loaded on first use, so that the checker can run without any solver being imported.
+_HOMES = {
+    "Game": "verify.games.game",
+    "InputError": "verify.errors",
+    "check": "verify.checker",
+    "examples": "verify.games.builtin",
+    "inspect": "verify.inspection",
+    "load": "verify.formats",
+    "stable": "verify.stability.solve",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'verify' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,48 @@
+"""`verify check`. It uses the standard library alone, imports no solver, and searches for nothing."""
+
+import json
+import os
+from typing import Any
+
+from verify.checker.format import STABILITY, fields, require
+from verify.checker.stability import check_stability
+from verify.errors import InputError, Rejected, at, brief
+from verify.files import read_text
+from verify.results import Result
+
+
+class Verdict(Result):
+    """`valid`, and `reason` if it is not. Otherwise `problem`, `claim` and `trusted`, in words."""
+
+    view = "verdict.verdict"
+
+    def __bool__(self) -> bool:
+        return bool(self.valid)
+
+
+def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    require(len(result) == len(pairs), "an object has the same key twice")
+    return result
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_unambiguous)
+    except (ValueError, RecursionError) as error:
+        raise Rejected(f"the file is not valid JSON: {error}") from None
+
+
+def check(certificate: dict[str, Any] | str | os.PathLike[str]) -> Verdict:
+    """Whether a certificate, or the file that holds one, proves its claim. An unreadable file is an InputError."""
+    text = None
+    if isinstance(certificate, str | os.PathLike):
+        with at(os.fspath(certificate)):
+            text = read_text(certificate)
+    try:
+        document = certificate if text is None else _parse(text)
+        kind, problem, claim, witness = fields(document, "the certificate", "format", "problem", "claim", "witness")
+        require(kind == STABILITY, f"this release reads the format {STABILITY}, not {brief(kind)}")
+        return Verdict({"valid": True, "reason": None, **check_stability(problem, claim, witness)})
+    except (Rejected, InputError) as error:
+        return Verdict({"valid": False, "reason": str(error), "problem": None, "claim": None, "trusted": []})

@@ -1,0 +1,68 @@
+"""The name of the certificate format, and strict readers for its parts. docs/certificates.md is the specification."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from verify.errors import Rejected, brief
+
+STABILITY = {"name": "eqverify/stable", "version": 1}
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise Rejected(reason)
+
+
+def fields(item: Any, place: str, *names: str) -> list[Any]:
+    """The values of an object that has exactly these keys."""
+    require(isinstance(item, dict), f"{place} must be an object")
+    for name in [*names, *item]:
+        require(name in item, f"{place} lacks the key {name}")
+        require(name in names, f"{place} has the unknown key {brief(name)}")
+    return [item[name] for name in names]
+
+
+def listed(items: Any, place: str, length: int | None = None) -> list[Any]:
+    if not isinstance(items, list) or length not in (None, len(items)):
+        raise Rejected(f"{place} must be a list" + ("" if length is None else f" of {length} items"))
+    return items
+
+
+def numbers(items: Any, place: str, low: int, high: int, length: int | None = None) -> list[int]:
+    """A list of integers from `low` up to, but without, `high`."""
+    if not all(type(item) is int and low <= item < high for item in listed(items, place, length)):
+        raise Rejected(f"{place} must hold integers from {low} to {high - 1}")
+    return list(items)
+
+
+def ends(pointers: Sequence[int], place: str) -> list[int]:
+    """For each item, the last item met by following `pointers` until -1. A cycle is rejected."""
+    unknown, visiting = -1, -2
+    result = [item if pointer < 0 else unknown for item, pointer in enumerate(pointers)]
+    for item in range(len(pointers)):
+        path = []
+        while result[item] == unknown:
+            result[item] = visiting
+            path.append(item)
+            item = pointers[item]
+        if result[item] == visiting:
+            raise Rejected(f"following {place} leads round a cycle")
+        for earlier in path:
+            result[earlier] = result[item]
+    return result
+
+
+def same(stated: Any, expected: Any, place: str) -> None:
+    """Reject at the first difference. Unlike `==`, this tells true from 1."""
+    if isinstance(expected, dict):
+        if type(stated) is not dict or stated.keys() != expected.keys():
+            fields(stated, place, *expected)
+        for key, value in expected.items():
+            if type(stated[key]) is not str or stated[key] != value:
+                same(stated[key], value, f"{place}.{key}")
+    elif isinstance(expected, list):
+        for index, (item, value) in enumerate(zip(listed(stated, place, len(expected)), expected, strict=True)):
+            if type(item) is not int or type(value) is not int or item != value:
+                same(item, value, f"{place}[{index}]")
+    elif type(stated) is not type(expected) or stated != expected:
+        raise Rejected(f"{place} is {brief(repr(stated))}, but {brief(repr(expected))} follows from the problem")

@@ -1,0 +1,81 @@
+"""The states that a witness lists, and their steps as the rule's definition gives them."""
+
+from functools import cache
+from itertools import accumulate, pairwise
+from operator import mul
+from typing import Any
+
+from verify.checker.format import listed, numbers, require
+from verify.errors import Rejected
+from verify.exact.rationals import Rational, scale
+from verify.rules.moves import moves, observations
+from verify.rules.trial_and_error import State, TrialAndError
+
+MAX_STEPS_OF_A_STATE = 5_000_000
+
+
+class Listing:
+    """A state's code has one digit for each player: the position of their agent in the witness's list.
+
+    Resistances are multiplied by `factor`, which makes most of them integers.
+    """
+
+    def __init__(self, rule: TrialAndError, agents: Any, states: Any, factor: int) -> None:
+        self.rule, self.factor = rule, factor
+        self.digits = []
+        for labels in listed(agents, "witness.agents", rule.game.players):
+            require(all(type(label) is str for label in listed(labels, "witness.agents")), "an agent is not a text")
+            require(labels[:1] == [rule.label(rule.start)], "each player's first agent must be the rule's start")
+            self.digits.append({label: digit for digit, label in enumerate(labels)})
+            require(len(self.digits[-1]) == len(labels), "an agent is listed twice")
+        self.places = list(accumulate(map(len, self.digits), mul, initial=1))
+        self.codes = numbers(states, "witness.states", 0, self.places[-1])
+        self.number = {code: number for number, code in enumerate(self.codes)}
+        require(self.codes[:1] == [0], "the first state must be the start")
+        require(len(self.number) == len(self.codes), "a state is listed twice")
+        # Labels are never parsed: an agent becomes known when the rule produces it.
+        self.agents = [{0: rule.start} for _ in self.digits]
+        self._moves, self._partial = cache(self._find_moves), cache(self._find_partial)
+        self._seen = [observations(rule, player) for player in range(rule.game.players)]
+
+    def state(self, number: int) -> State:
+        places = zip(self.agents, self.places, self.digits, strict=False)
+        return tuple(agents[self.codes[number] // place % len(digits)] for agents, place, digits in places)
+
+    def _find_moves(self, player: int, digit: int) -> list[list[tuple[int, Rational]]]:
+        """For each profile, the player's next agents as parts of a code, with their resistances."""
+        distinct = list(dict.fromkeys(self._seen[player]))
+        by_observation: dict[Any, list[tuple[int, Rational]]] = {observation: [] for observation in distinct}
+        found = moves(self.rule, player, self.agents[player][digit], distinct)
+        for observation, options in zip(distinct, found, strict=True):
+            for agent, resistance in options:
+                label = self.rule.label(agent)
+                if (after := self.digits[player].get(label)) is None:
+                    raise Rejected(f"player {player + 1} can become {label!r}, which the witness does not list")
+                self.agents[player][after] = agent
+                by_observation[observation].append((after * self.places[player], scale(resistance, self.factor)))
+        return [by_observation[observation] for observation in self._seen[player]]
+
+    def _find_partial(self, players: int, code: int) -> list[tuple[int, int, Rational]]:
+        """What the first so many players can do together: (profile, their part of the next code, resistance)."""
+        if not players:
+            return [(profile, 0, 0) for profile in range(len(self.rule.game.profiles))]
+        digit, rest = divmod(code, self.places[players - 1])
+        own, others = self._moves(players - 1, digit), self._partial(players - 1, rest)
+        require(len(others) <= MAX_STEPS_OF_A_STATE, "the chain is too large to check")
+        return [(profile, part + more, r + s) for profile, part, r in others for more, s in own[profile]]
+
+    def steps(self, number: int) -> set[tuple[int, Rational]]:
+        """Every (next code, resistance) of one period. The state must be the start, or a target of earlier steps."""
+        last = len(self.digits) - 1
+        digit, rest = divmod(self.codes[number], self.places[last])
+        own = self._moves(last, digit)
+        return {(part + more, r + s) for profile, part, r in self._partial(last, rest) for more, s in own[profile]}
+
+    def resistance(self, path: list[int], place: str) -> Rational:
+        total: Rational = 0
+        for before, after in pairwise(path):
+            ways = [resistance for code, resistance in self.steps(before) if code == self.codes[after]]
+            require(ways, f"{place} goes from state {before} to state {after}, which the rule does not allow")
+            total += min(ways)
+        return total

@@ -1,0 +1,32 @@
+"""The two ways to say no: to an input, and to a certificate."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """The input is refused. The message names the cause and the place."""
+
+
+class Rejected(Exception):
+    """A certificate does not prove its claim."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put `place` in front of any refusal raised inside the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def brief(value: object, width: int = 60) -> str:
+    """`value` as text that is short enough for a message."""
+    text = str(value)
+    return text if len(text) <= width else f"{text[: width - 13]}...{text[-10:]}"
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelled out, so that a terminal cannot obey them."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

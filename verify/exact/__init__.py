@@ -1,0 +1,1 @@
+"""Exact numbers and expressions. Only `symbolic` goes beyond the standard library."""

@@ -1,0 +1,197 @@
+"""The one reader of numbers, expressions and relations. It builds a tree and never runs code."""
+
+import operator
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple, NoReturn
+
+from verify.errors import InputError, brief
+
+MAX_DIGITS = 20_000
+MAX_TOKENS = 500
+MAX_NESTING = 40
+
+FUNCTIONS = {"log": "log", "ln": "log", "exp": "exp", "sqrt": "sqrt", "min": "Min", "max": "Max"}
+ARITHMETIC: dict[str, Callable[..., Any]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+DECIMAL = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([-+]?[0-9]+))?")
+_NAME = re.compile(r"[^\W\d]\w*")
+_TOKEN = re.compile(rf"{DECIMAL.pattern}|{_NAME.pattern}|\*\*|[<>=!]=|\S")
+_NOT_NUMBERS = {"nan", "inf", "infinity"}
+_TYPESET = str.maketrans({"−": "-", "–": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=", "≠": "!="})
+
+
+class Apply(NamedTuple):
+    """An operator (+ - * / ^) or a function, with its arguments."""
+
+    head: str
+    args: tuple["Tree", ...]
+
+
+Tree = Fraction | str | Apply
+
+
+class Relation(NamedTuple):
+    left: Tree
+    comparison: str
+    right: Tree
+
+
+class NotRational(Exception):
+    """The expression has a free symbol, a root, a logarithm or an exponential."""
+
+
+def too_large() -> NoReturn:
+    raise InputError(f"the number is too large: the limit is {MAX_DIGITS:,} digits")
+
+
+def check_digits(bits: int) -> None:
+    if bits * 3 > MAX_DIGITS * 10:
+        too_large()
+
+
+def is_symbol(text: str) -> bool:
+    return bool(_NAME.fullmatch(text)) and text.isidentifier() and text.replace("_", "a").isalnum()
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.tokens = [found[0] for found in _TOKEN.finditer(text.translate(_TYPESET))][::-1]
+        self.nesting = 0
+        if not self.tokens:
+            raise InputError("the expression is empty")
+        if len(self.tokens) > MAX_TOKENS:
+            raise InputError(f"the expression is longer than the limit of {MAX_TOKENS} numbers, names and signs")
+
+    def take(self, *wanted: str) -> str | None:
+        return self.tokens.pop() if self.tokens and self.tokens[-1] in wanted else None
+
+    def fail(self, wanted: str) -> NoReturn:
+        raise InputError(f"expected {wanted} but found {brief(repr(self.tokens[-1])) if self.tokens else 'the end'}")
+
+    def finish(self) -> None:
+        if self.tokens:
+            self.fail("an operator such as *")
+
+    def sum(self) -> Tree:
+        tree = self.product()
+        while sign := self.take("+", "-"):
+            tree = Apply(sign, (tree, self.product()))
+        return tree
+
+    def product(self) -> Tree:
+        tree = self.power()
+        while sign := self.take("*", "/"):
+            tree = Apply(sign, (tree, self.power()))
+        return tree
+
+    def power(self) -> Tree:
+        self.nesting += 1
+        if self.nesting > MAX_NESTING:
+            raise InputError(f"the expression is nested beyond the limit of {MAX_NESTING} levels")
+        tree: Tree
+        if sign := self.take("+", "-"):
+            tree = Apply(sign, (Fraction(0), self.power()))
+        else:
+            tree = self.atom()
+            if self.take("^", "**"):
+                tree = Apply("^", (tree, self.power()))
+        self.nesting -= 1
+        return tree
+
+    def atom(self) -> Tree:
+        if self.take("("):
+            tree = self.sum()
+            self.close()
+            return tree
+        if self.tokens and (found := DECIMAL.fullmatch(self.tokens[-1])):
+            if len(found[1]) + abs(Decimal(found[2] or 0)) > MAX_DIGITS:
+                too_large()
+            return Fraction(Decimal(self.tokens.pop()))
+        if not self.tokens or not is_symbol(self.tokens[-1]):
+            self.fail("a number, a symbol or (")
+        name = self.tokens.pop()
+        if name.lower() in _NOT_NUMBERS:
+            raise InputError(f"{name} is not a finite number")
+        return self.call(name) if self.take("(") else name
+
+    def call(self, name: str) -> Tree:
+        head = FUNCTIONS.get(name.lower())
+        if head is None:
+            raise InputError(f"unknown function {brief(name)}; there are log, ln, exp, sqrt, Min and Max")
+        args = [self.sum()]
+        while head in ("Min", "Max") and self.take(","):
+            args.append(self.sum())
+        self.close()
+        return Apply(head, tuple(args))
+
+    def close(self) -> None:
+        if not self.take(")"):
+            self.fail(")")
+
+
+def parse(text: str) -> Tree:
+    parser = _Parser(text)
+    tree = parser.sum()
+    parser.finish()
+    return tree
+
+
+def parse_relations(text: str) -> list[Relation]:
+    """The links of a chain of comparisons such as `0 < a <= b`."""
+    parser = _Parser(text)
+    left, relations = parser.sum(), []
+    while sign := parser.take(*COMPARISONS, "="):
+        relations.append(Relation(left, "==" if sign == "=" else sign, left := parser.sum()))
+    if not relations:
+        parser.fail("a comparison such as <")
+    parser.finish()
+    return relations
+
+
+def symbols_in(tree: Tree) -> set[str]:
+    if isinstance(tree, Apply):
+        return set().union(*map(symbols_in, tree.args))
+    return {tree} if isinstance(tree, str) else set()
+
+
+def substitute(text: str, values: Mapping[str, str]) -> str:
+    """`text` with each of the given symbols replaced by its value, in brackets."""
+    return _TOKEN.sub(lambda token: f"({values[token[0]]})" if token[0] in values else token[0], text)
+
+
+def apply_rational(head: str, args: list[Fraction]) -> Fraction:
+    """One operation on rationals. Raises NotRational where the result need not be rational."""
+    if head in ("Min", "Max"):
+        return min(args) if head == "Min" else max(args)
+    if len(args) == 1 or (head == "^" and args[1].denominator != 1):
+        raise NotRational
+    left, right = args
+    if (head == "/" and right == 0) or (head == "^" and left == 0 and right < 0):
+        raise InputError("division by zero")
+    if head == "^":
+        check_digits((max(abs(left.numerator), left.denominator) - 1).bit_length() * abs(right.numerator))
+        return left**right.numerator
+    result: Fraction = left / right if head == "/" else ARITHMETIC[head](left, right)
+    check_digits(max(result.numerator.bit_length(), result.denominator.bit_length()))
+    return result
+
+
+def evaluate(tree: Tree, values: Mapping[str, Fraction]) -> Fraction:
+    """The rational value of `tree`, or NotRational."""
+    if isinstance(tree, Apply):
+        return apply_rational(tree.head, [evaluate(arg, values) for arg in tree.args])
+    if not isinstance(tree, str):
+        return tree
+    if tree not in values:
+        raise NotRational
+    return values[tree]

@@ -1,0 +1,75 @@
+"""Exact values from whatever users bring: a Fraction where that will do, and otherwise a sympy expression."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Real
+from typing import Any
+
+from verify.errors import InputError, brief
+from verify.exact.expressions import COMPARISONS, Apply, NotRational, Tree, evaluate, parse, parse_relations, symbols_in
+from verify.exact.rationals import match_fraction, spell
+
+# A Fraction or a sympy expression. sympy is imported only when one of the latter is met.
+Value = Any
+
+
+def as_text(entry: object) -> str:
+    """The spelling of a number or an expression. A float is the decimal that it prints as."""
+    if isinstance(entry, str):
+        return entry
+    if type(entry) is int or isinstance(entry, Fraction):
+        return spell(entry)
+    if hasattr(entry, "free_symbols"):
+        from verify.exact import symbolic
+
+        return symbolic.spell_expression(entry)
+    if isinstance(entry, Integral | Real | Decimal) and not isinstance(entry, bool):
+        return str(entry)
+    if entry is None:
+        raise InputError("the value is missing")
+    raise InputError(f"expected a real number or an expression, but found {brief(repr(entry))}")
+
+
+def value_of(tree: Tree) -> Value:
+    try:
+        return evaluate(tree, {})
+    except NotRational:
+        from verify.exact import symbolic
+
+        return symbolic.build(tree)
+
+
+def read_value(text: str) -> Value:
+    if len(text) < 100 and (plain := match_fraction(text)) is not None:
+        return plain
+    try:
+        return value_of(parse(text))
+    except InputError as error:
+        raise InputError(f"cannot read {brief(text)!r}: {error}") from None
+
+
+def free_symbols(values: Iterable[Value]) -> set[str]:
+    return {symbol.name for value in values if type(value) is not Fraction for symbol in value.free_symbols}
+
+
+def sign(value: Value) -> int:
+    """-1, 0 or 1, for a value without symbols."""
+    if isinstance(value, Fraction):
+        return (value > 0) - (value < 0)
+    from verify.exact import symbolic
+
+    return symbolic.sign(value)
+
+
+def is_false(relations: str) -> bool:
+    """Whether a chain of comparisons has a link that is free of symbols and fails."""
+    differences = [(Apply("-", (left, right)), comparison) for left, comparison, right in parse_relations(relations)]
+    return any(
+        not symbols_in(difference) and not COMPARISONS[comparison](sign(value_of(difference)), 0)
+        for difference, comparison in differences
+    )
+
+
+def symbols_related(relations: str) -> set[str]:
+    return {name for left, _, right in parse_relations(relations) for name in symbols_in(left) | symbols_in(right)}

@@ -1,0 +1,1 @@
+"""Finite games with exact payoffs."""

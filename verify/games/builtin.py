@@ -1,0 +1,76 @@
+"""The built-in games, each as a JSON game file would hold it."""
+
+from typing import Any
+
+from verify.errors import InputError, brief
+from verify.results import Result
+
+PREFIX = "example:"
+
+_GAMES: dict[str, dict[str, Any]] = {
+    "pradelski-young-1": {
+        "title": "Pradelski and Young, Example 1: coordination",
+        "actions": ["A", "B"],
+        "matrix": [["a", "c"], ["d", "b"]],
+    },
+    "pradelski-young-2": {
+        "title": "Pradelski and Young, Example 2: no pure equilibrium",
+        "actions": [["A", "B"], ["A", "B"]],
+        "payoffs": [[[30, 0], [24, 10]], [[30, 40], [23, 20]]],
+    },
+    "golman": {
+        "title": "Golman's game (6): three dynamics, three outcomes",
+        "matrix": [
+            [0, 0, 0, 0, "N"],
+            ["ln(N)", "ln(N)", "ln(N) - N", "ln(N) - N", "ln(N)"],
+            [0, 0, 1, "1 - 1/N", 0],
+            ["1 - 1/N", "1 - 1/N", "1 - 1/N", "1 - 1/N + 1/N^2", "1 - 1/N"],
+            ["-N^2"] * 5,
+        ],
+    },
+    "stag-hunt": {"title": "Stag hunt", "actions": ["Stag", "Hare"], "matrix": [[4, 0], [3, 3]]},
+    "assurance": {"title": "Assurance game", "actions": ["Stag", "Hare"], "matrix": [[4, 0], [3, 2]]},
+    "prisoners-dilemma": {
+        "title": "Prisoner's dilemma",
+        "actions": ["Cooperate", "Defect"],
+        "matrix": [[3, 0], [5, 1]],
+    },
+    "hawk-dove": {"title": "Hawk-dove", "actions": ["Hawk", "Dove"], "matrix": [[-1, 4], [0, 2]]},
+    "battle-of-the-sexes": {
+        "title": "Battle of the sexes",
+        "actions": [["Opera", "Football"], ["Opera", "Football"]],
+        "payoffs": [[[3, 0], [0, 2]], [[2, 0], [0, 3]]],
+    },
+    "matching-pennies": {
+        "title": "Matching pennies",
+        "actions": [["Heads", "Tails"], ["Heads", "Tails"]],
+        "payoffs": [[[1, -1], [-1, 1]], [[-1, 1], [1, -1]]],
+    },
+    "rock-paper-scissors": {
+        "title": "Rock, paper, scissors",
+        "actions": ["Rock", "Paper", "Scissors"],
+        "matrix": [[0, -1, 1], [1, 0, -1], [-1, 1, 0]],
+    },
+}
+
+
+class Examples(Result):
+    """`examples`: the name, title and shape of each built-in game."""
+
+    view = "games.examples"
+
+
+def document(name: str) -> dict[str, Any]:
+    key = name.removeprefix(PREFIX).lower()
+    if key not in _GAMES:
+        raise InputError(f"there is no example {brief(key)!r}; there are {', '.join(_GAMES)}")
+    return _GAMES[key]
+
+
+def examples() -> Examples:
+    """The built-in games. Any `name` stands wherever a game file can."""
+    rows = []
+    for key, game in _GAMES.items():
+        first = game.get("matrix") or game["payoffs"][0]
+        rows.append({"name": PREFIX + key, "title": game["title"], "shape": [len(first), len(first[0])]})
+    return Examples({"examples": rows})

@@ -1,0 +1,96 @@
+"""From payoffs as users give them to exact values: substitution, rounding, the noise guard, costs and rescaling."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cmp_to_key
+from math import floor
+from typing import Any
+
+from verify.errors import InputError, at, brief
+from verify.exact.expressions import MAX_DIGITS, is_symbol, substitute
+from verify.exact.values import Value, as_text, free_symbols, read_value, sign
+from verify.games.noise import ADVICE, is_long_decimal, near_tie, noise_of
+
+
+@cmp_to_key
+def by_value(a: Value, b: Value) -> int:
+    """A sort key for values without symbols."""
+    return sign(a - b)
+
+
+def read_settings(settings: Mapping[str, object] | None) -> dict[str, str]:
+    """The text of each symbol's value."""
+    texts = {}
+    for key, value in (settings or {}).items():
+        name = str(key)
+        with at(f"--set {brief(name)}"):
+            if not is_symbol(name):
+                raise InputError("this is not the name of a symbol")
+            texts[name] = as_text(value)
+            if symbols := free_symbols([read_value(texts[name])]):
+                raise InputError(f"the value must be a number, but it has the symbol {min(symbols)}")
+    return texts
+
+
+def _rounded(value: Value, digits: int) -> Value:
+    if isinstance(value, Fraction):
+        # Halves go away from zero, as in a spreadsheet.
+        return Fraction(sign(value) * floor(abs(value) * 10**digits + Fraction(1, 2)), 10**digits)
+    if value.free_symbols:
+        return value
+    from verify.exact import symbolic
+
+    return Fraction(symbolic.floor(value * 10**digits + Fraction(1, 2)), 10**digits)
+
+
+def read_payoffs(
+    entries: Sequence[Any], place: Callable[[int], str], settings: Mapping[str, str], digits: int | None
+) -> tuple[list[Value], bool]:
+    """One player's exact payoffs, and whether any came as a long decimal. `place` describes a position."""
+    if digits is not None and (type(digits) is not int or not 0 <= digits <= MAX_DIGITS):
+        raise InputError(f"--round takes a number of decimal places from 0 to {MAX_DIGITS:,}, not {brief(digits)}")
+    values: list[Value] = []
+    known: dict[str, Value] = {}
+    noise, long = {}, []
+    for position, entry in enumerate(entries):
+        if type(entry) is int or type(entry) is Fraction:
+            values.append(Fraction(entry))
+            continue
+        try:
+            text = substitute(as_text(entry), settings) if settings else as_text(entry)
+            if (value := known.get(text)) is None:
+                value = known[text] = read_value(text)
+        except InputError as error:
+            raise InputError(f"{place(position)}: {error}") from None
+        values.append(value)
+        if ("." in text or "e" in text.lower()) and (error_bound := noise_of(entry, text)):
+            noise[position] = error_bound
+            if is_long_decimal(text):
+                long.append(position)
+    if digits is not None:
+        return [_rounded(value, digits) for value in values], False
+    if noise and (pair := near_tie(values, noise, long)):
+        first, second = (f"{brief(substitute(as_text(entries[k]), settings))} ({place(k)})" for k in pair)
+        raise InputError(f"{first} and {second} differ by what may be rounding noise, and ties matter. {ADVICE}")
+    return values, bool(long)
+
+
+def rescaled(tables: list[list[Value]], bounds: str | Sequence[object]) -> list[list[Value]]:
+    """All players' payoffs under the one increasing affine map onto `bounds`."""
+    with at("--rescale"):
+        ends = bounds.split(",") if isinstance(bounds, str) else bounds
+        if not isinstance(ends, Sequence) or len(ends) != 2:
+            raise InputError(f"expected LO,HI but found {brief(bounds)}")
+        low, high = (read_value(as_text(end)) for end in ends)
+        values = {low, high}.union(*tables)
+        if symbols := free_symbols(values):
+            raise InputError(f"the symbol {min(symbols)} has no value; give it one with --set")
+        if sign(high - low) <= 0:
+            raise InputError(f"LO must be below HI, but they are {brief(as_text(low))} and {brief(as_text(high))}")
+    payoffs = set().union(*tables)
+    least, greatest = min(payoffs, key=by_value), max(payoffs, key=by_value)
+    factor = (high - low) / (greatest - least) if sign(greatest - least) else 0
+    image = {value: low + (value - least) * factor for value in payoffs}
+    if any(type(value) is not Fraction for value in values):
+        image = {value: read_value(as_text(new)) for value, new in image.items()}
+    return [[image[value] for value in table] for table in tables]

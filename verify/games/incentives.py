@@ -1,0 +1,33 @@
+"""Gains from deviating, welfare W and instability S (Pradelski and Young, (4) to (6))."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+Tables = Sequence[Sequence[Any]]
+
+
+def lines(shape: Sequence[int], strides: Sequence[int], player: int) -> Iterator[slice]:
+    """For each choice of the others, the positions among which `player` chooses."""
+    stride, block = strides[player], strides[player] * shape[player]
+    for start in range(0, strides[0] * shape[0], block):
+        for first in range(start, start + stride):
+            yield slice(first, start + block, stride)
+
+
+def gains(tables: Tables, shape: Sequence[int], strides: Sequence[int], best: Callable[..., Any] = max) -> Tables:
+    """For each player and profile, the most that the player gains by moving alone."""
+    result = []
+    for player, table in enumerate(tables):
+        top = list(table)
+        for line in lines(shape, strides, player):
+            top[line] = [best(table[line])] * shape[player]
+        result.append([reachable - payoff for reachable, payoff in zip(top, table, strict=True)])
+    return result
+
+
+def welfare(tables: Tables) -> list[Any]:
+    return list(map(sum, zip(*tables, strict=True)))
+
+
+def instability(gains_by_player: Tables, best: Callable[..., Any] = max) -> list[Any]:
+    return list(map(best, zip(*gains_by_player, strict=True)))

@@ -1,0 +1,66 @@
+"""Interdependence: at every profile, every proper group of players can change the payoff of someone outside it."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import compress
+from operator import ne
+from typing import Any
+
+from verify.games.game import Game
+from verify.games.incentives import Tables, lines
+
+
+def isolated_group(game: Game, tables: Tables) -> dict[str, Any] | None:
+    """A profile and a proper group that can affect no outsider there, numbered from 1; None if there is none.
+
+    Such a group holds everyone whom any part of it can affect. So it is enough to grow a group from each single
+    player, instead of trying all 2^n. The witness is the least group around the first player, at the first profile.
+    `tables` may be anything that has the ties of the game's payoffs.
+    """
+    bits = [1 << player for player in range(game.players)]
+    everyone = sum(bits)
+    outcomes = list(zip(*tables, strict=True))
+
+    def affected(group: int, within: Sequence[tuple[Any, ...]]) -> int:
+        for outcome in within[1:]:
+            group |= sum(compress(bits, map(ne, outcome, within[0])))
+            if group == everyone:
+                break
+        return group
+
+    alone = [[0] * len(outcomes) for _ in bits]
+    for player, bit in enumerate(bits):
+        for line in lines(game.shape, game.strides, player):
+            alone[player][line] = [affected(bit, outcomes[line])] * game.shape[player]
+
+    def members(group: int) -> list[int]:
+        return [player for player, bit in enumerate(bits) if group & bit]
+
+    @cache
+    def together(group: int, corner: int) -> int:
+        positions = [corner]
+        for player in members(group):
+            positions = [p + action * game.strides[player] for p in positions for action in range(game.shape[player])]
+        return affected(group, [outcomes[position] for position in positions])
+
+    def grown(group: int, position: int) -> int:
+        asked = 0
+        while group != everyone:
+            if waiting := group & ~asked:
+                player = waiting.bit_length() - 1
+                asked |= bits[player]
+                group |= alone[player][position]
+                continue
+            corner = position - sum(game.profiles[position][p] * game.strides[p] for p in members(group))
+            group = together(group, corner)
+            if group == asked:
+                break
+        return group
+
+    for player in range(game.players):
+        # A group is isolated whatever its members play, so the player's first action stands for them all.
+        for line in lines(game.shape, game.strides, player):
+            if (group := grown(alone[player][line.start], line.start)) != everyone:
+                profile = [action + 1 for action in game.profiles[line.start]]
+                return {"profile": profile, "players": [member + 1 for member in members(group)]}
+    return None

@@ -1,0 +1,1 @@
+"""Algorithms on graphs whose edges have resistances. They know nothing of games."""

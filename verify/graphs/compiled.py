@@ -1,0 +1,89 @@
+"""The numba backend. A cost is a pair (high, low) of machine words, which compare in order as tuples do."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from types import FunctionType
+from typing import Any, cast
+
+import numba
+import numpy as np
+from numba.extending import overload, register_jitable
+
+from verify.exact.rationals import Rational
+from verify.graphs import graph
+from verify.graphs.backend import Backend, Kernel
+from verify.graphs.graph import Costs
+
+LOW_BITS = 62
+LOW_MASK = (1 << LOW_BITS) - 1
+MAX_BITS = 2 * LOW_BITS
+
+
+def _plus(a, b):  # type: ignore[no-untyped-def]
+    low = a[1] + b[1]
+    return a[0] + b[0] + (low >> LOW_BITS), low & LOW_MASK
+
+
+def _minus(a, b):  # type: ignore[no-untyped-def]
+    low = a[1] - b[1]
+    return a[0] - b[0] + (low >> LOW_BITS), low & LOW_MASK
+
+
+def _get(costs, index):  # type: ignore[no-untyped-def]
+    return costs[index, 0], costs[index, 1]
+
+
+def _put(costs, index, cost):  # type: ignore[no-untyped-def]
+    costs[index, 0], costs[index, 1] = cost
+
+
+_ON_PAIRS: dict[Any, Any] = {graph.plus: _plus, graph.minus: _minus, graph.get: _get, graph.put: _put}
+
+
+@cache
+def _register_helpers(function: FunctionType) -> None:
+    """Let compiled code call the plain functions that `function` calls."""
+    for name in function.__code__.co_names:
+        helper = function.__globals__.get(name)
+        if isinstance(helper, FunctionType) and helper.__module__.startswith("verify."):
+            _register(helper)
+
+
+@cache
+def _register(helper: FunctionType) -> None:
+    if helper in _ON_PAIRS:
+        overload(helper, strict=False)(lambda *_: _ON_PAIRS[helper])
+    else:
+        register_jitable(helper)
+        _register_helpers(helper)
+
+
+@cache
+def _compile(function: Callable[..., Any]) -> Any:
+    _register_helpers(function)
+    try:
+        return numba.njit(function, cache=True)
+    except RuntimeError:  # numba found no folder that it may write to
+        return numba.njit(function)
+
+
+class Compiled(Backend):
+    compiled = True
+
+    def kernel(self, function: Kernel) -> Kernel:
+        return cast(Kernel, _compile(function))
+
+    def for_costs(self, costs: Sequence[Rational], summands: int) -> Backend:
+        fits = set(map(type, costs)) == {int} and max(costs) * summands < 1 << MAX_BITS
+        return self if fits else Backend()
+
+    def pack(self, costs: Sequence[Rational]) -> Costs:
+        whole = cast(Sequence[int], costs)
+        return np.array([(cost >> LOW_BITS, cost & LOW_MASK) for cost in whole], dtype=np.int64)
+
+    def zeros(self, length: int) -> Costs:
+        return np.zeros((length, 2), dtype=np.int64)
+
+    def unpack(self, costs: Costs, indices: Iterable[int]) -> list[Rational]:
+        high, low = costs[np.fromiter(indices, dtype=np.intp)].T.tolist()
+        return [upper << LOW_BITS | lower for upper, lower in zip(high, low, strict=True)]

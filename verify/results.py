@@ -1,0 +1,67 @@
+"""What the commands return: JSON keys as attributes, with exact values, and a readable form."""
+
+import json
+from importlib import import_module
+from typing import Any, ClassVar
+
+from verify.exact.rationals import match_fraction
+from verify.exact.values import read_value
+
+# The JSON keys under which a string is an exact value.
+_EXACT = {"payoffs", "welfare", "instability", "potential", "resistance", "gap", "value", "low", "high", "at", "values"}
+
+
+class Record(dict[str, Any]):
+    """A JSON object whose keys are attributes too. `from`, a Python keyword, is `from_`."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self["from" if name == "from_" else name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+def _typed(item: Any, exact: bool) -> Any:
+    if isinstance(item, dict):
+        return Record({key: _typed(value, key in _EXACT) for key, value in item.items()})
+    if isinstance(item, list):
+        return [_typed(value, exact) for value in item]
+    if exact and isinstance(item, str):
+        fraction = match_fraction(item)
+        return read_value(item) if fraction is None else fraction
+    return item
+
+
+class Result:
+    view: ClassVar[str]  # the function under `verify.display` that lays the result out
+
+    def __init__(self, answer: dict[str, Any], *context: Any) -> None:
+        """The view is called with `answer` and then `context`."""
+        self._answer, self._context = answer, context
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._answer:
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+        value = self.__dict__[name] = _typed(self._answer[name], name in _EXACT)
+        return value
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self._answer})
+
+    def to_json(self) -> dict[str, Any]:
+        """What the command prints with --json, as a new dict."""
+        answer: dict[str, Any] = json.loads(self.json_text())
+        return answer
+
+    def json_text(self) -> str:
+        return json.dumps(self._answer)
+
+    def __rich__(self) -> Any:
+        module, function = self.view.split(".")
+        return getattr(import_module(f"verify.display.{module}"), function)(self._answer, *self._context)
+
+    def __repr__(self) -> str:
+        return str(import_module("verify.display.layout").as_text(self))
+
+    def _repr_html_(self) -> str:
+        return str(import_module("verify.display.layout").as_html(self))

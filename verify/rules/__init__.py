@@ -1,0 +1,1 @@
+"""Learning rules, each written once for the engine and the checker. Standard library only."""

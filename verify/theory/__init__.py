@@ -1,0 +1,1 @@
+"""What an answer states, and Theorem 1 of Pradelski and Young. Standard library only; it searches nothing."""
