@@ -3,6 +3,7 @@
 FOLDER may hold Gambit's 3x3x3.nfg, 2x2x2x2.nfg and 5x4x3.nfg. Without it, random games of those shapes stand in.
 """
 
+import gc
 import json
 import os
 import random
@@ -37,6 +38,7 @@ def seconds(work, repeats=1):
     """The least time of several, and the result."""
     times = []
     for _ in range(repeats):
+        gc.collect()
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)
@@ -84,6 +86,7 @@ def measurements(folder, gambit, seed):
         2 * importing,
         "2 x import sympy",
     )
+    yield from theorem_rows(saved, stable)
     small, large = (baseline(random_payoffs((k, k), seed)) for k in (5, 6))
     yield "baseline, 5x5", small, None, ""
     yield "baseline, 6x6", large, None, ""
@@ -103,13 +106,13 @@ def measurements(folder, gambit, seed):
         path = gambit / f"{'x'.join(map(str, shape))}.nfg" if gambit else saved(shape)
         elapsed, memory = stable(path, repeats=1)
         yield f"{path.name} ({memory:.2f} GiB)", elapsed, allowed if memory < 4 else 0, f"{rule}, 4 GiB"
+
+
+def theorem_rows(saved, stable):
     for name, shape in (("200x200", (200, 200)), ("14 players", (2,) * 14)):
         path = saved(shape)
-
-        def read(path=path, shape=shape):
-            return [list(map(Fraction, flatten(own, shape, ""))) for own in json.loads(path.read_text())["payoffs"]]
-
-        allowed = 10 * seconds(read, 3)[0]
+        texts = [text for own in json.loads(path.read_text())["payoffs"] for text in flatten(own, shape, "")]
+        allowed = 10 * seconds(lambda texts=texts: list(map(Fraction, texts)), 3)[0]
         yield f"theorem, {name}", stable(path, method="theorem")[0], allowed, "10 x reading"
         api = seconds(lambda path=path: verify.stable(path, method="theorem"), 3)[0]
         yield f"theorem, {name}, API", api, allowed, "10 x reading"

@@ -44,8 +44,8 @@ def inspect(game: Any, **options: Unpack[Options]) -> Inspection:
 
         tables, best, text = game.tables, symbolic.greatest, as_text
     instability = incentives.instability(incentives.gains(tables, game.shape, game.strides, best), best)
-    numbered = [[action + 1 for action in profile] for profile in game.profiles]
-    rows = zip(game.profiles, numbered, zip(*tables, strict=True), incentives.welfare(tables), instability, strict=True)
+    numbered, names = game.numbered_profiles(), game.profile_names()
+    rows = zip(names, numbered, zip(*tables, strict=True), incentives.welfare(tables), instability, strict=True)
     answer: dict[str, Any] = {
         "title": game.title,
         "players": game.players,
@@ -58,12 +58,12 @@ def inspect(game: Any, **options: Unpack[Options]) -> Inspection:
         "profiles": [
             {
                 "profile": numbers,
-                "name": game.name(profile),
+                "name": name,
                 "payoffs": list(map(text, payoffs)),
                 "welfare": text(total),
                 "instability": text(gain),
             }
-            for profile, numbers, payoffs, total, gain in rows
+            for name, numbers, payoffs, total, gain in rows
         ],
     }
     if not game.symbols:

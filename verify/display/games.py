@@ -4,9 +4,9 @@ from typing import Any
 
 from rich.console import Group, RenderableType
 
-from verify.display.layout import MAX_ROWS, line, number, omitted, table
+from verify.display.layout import MAX_ROWS, line, omitted, table
 from verify.games.arrays import spell_shape
-from verify.theory.wording import isolation, several
+from verify.theory.wording import isolation, number, several
 
 
 def _findings(answer: dict[str, Any], equilibria: list[str]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from decimal import Decimal, localcontext
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -10,27 +9,14 @@ from rich.table import Table
 from rich.text import Text
 
 from verify.errors import printable
-from verify.exact.rationals import match_fraction
 
 MAX_ROWS = 70
-MAX_EXACT_WIDTH = 24
-# Where the output is no terminal, nothing should be folded to fit one.
-WIDTH = 120
+# Where the output is no terminal, nothing is folded to fit one.
+WIDTH = 400
 
 
 def line(text: str, style: str = "") -> Text:
     return Text(printable(text), style=style)
-
-
-def number(exact: str | None) -> str:
-    """An exact value as it is or, if it is too long to take in, rounded and marked so."""
-    if exact is None:
-        return "-"
-    value = match_fraction(exact) if len(exact) > MAX_EXACT_WIDTH else None
-    if value is None:
-        return exact
-    with localcontext(prec=12):
-        return f"~{Decimal(value.numerator) / value.denominator:g}"
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]], words: Iterable[int] = (0,)) -> Table:

@@ -6,12 +6,13 @@ from typing import Any
 
 from rich.console import Group, RenderableType
 
-from verify.display.layout import MAX_ROWS, line, number, omitted, table
+from verify.display.layout import MAX_ROWS, line, omitted, table
 from verify.display.trees import tree
 from verify.exact.rationals import read_fraction
 from verify.games.game import Game
 from verify.theory import wording
 from verify.theory.hypotheses import OPTIONAL
+from verify.theory.wording import number
 
 Answer = dict[str, Any]
 
@@ -36,10 +37,8 @@ def _dependence(answer: Answer) -> Iterator[str]:
         span = "this answer holds for every f1/g1" + ("" if low == "0" else f" > {low}")
     else:
         span = f"this answer holds for {'' if low == '0' else f'{low} < '}f1/g1 < {high}"
-    yield (
-        "There is no pure equilibrium, so the outcome turns on f1/g1, the ratio of the slopes of F and G."
-        f" Here it is {value}, and {span}."
-    )
+    yield "There is no pure equilibrium, so the outcome turns on f1/g1, the ratio of the slopes of F and G."
+    yield f"Here f1/g1 = {value}, and {span}."
 
 
 def _classes(answer: Answer, game: Game) -> Iterator[RenderableType]:
@@ -82,7 +81,10 @@ def _hypotheses(answer: Answer, game: Game) -> Iterator[RenderableType]:
             optional = "; section 6 does without it" if row["name"] in OPTIONAL else ""
             verdict = "Undecided" if row["holds"] is None else "Fails"
             yield line(f"  {verdict}: {wording.statement(game, row['name'])} ({wording.reason(game, row)}{optional}).")
-    yield line(f"  Holds: {'; '.join(wording.statement(game, row['name']) for row in rows if row['holds'])}.")
+    for about in (("two-players", "interdependence"), "F", "G"):
+        held = [wording.statement(game, row["name"]) for row in rows if row["holds"] and row["name"].startswith(about)]
+        if held:
+            yield line(f"  Holds: {'; '.join(held)}.")
 
 
 def _parts(answer: Answer, game: Game) -> Iterator[RenderableType]:

@@ -7,9 +7,10 @@ from typing import Any
 from rich.console import RenderableType
 from rich.tree import Tree
 
-from verify.display.layout import line, number
+from verify.display.layout import line
 from verify.exact.values import as_text
 from verify.games.game import Game
+from verify.theory.wording import number
 
 
 def _agent(label: str, actions: tuple[str, ...]) -> str:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from math import gcd, lcm
+from operator import attrgetter
 
 from verify.errors import InputError, brief
 
@@ -16,27 +18,26 @@ MAX_DENOMINATOR_BITS = 4096
 _FRACTION = re.compile(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*))?")
 
 
-def _digits(number: int) -> str:
-    # Decimal is exempt from Python's cap on the length of int-str conversions, which is 640 digits at its lowest.
-    return str(number) if number.bit_length() < 2000 else str(Decimal(number))
-
-
-def _whole(digits: str) -> int:
-    return int(digits) if len(digits) < 600 else int(Decimal(digits))
-
-
 def spell(value: Rational, denominator: int = 1) -> str:
     """`value / denominator` in lowest terms: "3" or "-181/40"."""
-    top, bottom = value.as_integer_ratio()
-    bottom *= denominator
-    common = gcd(top, bottom)
-    return _digits(top // common) if bottom == common else f"{_digits(top // common)}/{_digits(bottom // common)}"
+    if type(value) is not int:
+        value, denominator = value.numerator, value.denominator * denominator
+    common = gcd(value, denominator)
+    try:
+        return str(value // common) if common == denominator else f"{value // common}/{denominator // common}"
+    except ValueError:  # Python caps the length of conversions between int and str, but not of Decimal's
+        return f"{Decimal(value // common)}/{Decimal(denominator // common)}".removesuffix("/1")
 
 
 def match_fraction(text: str) -> Fraction | None:
     """The value of a whole number or a fraction, or None for any other text."""
-    found = _FRACTION.fullmatch(text)
-    return found and Fraction(_whole(found[1]), _whole(found[2] or "1"))
+    if (found := _FRACTION.fullmatch(text)) is None:
+        return None
+    top, bottom = found.groups("1")
+    try:
+        return Fraction(int(top), int(bottom))
+    except ValueError:
+        return Fraction(int(Decimal(top)), int(Decimal(bottom)))
 
 
 def read_fraction(text: object) -> Fraction:
@@ -50,7 +51,7 @@ def read_fraction(text: object) -> Fraction:
 def common_denominator(values: Iterable[Rational]) -> int:
     """The least common denominator, or 1 if it is too long to be of use."""
     result = 1
-    for denominator in {value.denominator for value in values}:
+    for denominator in set(map(attrgetter("denominator"), values)):
         result = lcm(result, denominator)
         if result.bit_length() > MAX_DENOMINATOR_BITS:
             return 1
@@ -65,5 +66,5 @@ def scale(value: Rational, factor: int) -> Rational:
 
 def over_common_denominator(rows: Sequence[Sequence[Rational]]) -> tuple[list[list[Rational]], int]:
     """Numerators, and the denominator that they share. They are ints unless that denominator would be huge."""
-    denominator = common_denominator(value for row in rows for value in row)
+    denominator = common_denominator(chain(*rows))
     return [[scale(value, denominator) for value in row] for row in rows], denominator

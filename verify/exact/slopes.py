@@ -3,13 +3,17 @@
 from fractions import Fraction
 
 from verify.errors import InputError
-from verify.exact.expressions import Apply, NotRational, Tree, apply_rational
+from verify.exact.expressions import Apply, NotRational, Tree, apply_rational, evaluate, symbols_in
 
 Interval = tuple[Fraction, Fraction]
-_ZERO, _ONE = (Fraction(0), Fraction(0)), (Fraction(1), Fraction(1))
+_ZERO: Interval = (Fraction(0),) * 2
+_ONE: Interval = (Fraction(1),) * 2
 
 
 def _combine(head: str, left: Interval, right: Interval) -> Interval:
+    if left[0] is left[1] and right[0] is right[1]:  # two constants, as in most of a linear function
+        value = apply_rational(head, [left[0], right[0]])
+        return value, value
     corners = [apply_rational(head, [a, b]) for a in left for b in right]
     return min(corners), max(corners)
 
@@ -25,6 +29,8 @@ def _bounds(tree: Tree, domain: Interval) -> tuple[Interval, Interval]:
     """Intervals that hold the value and the derivative."""
     if not isinstance(tree, Apply):
         return (domain, _ONE) if isinstance(tree, str) else ((tree, tree), _ZERO)
+    if not symbols_in(tree):
+        return (evaluate(tree, {}),) * 2, _ZERO
     values, slopes = zip(*[_bounds(arg, domain) for arg in tree.args], strict=True)
     if tree.head in ("Min", "Max"):
         low, high = (apply_rational(tree.head, list(ends)) for ends in zip(*values, strict=True))

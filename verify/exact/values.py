@@ -1,5 +1,6 @@
 """Exact values from whatever users bring: a Fraction where that will do, and otherwise a sympy expression."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -13,11 +14,15 @@ from verify.exact.rationals import match_fraction, spell
 # A Fraction or a sympy expression. sympy is imported only when one of the latter is met.
 Value = Any
 
+_PLAIN_DECIMAL = re.compile(r"(-?[0-9]+)\.([0-9]+)")
+
 
 def as_text(entry: object) -> str:
     """The spelling of a number or an expression. A float is the decimal that it prints as."""
     if isinstance(entry, str):
         return entry
+    if type(entry) is float:
+        return repr(entry)
     if type(entry) is int or isinstance(entry, Fraction):
         return spell(entry)
     if hasattr(entry, "free_symbols"):
@@ -41,8 +46,11 @@ def value_of(tree: Tree) -> Value:
 
 
 def read_value(text: str) -> Value:
-    if len(text) < 100 and (plain := match_fraction(text)) is not None:
-        return plain
+    if len(text) < 100:  # nearly every payoff is one of these two, and the parser is several times slower
+        if (plain := match_fraction(text)) is not None:
+            return plain
+        if found := _PLAIN_DECIMAL.fullmatch(text):
+            return Fraction(int(found[1] + found[2]), 10 ** len(found[2]))
     try:
         return value_of(parse(text))
     except InputError as error:

@@ -10,6 +10,7 @@ from verify.exact.values import read_value
 
 _DECIMAL_COMMA = re.compile(r"[-−+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-−+]?[1-9][0-9]{0,2},[0-9]{3}")
+_BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;()\[\]\s0-9eE]*")
 
 
@@ -18,11 +19,21 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+def _rejoined(cells: list[str], separator: str) -> list[str]:
+    """The cells, with those put together again that a separator split inside brackets, as in an unquoted (3, 4)."""
+    result: list[str] = []
+    depth = 0
+    for cell in cells:
+        result.append(result.pop() + separator + cell if depth > 0 else cell)
+        depth = max(depth, 0) + cell.count("(") - cell.count(")")
+    return [cell.strip() for cell in (cells if depth > 0 else result)]
+
+
 def _rows(text: str, separator: str) -> list[Row]:
     """The rows that hold anything, other than comments and Excel's `sep=` line."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        rows = [Row(reader.line_num, _rejoined(cells, separator)) for cells in reader]
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}") from None
     return [row for row in rows if any(row.cells) and not row.cells[0].lower().startswith(("# ", "sep="))]
@@ -58,7 +69,8 @@ def _is_word(cell: str) -> bool:
 def _trim(rows: list[Row]) -> tuple[str, list[Row]]:
     """The title, and the table without its title rows and empty margins."""
     titles = []
-    while len(rows) > 1 and sum(map(bool, rows[0].cells)) == 1 and _is_word(rows[0].cells[0]):
+    is_wide = any(any(row.cells[1:]) for row in rows)
+    while is_wide and len(rows) > 1 and sum(map(bool, rows[0].cells)) == 1 and _is_word(rows[0].cells[0]):
         titles.append(rows.pop(0).cells[0])
     used = [column for row in rows for column, cell in enumerate(row.cells) if cell]
     if not used:
@@ -117,6 +129,10 @@ def _payoffs(cells: dict[str, str], separator: str) -> list[list[str]]:
     for place, cell in cells.items():
         if not cell:
             raise InputError(f"{place} is empty")
+        if cell.lower() in ("n/a", "na", "null", "none"):
+            raise InputError(f"{place}: the payoff is missing ({cell})")
+        if _BRACKETED.fullmatch(cell):
+            raise InputError(f"{place}: spreadsheets show negative numbers as {brief(cell)}; use a sign, not brackets")
     if separator != "," and _decimal_commas(cells):
         cells = {place: cell.replace(",", ".") if len(_parts(cell)) == 2 else cell for place, cell in cells.items()}
     result = [_parts(cell) for cell in cells.values()]

@@ -13,7 +13,7 @@ MAX_PLAYERS = 32
 
 def rows_of(array: Any) -> Sequence[Any] | None:
     """The items of a list, or of a numpy or sympy array; None for a single entry."""
-    if isinstance(array, list | tuple | range):
+    if isinstance(array, (list, tuple, range)):
         return array
     if not getattr(array, "shape", ()):
         return None

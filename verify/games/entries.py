@@ -9,7 +9,7 @@ from typing import Any
 from verify.errors import InputError, at, brief
 from verify.exact.expressions import MAX_DIGITS, is_symbol, substitute
 from verify.exact.values import Value, as_text, free_symbols, read_value, sign
-from verify.games.noise import ADVICE, is_long_decimal, near_tie, noise_of
+from verify.games.noise import ADVICE, is_long_decimal, near_tie
 
 
 @cmp_to_key
@@ -49,30 +49,29 @@ def read_payoffs(
     """One player's exact payoffs, and whether any came as a long decimal. `place` describes a position."""
     if digits is not None and (type(digits) is not int or not 0 <= digits <= MAX_DIGITS):
         raise InputError(f"--round takes a number of decimal places from 0 to {MAX_DIGITS:,}, not {brief(digits)}")
+    value: Value
     values: list[Value] = []
-    known: dict[str, Value] = {}
-    noise, long = {}, []
+    texts = [""] * len(entries)
+    known: dict[str | int, Value] = {}
     for position, entry in enumerate(entries):
-        if type(entry) is int or type(entry) is Fraction:
-            values.append(Fraction(entry))
-            continue
-        try:
-            text = substitute(as_text(entry), settings) if settings else as_text(entry)
-            if (value := known.get(text)) is None:
-                value = known[text] = read_value(text)
-        except InputError as error:
-            raise InputError(f"{place(position)}: {error}") from None
+        if type(entry) is Fraction:
+            value = entry
+        elif type(entry) is int:
+            value = known[entry] if entry in known else known.setdefault(entry, Fraction(entry))
+        else:
+            try:
+                text = texts[position] = substitute(as_text(entry), settings) if settings else as_text(entry)
+                if (value := known.get(text)) is None:
+                    value = known[text] = read_value(text)
+            except InputError as error:
+                raise InputError(f"{place(position)}: {error}") from None
         values.append(value)
-        if ("." in text or "e" in text.lower()) and (error_bound := noise_of(entry, text)):
-            noise[position] = error_bound
-            if is_long_decimal(text):
-                long.append(position)
     if digits is not None:
         return [_rounded(value, digits) for value in values], False
-    if noise and (pair := near_tie(values, noise, long)):
-        first, second = (f"{brief(substitute(as_text(entries[k]), settings))} ({place(k)})" for k in pair)
+    if pair := near_tie(entries, texts, values):
+        first, second = (f"{brief(texts[k] or as_text(values[k]))} ({place(k)})" for k in pair)
         raise InputError(f"{first} and {second} differ by what may be rounding noise, and ties matter. {ADVICE}")
-    return values, bool(long)
+    return values, any(map(is_long_decimal, filter(None, texts)))
 
 
 def rescaled(tables: list[list[Value]], bounds: str | Sequence[object]) -> list[list[Value]]:

@@ -122,6 +122,13 @@ class Game:
     def profiles(self) -> list[Profile]:
         return list(product(*map(range, self.shape)))
 
+    def numbered_profiles(self) -> list[list[int]]:
+        """The profiles as JSON gives them, with actions numbered from 1."""
+        return list(map(list, product(*(range(1, count + 1) for count in self.shape))))
+
+    def profile_names(self) -> list[str]:
+        return list(map(",".join, product(*self.actions)))
+
     @cached_property
     def strides(self) -> list[int]:
         """How far the position in a table moves when a player takes their next action."""
@@ -129,7 +136,7 @@ class Game:
 
     @cached_property
     def symbols(self) -> set[str]:
-        return free_symbols(chain(*self.tables))
+        return set() if self.is_rational else free_symbols(chain(*self.tables))
 
     @cached_property
     def is_rational(self) -> bool:

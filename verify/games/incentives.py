@@ -1,6 +1,7 @@
 """Gains from deviating, welfare W and instability S (Pradelski and Young, (4) to (6))."""
 
 from collections.abc import Callable, Iterator, Sequence
+from operator import sub
 from typing import Any
 
 Tables = Sequence[Sequence[Any]]
@@ -21,7 +22,7 @@ def gains(tables: Tables, shape: Sequence[int], strides: Sequence[int], best: Ca
         top = list(table)
         for line in lines(shape, strides, player):
             top[line] = [best(table[line])] * shape[player]
-        result.append([reachable - payoff for reachable, payoff in zip(top, table, strict=True)])
+        result.append(list(map(sub, top, table)))
     return result
 
 

@@ -1,53 +1,62 @@
 """Finding rounding noise that would decide a tie."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
 from verify.exact.expressions import DECIMAL
-from verify.exact.rationals import Rational, over_common_denominator
+from verify.exact.rationals import over_common_denominator
 
 NOISE = Fraction(1, 10**12)
+# Half and single precision, by size in bytes: four units in the last place.
+NARROW_NOISE = {2: Fraction(1, 2**8), 4: Fraction(1, 2**21)}
 LONG_DECIMAL = 15
 ADVICE = "Round it away with --round DIGITS, or write the payoffs as fractions if the gap is meant."
 
 
 def is_long_decimal(text: str) -> bool:
     """Whether `text` holds a decimal with so many digits that it is probably a rounded float."""
-    return len(text) > LONG_DECIMAL and any(
-        not found[0].isdigit() and len(found[1].replace(".", "").lstrip("0")) >= LONG_DECIMAL
-        for found in DECIMAL.finditer(text)
-    )
+    for digits, exponent in DECIMAL.findall(text) if len(text) > LONG_DECIMAL else ():
+        if (exponent or "." in digits) and len(digits.replace(".", "").lstrip("0")) >= LONG_DECIMAL:
+            return True
+    return False
 
 
-def noise_of(entry: Any, text: str) -> Fraction | None:
-    """The relative error that an entry may carry, or None if it is exact."""
-    if getattr(getattr(entry, "dtype", None), "kind", "") == "f" and entry.itemsize < 8:
-        return Fraction(4, 2 ** {2: 10, 4: 23}[entry.itemsize])  # four units in the last place
-    return NOISE if isinstance(entry, float) or getattr(entry, "is_Float", False) or is_long_decimal(text) else None
+def _noise_of_type(kind: type) -> Fraction | None:
+    if hasattr(kind, "itemsize") and hasattr(kind, "as_integer_ratio"):  # one of numpy's floats
+        return NARROW_NOISE.get(kind(0).itemsize, NOISE)
+    return NOISE if issubclass(kind, float) or getattr(kind, "is_Float", False) else None
 
 
-def near_tie(payoffs: Sequence[Any], noise: Mapping[int, Fraction], long: Sequence[int]) -> tuple[int, int] | None:
-    """The positions of two payoffs of one player that differ only by what may be noise.
+def near_tie(entries: Sequence[Any], texts: Sequence[str], values: Sequence[Any]) -> tuple[int, int] | None:
+    """The positions of two of a player's payoffs that differ only by what may be noise.
 
-    `noise` maps the position of each inexact payoff to its relative error, and `long` lists the long decimals.
+    `texts` spells the entries, or is empty for those that are exact by their type.
     """
-    positions = [k for k, payoff in enumerate(payoffs) if type(payoff) is Fraction]
-    (numerators,), _ = over_common_denominator([[payoffs[k] for k in positions]])
-    scaled = dict(zip(positions, numerators, strict=True))
-    where: dict[Rational, int] = {value: k for k, value in scaled.items()}
-    where |= {scaled[k]: k for k in noise if k in scaled}
-    for low, high in pairwise(sorted(where)):
-        for k in (where[low], where[high]):
-            if k in noise and (high - low) * noise[k].denominator <= max(-low, high) * noise[k].numerator:
-                return where[low], where[high]
-    # What is left of 0.1 + 0.2 - 0.3 is far from 0 in relative terms, but dwarfed by every other payoff.
-    residues = {scaled[k] for k in long if k in scaled} | {0}
-    by_size: list[Any] = sorted(where, key=lambda value: max(value, -value))
-    for count, (small, large) in enumerate(pairwise(by_size), 1):
-        if small not in residues:
-            break
-        if count > 1 and abs(small) * NOISE.denominator <= abs(large):
-            return where[by_size[0]], where[small]
+    by_type = {kind: _noise_of_type(kind) for kind in set(map(type, entries))}
+    if not any(by_type.values()) and not any(map(is_long_decimal, filter(None, texts))):
+        return None
+    positions = [k for k, value in enumerate(values) if type(value) is Fraction]
+    (numerators,), _ = over_common_denominator([[values[k] for k in positions]])
+    ordered: list[Any] = sorted(set(numerators))
+    widest = max([NOISE, *filter(None, by_type.values())]).denominator
+    close = [(low, high) for low, high in pairwise(ordered) if (high - low) * widest <= (high if high > -low else -low)]
+    # What is left of 0.1 + 0.2 - 0.3 is far from 0 in relative terms, but dwarfed by the other payoffs.
+    ordered.sort(key=abs)
+    dwarfed = next((k for k in range(2, len(ordered)) if abs(ordered[k - 1]) * NOISE.denominator <= abs(ordered[k])), 0)
+    if not close and not dwarfed:
+        return None
+    where = defaultdict(list)
+    for position, numerator in zip(positions, numerators, strict=True):
+        where[numerator].append(position)
+    for low, high in close:
+        for own, other in ((low, high), (high, low)):
+            for k in where[own]:
+                noise = by_type[type(entries[k])] or NOISE * is_long_decimal(texts[k])
+                if high - low <= max(-low, high) * noise:
+                    return k, where[other][0]
+    if dwarfed and all(not value or is_long_decimal(texts[where[value][0]]) for value in ordered[:dwarfed]):
+        return where[ordered[1]][0], where[ordered[0]][0]
     return None

@@ -26,6 +26,7 @@ class Acceptance:
             if free := symbols_in(self.tree) - {self.variable}:
                 raise InputError(f"{name} is a function of {self.variable}; give {min(free)} a value with --set")
         self.slopes = slope_bounds(self.tree, (Fraction(low, denominator), Fraction(high, denominator)))
+        self._known: dict[Rational, Fraction] = {}
         self.line: tuple[Rational, Rational, int] | None = None
         if self.slopes and self.slopes[0] == self.slopes[1]:
             slope = self.slopes[0] / denominator
@@ -36,8 +37,11 @@ class Acceptance:
         if self.line:
             rise, start, common = self.line
             return Fraction(rise * argument + start, common)
+        if argument in self._known:
+            return self._known[argument]
         try:
-            return evaluate(self.tree, {self.variable: Fraction(argument, self.denominator)})
+            value = self._known[argument] = evaluate(self.tree, {self.variable: Fraction(argument, self.denominator)})
+            return value
         except NotRational:
             raise InputError(
                 f"{self.place}: exponents must be rational, so log, exp and roots cannot be used"

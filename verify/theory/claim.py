@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 class RecurrentClass(NamedTuple):
     name: str
-    profile: tuple[int, ...] | None
+    profile: list[int] | None  # with actions numbered from 1
     size: int
     closed: int | None  # the closed class that holds it, numbered from 0
     potential: Rational | None
@@ -25,11 +25,14 @@ def class_at(
     """The class of `size` states that `state` stands for."""
     if size > 1:
         return RecurrentClass(f"{{{rule.name_of(state)};...}}", None, size, closed, potential)
-    return RecurrentClass(rule.name_of(state), rule.profile_of(state), 1, closed, potential)
+    profile = rule.profile_of(state)
+    return RecurrentClass(rule.name_of(state), [a + 1 for a in profile] if profile else None, 1, closed, potential)
 
 
 def _distinct(names: list[str]) -> list[str]:
     """Names can clash where an action is called D, or has a comma in its name."""
+    if len(set(names)) == len(names):
+        return names
     taken: dict[str, None] = {}
     for name in names:
         while name in taken:
@@ -38,11 +41,12 @@ def _distinct(names: list[str]) -> list[str]:
     return list(taken)
 
 
-def _ratio(hypotheses: "Hypotheses", stable: list[int]) -> dict[str, Any] | None:
-    """f1/g1, and the ends of the range in which the same profiles maximise (7). `stable` holds their positions."""
+def _ratio(hypotheses: "Hypotheses", rows: list[dict[str, Any]]) -> dict[str, Any] | None:
+    """f1/g1, and the ends of the range in which the same profiles maximise (7). `rows` are the stable classes."""
     f, g = hypotheses.slopes["F"], hypotheses.slopes["G"]
     if hypotheses.unmet or not f or not g or not all(hypotheses.instability):
         return None
+    stable = [hypotheses.rule.game.position([action - 1 for action in row["profile"]]) for row in rows]
     best_w, best_s = hypotheses.welfare[stable[0]], hypotheses.instability[stable[0]]
     points = set(zip(hypotheses.welfare, hypotheses.instability, strict=True))
     low = max((Fraction(s - best_s, w - best_w) for w, s in points if w < best_w and s < best_s), default=0)
@@ -66,7 +70,7 @@ def claim(
     rows = [
         {
             "name": name,
-            "profile": profile and [action + 1 for action in profile],
+            "profile": profile,
             "size": size,
             "closed_class": None if closed is None else closed + 1,
             "potential": None if potential is None else spell(potential, denominator),
@@ -76,7 +80,7 @@ def claim(
             _distinct([found.name for found in classes]), classes, excess, strict=True
         )
     ]
-    stable = [game.position(c.profile) for c, above in zip(classes, excess, strict=True) if above == 0 and c.profile]
+    stable = [row for row in rows if row["stable"]]
     unit = game.scaled[1]
     return {
         "rule": rule.name,
@@ -84,15 +88,15 @@ def claim(
         "parameters": rule.parameters,
         "states": states,
         "closed_classes": len(least),
-        "stable": [row["name"] for row in rows if row["stable"]],
+        "stable": [row["name"] for row in stable],
         "gap": gap and spell(gap, denominator),
         "classes": rows,
         "theorem_applies": not hypotheses.unmet,
         "hypotheses": hypotheses.rows,
         "ratio": _ratio(hypotheses, stable),
         "profiles": [
-            {"profile": [action + 1 for action in profile], "welfare": spell(w, unit), "instability": spell(s, unit)}
-            for profile, w, s in zip(game.profiles, hypotheses.welfare, hypotheses.instability, strict=True)
+            {"profile": profile, "welfare": spell(w, unit), "instability": spell(s, unit)}
+            for profile, w, s in zip(game.numbered_profiles(), hypotheses.welfare, hypotheses.instability, strict=True)
         ],
     }
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import compress, count, repeat
 from math import lcm
-from operator import add
+from operator import add, mul
 
 from verify.errors import InputError
 from verify.exact.rationals import Rational
@@ -15,7 +16,7 @@ MAX_ANSWER_DIGITS = 10**8
 
 def _aligned(columns: Sequence[tuple[list[Rational], int]]) -> tuple[list[list[Rational]], int]:
     common = lcm(*(denominator for _, denominator in columns))
-    return [[value * factor for value in values] for values, d in columns for factor in [common // d]], common
+    return [list(map(mul, values, repeat(common // denominator))) for values, denominator in columns], common
 
 
 def closed_form(hypotheses: Hypotheses) -> tuple[list[RecurrentClass], int]:
@@ -26,14 +27,14 @@ def closed_form(hypotheses: Hypotheses) -> tuple[list[RecurrentClass], int]:
     """
     rule, game = hypotheses.rule, hypotheses.rule.game
     columns = [F.values(table) for F, table in zip(rule.F, game.scaled[0], strict=True)]
-    columns += [G.values([gain for gain in gains if gain]) for G, gains in zip(rule.G, hypotheses.gains, strict=True)]
+    columns += [G.values(list(filter(None, gains))) for G, gains in zip(rule.G, hypotheses.gains, strict=True)]
     numerators, one = _aligned(columns)
     entering = numerators[0]
     for own in numerators[1 : game.players]:
         entering = list(map(add, entering, own))
     accepting: list[Rational] = [one] * len(entering)
     for gains, own in zip(hypotheses.gains, numerators[game.players :], strict=True):
-        for position, exponent in zip((k for k, gain in enumerate(gains) if gain), own, strict=True):
+        for position, exponent in zip(compress(count(), gains), own, strict=True):
             if exponent < accepting[position]:
                 accepting[position] = exponent
     total: Rational = one * len(entering)
@@ -45,7 +46,9 @@ def closed_form(hypotheses: Hypotheses) -> tuple[list[RecurrentClass], int]:
                 " use a linear G and payoffs with a common denominator (--round)"
             )
     classes = [
-        RecurrentClass(game.name(profile), profile, 1, 0, total - one - leave + enter)
-        for profile, leave, enter in zip(game.profiles, accepting, entering, strict=True)
+        RecurrentClass(name, profile, 1, 0, total - one - leave + enter)
+        for name, profile, leave, enter in zip(
+            game.profile_names(), game.numbered_profiles(), accepting, entering, strict=True
+        )
     ]
     return [*classes, RecurrentClass("D", None, 1, 0, total)], one

@@ -1,18 +1,33 @@
 """The question, the answer and the hypotheses in words, from their JSON."""
 
 from collections.abc import Mapping, Sequence
+from decimal import Decimal, localcontext
 from typing import Any
 
 from verify.errors import brief
+from verify.exact.rationals import match_fraction
 from verify.games.arrays import spell_shape
 from verify.games.game import Game
+
+MAX_EXACT_WIDTH = 24
+
+
+def number(exact: str | None) -> str:
+    """An exact value as it is or, if it is too long to take in, rounded and marked so."""
+    if exact is None:
+        return "-"
+    value = match_fraction(exact) if len(exact) > MAX_EXACT_WIDTH else None
+    if value is None:
+        return exact
+    with localcontext(prec=12):
+        return f"~{Decimal(value.numerator) / value.denominator:g}"
 
 
 def statement(game: Game, name: str) -> str:
     function, _, kind = name.partition("-")
+    if function not in ("F", "G"):
+        return "at least two players" if name == "two-players" else name
     return {
-        "players": "at least two players",
-        "": "interdependence",
         "bounds": f"0 < {function} < 1/{2 * game.players if function == 'F' else 2}",
         "decreasing": f"{function} strictly decreasing",
         "linear": f"one linear {function} for all",
@@ -35,7 +50,7 @@ def reason(game: Game, row: Mapping[str, Any]) -> str:
     if name == "interdependence":
         return isolation(game.actions, witness)
     points = zip(witness["at"], witness["values"], strict=True)
-    values = " and ".join(f"{name[0]}({brief(x)}) = {brief(y)}" for x, y in points)
+    values = " and ".join(f"{name[0]}({number(x)}) = {number(y)}" for x, y in points)
     return f"player {witness['player']} has {values}{', off the line' if name.endswith('linear') else ''}"
 
 
@@ -76,4 +91,4 @@ def selection(answer: Mapping[str, Any]) -> str:
         )
     potential = next(row["potential"] for row in answer["classes"] if row["stable"])
     verb = "is" if len(names) == 1 else "are"
-    return f"{several(names)} {verb} stochastically stable, with potential {brief(potential)}."
+    return f"{several(names)} {verb} stochastically stable, with potential {number(potential)}."

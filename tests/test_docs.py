@@ -1,0 +1,37 @@
+"""The examples in the README and the manual."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import verify
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")], ids=lambda page: page.name)
+def test_python_examples(page):
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
+
+
+def test_the_readme_commands_print_what_it_shows(run):
+    first = blocks(PAGES[0], "sh")[0].partition("/verify ")[2] + blocks(PAGES[0], "text")[0]
+    for example in [first, *blocks(PAGES[0], "console")[0].split("$ verify ")[1:]]:
+        command, *shown = example.splitlines()
+        done = run(*shlex.split(command))
+        assert done.exit_code == 0
+        assert set(shown) - {"..."} <= set(done.stdout.splitlines())
+
+
+@pytest.mark.parametrize("language", ["json", "toml", "csv"])
+def test_game_files(tmp_path, language):
+    (path := tmp_path / f"game.{language}").write_text(blocks(ROOT / "docs/games.md", language)[0])
+    assert verify.load(path).shape == (2, 2)
