@@ -20,6 +20,12 @@ def test_json_is_the_claim_and_the_certificate_checks(run):
     assert "'181/40' follows from the problem" in done.stdout
 
 
+def test_check_restates_the_payoffs():
+    assert "Stag,Hare pays 0, 3" in verify.check(verify.stable("example:stag-hunt").certificate).problem
+    large = [[list(range(4 * k, 4 * k + 4)) for k in range(4)]] * 2
+    assert verify.inspect(large).fingerprint in verify.check(verify.stable(large).certificate).problem
+
+
 def test_the_answer_explains_itself(run):
     text = run("stable", "example:pradelski-young-2", "--with", "F=6/25 - u/1000", "--with", "G=9/20-du/200").stdout
     assert text.startswith("B,A is stochastically stable, with potential 1167/250.")

@@ -65,6 +65,7 @@ def test_every_example_loads():
         [1.0, "1.0000000000001"],
         [0.1 + 0.2 - 0.3, 0],
         np.array([0.3, 0.30000004], dtype=np.float32),
+        [np.float32(0.1) + np.float32(0.6) - np.float32(0.7), np.float32(0)],
         sympy.Matrix([[0.1 + 0.2, 0.3]]).tolist()[0],
     ],
 )
@@ -112,6 +113,7 @@ def test_a_game_survives_json_and_its_own_repr():
         (lambda: Game([[[1, 2], [3]], [[1, 2], [3, 4]]]), "row 2 of player 1's array has length 1"),
         (lambda: Game([[1, True]]), "player 1's payoff at 2"),
         (lambda: Game([[1, None]]), "missing"),
+        (lambda: Game(np.ma.array([[1, 2]], mask=[[0, 1]], dtype="float32")), "payoff at 2"),
         (lambda: Game([[1, 1j]]), "real"),
         (lambda: Game([[1, float("inf")]]), "finite"),
         (lambda: Game([[1, sympy.pi]]), "pi"),

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import verify
 from tests import generators, reference
+from verify.exact.settings import Settings
 from verify.stability.solve import solve
 
 
@@ -42,7 +43,9 @@ def test_compiled_matches_interpreted(payoffs, wide):
     parameters = {"F": f"1/5 - u/100 + 1/{wide}"}
     game = verify.Game(payoffs)
     interpreted, compiled = (
-        solve(game, "trial-and-error", parameters, None, method="chain", resistances=True, compile_above=threshold)
+        solve(
+            game, "trial-and-error", parameters, Settings(), method="chain", resistances=True, compile_above=threshold
+        )
         for threshold in (10**9, 0)
     )
     assert compiled.certificate == interpreted.certificate

@@ -1,5 +1,6 @@
 """Known answers, the choice of method, the hypotheses, and refusals."""
 
+import pickle
 import random
 from fractions import Fraction
 
@@ -8,6 +9,7 @@ import pytest
 import sympy
 
 import verify
+from verify.exact.settings import Settings
 from verify.rules.acceptance import acceptance_texts
 from verify.rules.trial_and_error import Agent, TrialAndError
 
@@ -135,11 +137,22 @@ def test_explaining_a_game_whose_chain_is_out_of_reach():
     assert verify.check(result.certificate).valid
 
 
-def test_noise_in_a_sum_of_payoffs_decides_nothing():
-    game = [[[1 / 3, 0], [0, 0.5]], [[2 / 3, 0], [0, 0.5]]]
-    with pytest.raises(verify.InputError, match=r"2,2 and 1,1.*rounding noise"):
-        verify.stable(game)
-    assert verify.stable(game, round=9).stable == ["1,1", "2,2"]
+@pytest.mark.parametrize("rescale", [None, np.array([0, 1])])
+@pytest.mark.parametrize(("offset", "dtype"), [(0, "float64"), (100000, "float64"), (0, "float32")])
+def test_noise_in_a_sum_of_payoffs_decides_nothing(offset, dtype, rescale):
+    game = (np.array([[[1 / 3, 0], [0, 1 / 6]], [[1 / 3, 0], [0, 0.5]]]) * 3 / 7 + offset).astype(dtype)
+    game[0, 0, 0] = np.nextafter(game[0, 0, 0], game[0, 0, 0] + 1)
+    with pytest.raises(verify.InputError, match=r"potentials of .* rounding noise"):
+        verify.stable(verify.Game(game), rescale=rescale)
+
+
+def test_rounding_restores_a_tie_in_welfare():
+    assert verify.stable([[[1 / 3, 0], [0, 0.5]], [[2 / 3, 0], [0, 0.5]]], round=np.int64(9)).stable == ["1,1", "2,2"]
+
+
+def test_results_can_be_sent_between_processes():
+    result = pickle.loads(pickle.dumps(verify.stable(generic(5, 5))))
+    assert verify.check(result.certificate).valid
 
 
 @pytest.mark.parametrize(
@@ -148,7 +161,9 @@ def test_noise_in_a_sum_of_payoffs_decides_nothing():
         (EXAMPLE_2, {"F": "1/5 - u/10"}, "negative"),
         (EXAMPLE_2, {"F": "1/u"}, "division by zero at u = 0"),
         (EXAMPLE_2, {"F": "exp(-u)"}, "rational"),
-        (EXAMPLE_2, {"F": "1/5 - du"}, "function of u"),
+        (EXAMPLE_2, {"F": "1/5 - du"}, "write it in place of du"),
+        (EXAMPLE_2, {"set": {"F": "1/5"}}, "no symbol F.*--with"),
+        (EXAMPLE_2, {"set": "a=1"}, "takes a dict"),
         (EXAMPLE_2, {"F": ["1/5"]}, "1 functions for 2 players"),
         (EXAMPLE_2, {"F.3": "1/5"}, "unknown parameter F.3"),
         (EXAMPLE_2, {"rule": "trial-error"}, "trial-and-error"),
@@ -172,7 +187,7 @@ def test_refusals(game, options, message):
 @pytest.mark.parametrize("mood", ["content", "hopeful", "watchful", "discontent"])
 def test_the_rule_gives_probabilities_that_sum_to_one(mood):
     game = verify.load("example:rock-paper-scissors")
-    rule, agent = TrialAndError(game, acceptance_texts(game, {}, {})), Agent(mood, 1, 0)
+    rule, agent = TrialAndError(game, acceptance_texts(game, {}, Settings())), Agent(mood, 1, 0)
     eps = sympy.Symbol("eps", positive=True)
 
     def total(options):

@@ -132,12 +132,14 @@ def stable(
 
     Example: verify stable example:stag-hunt --explain --certificate stag.json
     """
+    from verify.exact.settings import read_settings
     from verify.files import check_writable
     from verify.stability.solve import QUICK_STEPS, solve
 
     if certificate is not None:
         check_writable(certificate, source=game)
     with _progress("Reading the game") as progress:
+        options["set"] = read_settings(options["set"])
         result = solve(
             verify.load(game, **options),
             rule,

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, Unpack
 
 from verify.exact.rationals import spell
+from verify.exact.settings import read_settings
 from verify.exact.values import Value, as_text, sign
 from verify.formats import load
 from verify.games import incentives
@@ -32,7 +33,9 @@ def _ranks(table: Sequence[Value]) -> list[int]:
 
 def inspect(game: Any, **options: Unpack[Options]) -> Inspection:
     """Describe a game, given as for `load`. What depends on a free symbol's value is None."""
+    options["set"] = settings = read_settings(options.get("set"))
     game = load(game, **options)
+    settings.refuse_unused()
     tables: incentives.Tables
     best: Callable[..., Any]
     text: Callable[[Any], str]
@@ -52,6 +55,7 @@ def inspect(game: Any, **options: Unpack[Options]) -> Inspection:
         "shape": list(game.shape),
         "actions": list(map(list, game.actions)),
         "symbols": sorted(game.symbols),
+        "fingerprint": game.fingerprint(),
         "pure_nash": None,
         "interdependent": None,
         "isolated": None,

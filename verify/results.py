@@ -1,6 +1,7 @@
 """What the commands return: JSON keys as attributes, with exact values, and a readable form."""
 
 import json
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any, ClassVar
 
@@ -9,6 +10,13 @@ from verify.exact.values import read_value
 
 # The JSON keys under which a string is an exact value.
 _EXACT = {"payoffs", "welfare", "instability", "potential", "resistance", "gap", "value", "low", "high", "at", "values"}
+
+
+Progress = Callable[[str], None]
+
+
+def quiet(_: str) -> None:
+    """The Progress that shows nothing."""
 
 
 class Record(dict[str, Any]):

@@ -13,7 +13,7 @@ from verify.rules.trial_and_error import State, TrialAndError
 from verify.theory.claim import claim, resistance_rows
 from verify.theory.closed_form import closed_form
 from verify.theory.hypotheses import Hypotheses
-from verify.theory.wording import failure, question, selection
+from verify.theory.wording import failure, payoffs_in_words, question, selection
 
 
 def _read_rule(problem: Any) -> TrialAndError:
@@ -60,4 +60,8 @@ def check_stability(problem: Any, stated: Any, witness: Any) -> dict[str, Any]:
         check_trees(rule, stated["trees"], expected, state_of)
     if expected["ratio"] and method != "theorem":
         trusted.append("Theorem 1 of Pradelski and Young, for the range of f1/g1 only")
-    return {"problem": question(game, expected), "claim": selection(expected), "trusted": trusted}
+    return {
+        "problem": f"{question(game, expected)} {payoffs_in_words(game)}",
+        "claim": selection(expected),
+        "trusted": trusted,
+    }

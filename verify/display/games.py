@@ -42,6 +42,7 @@ def inspection(answer: dict[str, Any]) -> RenderableType:
         "",
         table(["Profile", "Payoffs", "Welfare W", "Instability S", ""], cells),
         *omitted(len(rows), "profiles"),
+        line(f"Fingerprint of the payoffs: {answer['fingerprint']}", "dim"),
     )
 
 

@@ -37,7 +37,7 @@ def _dependence(answer: Answer) -> Iterator[str]:
         span = "this answer holds for every f1/g1" + ("" if low == "0" else f" > {low}")
     else:
         span = f"this answer holds for {'' if low == '0' else f'{low} < '}f1/g1 < {high}"
-    yield "There is no pure equilibrium, so the outcome turns on f1/g1, the ratio of the slopes of F and G."
+    yield "There is no pure equilibrium, so what is selected can depend on f1/g1, the ratio of the slopes of F and G."
     yield f"Here f1/g1 = {value}, and {span}."
 
 

@@ -164,9 +164,9 @@ def symbols_in(tree: Tree) -> set[str]:
     return {tree} if isinstance(tree, str) else set()
 
 
-def substitute(text: str, values: Mapping[str, str]) -> str:
-    """`text` with each of the given symbols replaced by its value, in brackets."""
-    return _TOKEN.sub(lambda token: f"({values[token[0]]})" if token[0] in values else token[0], text)
+def substitute(text: str, values: Mapping[str, str], but: str = "") -> str:
+    """`text` with each of the given symbols, `but` one, replaced by its value, in brackets."""
+    return _TOKEN.sub(lambda token: f"({values[token[0]]})" if but != token[0] in values else token[0], text)
 
 
 def apply_rational(head: str, args: list[Fraction]) -> Fraction:

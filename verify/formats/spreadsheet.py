@@ -10,6 +10,7 @@ from verify.exact.values import read_value
 
 _DECIMAL_COMMA = re.compile(r"[-−+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-−+]?[1-9][0-9]{0,2},[0-9]{3}")
+_COMMENT = re.compile(r"^(?:# |sep=).*", re.MULTILINE | re.IGNORECASE)
 _BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;()\[\]\s0-9eE]*")
 
@@ -31,17 +32,18 @@ def _rejoined(cells: list[str], separator: str) -> list[str]:
 
 def _rows(text: str, separator: str) -> list[Row]:
     """The rows that hold anything, other than comments and Excel's `sep=` line."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(_COMMENT.sub("", text)), delimiter=separator, skipinitialspace=True)
     try:
         rows = [Row(reader.line_num, _rejoined(cells, separator)) for cells in reader]
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}") from None
-    return [row for row in rows if any(row.cells) and not row.cells[0].lower().startswith(("# ", "sep="))]
+    return [row for row in rows if any(row.cells)]
 
 
 def _table(text: str) -> tuple[list[Row], str]:
     """The rows and their separator. Commas come last because they also occur inside cells."""
-    for separator in "\t;|":
+    unquoted = re.sub(r'"[^"]*"', "", text)
+    for separator in (mark for mark in "\t;|" if mark in unquoted):
         rows = _rows(text, separator)
         wide = [row for row in rows if sum(map(bool, row.cells)) > 1 or (len(row.cells) > 1 and not row.cells[0])]
         if len(wide) > 1 or (wide and len(rows) == 1):
@@ -99,6 +101,11 @@ def _margins(table: list[Row]) -> tuple[bool, bool]:
     words_above, words_beside = all(map(_is_word, top)), all(map(_is_word, side))
     if not corner:
         both = words_above or words_beside or (top == side and len(top) > 1)
+        if not both:
+            raise InputError(
+                f"line {table[0].line}: the first cell is empty. Fill it in or, if this row and the first column number"
+                " the actions, give both the same numbers."
+            )
         return both, both
     if len(side) == len(top):
         same = [cell.lower() for cell in top] == [cell.lower() for cell in side]
@@ -133,6 +140,11 @@ def _payoffs(cells: dict[str, str], separator: str) -> list[list[str]]:
             raise InputError(f"{place}: the payoff is missing ({cell})")
         if _BRACKETED.fullmatch(cell):
             raise InputError(f"{place}: spreadsheets show negative numbers as {brief(cell)}; use a sign, not brackets")
+    if all(map(_THOUSANDS.fullmatch, cells.values())):
+        place, cell = next(iter(cells.items()))
+        raise InputError(
+            f"{place}: {cell} is ambiguous; write {cell.replace(',', '')} for one payoff, or ({cell}) for two"
+        )
     if separator != "," and _decimal_commas(cells):
         cells = {place: cell.replace(",", ".") if len(_parts(cell)) == 2 else cell for place, cell in cells.items()}
     result = [_parts(cell) for cell in cells.values()]
@@ -162,6 +174,12 @@ def _symmetric_names(above: list[str] | None, beside: list[str] | None) -> list[
 def read_csv(text: str) -> dict[str, Any]:
     rows, separator = _table(text)
     title, table = _trim(rows)
+    if (
+        len(table) > 1
+        and not table[0].cells[-1]
+        and all(map(_is_word, [*table[0].cells[:-1], *(r.cells[0] for r in table)]))
+    ):
+        table[0].cells.insert(0, table[0].cells.pop())  # R leaves the corner out of the header
     header, names = _margins(table)
     above = table[0].cells[names:] if header else None
     body = table[header:]

@@ -21,7 +21,7 @@ def rows_of(array: Any) -> Sequence[Any] | None:
         array = array.to_numpy()
     if hasattr(array, "dtype") and array.dtype.kind == "f" and array.dtype.itemsize != 8:
         # tolist() would widen a float32 to a double, which prints differently.
-        return list(array.__array__())
+        return list(array if hasattr(array, "mask") else array.__array__())
     rows: Sequence[Any] = array.tolist()
     return rows
 

@@ -1,35 +1,24 @@
 """From payoffs as users give them to exact values: substitution, rounding, the noise guard, costs and rescaling."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cmp_to_key
 from math import floor
+from numbers import Integral
 from typing import Any
 
 from verify.errors import InputError, at, brief
-from verify.exact.expressions import MAX_DIGITS, is_symbol, substitute
+from verify.exact.expressions import MAX_DIGITS
+from verify.exact.settings import Settings
 from verify.exact.values import Value, as_text, free_symbols, read_value, sign
-from verify.games.noise import ADVICE, is_long_decimal, near_tie
+from verify.games.arrays import rows_of
+from verify.games.noise import ADVICE, near_tie, noise_level
 
 
 @cmp_to_key
 def by_value(a: Value, b: Value) -> int:
     """A sort key for values without symbols."""
     return sign(a - b)
-
-
-def read_settings(settings: Mapping[str, object] | None) -> dict[str, str]:
-    """The text of each symbol's value."""
-    texts = {}
-    for key, value in (settings or {}).items():
-        name = str(key)
-        with at(f"--set {brief(name)}"):
-            if not is_symbol(name):
-                raise InputError("this is not the name of a symbol")
-            texts[name] = as_text(value)
-            if symbols := free_symbols([read_value(texts[name])]):
-                raise InputError(f"the value must be a number, but it has the symbol {min(symbols)}")
-    return texts
 
 
 def _rounded(value: Value, digits: int) -> Value:
@@ -44,10 +33,10 @@ def _rounded(value: Value, digits: int) -> Value:
 
 
 def read_payoffs(
-    entries: Sequence[Any], place: Callable[[int], str], settings: Mapping[str, str], digits: int | None
-) -> tuple[list[Value], bool]:
-    """One player's exact payoffs, and whether any came as a long decimal. `place` describes a position."""
-    if digits is not None and (type(digits) is not int or not 0 <= digits <= MAX_DIGITS):
+    entries: Sequence[Any], place: Callable[[int], str], settings: Settings, digits: int | None
+) -> tuple[list[Value], Fraction]:
+    """One player's exact payoffs, and the relative error that they may carry. `place` describes a position."""
+    if digits is not None and (not isinstance(digits, Integral) or not 0 <= digits <= MAX_DIGITS):
         raise InputError(f"--round takes a number of decimal places from 0 to {MAX_DIGITS:,}, not {brief(digits)}")
     value: Value
     values: list[Value] = []
@@ -60,25 +49,25 @@ def read_payoffs(
             value = known[entry] if entry in known else known.setdefault(entry, Fraction(entry))
         else:
             try:
-                text = texts[position] = substitute(as_text(entry), settings) if settings else as_text(entry)
+                text = texts[position] = settings.apply(entry)
                 if (value := known.get(text)) is None:
                     value = known[text] = read_value(text)
             except InputError as error:
                 raise InputError(f"{place(position)}: {error}") from None
         values.append(value)
     if digits is not None:
-        return [_rounded(value, digits) for value in values], False
+        return [_rounded(value, int(digits)) for value in values], Fraction(0)
     if pair := near_tie(entries, texts, values):
         first, second = (f"{brief(texts[k] or as_text(values[k]))} ({place(k)})" for k in pair)
         raise InputError(f"{first} and {second} differ by what may be rounding noise, and ties matter. {ADVICE}")
-    return values, any(map(is_long_decimal, filter(None, texts)))
+    return values, noise_level(entries, texts)
 
 
 def rescaled(tables: list[list[Value]], bounds: str | Sequence[object]) -> list[list[Value]]:
     """All players' payoffs under the one increasing affine map onto `bounds`."""
     with at("--rescale"):
-        ends = bounds.split(",") if isinstance(bounds, str) else bounds
-        if not isinstance(ends, Sequence) or len(ends) != 2:
+        ends = bounds.split(",") if isinstance(bounds, str) else rows_of(bounds)
+        if ends is None or len(ends) != 2:
             raise InputError(f"expected LO,HI but found {brief(bounds)}")
         low, high = (read_value(as_text(end)) for end in ends)
         values = {low, high}.union(*tables)

@@ -1,19 +1,21 @@
 """The one game type."""
 
+import json
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from fractions import Fraction
 from functools import cached_property, partial
+from hashlib import sha256
 from itertools import chain, product
 from math import prod
 from typing import Any, Self, TypedDict, Unpack
 
 from verify.errors import InputError, at, brief
-from verify.exact.expressions import substitute
 from verify.exact.rationals import Rational, over_common_denominator
+from verify.exact.settings import Settings, read_settings
 from verify.exact.values import Value, as_text, free_symbols, is_false, symbols_related
 from verify.games.arrays import check_size, flatten, nest, rows_of, shape_of, spell_shape
-from verify.games.entries import read_payoffs, read_settings, rescaled
+from verify.games.entries import read_payoffs, rescaled
 
 Profile = tuple[int, ...]
 
@@ -58,15 +60,16 @@ class Game:
         self.actions = _read_actions(actions, self.shape)
         settings = read_settings(options.get("set"))
         self.assume = _open_assumptions(options.get("assume"), settings)
-        self.has_long_decimals = False
+        self.noise = Fraction(0)  # the relative error that long decimals among the payoffs may carry
         tables = []
         for player, array in enumerate(arrays):
             entries = flatten(array, self.shape, f"player {player + 1}'s array")
-            table, long = read_payoffs(entries, partial(self.place, player), settings, options.get("round"))
+            table, noise = read_payoffs(entries, partial(self.place, player), settings, options.get("round"))
             tables.append([-value for value in table] if options.get("costs") else table)
-            self.has_long_decimals |= long
+            self.noise = max(self.noise, noise)
         if (bounds := options.get("rescale")) is not None:
-            tables = rescaled(tables, bounds)
+            before, tables = tables, rescaled(tables, bounds)
+            self.noise = _carried(self.noise, before, tables)
         self.tables: tuple[tuple[Value, ...], ...] = tuple(map(tuple, tables))
 
     @classmethod
@@ -107,11 +110,15 @@ class Game:
 
     def adjusted(self, **options: Unpack[Options]) -> "Game":
         """This game with symbols set, or its payoffs rounded, negated or rescaled."""
-        if all(value is None or value is False or value in ({}, (), []) for value in options.values()):
+        if all(
+            value is None or value is False or (isinstance(value, Sized) and not len(value))
+            for value in options.values()
+        ):
             return self
         options["assume"] = [*self.assume, *assumptions_in(options.get("assume"))]
         game = Game(self.payoffs, self.actions, self.title, **options)
-        game.has_long_decimals |= self.has_long_decimals and options.get("round") is None
+        if options.get("round") is None:
+            game.noise = max(game.noise, _carried(self.noise, self.tables, game.tables))
         return game
 
     @property
@@ -162,6 +169,10 @@ class Game:
         assume = {"assume": list(self.assume)} if self.assume else {}
         return {"title": self.title, "actions": list(map(list, self.actions)), "payoffs": payoffs, **assume}
 
+    def fingerprint(self) -> str:
+        """A digest of the payoffs, by which to tell that a certificate is about a game too large to print."""
+        return sha256(json.dumps(self.to_json()["payoffs"]).encode()).hexdigest()[:32]
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and (self.actions, self.tables) == (other.actions, other.tables)
 
@@ -173,6 +184,17 @@ class Game:
             return f"<Game {self.title!r}, {spell_shape(self.shape)}>"
         saved = self.to_json()
         return f"Game({saved.pop('payoffs')}{''.join(f', {key}={value!r}' for key, value in saved.items() if value)})"
+
+
+def _carried(noise: Fraction, before: Sequence[Sequence[Value]], after: Sequence[Sequence[Value]]) -> Fraction:
+    """A relative error after an affine map, which keeps its ratio to the payoffs' range but not to their size."""
+    ratios = []
+    for tables in (before, after) if noise else ():
+        values = [value for value in chain(*tables) if type(value) is Fraction] or [Fraction(0)]
+        low, high = min(values), max(values)
+        if high > low:
+            ratios.append(max(-low, high) / (high - low))
+    return noise * ratios[0] / ratios[1] if len(ratios) == 2 else noise
 
 
 def _read_actions(actions: Any, shape: Sequence[int]) -> tuple[tuple[str, ...], ...]:
@@ -202,12 +224,12 @@ def assumptions_in(assume: object) -> list[str]:
     return list(texts)
 
 
-def _open_assumptions(assume: object, settings: Mapping[str, str]) -> tuple[str, ...]:
+def _open_assumptions(assume: object, settings: Settings) -> tuple[str, ...]:
     """The assumptions that still have a free symbol. Values that break one are refused."""
     remaining = []
     for text in assumptions_in(assume):
         with at(f"the assumption {brief(text)!r}"):
-            known = substitute(text, settings)
+            known = settings.apply(text)
             if is_false(known):
                 raise InputError(f"{brief(known)} is false")
         if symbols_related(known):

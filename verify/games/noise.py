@@ -12,14 +12,15 @@ from verify.exact.rationals import over_common_denominator
 NOISE = Fraction(1, 10**12)
 # Half and single precision, by size in bytes: four units in the last place.
 NARROW_NOISE = {2: Fraction(1, 2**8), 4: Fraction(1, 2**21)}
-LONG_DECIMAL = 15
+# By noise: the significant digits from which a decimal is long.
+LONG_DECIMAL = {NOISE: 15, NARROW_NOISE[4]: 7, NARROW_NOISE[2]: 4}
 ADVICE = "Round it away with --round DIGITS, or write the payoffs as fractions if the gap is meant."
 
 
-def is_long_decimal(text: str) -> bool:
+def _is_long(text: str, length: int = LONG_DECIMAL[NOISE]) -> bool:
     """Whether `text` holds a decimal with so many digits that it is probably a rounded float."""
-    for digits, exponent in DECIMAL.findall(text) if len(text) > LONG_DECIMAL else ():
-        if (exponent or "." in digits) and len(digits.replace(".", "").lstrip("0")) >= LONG_DECIMAL:
+    for digits, exponent in DECIMAL.findall(text) if len(text) > length else ():
+        if (exponent or "." in digits) and len(digits.replace(".", "").lstrip("0")) >= length:
             return True
     return False
 
@@ -30,22 +31,34 @@ def _noise_of_type(kind: type) -> Fraction | None:
     return NOISE if issubclass(kind, float) or getattr(kind, "is_Float", False) else None
 
 
+def _widest_noise(entries: Sequence[Any]) -> Fraction:
+    return max([NOISE, *filter(None, map(_noise_of_type, set(map(type, entries))))])
+
+
+def noise_level(entries: Sequence[Any], texts: Sequence[str]) -> Fraction:
+    """The relative error of the long decimals among the entries, or 0 if there are none."""
+    noise = _widest_noise(entries)
+    length = LONG_DECIMAL[noise]
+    return noise * any(_is_long(text, length) for text in filter(None, texts))
+
+
 def near_tie(entries: Sequence[Any], texts: Sequence[str], values: Sequence[Any]) -> tuple[int, int] | None:
     """The positions of two of a player's payoffs that differ only by what may be noise.
 
     `texts` spells the entries, or is empty for those that are exact by their type.
     """
     by_type = {kind: _noise_of_type(kind) for kind in set(map(type, entries))}
-    if not any(by_type.values()) and not any(map(is_long_decimal, filter(None, texts))):
+    if not any(by_type.values()) and not noise_level(entries, texts):
         return None
     positions = [k for k, value in enumerate(values) if type(value) is Fraction]
     (numerators,), _ = over_common_denominator([[values[k] for k in positions]])
     ordered: list[Any] = sorted(set(numerators))
-    widest = max([NOISE, *filter(None, by_type.values())]).denominator
+    level = _widest_noise(entries)
+    widest = level.denominator
     close = [(low, high) for low, high in pairwise(ordered) if (high - low) * widest <= (high if high > -low else -low)]
     # What is left of 0.1 + 0.2 - 0.3 is far from 0 in relative terms, but dwarfed by the other payoffs.
     ordered.sort(key=abs)
-    dwarfed = next((k for k in range(2, len(ordered)) if abs(ordered[k - 1]) * NOISE.denominator <= abs(ordered[k])), 0)
+    dwarfed = next((k for k in range(2, len(ordered)) if abs(ordered[k - 1]) * widest <= abs(ordered[k])), 0)
     if not close and not dwarfed:
         return None
     where = defaultdict(list)
@@ -54,9 +67,11 @@ def near_tie(entries: Sequence[Any], texts: Sequence[str], values: Sequence[Any]
     for low, high in close:
         for own, other in ((low, high), (high, low)):
             for k in where[own]:
-                noise = by_type[type(entries[k])] or NOISE * is_long_decimal(texts[k])
+                noise = by_type[type(entries[k])] or NOISE * _is_long(texts[k])
                 if high - low <= max(-low, high) * noise:
                     return k, where[other][0]
-    if dwarfed and all(not value or is_long_decimal(texts[where[value][0]]) for value in ordered[:dwarfed]):
+    if dwarfed and all(
+        not value or _is_long(texts[where[value][0]], LONG_DECIMAL[level]) for value in ordered[:dwarfed]
+    ):
         return where[ordered[1]][0], where[ordered[0]][0]
     return None

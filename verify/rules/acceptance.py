@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from verify.errors import InputError, at, brief
-from verify.exact.expressions import NotRational, evaluate, parse, substitute, symbols_in
+from verify.exact.expressions import NotRational, evaluate, parse, symbols_in
 from verify.exact.rationals import Rational, over_common_denominator, spell
+from verify.exact.settings import Settings
 from verify.exact.slopes import slope_bounds
-from verify.exact.values import as_text
 from verify.games.game import Game
 
 VARIABLE = {"F": "u", "G": "du"}
@@ -24,7 +24,9 @@ class Acceptance:
         with at(self.place):
             self.tree = parse(text)
             if free := symbols_in(self.tree) - {self.variable}:
-                raise InputError(f"{name} is a function of {self.variable}; give {min(free)} a value with --set")
+                other = free.intersection(VARIABLE.values())
+                advice = f"write it in place of {min(other)}" if other else f"give {min(free)} a value with --set"
+                raise InputError(f"{name} is a function of {self.variable}; {advice}")
         self.slopes = slope_bounds(self.tree, (Fraction(low, denominator), Fraction(high, denominator)))
         self._known: dict[Rational, Fraction] = {}
         self.line: tuple[Rational, Rational, int] | None = None
@@ -83,7 +85,7 @@ def _defaults(game: Game) -> dict[str, str]:
     }
 
 
-def acceptance_texts(game: Game, parameters: Mapping[str, Any], settings: Mapping[str, str]) -> dict[str, list[str]]:
+def acceptance_texts(game: Game, parameters: Mapping[str, Any], settings: Settings) -> dict[str, list[str]]:
     """Each player's F and G, from `F` (one expression, or a list with each player's) and `F.2` (player 2's own)."""
     known = [f"{name}{own}" for name in VARIABLE for own in ["", *(f".{k + 1}" for k in range(game.players))]]
     if unknown := parameters.keys() - set(known):
@@ -98,9 +100,8 @@ def acceptance_texts(game: Game, parameters: Mapping[str, Any], settings: Mappin
             own = given if isinstance(given, list | tuple) else [given] * game.players
             if len(own) != game.players:
                 raise InputError(f"there are {len(own)} functions for {game.players} players")
-            values = {symbol: value for symbol, value in settings.items() if symbol != VARIABLE[name]}
             chosen = [parameters.get(f"{name}.{player}", text) for player, text in enumerate(own, 1)]
-            texts[name] = [substitute(as_text(text), values).strip() for text in chosen]
+            texts[name] = [settings.apply(text, but=VARIABLE[name]).strip() for text in chosen]
     return texts
 
 

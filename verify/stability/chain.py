@@ -1,15 +1,14 @@
 """The whole chain as a graph: every state that can be reached from the start, and every step between two of them."""
 
-from collections.abc import Callable
 from math import prod
 from typing import NamedTuple
 
 from verify.errors import InputError
 from verify.graphs.backend import Backend
 from verify.graphs.graph import Graph, Ints, ints
+from verify.results import Progress
 from verify.stability.tables import Tables, Tabulation
 
-Progress = Callable[[str], None]
 STEPS_AT_A_TIME = 1 << 20
 
 

@@ -12,8 +12,9 @@ from verify.graphs.contraction import Contraction
 from verify.graphs.distances import Distances, distances
 from verify.graphs.enumeration import check_classes, least_trees
 from verify.graphs.recurrence import recurrence
+from verify.results import Progress
 from verify.rules.trial_and_error import State, TrialAndError
-from verify.stability.chain import Progress, build_chain
+from verify.stability.chain import build_chain
 from verify.stability.tables import Tabulation
 from verify.theory.claim import RecurrentClass, class_at
 

@@ -2,21 +2,22 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from verify.errors import InputError, brief
 from verify.exact.rationals import read_fraction
+from verify.exact.settings import Settings, read_settings
 from verify.files import check_writable
 from verify.formats import load
-from verify.games.entries import read_settings
 from verify.games.game import Game
-from verify.games.noise import ADVICE, NOISE
+from verify.games.noise import ADVICE
 from verify.graphs.backend import backend
 from verify.graphs.enumeration import check_classes
+from verify.results import Progress, quiet
 from verify.rules.acceptance import acceptance_texts
 from verify.rules.trial_and_error import TrialAndError
-from verify.stability.chain import Progress
 from verify.stability.easy_tree import easy_tree
 from verify.stability.explanation import chain_tree, tree_json
 from verify.stability.result import Stability
@@ -76,9 +77,13 @@ def _choose_method(method: str, hypotheses: Hypotheses, size: Size, resistances:
     return method
 
 
-def _refuse_noisy_selection(answer: dict[str, Any]) -> None:
+def _refuse_noisy_selection(rule: TrialAndError, answer: dict[str, Any]) -> None:
     """Noise can also break a tie between sums of different players' payoffs, which only the potentials show."""
-    if answer["gap"] and (gap := read_fraction(answer["gap"])) <= NOISE:
+    tables, denominator = rule.game.scaled
+    low, high = Fraction(min(map(min, tables)), denominator), Fraction(max(map(max, tables)), denominator)
+    slopes = [function.slopes or (0, 1 / (high - low or 1)) for function in rule.F + rule.G]
+    blur = rule.game.noise * max(-low, high) * sum(max(-least, most) for least, most in slopes)
+    if answer["gap"] and (gap := read_fraction(answer["gap"])) <= blur:
         rows = [row for row in answer["classes"] if row["potential"]]
         best = {row["closed_class"]: row for row in rows if row["stable"]}
         for row in rows:
@@ -112,8 +117,9 @@ def stable(
     """
     if certificate is not None:
         check_writable(certificate, source=game)
-    game = load(game, set=set, assume=assume, round=round, costs=costs, rescale=rescale)
-    result = solve(game, rule, parameters, set, method=method, resistances=resistances, explain=explain)
+    settings = read_settings(set)
+    game = load(game, set=settings, assume=assume, round=round, costs=costs, rescale=rescale)
+    result = solve(game, rule, parameters, settings, method=method, resistances=resistances, explain=explain)
     if certificate is not None:
         result.save_certificate(certificate)
     return result
@@ -123,19 +129,20 @@ def solve(
     game: Game,
     rule_name: str,
     parameters: Mapping[str, Any],
-    settings: Mapping[str, object] | None,
+    settings: Settings,
     *,
     method: str,
     resistances: bool = False,
     explain: bool = False,
     compile_above: int = REPEATED_STEPS,
-    progress: Progress = lambda _: None,
+    progress: Progress = quiet,
 ) -> Stability:
     if rule_name != TrialAndError.name:
         raise InputError(f"unknown rule {brief(rule_name)!r}; the rules are: {TrialAndError.name}")
     if method not in METHODS:
         raise InputError(f"unknown method {brief(method)!r}; the methods are: {', '.join(METHODS)}")
-    rule = TrialAndError(_rational_game(game), acceptance_texts(game, parameters, read_settings(settings)))
+    rule = TrialAndError(_rational_game(game), acceptance_texts(game, parameters, settings))
+    settings.refuse_unused()
     hypotheses, size = Hypotheses(rule), Size(game)
     method = _choose_method(method, hypotheses, size, resistances)
     if method == "theorem":
@@ -147,8 +154,8 @@ def solve(
         classes = solution.enumerated() if method == "enumerate" else solution.classes
         answer = claim(hypotheses, method, len(solution.codes), classes, solution.denominator)
         result, tree = Stability(answer, game, partial(solution.witness, resistances)), partial(chain_tree, solution)
-    if game.has_long_decimals:
-        _refuse_noisy_selection(answer)
+    if game.noise:
+        _refuse_noisy_selection(rule, answer)
     if resistances:
         answer["resistances"] = resistance_rows(answer, solution.resistances, solution.denominator)
     if explain:

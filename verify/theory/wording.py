@@ -6,10 +6,12 @@ from typing import Any
 
 from verify.errors import brief
 from verify.exact.rationals import match_fraction
+from verify.exact.values import as_text
 from verify.games.arrays import spell_shape
 from verify.games.game import Game
 
 MAX_EXACT_WIDTH = 24
+MAX_PROFILES_LISTED = 9
 
 
 def number(exact: str | None) -> str:
@@ -79,6 +81,13 @@ def question(game: Game, answer: Mapping[str, Any]) -> str:
         f"Trial-and-error learning in the {spell_shape(game.shape)} game{title},"
         f" with {several(functions(answer['parameters']))}."
     )
+
+
+def payoffs_in_words(game: Game) -> str:
+    if len(game.profiles) > MAX_PROFILES_LISTED:
+        return f"The payoffs have the fingerprint {game.fingerprint()}, as `verify inspect` prints it."
+    outcomes = [", ".join(number(as_text(payoff)) for payoff in outcome) for outcome in zip(*game.tables, strict=True)]
+    return f"{'; '.join(map('{} pays {}'.format, game.profile_names(), outcomes))}."
 
 
 def selection(answer: Mapping[str, Any]) -> str:
