@@ -1,12 +1,10 @@
 """The checker accepts what follows, and rejects each kind of corruption with a reason."""
 
-import copy
 import json
 import subprocess
 import sys
 from fractions import Fraction
-from functools import cache, reduce
-from operator import getitem
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,6 +13,7 @@ from hypothesis import strategies as st
 
 import proofs
 import verify
+from tests.forgery import JUNK, changed, other, places
 
 STORED = sorted(Path(__file__).with_name("stored").glob("certificate-*.json"))
 GAMES = {
@@ -33,34 +32,6 @@ def _made(name):
 
 def certificate(name):
     return json.loads(_made(name))
-
-
-def places(item, path=()):
-    """The path to every part of a JSON document."""
-    if path:
-        yield path
-    if isinstance(item, dict | list):
-        for key, value in item.items() if isinstance(item, dict) else enumerate(item):
-            yield from places(value, (*path, key))
-
-
-def changed(document, path, value):
-    document = copy.deepcopy(document)
-    holder = reduce(getitem, path[:-1], document)
-    if value is ...:
-        del holder[path[-1]]
-    else:
-        holder[path[-1]] = value(holder[path[-1]]) if callable(value) else value
-    return document
-
-
-def other(value):
-    if isinstance(value, str):
-        try:
-            return str(Fraction(value) + Fraction(1, 1000))
-        except ValueError:
-            return value + "x"
-    return not value if isinstance(value, bool) else value + 1 if isinstance(value, int) else "0"
 
 
 @pytest.mark.parametrize("path", [*STORED, *proofs.certificates().values()], ids=lambda path: path.name)
@@ -196,11 +167,6 @@ def test_the_theorem_is_not_accepted_without_its_hypotheses():
     forged = changed(changed(certificate("stag"), ("claim", "method"), "theorem"), ("witness",), {})
     assert "interdependence fails" in verify.check(forged).reason
     assert "Theorem 1" in verify.check(certificate("theorem")).trusted[0]
-
-
-JUNK = st.sampled_from(
-    [..., None, True, -1, 0, 1, 3, 10**30, 0.5, "", "0", "1/0", "9^9^9", [], [0], [[]], {}, {"1": [0]}]
-)
 
 
 @given(st.sampled_from(list(GAMES)), st.data())

@@ -22,9 +22,12 @@ def test_python_examples(page):
     assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
 
 
-def test_the_readme_commands_print_what_it_shows(run):
-    first = blocks(PAGES[0], "sh")[0].partition("/verify ")[2] + blocks(PAGES[0], "text")[0]
-    for example in [first, *blocks(PAGES[0], "console")[0].split("$ verify ")[1:]]:
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
+def test_commands_print_what_the_page_shows(run, page):
+    examples = "".join(blocks(page, "console")).split("$ verify ")[1:]
+    if page == PAGES[0]:
+        examples.append(blocks(page, "sh")[0].partition("/verify ")[2] + blocks(page, "text")[0])
+    for example in examples:
         command, *shown = example.splitlines()
         done = run(*shlex.split(command))
         assert done.exit_code == 0

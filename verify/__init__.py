@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from verify.basins.solve import basin
     from verify.checker import check
     from verify.errors import InputError
     from verify.formats import load
@@ -13,12 +14,13 @@ if TYPE_CHECKING:
     from verify.stability.solve import stable
 
 __version__ = "0.1.0"
-__all__ = ["Game", "InputError", "check", "examples", "inspect", "load", "stable"]
+__all__ = ["Game", "InputError", "basin", "check", "examples", "inspect", "load", "stable"]
 
 # Loaded on first use, so that the checker can run without any solver being imported.
 _HOMES = {
     "Game": "verify.games.game",
     "InputError": "verify.errors",
+    "basin": "verify.basins.solve",
     "check": "verify.checker",
     "examples": "verify.games.builtin",
     "inspect": "verify.inspection",

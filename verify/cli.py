@@ -45,6 +45,16 @@ def _assignments(_: click.Context, option: click.Parameter, items: tuple[str, ..
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 
 
+def _with_option(text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option("--with", "parameters", multiple=True, metavar="K=V", callback=_assignments, help=text)
+
+
+def _evidence_options(command: Callable[..., None]) -> Callable[..., None]:
+    certificate = click.option("--certificate", metavar="FILE", help="Write the evidence, for `verify check`.")
+    check = click.option("--check", "self_check", is_flag=True, help="Run the checker on the answer's certificate.")
+    return certificate(check(command))
+
+
 def _game_options(command: Callable[..., None]) -> Callable[..., None]:
     for decorate in (
         _json_option,
@@ -81,6 +91,34 @@ def _progress(first: str) -> Iterator[Callable[[str], None]]:
         yield status.update
 
 
+def _answer(
+    solve: Callable[..., Any], source: str, options: dict[str, Any], files: tuple[str | None, ...] = ()
+) -> None:
+    """Run `solve(game, settings, progress)`, see to the certificate, and print."""
+    from verify.exact.settings import read_settings
+    from verify.files import check_writable
+
+    certificate, self_check, as_json = (options.pop(name) for name in ("certificate", "self_check", "as_json"))
+    for path in (certificate, *files):
+        if path is not None:
+            check_writable(path, source=source)
+    verdict = None
+    with _progress("Reading the game") as progress:
+        settings = options["set"] = read_settings(options["set"])
+        result = solve(verify.load(source, **options), settings, progress)
+        progress("Writing and checking the certificate" if self_check else "Writing the answer")
+        is_proved = (self_check or certificate is not None) and result.certificate is not None
+        if is_proved and self_check and not (verdict := verify.check(result.certificate)):
+            raise click.ClickException(f"the answer failed its own check, which is a bug: {printable(verdict.reason)}")
+        if is_proved and certificate is not None:
+            result.save_certificate(certificate)
+    _show(result, as_json)
+    if verdict is not None and not as_json:
+        click.echo(f"\nChecked: the certificate is valid.\nTaken on trust: {'; '.join(verdict.trusted)}.")
+    if (self_check or certificate is not None) and not is_proved:
+        click.echo(f"The answer is {result.status}, so there is no certificate to write or check.", err=True)
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(verify.__version__, prog_name="eqverify")
 def commands() -> None:
@@ -102,64 +140,64 @@ def inspect(game: str, as_json: bool, **options: Any) -> None:
 
 @commands.command()
 @click.option("--rule", default="trial-and-error", show_default=True, help="The learning rule.")
-@click.option(
-    "--with",
-    "parameters",
-    multiple=True,
-    metavar="K=V",
-    callback=_assignments,
-    help="Set F (in u) or G (in du). F.2 and G.2 are player 2's own.",
-)
+@_with_option("Set F (in u) or G (in du). F.2 and G.2 are player 2's own.")
 @click.option("--method", default="auto", show_default=True, metavar="auto|chain|enumerate|theorem")
 @click.option("--resistances", is_flag=True, help="Add the resistance between every two classes.")
 @click.option("--explain", is_flag=True, help="Add a least tree, with a cheapest path for each edge.")
-@click.option("--certificate", metavar="FILE", help="Write the evidence, for `verify check`.")
-@click.option("--check", "self_check", is_flag=True, help="Run the checker on the answer's certificate.")
+@_evidence_options
 @_game_options
 def stable(
-    game: str,
-    rule: str,
-    parameters: dict[str, str],
-    method: str,
-    resistances: bool,
-    explain: bool,
-    certificate: str | None,
-    self_check: bool,
-    as_json: bool,
-    **options: Any,
+    game: str, rule: str, parameters: dict[str, str], method: str, resistances: bool, explain: bool, **options: Any
 ) -> None:
     """Find the stochastically stable states, with exact potentials.
 
     Example: verify stable example:stag-hunt --explain --certificate stag.json
     """
-    from verify.exact.settings import read_settings
-    from verify.files import check_writable
     from verify.stability.solve import QUICK_STEPS, solve
 
-    if certificate is not None:
-        check_writable(certificate, source=game)
-    with _progress("Reading the game") as progress:
-        options["set"] = read_settings(options["set"])
-        result = solve(
-            verify.load(game, **options),
-            rule,
-            parameters,
-            options["set"],
-            method=method,
-            resistances=resistances,
-            explain=explain,
-            compile_above=QUICK_STEPS,
-            progress=progress,
-        )
-        progress("Writing and checking the certificate" if self_check else "Writing the answer")
-        verdict = verify.check(result.certificate) if self_check else None
-        if verdict is not None and not verdict.valid:
-            raise click.ClickException(f"the answer failed its own check, which is a bug: {printable(verdict.reason)}")
-        if certificate is not None:
-            result.save_certificate(certificate)
-    _show(result, as_json)
-    if verdict is not None and not as_json:
-        click.echo(f"\nChecked: the certificate is valid.\nTaken on trust: {'. '.join(verdict.trusted)}.")
+    own: dict[str, Any] = {
+        "method": method,
+        "resistances": resistances,
+        "explain": explain,
+        "compile_above": QUICK_STEPS,
+    }
+    _answer(lambda read, settings, show: solve(read, rule, parameters, settings, progress=show, **own), game, options)
+
+
+@commands.command()
+@click.option(
+    "--dynamic",
+    default="replicator",
+    show_default=True,
+    help="best-response, imitate-best, replicator, combination, straightforward or two-subpopulations.",
+)
+@_with_option("Set p for the two combinations, or rho for two subpopulations. Each is 1/2 by default.")
+@click.option("--from", "start", metavar="X1,X2,...", help="Follow this start. Without it, measure the basins.")
+@click.option("--samples", type=int, help="Sample so many starts, even where shares could be exact.")
+@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("--confidence", default="0.999", show_default=True, help="For each sampled range.")
+@click.option("--compare", metavar="DYNAMIC", help="Add the share of starts on which the two dynamics agree.")
+@click.option("--digits", type=int, help="Follow the path numerically at so many digits, instead of proving it.")
+@click.option("--seconds", type=float, default=20, show_default=True, help="The time for a path, or for exact shares.")
+@click.option("--plot", metavar="FILE", help="Draw a picture: .pdf, .svg or .png.")
+@click.option("--face", metavar="A,B,C", help="The three actions whose simplex the picture shows.")
+@_evidence_options
+@_game_options
+def basin(game: str, dynamic: str, parameters: dict[str, str], **options: Any) -> None:
+    """Find where a start goes, or how large each basin of attraction is.
+
+    Example: verify basin example:golman --set N=10^8 --dynamic combination --from 1/5,1/5,1/5,1/5,1/5
+    """
+    from verify.basins.solve import solve
+
+    names = ("start", "samples", "seed", "confidence", "compare", "digits", "seconds", "plot", "face")
+    own = {name: options.pop(name) for name in names}
+    _answer(
+        lambda read, settings, show: solve(read, dynamic, parameters, settings, progress=show, **own),
+        game,
+        options,
+        files=(own["plot"],),
+    )
 
 
 @commands.command()

@@ -12,6 +12,11 @@ class Rejected(Exception):
     """A certificate does not prove its claim."""
 
 
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise Rejected(reason)
+
+
 @contextmanager
 def at(place: str) -> Iterator[None]:
     """Put `place` in front of any refusal raised inside the block."""

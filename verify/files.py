@@ -1,5 +1,6 @@
-"""Reading text, and writing it so that a failure leaves the old file in place."""
+"""Reading text, and writing so that a failure leaves the old file in place."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -31,13 +32,17 @@ def check_writable(path: str | os.PathLike[str], source: object = None) -> None:
         raise InputError(f"cannot write {path}: its folder does not exist")
 
 
-def write_text(path: str | os.PathLike[str], text: str) -> None:
+def write_json(path: str | os.PathLike[str], document: object) -> None:
+    write_bytes(path, json.dumps(document, separators=(",", ":")).encode() + b"\n")
+
+
+def write_bytes(path: str | os.PathLike[str], content: bytes) -> None:
     check_writable(path)
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".verify-{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("x", encoding="utf-8") as file:
-            file.write(text)
+        with draft.open("xb") as file:
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

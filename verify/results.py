@@ -10,6 +10,8 @@ from verify.exact.values import read_value
 
 # The JSON keys under which a string is an exact value.
 _EXACT = {"payoffs", "welfare", "instability", "potential", "resistance", "gap", "value", "low", "high", "at", "values"}
+_POINTS = {"limit", "start"}
+_EXACT |= {"share", "undecided", "no_limit", "confidence", *_POINTS}
 
 
 Progress = Callable[[str], None]
@@ -29,12 +31,12 @@ class Record(dict[str, Any]):
             raise AttributeError(name) from None
 
 
-def _typed(item: Any, exact: bool) -> Any:
+def _typed(item: Any, key: str) -> Any:
     if isinstance(item, dict):
-        return Record({key: _typed(value, key in _EXACT) for key, value in item.items()})
+        return Record({name: _typed(value, name) for name, value in item.items()})
     if isinstance(item, list):
-        return [_typed(value, exact) for value in item]
-    if exact and isinstance(item, str):
+        return (tuple if key in _POINTS else list)(_typed(value, key) for value in item)
+    if key in _EXACT and isinstance(item, str):
         fraction = match_fraction(item)
         return read_value(item) if fraction is None else fraction
     return item
@@ -50,7 +52,7 @@ class Result:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._answer:
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
-        value = self.__dict__[name] = _typed(self._answer[name], name in _EXACT)
+        value = self.__dict__[name] = _typed(self._answer[name], name)
         return value
 
     def __dir__(self) -> list[str]:

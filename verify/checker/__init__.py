@@ -1,12 +1,12 @@
-"""`verify check`. It uses the standard library alone, imports no solver, and searches for nothing."""
+"""`verify check`. It imports no solver, and searches for nothing."""
 
 import json
 import os
 from typing import Any
 
-from verify.checker.format import STABILITY, fields, require
+from verify.checker.format import BASIN, STABILITY, fields
 from verify.checker.stability import check_stability
-from verify.errors import InputError, Rejected, at, brief
+from verify.errors import InputError, Rejected, at, brief, require
 from verify.files import read_text
 from verify.results import Result
 
@@ -42,7 +42,13 @@ def check(certificate: dict[str, Any] | str | os.PathLike[str]) -> Verdict:
     try:
         document = certificate if text is None else _parse(text)
         kind, problem, claim, witness = fields(document, "the certificate", "format", "problem", "claim", "witness")
-        require(kind == STABILITY, f"this release reads the format {STABILITY}, not {brief(kind)}")
-        return Verdict({"valid": True, "reason": None, **check_stability(problem, claim, witness)})
+        require(kind in (STABILITY, BASIN), f"this release reads {STABILITY} and {BASIN}, not {brief(kind)}")
+        if kind == STABILITY:
+            words = check_stability(problem, claim, witness)
+        else:
+            from verify.checker.basin import check_basin  # which alone needs python-flint
+
+            words = check_basin(problem, claim, witness)
+        return Verdict({"valid": True, "reason": None, **words})
     except (Rejected, InputError) as error:
         return Verdict({"valid": False, "reason": str(error), "problem": None, "claim": None, "trusted": []})

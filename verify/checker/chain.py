@@ -4,9 +4,9 @@ from collections import defaultdict
 from functools import cache
 from typing import Any
 
-from verify.checker.format import ends, fields, listed, numbers, require
+from verify.checker.format import ends, fields, listed, numbers
 from verify.checker.listing import Listing
-from verify.errors import Rejected
+from verify.errors import Rejected, require
 from verify.exact.rationals import Rational, common_denominator, read_fraction, scale
 from verify.rules.trial_and_error import State, TrialAndError
 from verify.theory.claim import RecurrentClass, class_at

@@ -3,14 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from verify.errors import Rejected, brief
+from verify.errors import Rejected, brief, require
 
 STABILITY = {"name": "eqverify/stable", "version": 1}
-
-
-def require(condition: object, reason: str) -> None:
-    if not condition:
-        raise Rejected(reason)
+BASIN = {"name": "eqverify/basin", "version": 1}
 
 
 def fields(item: Any, place: str, *names: str) -> list[Any]:

@@ -5,8 +5,8 @@ from itertools import accumulate, pairwise
 from operator import mul
 from typing import Any
 
-from verify.checker.format import listed, numbers, require
-from verify.errors import Rejected
+from verify.checker.format import listed, numbers
+from verify.errors import Rejected, require
 from verify.exact.rationals import Rational, scale
 from verify.rules.moves import moves, observations
 from verify.rules.trial_and_error import State, TrialAndError

@@ -4,8 +4,9 @@ from itertools import chain
 from typing import Any
 
 from verify.checker.chain import CheckedChain
-from verify.checker.format import fields, listed, require, same
+from verify.checker.format import fields, listed, same
 from verify.checker.trees import check_trees
+from verify.errors import require
 from verify.exact.rationals import read_fraction
 from verify.games.arrays import flatten, nest
 from verify.games.game import Game

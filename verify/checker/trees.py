@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from verify.checker.format import ends, fields, listed, numbers, require, same
+from verify.checker.format import ends, fields, listed, numbers, same
+from verify.errors import require
 from verify.exact.rationals import Rational, spell
 from verify.rules.moves import period
 from verify.rules.trial_and_error import State, TrialAndError

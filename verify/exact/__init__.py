@@ -1,1 +1,1 @@
-"""Exact numbers and expressions. Only `symbolic` goes beyond the standard library."""
+"""Exact numbers and expressions. `balls`, `reals` and `linear` need python-flint, and `symbolic` sympy as well."""

@@ -146,6 +146,15 @@ def parse(text: str) -> Tree:
     return tree
 
 
+def is_readable(text: str) -> bool:
+    """Whether an expression is within the reader's limits."""
+    try:
+        parse(text)
+    except InputError:
+        return False
+    return True
+
+
 def parse_relations(text: str) -> list[Relation]:
     """The links of a chain of comparisons such as `0 < a <= b`."""
     parser = _Parser(text)
@@ -156,6 +165,18 @@ def parse_relations(text: str) -> list[Relation]:
         parser.fail("a comparison such as <")
     parser.finish()
     return relations
+
+
+def split_at_commas(text: str) -> list[str]:
+    """The items of a list such as `1/2, Min(a, b)`, which may stand in square brackets."""
+    items, depth = [""], 0
+    for character in text.strip().removeprefix("[").removesuffix("]"):
+        depth += (character == "(") - (character == ")")
+        if character in ",;" and depth == 0:
+            items.append("")
+        else:
+            items[-1] += character
+    return items
 
 
 def symbols_in(tree: Tree) -> set[str]:

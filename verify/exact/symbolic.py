@@ -9,10 +9,10 @@ import sympy
 from sympy.printing.str import StrPrinter
 
 from verify.errors import InputError, brief
+from verify.exact.balls import PRECISIONS, precision
 from verify.exact.expressions import ARITHMETIC, Apply, NotRational, Tree, apply_rational, check_digits, too_large
 from verify.exact.rationals import spell
 
-PRECISIONS = (128, 1024, 8192, 131072)
 MAX_EXPONENT = 40_000
 
 
@@ -56,11 +56,8 @@ def _ball(expression: Any) -> Any:
 
 def enclose(expression: Any, bits: int) -> Any:
     """A ball that holds the value of an expression without symbols."""
-    before, flint.ctx.prec = flint.ctx.prec, bits
-    try:
+    with precision(bits):
         return _ball(expression)
-    finally:
-        flint.ctx.prec = before
 
 
 def sign(expression: Any) -> int:

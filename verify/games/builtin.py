@@ -46,6 +46,11 @@ _GAMES: dict[str, dict[str, Any]] = {
         "actions": [["Heads", "Tails"], ["Heads", "Tails"]],
         "payoffs": [[[1, -1], [-1, 1]], [[-1, 1], [1, -1]]],
     },
+    "divide-the-cake": {
+        "title": "Skyrms's divide-the-cake game",
+        "actions": ["Modest", "Fair", "Greedy"],
+        "matrix": [["1/3", "1/3", "1/3"], ["1/2", "1/2", 0], ["2/3", 0, 0]],
+    },
     "rock-paper-scissors": {
         "title": "Rock, paper, scissors",
         "actions": ["Rock", "Paper", "Scissors"],

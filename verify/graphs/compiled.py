@@ -1,14 +1,11 @@
 """The numba backend. A cost is a pair (high, low) of machine words, which compare in order as tuples do."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from types import FunctionType
-from typing import Any, cast
+from collections.abc import Iterable, Sequence
+from typing import cast
 
-import numba
 import numpy as np
-from numba.extending import overload, register_jitable
 
+from verify import jit
 from verify.exact.rationals import Rational
 from verify.graphs import graph
 from verify.graphs.backend import Backend, Kernel
@@ -37,41 +34,15 @@ def _put(costs, index, cost):  # type: ignore[no-untyped-def]
     costs[index, 0], costs[index, 1] = cost
 
 
-_ON_PAIRS: dict[Any, Any] = {graph.plus: _plus, graph.minus: _minus, graph.get: _get, graph.put: _put}
-
-
-@cache
-def _register_helpers(function: FunctionType) -> None:
-    """Let compiled code call the plain functions that `function` calls."""
-    for name in function.__code__.co_names:
-        helper = function.__globals__.get(name)
-        if isinstance(helper, FunctionType) and helper.__module__.startswith("verify."):
-            _register(helper)
-
-
-@cache
-def _register(helper: FunctionType) -> None:
-    if helper in _ON_PAIRS:
-        overload(helper, strict=False)(lambda *_: _ON_PAIRS[helper])
-    else:
-        register_jitable(helper)
-        _register_helpers(helper)
-
-
-@cache
-def _compile(function: Callable[..., Any]) -> Any:
-    _register_helpers(function)
-    try:
-        return numba.njit(function, cache=True)
-    except RuntimeError:  # numba found no folder that it may write to
-        return numba.njit(function)
+for plain, on_pairs in ((graph.plus, _plus), (graph.minus, _minus), (graph.get, _get), (graph.put, _put)):
+    jit.replace(plain, on_pairs)
 
 
 class Compiled(Backend):
     compiled = True
 
     def kernel(self, function: Kernel) -> Kernel:
-        return cast(Kernel, _compile(function))
+        return cast(Kernel, jit.compiled(function))
 
     def for_costs(self, costs: Sequence[Rational], summands: int) -> Backend:
         fits = set(map(type, costs)) == {int} and max(costs) * summands < 1 << MAX_BITS

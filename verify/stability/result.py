@@ -1,6 +1,5 @@
 """What `verify.stable` returns."""
 
-import json
 import os
 from collections.abc import Callable
 from copy import deepcopy
@@ -10,7 +9,7 @@ from typing import Any
 
 from verify.checker.format import STABILITY
 from verify.exact.rationals import read_fraction
-from verify.files import write_text
+from verify.files import write_json
 from verify.games.game import Game
 from verify.results import Result
 
@@ -38,4 +37,4 @@ class Stability(Result):
         return {"format": dict(STABILITY), "problem": problem, "claim": claim, "witness": self._witness()}
 
     def save_certificate(self, path: str | os.PathLike[str]) -> None:
-        write_text(path, json.dumps(self.certificate, separators=(",", ":")) + "\n")
+        write_json(path, self.certificate)

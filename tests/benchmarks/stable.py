@@ -1,26 +1,20 @@
-"""Times the product against the plain way, in one run: python -m tests.benchmark [FOLDER]
+"""Times the product against the plain way, in one run: python -m tests.benchmarks.stable [FOLDER]
 
 FOLDER may hold Gambit's 3x3x3.nfg, 2x2x2x2.nfg and 5x4x3.nfg. Without it, random games of those shapes stand in.
 """
 
-import gc
 import json
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from fractions import Fraction
 from math import prod
 from pathlib import Path
 
 import click
-from rich.console import Console
-from rich.table import Table
 
 import verify
 from tests import reference
+from tests.benchmarks.timing import command, report, seconds
 from verify.games.arrays import flatten, nest
 
 
@@ -34,32 +28,6 @@ def random_payoffs(shape, seed, floats=False):
     ]
 
 
-def seconds(work, repeats=1):
-    """The least time of several, and the result."""
-    times = []
-    for _ in range(repeats):
-        gc.collect()
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-    return min(times), result
-
-
-def command(*args, repeats=3, **environment):
-    """The least time of a whole Python process, and its peak memory in GiB."""
-
-    def run():
-        process = subprocess.Popen(
-            [sys.executable, *map(str, args)], stdout=subprocess.DEVNULL, env=os.environ | environment
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise click.ClickException(f"{args} failed")
-        return usage.ru_maxrss / 2 ** (30 if sys.platform == "darwin" else 20)
-
-    return seconds(run, repeats)
-
-
 def baseline(payoffs):
     elapsed, plain = seconds(lambda: reference.solve(payoffs, least_tree=reference.by_arborescence))
     if plain != reference.summary(verify.stable(payoffs, method="chain", resistances=True)):
@@ -68,8 +36,6 @@ def baseline(payoffs):
 
 
 def measurements(folder, gambit, seed):
-    """Rows of (work, seconds, seconds allowed or None, the rule for those)."""
-
     def saved(shape, floats=False):
         path = folder / f"{'x'.join(map(str, shape))}{'-floats' * floats}.json"
         path.write_text(json.dumps({"payoffs": random_payoffs(shape, seed, floats)}))
@@ -122,12 +88,8 @@ def theorem_rows(saved, stable):
 @click.argument("gambit", required=False, metavar="[FOLDER]", type=click.Path(exists=True, path_type=Path))
 @click.option("--seed", default=1)
 def main(gambit, seed):
-    table, console = Table("Work", "Seconds", "Allowed", "Target", "Margin"), Console(width=110)
-    with tempfile.TemporaryDirectory() as folder, console.status("Measuring"):
-        for work, elapsed, allowed, rule in measurements(Path(folder), gambit, seed):
-            limit = ("", "", "") if allowed is None else (f"{allowed:.3f}", rule, f"{allowed / elapsed:.1f}x")
-            table.add_row(work, f"{elapsed:.3f}", *limit)
-    console.print(table)
+    with tempfile.TemporaryDirectory() as folder:
+        report(measurements(Path(folder), gambit, seed))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Basins of attraction: following paths, measuring shares, and the evidence for both."""

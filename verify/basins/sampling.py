@@ -1,0 +1,136 @@
+"""Basin shares from uniform starts. They are statistical, and rest on numerical paths."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from verify.basins import exact_path, precise
+from verify.basins.binomial import lower_bound, upper_bound
+from verify.basins.budget import Budget, GaveUp
+from verify.basins.floats import UNSETTLED, Integrator
+from verify.basins.moves import Guide
+from verify.basins.regions import find_traps, full_tie
+from verify.dynamics.best_replies import Flow
+from verify.dynamics.claims import decimal, grouped, head
+from verify.dynamics.population import Population
+from verify.dynamics.question import Question
+from verify.exact.linear import Vector
+from verify.exact.reals import Exact
+from verify.results import Progress
+
+CHUNK = 1_000
+CHUNKS_AT_A_TIME = 64
+NO_LIMIT = -2
+PRECISE_DIGITS = 16
+# Steps for one start that floats leave unsettled, and for all of them. They are not seconds, so that a seed always
+# gives the same answer. The precise path is not tried again once it has failed several times more than it has helped.
+STEPS_FOR_ONE, STEPS_FOR_ALL, EXACT_STEPS_FOR_ALL, MAX_FAILURES = 1_000, 5_000, 100_000, 2
+
+
+def _threads() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Sorter:
+    """Gives each start the number of its limit in `limits`, or UNSETTLED or NO_LIMIT."""
+
+    def __init__(self, question: Question, samples: int, face: Vector | None = None) -> None:
+        """With `face`, a point inside it, starts give weights to that face's actions alone."""
+        self.question = question
+        centre = face or [fmpq(1, question.size)] * question.size
+        self.population = Population(question.form, question.weight, question.matrix, centre, merge=False)
+        self.traps = find_traps(self.population)
+        reachable = self.traps + full_tie(self.population, fmpq(1, 10**4))
+        self.limits = [self.population.lifted(trap.limit) for trap in reachable]
+        # Starts within the path's error of a boundary can be misplaced. This keeps them to about one in a whole run.
+        self.integrator = Integrator(self.population, reachable, tolerance=min(1e-4, 10 / samples))
+        self.guide = Guide(Flow(question.matrix)) if question.weight == 0 else None
+        self.steps, self.failures = EXACT_STEPS_FOR_ALL if self.guide else STEPS_FOR_ALL, 0
+
+    def in_floats(self, starts: Any) -> Any:
+        with ThreadPoolExecutor(_threads()) as pool:
+            return np.concatenate(list(pool.map(self.integrator, np.split(starts, range(CHUNK, len(starts), CHUNK)))))
+
+    def _precisely(self, weights: Sequence[float]) -> int:
+        exact = [fmpq(*weight.as_integer_ratio()) for weight in weights]
+        question, start, budget = self.question, [weight / sum(exact) for weight in exact], Budget(steps=STEPS_FOR_ONE)
+        try:
+            if self.guide:
+                limit = exact_path.follow(self.guide, question.field, start, budget)[0].limit
+            else:
+                population = Population(question.form, question.weight, question.matrix, start, merge=False)
+                limit = precise.settle(population, self.traps, PRECISE_DIGITS, budget)[0].limit
+        except GaveUp:
+            self.failures += budget.is_spent() or not self.guide
+            return UNSETTLED
+        finally:
+            self.steps -= int(STEPS_FOR_ONE + 1 - budget.steps)
+        self.failures -= 1
+        if limit is not None and limit not in self.limits:
+            self.limits.append(limit)
+        return NO_LIMIT if limit is None else self.limits.index(limit)
+
+    def __call__(self, starts: Any) -> Any:
+        outcomes = self.in_floats(starts)
+        for number in np.flatnonzero(outcomes == UNSETTLED) if self.guide or self.limits else ():
+            if self.steps <= 0 or self.failures >= MAX_FAILURES:
+                break
+            outcomes[number] = self._precisely(starts[number].tolist())
+        return outcomes
+
+
+def _starts(size: int, samples: int, seed: int) -> Iterator[Any]:
+    """Independent exponential weights are uniform on the simplex once they are scaled to sum to 1."""
+    source = np.random.default_rng(seed)
+    for done in range(0, samples, CHUNK * CHUNKS_AT_A_TIME):
+        count = min(CHUNK * CHUNKS_AT_A_TIME, samples - done)
+        yield np.maximum(source.standard_exponential((count, size)), np.finfo(float).tiny)
+
+
+def sample(
+    question: Question, rival: Question | None, samples: int, seed: int, confidence: Exact, progress: Progress
+) -> dict[str, Any]:
+    """The answer of `verify basin`. With a `rival`, the same game under another dynamic, it has their `overlap`."""
+    progress("Finding the regions that hold paths, and compiling if this is the first time")
+    sorter, other = Sorter(question, samples), rival and Sorter(rival, samples)
+    pairs: Counter[tuple[int, int]] = Counter()
+    for starts in _starts(question.size, samples, seed):
+        progress(f"Following paths: {pairs.total():,} of {samples:,}")
+        own = sorter(starts)
+        theirs = other(starts) if other else own
+        for outcome in np.unique(own).tolist():
+            values, numbers = np.unique(theirs[own == outcome], return_counts=True)
+            pairs.update({(outcome, value): n for value, n in zip(values.tolist(), numbers.tolist(), strict=True)})
+    counts: Counter[int] = Counter()
+    for (outcome, _), count in pairs.items():
+        counts[outcome] += count
+    risk = (1 - confidence) / 2
+
+    def bounds(certain: int, possible: int) -> dict[str, str]:
+        low, high = lower_bound(certain, samples, risk), upper_bound(certain + possible, samples, risk)
+        return {"low": decimal(low), "high": decimal(high, up=True)}
+
+    found = grouped(question, [(sorter.limits[outcome], count) for outcome, count in counts.items() if outcome >= 0])
+    answer = {
+        **head(question),
+        "basins": [
+            {"limit": list(map(str, limit)), "share": None, **bounds(sum(hits), counts[UNSETTLED]), "count": sum(hits)}
+            for limit, hits in found
+        ],
+        "undecided": str(fmpq(counts[UNSETTLED] + counts[NO_LIMIT], samples)),
+        "no_limit": str(fmpq(counts[NO_LIMIT], samples)),
+        "confidence": decimal(confidence),
+        "samples": samples,
+        "seed": seed,
+        "status": "statistical",
+    }
+    if rival and other:
+        same = sum(n for (a, b), n in pairs.items() if min(a, b) >= 0 and sorter.limits[a] == other.limits[b])
+        unknown = sum(n for pair, n in pairs.items() if UNSETTLED in pair and NO_LIMIT not in pair)
+        answer["overlap"] = {**head(rival), **bounds(same, unknown), "count": same}
+    return answer

@@ -1,0 +1,208 @@
+"""`verify basin`: read the question, and choose how to answer it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+from flint import fmpq
+
+from verify.basins import paths
+from verify.basins.budget import Budget
+from verify.basins.exact_shares import subdivide
+from verify.basins.result import Basins
+from verify.basins.signs import FoundSigns
+from verify.dynamics import two_actions
+from verify.dynamics.claims import shares_claim
+from verify.dynamics.fields import DYNAMICS
+from verify.dynamics.question import Question
+from verify.errors import InputError, at, brief
+from verify.exact.expressions import split_at_commas
+from verify.exact.settings import Settings, read_settings
+from verify.exact.values import as_text, read_value
+from verify.files import check_writable
+from verify.formats import load
+from verify.games.arrays import nest, rows_of, spell_shape
+from verify.games.game import Game
+from verify.results import Progress, quiet
+
+DEFAULT_SAMPLES, MAX_SAMPLES = 10_000, 10**8
+MIN_DIGITS, MAX_DIGITS = 10, 300
+DEFAULT_SECONDS = 20
+# With more actions the pieces have too many corners for exact volumes, and shares are sampled.
+MAX_EXACT_ACTIONS = 8
+
+Path = str | os.PathLike[str]
+
+
+def _matrix(game: Game) -> list[list[str]]:
+    if game.players != 2 or game.shape[0] != game.shape[1]:
+        raise InputError(f"`basin` needs a symmetric game of two players, but this one is {spell_shape(game.shape)}")
+    for position, (a, b) in enumerate(game.profiles):
+        if game.tables[0][position] != game.tables[1][mirror := game.position((b, a))]:
+            raise InputError(
+                f"`basin` needs a symmetric game, but {game.place(0, position)} is"
+                f" {brief(as_text(game.tables[0][position]))} and {game.place(1, mirror)} is"
+                f" {brief(as_text(game.tables[1][mirror]))}"
+            )
+    return nest(list(map(as_text, game.tables[0])), game.shape)
+
+
+def _whole(option: str, value: Any, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{option} takes a whole number from {low:,} to {high:,}, not {brief(value)}")
+    return int(value)
+
+
+def _start_texts(start: Any, settings: Settings) -> list[str] | None:
+    if start is None:
+        return None
+    with at("--from"):
+        shares = split_at_commas(start) if isinstance(start, str) else rows_of(start)
+        if shares is None:
+            raise InputError(f"expected a list of shares but found {brief(repr(start))}")
+        return [as_text(read_value(settings.apply(share))) for share in shares]
+
+
+def _parameters(dynamics: Sequence[str], given: Mapping[str, Any], settings: Settings) -> list[dict[str, str]]:
+    """Each dynamic's own parameter, which is 1/2 unless given."""
+    names = [DYNAMICS[dynamic].weight if dynamic in DYNAMICS else None for dynamic in dynamics]
+    if None not in names and (unknown := given.keys() - set(names)):
+        own = [name for name in names if isinstance(name, str)]
+        raise InputError(f"unknown parameter {brief(min(unknown))}; {dynamics[0]} takes {own[0] if own else 'none'}")
+    result = []
+    for name in names:
+        with at(str(name)):
+            result.append(
+                {name: as_text(read_value(settings.apply(given.get(name, "1/2"))))} if isinstance(name, str) else {}
+            )
+    return result
+
+
+def _confidence(value: Any) -> fmpq:
+    with at("--confidence"):
+        level = read_value(as_text(value))
+        if hasattr(level, "free_symbols") or not 0.5 <= level <= 1 - 1e-12:
+            raise InputError(f"expected a number from 0.5 up to, but without, 1, not {brief(as_text(value))}")
+    return fmpq(level.numerator, level.denominator)
+
+
+def basin(
+    game: Any,
+    dynamic: str = "replicator",
+    *,
+    start: Any = None,
+    samples: int | None = None,
+    seed: int = 0,
+    confidence: Any = "0.999",
+    compare: str | None = None,
+    digits: int | None = None,
+    seconds: float = DEFAULT_SECONDS,
+    certificate: Path | None = None,
+    plot: Path | None = None,
+    face: Any = None,
+    set: Mapping[str, object] | None = None,
+    assume: str | Sequence[str] | None = None,
+    round: int | None = None,
+    costs: bool = False,
+    rescale: str | Sequence[object] | None = None,
+    **parameters: Any,
+) -> Basins:
+    """Where does `start` go or, without one, how large is each basin?
+
+    `game` is anything symmetric that `load` takes. The dynamic's parameter is a keyword, `p` or `rho`. `certificate`
+    and `plot` are files to write; an answer that is not proved has no certificate, and then none is written.
+    """
+    for path in filter(None, (certificate, plot)):
+        check_writable(path, source=game)
+    settings = read_settings(set)
+    result = solve(
+        load(game, set=settings, assume=assume, round=round, costs=costs, rescale=rescale),
+        dynamic,
+        parameters,
+        settings,
+        start=start,
+        samples=samples,
+        seed=seed,
+        confidence=confidence,
+        compare=compare,
+        digits=digits,
+        seconds=seconds,
+        plot=plot,
+        face=face,
+    )
+    if certificate is not None and result.certificate is not None:
+        result.save_certificate(certificate)
+    return result
+
+
+def solve(
+    game: Game,
+    dynamic: str,
+    parameters: Mapping[str, Any],
+    settings: Settings,
+    *,
+    start: Any,
+    samples: int | None,
+    seed: int,
+    confidence: Any,
+    compare: str | None,
+    digits: int | None,
+    seconds: float,
+    plot: Path | None,
+    face: Any,
+    progress: Progress = quiet,
+) -> Basins:
+    matrix, start = _matrix(game), _start_texts(start, settings)
+    dynamics = [dynamic] if compare is None else [dynamic, compare]
+    own = _parameters(dynamics, parameters, settings)
+    question, *rivals = (
+        Question(matrix, name, given, start, game.assume) for name, given in zip(dynamics, own, strict=True)
+    )
+    settings.refuse_unused()
+    is_sampled = samples is not None or bool(rivals)
+    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not seconds > 0:
+        raise InputError(f"--seconds takes a positive number, not {brief(seconds)}")
+    if start is not None and is_sampled:
+        raise InputError("--samples and --compare are about all starts, so they do not go with --from")
+    if digits is not None and start is None:
+        raise InputError("--digits is about one path, so it needs --from")
+    if question.symbols and (is_sampled or plot is not None):
+        raise InputError(f"sampling and plots need numbers; use --set {min(question.symbols)}=...")
+    if game.assume and not question.symbols:
+        raise InputError(f"the assumption {brief(game.assume[0])!r} has a symbol without a value; use --set")
+    if plot is not None or face is not None:
+        from verify.plots.basins import Picture
+
+        picture = Picture(question, game, plot, face)
+
+    witness: dict[str, Any] | None = None
+    why = ""
+    if start is not None:
+        digits = None if digits is None else _whole("--digits", digits, MIN_DIGITS, MAX_DIGITS)
+        answer, witness = paths.follow(question, digits, float(seconds), progress)
+    elif question.size <= 2 and not is_sampled:
+        signs = FoundSigns(question)
+        outcomes = two_actions.shares(question.matrix, signs)
+        answer, witness = shares_claim(question, outcomes, bool(outcomes)), signs.witness
+        why = "the two actions always earn the same"
+    elif question.weight == 0 and question.size <= MAX_EXACT_ACTIONS and not is_sampled:
+        division, witness, why = subdivide(question, Budget(float(seconds)), progress)
+        answer = shares_claim(question, division.outcomes, division.is_complete)
+    else:
+        from verify.basins.sampling import sample
+
+        count = _whole("--samples", DEFAULT_SAMPLES if samples is None else samples, 1, MAX_SAMPLES)
+        rival = rivals[0] if rivals else None
+        answer = sample(question, rival, count, _whole("--seed", seed, 0, 2**64), _confidence(confidence), progress)
+        why = "their paths reached no region that provably holds them"
+    if plot is not None:
+        progress("Drawing")
+        picture.save(answer)
+    problem = {
+        "game": {"title": game.title, "actions": list(game.actions[0]), "matrix": matrix, "assume": list(game.assume)},
+        "dynamic": dynamic,
+        "parameters": own[0],
+        "start": start,
+    }
+    return Basins(answer, game, problem, witness, why)

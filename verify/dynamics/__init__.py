@@ -1,0 +1,1 @@
+"""Population dynamics: their definitions, and the facts that the solver and the checker both rely on."""

@@ -1,0 +1,93 @@
+"""Convex pieces of the simplex by their corners (the double description method), and their exact volumes."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from flint import fmpq
+
+from verify.exact.linear import Vector, absolute_determinant, dot
+from verify.exact.reals import Exact, sign
+
+
+class Piece(NamedTuple):
+    """A corner starts with its `size` coordinates, and carries more that are linear in them.
+
+    Bit k of `tight[corner]` says that it lies on the k-th of `walls` hyperplanes.
+    """
+
+    size: int
+    corners: list[list[Exact]]
+    tight: list[int]
+    walls: int
+
+    def values(self, row: Vector) -> list[Exact]:
+        """A linear function of the carried coordinates, at each corner."""
+        return [dot(row, corner[self.size :]) for corner in self.corners]
+
+
+def simplex(corners: list[list[Exact]]) -> Piece:
+    size = len(corners)
+    return Piece(size, corners, [(1 << size) - 1 - (1 << k) for k in range(size)], size)
+
+
+def _cut(piece: Piece, values: Sequence[Exact]) -> Piece | None:
+    """The part where a linear function with these values at the corners is not negative, if it has any volume."""
+    signs = list(map(sign, values))
+    if min(signs) >= 0:
+        return piece
+    if max(signs) <= 0:
+        return None
+    wall = 1 << piece.walls
+    corners = [corner for corner, side in zip(piece.corners, signs, strict=True) if side >= 0]
+    tight = [mask | wall * (side == 0) for mask, side in zip(piece.tight, signs, strict=True) if side >= 0]
+    for a in (k for k, side in enumerate(signs) if side > 0):
+        for b in (k for k, side in enumerate(signs) if side < 0):
+            shared = piece.tight[a] & piece.tight[b]
+            # Two corners span an edge if no third lies on every wall that they share.
+            if shared.bit_count() >= piece.size - 2 and sum(mask & shared == shared for mask in piece.tight) == 2:
+                t = values[a] / (values[a] - values[b])
+                corners.append([x + t * (y - x) for x, y in zip(piece.corners[a], piece.corners[b], strict=True)])
+                tight.append(shared | wall)
+    return Piece(piece.size, corners, tight, piece.walls + 1)
+
+
+def split(piece: Piece, rows: Sequence[Vector]) -> list[Piece | None]:
+    """For each linear function, the part where it is the first of the least. The parts make up the piece."""
+    values = [piece.values(row) for row in rows]
+    parts = []
+    for own, row in enumerate(rows):
+        part = None if values[own] in values[:own] else piece
+        for other in rows:
+            if part and other is not row:
+                part = _cut(part, part.values([a - b for a, b in zip(other, row, strict=True)]))
+        parts.append(part)
+    return parts
+
+
+def simplices(piece: Piece) -> list[tuple[int, ...]]:
+    """A triangulation: each face is the cone from its first corner over its facets that leave that corner out."""
+    walls = {sum(1 << k for k, mask in enumerate(piece.tight) if mask >> wall & 1) for wall in range(piece.walls)}
+
+    @cache
+    def within(face: int) -> list[tuple[int, ...]]:
+        apex = face & -face
+        if face == apex:
+            return [(apex.bit_length() - 1,)]
+        sides = {face & wall for wall in walls} - {face}
+        facets = [a for a in sides if not a & apex and not any(a != b and a & b == a for b in sides)]
+        return [(*rest, apex.bit_length() - 1) for facet in facets for rest in within(facet)]
+
+    return within((1 << len(piece.corners)) - 1)
+
+
+def volume(piece: Piece, triangulation: Sequence[Sequence[int]]) -> Exact:
+    """As a share of the simplex."""
+    starts = [corner[: piece.size] for corner in piece.corners]
+    return total([absolute_determinant([starts[k] for k in corners]) for corners in triangulation])
+
+
+def total(values: Sequence[Exact]) -> Exact:
+    """Summed in halves: neighbours have like denominators, which then cancel early."""
+    half = len(values) // 2
+    return total(values[:half]) + total(values[half:]) if half else sum(values, fmpq(0))

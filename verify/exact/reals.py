@@ -1,0 +1,276 @@
+"""Exact arithmetic with logarithms, roots and symbols, fast enough for geometry.
+
+A value is an fmpq, or a `Real`: a ratio of polynomials in *atoms* such as log(10). A polynomial that is identically
+zero is zero whatever the atoms are, and a ball decides the sign of any other. So no comparison is ever a guess.
+"""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from functools import total_ordering
+from math import gcd, lcm
+from typing import Any
+
+import flint
+from flint import arb, fmpq
+
+from verify.errors import InputError, brief
+from verify.exact.balls import PRECISIONS, Ball, precision
+from verify.exact.expressions import ARITHMETIC, Apply, NotRational, Tree, evaluate, parse, parse_relations, symbols_in
+
+Exact = Any  # an fmpq or a Real
+MAX_POWER = 64
+
+
+def _fold(tree: Tree) -> Tree:
+    """The tree with its rational parts worked out, so that equal atoms are equal trees."""
+    if not isinstance(tree, Apply):
+        return tree
+    tree = Apply(tree.head, tuple(map(_fold, tree.args)))
+    if tree.head == "sqrt":
+        return Apply("^", (tree.args[0], Fraction(1, 2)))
+    try:
+        return evaluate(tree, {}) if all(isinstance(arg, Fraction) for arg in tree.args) else tree
+    except NotRational:
+        return tree
+
+
+def _is_atom(tree: Tree) -> bool:
+    if not isinstance(tree, Apply):
+        return isinstance(tree, str)
+    if tree.head == "^":
+        return not (isinstance(power := tree.args[1], Fraction) and power.denominator == 1 and abs(power) <= MAX_POWER)
+    return tree.head in ("log", "exp") or (tree.head in ("Min", "Max") and bool(symbols_in(tree)))
+
+
+def _atoms(tree: Tree) -> Iterable[Tree]:
+    for arg in tree.args if isinstance(tree, Apply) else ():
+        yield from _atoms(arg)
+    if _is_atom(tree):
+        yield tree
+
+
+class Field:
+    """The numbers that arithmetic can make from the atoms in these expressions and relations."""
+
+    def __init__(self, texts: Iterable[str], relations: Iterable[str] = ()) -> None:
+        trees = list(map(parse, dict.fromkeys(texts)))
+        trees += [side for text in relations for left, _, right in parse_relations(text) for side in (left, right)]
+        atoms = dict.fromkeys(atom for tree in trees for atom in _atoms(_fold(tree)))
+        self.atoms = list(atoms)
+        self.ring = flint.fmpq_mpoly_ctx.get([f"t{k}" for k in range(len(atoms) or 1)], "lex")
+        self._balls: dict[int, list[Ball]] = {}
+
+    def read(self, text: str) -> Exact:
+        return self.value(parse(text))
+
+    def value(self, tree: Tree) -> Exact:
+        return self._value(_fold(tree))
+
+    def _value(self, tree: Tree) -> Exact:
+        if isinstance(tree, Fraction):
+            return fmpq(tree.numerator, tree.denominator)
+        if isinstance(tree, str) or _is_atom(tree):
+            if tree not in self.atoms:
+                raise InputError("an expression has a symbol, logarithm, exponential or root that the problem lacks")
+            return Real(self, self.ring.gen(self.atoms.index(tree)), self.ring.constant(1))
+        args = list(map(self._value, tree.args))
+        if tree.head in ("Min", "Max"):
+            return min(args) if tree.head == "Min" else max(args)
+        if tree.head in ARITHMETIC:
+            return ARITHMETIC[tree.head](*args)
+        if tree.head == "/":
+            return args[0] * self._inverse(args[1], tree.args[1])
+        base, result = args[0] if args[1] >= 0 else self._inverse(args[0], tree.args[0]), fmpq(1)
+        for _ in range(abs(int(args[1]))):
+            result *= base
+        return result
+
+    def _inverse(self, value: Exact, tree: Tree) -> Exact:
+        if is_zero(value) or (not symbols_in(tree) and value == 0):
+            raise InputError("division by zero")
+        return 1 / value
+
+    def _arguments(self, atom: Tree) -> list[Exact]:
+        return list(map(self._value, atom.args)) if isinstance(atom, Apply) else []
+
+    def atom_text(self, index: int) -> str:
+        atom = self.atoms[index]
+        args = list(map(str, self._arguments(atom)))
+        if not isinstance(atom, Apply):
+            return str(atom)
+        return f"(({args[0]})**({args[1]}))" if atom.head == "^" else f"{atom.head}({', '.join(args)})"
+
+    def atom_balls(self) -> list[Ball]:
+        """At the current precision. A symbol, or an atom that is not real, is an indeterminate ball."""
+        if flint.ctx.prec not in self._balls:
+            balls = self._balls[flint.ctx.prec] = []
+            for atom in self.atoms:  # each has only earlier ones inside it
+                args = [value.rough() if isinstance(value, Real) else arb(value) for value in self._arguments(atom)]
+                head = atom.head if isinstance(atom, Apply) else ""
+                balls.append(
+                    args[0] ** args[1]
+                    if head == "^"
+                    else getattr(args[0], head)()
+                    if head in ("log", "exp")
+                    else arb("nan")
+                )
+        return self._balls[flint.ctx.prec]
+
+    def reduced(self, polynomial: Any) -> Any:
+        """The polynomial after using t^q = b^p for each atom t = b^(p/q) with b rational."""
+        for index, atom in enumerate(self.atoms):
+            base, power = self._arguments(atom) if isinstance(atom, Apply) and atom.head == "^" else (None, None)
+            if isinstance(base, fmpq) and isinstance(power, fmpq) and max(abs(power.p), power.q) <= MAX_POWER:
+                polynomial %= self.ring.gen(index) ** int(power.q) - base ** int(power.p)
+        return polynomial
+
+
+@total_ordering
+class Real:
+    """top / bottom in lowest terms, with bottom monic. It is never a constant."""
+
+    __slots__ = ("bottom", "field", "top")
+
+    def __init__(self, field: Field, top: Any, bottom: Any) -> None:
+        self.field, self.top, self.bottom = field, top, bottom
+
+    def _make(self, top: Any, bottom: Any) -> Exact:
+        if not bottom.is_one():
+            common = top.gcd(bottom)
+            top, bottom = top / common, bottom / common
+            lead = bottom.leading_coefficient()
+            top, bottom = top / lead, bottom / lead
+        if top.is_constant() and bottom.is_constant():
+            return fmpq(0) if top.is_zero() else top.leading_coefficient()
+        return Real(self.field, top, bottom)
+
+    def __add__(self, other: Exact) -> Exact:
+        if not isinstance(other, Real):
+            return Real(self.field, self.top + self.bottom * other, self.bottom)
+        return self._make(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+
+    def __mul__(self, other: Exact) -> Exact:
+        if not isinstance(other, Real):
+            return Real(self.field, self.top * other, self.bottom) if other else fmpq(0)
+        return self._make(self.top * other.top, self.bottom * other.bottom)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> Exact:
+        return Real(self.field, -self.top, self.bottom)
+
+    def __abs__(self) -> Exact:
+        return -self if self < 0 else self
+
+    def __sub__(self, other: Exact) -> Exact:
+        return self + -other
+
+    def __rsub__(self, other: Exact) -> Exact:
+        return -self + other
+
+    def __truediv__(self, other: Exact) -> Exact:
+        return self * (fmpq(1) / other)
+
+    def __rtruediv__(self, other: Exact) -> Exact:
+        return self._make(self.bottom * other, self.top)
+
+    def __lt__(self, other: Exact) -> bool:
+        return sign(self - other) < 0
+
+    def __gt__(self, other: Exact) -> bool:
+        return sign(self - other) > 0
+
+    def __le__(self, other: Exact) -> bool:
+        return sign(self - other) <= 0
+
+    def __eq__(self, other: object) -> bool:
+        return sign(self - other) == 0
+
+    def __bool__(self) -> bool:
+        return sign(self) != 0
+
+    def rough(self) -> Ball:
+        """A ball at the current precision, which cancellation may have made wide."""
+        atoms, parts = self.field.atom_balls(), []
+        for polynomial in (self.top, self.bottom):
+            total = arb(0)
+            for powers, coefficient in polynomial.terms():
+                term = arb(coefficient)
+                for index, power in enumerate(powers):
+                    if power:
+                        term *= atoms[index] ** power
+                total += term
+            parts.append(total)
+        return parts[0] / parts[1]
+
+    def __repr__(self) -> str:
+        coefficients = [*self.top.coeffs(), *self.bottom.coeffs()]
+        whole = fmpq(lcm(*(int(c.q) for c in coefficients)), gcd(*(int(c.p) for c in coefficients)))
+        top, bottom = (self._spelled(part * whole) for part in (self.top, self.bottom))
+        if bottom == "1":
+            return top
+        return f"{f'({top})' if ' ' in top else top}/{bottom if bottom.isalnum() else f'({bottom})'}"
+
+    def _spelled(self, polynomial: Any) -> str:
+        terms = []
+        for powers, coefficient in polynomial.terms():
+            factors = [self.field.atom_text(k) + f"**{p}" * (p > 1) for k, p in enumerate(powers) if p]
+            numbers = [str(abs(coefficient))] * (abs(coefficient) != 1 or not factors)
+            terms.append(("- " if coefficient < 0 else "+ ") + "*".join(numbers + factors))
+        first, *rest = terms
+        return " ".join([first.replace("+ ", "", 1) if first[0] == "+" else "-" + first[2:], *rest])
+
+
+def is_zero(value: Exact) -> bool:
+    """Whether the value is zero as a formula. Unlike `== 0`, this may be asked of one with symbols."""
+    return not isinstance(value, Real) and value == 0
+
+
+def sign(value: Exact) -> int:
+    if not isinstance(value, Real):
+        return int(value > 0) - int(value < 0)
+    for bits in PRECISIONS:
+        with precision(bits):
+            ball = value.rough()
+        if ball > 0 or ball < 0:
+            return 1 if ball > 0 else -1
+        if value.field.reduced(value.top).is_zero():
+            return 0
+    raise InputError(f"it is undecided whether {brief(value)} is zero; write the payoffs more simply")
+
+
+def ball(value: Exact) -> Ball:
+    """A ball whose radius is small beside its value, at the current precision."""
+    if not isinstance(value, Real):
+        return arb(value)
+    wanted = flint.ctx.prec
+    if value == 0:
+        return arb(0)
+    bits = 2 * wanted
+    while True:
+        with precision(bits):
+            result = value.rough()
+        if result.rel_accuracy_bits() >= wanted:
+            return +result
+        bits *= 2
+
+
+def rounded(value: Exact, digits: int, up: bool = False) -> str:
+    """A decimal of so many significant digits that is at most the positive `value`, or with `up` at least it."""
+    with precision(64):
+        exponent = int((ball(value).log() / arb(10).log()).mid().floor().unique_fmpz())
+    exponent += (value >= fmpq(10) ** (exponent + 1)) - (value < fmpq(10) ** exponent)
+    places = digits - 1 - exponent
+    whole = -floor(-value * fmpq(10) ** places) if up else floor(value * fmpq(10) ** places)
+    while whole % 10 == 0 and places > 0:
+        whole, places = whole // 10, places - 1
+    return str(Decimal(f"{whole}e{-places}")).lower()
+
+
+def floor(value: Exact) -> int:
+    if not isinstance(value, Real):
+        return int(fmpq(value).floor())
+    with precision(256):
+        guess = int(ball(value).mid().floor().unique_fmpz())
+    return guess + (value >= guess + 1) - (value < guess)

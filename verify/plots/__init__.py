@@ -1,0 +1,1 @@
+"""Pictures, with matplotlib. They illustrate an answer, and prove nothing."""
