@@ -30,7 +30,9 @@ def _register_helpers(function: Any, options: dict[str, Any]) -> None:
 def compiled(function: Callable[..., Any], floats: bool = False) -> Any:
     """`floats` is for code that allocates nothing, and wants infinities where Python would raise."""
     # Without numba's runtime, passing an array to a helper costs no reference counting.
-    options = {"error_model": "numpy", "_nrt": False, "forceinline": True} if floats else {}
+    options: dict[str, Any] = (
+        {"error_model": "numpy", "_nrt": False, "forceinline": True, "fastmath": {"contract"}} if floats else {}
+    )
     _register_helpers(function, options)
     try:
         return numba.njit(function, cache=True, nogil=True, **options)

@@ -16,7 +16,7 @@ from verify.basins.regions import full_tie
 from verify.basins.stepping import Arithmetic, Guard, Stepper
 from verify.basins.ties import MAX_TIED, NO_WAY, SEVERAL_WAYS, way_on
 from verify.dynamics.fields import lead
-from verify.dynamics.motion import Chart, Mode, Motion, integral
+from verify.dynamics.motion import Chart, Mode, Motion, integrals
 from verify.dynamics.population import Population
 from verify.dynamics.traps import Trap
 from verify.exact.balls import precision
@@ -44,9 +44,10 @@ def _dot(left: Sequence[Any], right: Sequence[Any]) -> Any:
     ]
     if not products:
         return mp.zero
-    unit = max([exponent + mantissa.bit_length() for mantissa, exponent in products]) - 2 * mp.prec
+    bits = mp.prec
+    unit = max([exponent + mantissa.bit_length() for mantissa, exponent in products]) - 2 * bits
     total = sum([m << e - unit if e >= unit else m >> unit - e for m, e in products])
-    return mp.make_mpf(from_man_exp(total, unit, mp.prec, "n"))
+    return mp.make_mpf(from_man_exp(total, unit, bits, "n"))
 
 
 def _exp(power: Any) -> Any:
@@ -94,7 +95,8 @@ class Path:
         if not self.stretches:
             return self.position
         start, position, rates, _ = self.stretches[bisect_right(self.stretches, time, key=lambda own: own.time) - 1]
-        return [w + integral(rate, time - start) for w, rate in zip(position, rates, strict=True)]
+        powers = integrals(time - start, len(rates[0]))
+        return [w + _dot(rate, powers) for w, rate in zip(position, rates, strict=True)]
 
     def _from_tie(self, state: Sequence[Any], known: Sequence[int]) -> tuple[int, ...]:
         """The best responses from here on. `known` are tied for best, and so is whatever is very near them."""
@@ -163,7 +165,8 @@ class Path:
                     self.position, mode, expansion, lambda own, error: max(own[0], 0) + error
                 )
                 self.stretches.append(Stretch(self.time, self.position, expansion.rates, mode))
-                self.position = [w + integral(rate, h) for w, rate in zip(self.position, expansion.rates, strict=True)]
+                powers = integrals(h, len(expansion.rates[0]))
+                self.position = [w + _dot(rate, powers) for w, rate in zip(self.position, expansion.rates, strict=True)]
                 self.time += h
 
 
@@ -182,7 +185,9 @@ def settle(population: Population, traps: Sequence[Trap], digits: int, budget: B
 
     def follow(digits: int) -> tuple[Path, Trap]:
         path = Path(population, digits)
-        return path, path.follow([*traps, *full_tie(population, fmpq(1, 10 ** (digits // 3 + 1)))], budget)
+        return path, path.follow(
+            [*traps, *full_tie(population, fmpq(1, 10 ** (digits // 3 + 1)), population.start)], budget
+        )
 
     coarse, guess = follow(max(FEWEST_DIGITS, digits // 3))
     while True:

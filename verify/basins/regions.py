@@ -42,15 +42,18 @@ def near(limit: Sequence[Exact], distance: Exact) -> Trap:
     return Trap(tuple(k for k, share in enumerate(limit) if share > 0), list(limit), DISTANCE, list(limit), distance)
 
 
-def full_tie(population: Population, distance: Exact) -> list[Trap]:
+def full_tie(population: Population, distance: Exact, start: Sequence[Exact] | None = None) -> list[Trap]:
     """The evolutionarily stable point, if any, at which every payoff is the same.
 
     (4) and (8) do not slow down near it. A path that closes in gets there in finite time and is then at rest, so a
-    numerical path counts as there once it is within `distance`. No proof may use this.
+    numerical path counts as there once it is within `distance`, or that part of its distance at `start`: merely
+    starting near is not closing in. No proof may use this.
     """
     everyone = range(population.size)
     is_whole = len(population.matrix) == population.size and (
         population.form != STRAIGHTFORWARD or population.weight == 0
     )
     limit = equaliser(population.matrix, everyone) if is_whole else None
+    if limit and start:
+        distance *= sum(abs(a - b) for a, b in zip(limit, start, strict=True)) / 2
     return [near(limit, distance)] if limit and is_self_defeating(population.matrix, everyone) else []

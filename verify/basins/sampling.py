@@ -12,7 +12,8 @@ from flint import fmpq
 from verify.basins import exact_path, precise
 from verify.basins.binomial import lower_bound, upper_bound
 from verify.basins.budget import Budget, GaveUp
-from verify.basins.floats import UNSETTLED, Integrator
+from verify.basins.floats import Integrator
+from verify.basins.floats.scheme import UNSETTLED
 from verify.basins.moves import Guide
 from verify.basins.regions import find_traps, full_tie
 from verify.dynamics.best_replies import Flow
@@ -23,8 +24,8 @@ from verify.exact.linear import Vector
 from verify.exact.reals import Exact
 from verify.results import Progress
 
-CHUNK = 1_000
-CHUNKS_AT_A_TIME = 64
+CHUNK = 2_500
+CHUNKS_AT_A_TIME = 40
 NO_LIMIT = -2
 PRECISE_DIGITS = 16
 # Steps for one start that floats leave unsettled, and for all of them. They are not seconds, so that a seed always

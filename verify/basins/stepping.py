@@ -6,10 +6,11 @@ There is no fixed unit of time. A step follows the rates that still matter, so i
 import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from operator import mul
 from typing import Any, NamedTuple
 
 from verify.basins.budget import GaveUp
-from verify.dynamics.motion import Expansion, Mode, Motion, bernstein, polynomial, scaled
+from verify.dynamics.motion import Expansion, Mode, Motion, bernstein, integrals, scaled
 
 Guard = tuple[int, int] | int  # a pair whose lead must stay positive, or a sliding action whose share must
 
@@ -33,6 +34,13 @@ def _float(number: Any) -> float:
 def _log_sum(logs: Sequence[float]) -> float:
     top = max(logs, default=-math.inf)
     return top if math.isinf(top) else top + math.log(sum(math.exp(term - top) for term in logs))
+
+
+def _polynomial(coefficients: Sequence[Any], t: Any) -> Any:
+    total = coefficients[-1]
+    for coefficient in coefficients[-2::-1]:
+        total = total * t + coefficient
+    return total
 
 
 def _first_root(control: list[float], start: float = 0.0, width: float = 1.0) -> float | None:
@@ -92,10 +100,8 @@ class Stepper:
         log_h, leads = self._longest(expansion, w), {}
         while True:
             h = exp(log_h)
-            changes = [
-                [_float(point(term)) / power for power, term in enumerate(scaled([0, *rate], h)[1:], 1)]
-                for rate in expansion.rates
-            ]
+            powers = integrals(h, len(expansion.rates[0]))
+            changes = [[_float(term) for term in map(mul, rate, powers)] for rate in expansion.rates]
             high = [own + sum(term for term in change if term > 0) for own, change in zip(w, changes, strict=False)]
             low = [own + sum(term for term in change if term < 0) for own, change in zip(w, changes, strict=False)]
             # A series cannot see a tiny weight coming that will matter by the end of the step.
@@ -137,8 +143,8 @@ class Stepper:
         """Newton's method from a root in floats, unless it strays, as it may at a graze."""
         slopes = [k * term for k, term in enumerate(series)][1:]
         for _ in range(2 + int(math.log2(1 - self.log_tolerance / 16))):
-            slope = polynomial(slopes, t)
-            if not slope < 0 or not abs(change := polynomial(series, t) / slope) < longest / 10**6:
+            slope = _polynomial(slopes, t)
+            if not slope < 0 or not abs(change := _polynomial(series, t) / slope) < longest / 10**6:
                 break
             t = self.arithmetic.point(t - change)
         return t

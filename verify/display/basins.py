@@ -49,8 +49,8 @@ def _shares(answer: Answer, game: Game, why: str) -> Iterator[RenderableType]:
         yield line(f"Undecided: up to {percent(str(rest), up=True)} of the starts; {why}.")
     if overlap := answer.get("overlap"):
         yield line(
-            f"Between {percent(overlap['low'])} and {percent(overlap['high'], up=True)} of the starts have the same limit"
-            f" under {wording.dynamic(overlap)}."
+            f"Between {percent(overlap['low'])} and {percent(overlap['high'], up=True)} of the starts have the"
+            f" same limit under {wording.dynamic(overlap)}."
         )
 
 

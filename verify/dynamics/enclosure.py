@@ -8,7 +8,7 @@ from typing import Any
 from flint import arb
 
 from verify.dynamics.fields import lead, pull
-from verify.dynamics.motion import Chart, Expansion, Mode, Motion, bernstein, integral, scaled
+from verify.dynamics.motion import Chart, Expansion, Mode, Motion, bernstein, integrals, scaled
 from verify.dynamics.population import Population
 from verify.errors import Rejected, require
 from verify.exact.balls import Ball
@@ -122,12 +122,13 @@ class Enclosure:
             )
             require(holds, "the best or worst response may change during the step")
         require(all(_stays_positive(share, h) for share in series.mix), "the slide may end during the step")
-        position = [w + integral(rate, h) for w, rate in zip(self.position, series.rates, strict=True)]
+        powers = integrals(h, self.order + 1)
+        position = [w + dot(rate, powers) for w, rate in zip(self.position, series.rates, strict=True)]
         if (spread := self._spread(h, box)) is not None:
             centre = [w.mid() for w in self.position]
             rates = self.motion.expand(self.motion.state(centre, self.chart), mode, self.chart, self.order - 1).rates
             for k, radius in spread.items():
-                narrow = centre[k] + integral([*rates[k], over.rates[k][-1]], h) + arb(0, radius)
+                narrow = centre[k] + dot([*rates[k], over.rates[k][-1]], powers) + arb(0, radius)
                 position[k] = narrow if narrow.rad() < position[k].rad() else position[k]
         self._moved(position, mode.best)
 

@@ -69,9 +69,9 @@ def rates(system: System, state: Any, mass: Any, spread: Any, best: int, work: W
     size, lag = system.size, work.lag
     if system.form != TWO_SUBPOPULATIONS:
         # A term common to all actions, such as the mean payoff, leaves the shares as they are.
-        unit = system.weight / (spread if system.form == COMBINATION else mass)
+        unit = -system.weight / (spread if system.form == COMBINATION else mass)
         for i in range(size):
-            out[at + i] = -(lag[i] * unit)
+            out[at + i] = lag[i] * unit
         if best < size:
             out[at + best] = out[at + best] + system.rest
         return

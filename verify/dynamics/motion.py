@@ -41,7 +41,7 @@ class Motion:
         self.dimension = system.size * (2 if system.form == TWO_SUBPOPULATIONS else 1)
         self.has_best, self.has_worst = not system.rest == 0, system.form != STRAIGHTFORWARD  # noqa: SIM201
         self.zero = 0 * system.weight
-        self._recorded = cache(self._record)
+        self.recorded = cache(self._record)
 
     def is_logarithm(self, chart: Chart, k: int) -> bool:
         return k - self.size not in chart.plain
@@ -85,6 +85,7 @@ class Motion:
         return Work(marks, [0] * self.system.rows, [0] * count * self.dimension, [0] * count * count, [0] * count)
 
     def _record(self, mode: Mode, chart: Chart) -> tuple[Any, ...]:
+        """The tape, and its nodes for the state, for the state's derivative, for the rates and for a slide's mix."""
         inputs = [variable() for _ in range(self.dimension)]
         # The replicator may measure payoffs from any action, and those near the commonest one lose the fewest digits.
         best = mode.best or (chart.anchor,)
@@ -98,7 +99,7 @@ class Motion:
 
     def expand(self, state: Sequence[Any], mode: Mode, chart: Chart, order: int) -> Expansion:
         """The series through `state`, up to t^order."""
-        tape, inputs, changes, rates, mix = self._recorded(mode, chart)
+        tape, inputs, changes, rates, mix = self.recorded(mode, chart)
         for node, value in zip(inputs, state, strict=True):
             node.terms = [value]
         for k in range(order + 1):
@@ -109,7 +110,7 @@ class Motion:
 
     def slopes(self, state: Sequence[Any], mode: Mode, chart: Chart) -> dict[int, list[Any]]:
         """For each free coordinate, the derivative of every rate with respect to it."""
-        tape, inputs, _, rates, _ = self._recorded(mode, chart)
+        tape, inputs, _, rates, _ = self.recorded(mode, chart)
         self.expand(state, mode, chart, 0)
         columns = {}
         for k in self.free(chart):
@@ -137,15 +138,9 @@ class Motion:
         return [self.dot(gap, terms) for terms in zip(*expansion.weights, strict=True)]
 
 
-def polynomial(coefficients: Sequence[Any], t: Any) -> Any:
-    total = coefficients[-1]
-    for coefficient in coefficients[-2::-1]:
-        total = total * t + coefficient
-    return total
-
-
-def integral(coefficients: Sequence[Any], t: Any) -> Any:
-    return t * polynomial([coefficient / power for power, coefficient in enumerate(coefficients, 1)], t)
+def integrals(h: Any, count: int) -> list[Any]:
+    """The integrals of 1, t, t², ... from 0 to h."""
+    return [power / k for k, power in enumerate(scaled([h] * count, h), 1)]
 
 
 def scaled(coefficients: Sequence[Any], h: Any) -> list[Any]:

@@ -11,7 +11,7 @@ from verify.dynamics.claims import Outcome
 from verify.dynamics.polytopes import Piece, simplex, simplices, split, volume
 from verify.dynamics.question import Question
 from verify.errors import require
-from verify.exact.reals import ball
+from verify.exact.reals import to_float
 
 
 class Subdivision:
@@ -48,7 +48,7 @@ class Subdivision:
         elif isinstance(result := apply_move(self.flow, self.piece.corners, move, self.field), End):
             share = volume(self.piece, simplices(self.piece))
             self.outcomes.append((result.limit, share))
-            self.covered += float(ball(share))
+            self.covered += to_float(share)
             self.is_open = False
         else:
             self.piece = self.piece._replace(corners=result)

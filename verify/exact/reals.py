@@ -274,3 +274,8 @@ def floor(value: Exact) -> int:
     with precision(256):
         guess = int(ball(value).mid().floor().unique_fmpz())
     return guess + (value >= guess + 1) - (value < guess)
+
+
+def to_float(value: Exact) -> float:
+    with precision(64):
+        return float(ball(value))

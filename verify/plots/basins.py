@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from verify.basins.floats import to_float
 from verify.basins.regions import supports
 from verify.basins.sampling import Sorter
 from verify.dynamics import wording
@@ -17,6 +16,7 @@ from verify.dynamics.equilibria import equaliser, is_equilibrium
 from verify.dynamics.question import Question
 from verify.errors import InputError, brief
 from verify.exact.linear import Vector
+from verify.exact.reals import to_float
 from verify.games.arrays import rows_of
 from verify.games.game import Game
 from verify.plots.canvas import COLOURS, Canvas, label

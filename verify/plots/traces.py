@@ -11,7 +11,6 @@ from mpmath import mp
 
 from verify.basins.budget import Budget, GaveUp
 from verify.basins.exact_path import walk
-from verify.basins.floats import to_float
 from verify.basins.moves import Guide
 from verify.basins.precise import Path
 from verify.basins.regions import near
@@ -19,6 +18,7 @@ from verify.dynamics.best_replies import End, Flow
 from verify.dynamics.population import Population
 from verify.dynamics.question import Question
 from verify.exact.linear import Vector
+from verify.exact.reals import to_float
 
 DIGITS = 12
 SWITCHES_DRAWN = 30

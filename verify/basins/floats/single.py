@@ -1,46 +1,26 @@
-"""Many paths in floats: the Dormand-Prince 5(4) pair on the logarithms of the weights, compiled by numba."""
+"""One path after another, for any dynamic: with switches, slides, and payoffs of very different sizes."""
 
-from collections.abc import Sequence
-from itertools import accumulate
 from math import exp, inf, log, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from verify import jit
+from verify.basins.floats.scheme import (
+    FIRST_STEP,
+    MAX_STEPS,
+    TABLEAU,
+    UNSETTLED,
+    Traps,
+    error_in,
+    step_factor,
+    trap_holding,
+)
 from verify.basins.ties import MAX_TIED, way_on
 from verify.dynamics.fields import TWO_SUBPOPULATIONS, System, Work, lead, velocity
-from verify.dynamics.population import Population
-from verify.dynamics.traps import Trap, is_inside
-from verify.exact.balls import precision
-from verify.exact.reals import Exact, ball
 
-UNSETTLED = -1
 AT_TIE = 2e-6  # a lead, as the logarithm of what speaks for it over what speaks against
 SLIDE_OVERSHOOT = 1e-3
-MAX_STEPS = 2_000
-# Payoff gaps must lie between this and its inverse, so that no product of a few overflows.
-WIDEST_GAP = 1e130
-
-# Row k gives stage k + 1 from the stages before it. The last row gives the error.
-_TABLEAU = np.array(
-    [
-        [1 / 5, 0, 0, 0, 0, 0, 0],
-        [3 / 40, 9 / 40, 0, 0, 0, 0, 0],
-        [44 / 45, -56 / 15, 32 / 9, 0, 0, 0, 0],
-        [19372 / 6561, -25360 / 2187, 64448 / 6561, -212 / 729, 0, 0, 0],
-        [9017 / 3168, -355 / 33, 46732 / 5247, 49 / 176, -5103 / 18656, 0, 0],
-        [35 / 384, 0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84, 0],
-        [71 / 57600, 0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40],
-    ]
-)
-
-
-class _Traps(NamedTuple):
-    shape: Any
-    first: Any
-    numbers: Any
-    bound: Any
 
 
 class _Room(NamedTuple):
@@ -142,7 +122,7 @@ def _switch(system: System, count: int, room: _Room) -> int:
     return -max(0, way_on(system, room.state, room.tied, tied, room.work, room.stages[1], room.best))
 
 
-def _follow(system: System, traps: _Traps, room: _Room) -> int:
+def _follow(system: System, traps: Traps, room: _Room) -> int:
     position, trial, stages, best = room.position, room.trial, room.stages, room.best
     imitates, count, h, longest, is_stale = system.rest != 0, 1, 0.0, inf, True
     best[0] = 0
@@ -153,10 +133,9 @@ def _follow(system: System, traps: _Traps, room: _Room) -> int:
     is_new = True
     for _ in range(MAX_STEPS):
         if is_new:
-            for trap in range(len(traps.shape)):
-                first, last = traps.first[trap], traps.first[trap + 1]
-                if is_inside(traps.shape[trap], traps.numbers, first, last, traps.bound[trap], room.state, system.size):
-                    return trap
+            trap = trap_holding(traps, room.state, system.size)
+            if trap != UNSETTLED:
+                return trap
             for k in range(0 if imitates else system.size):  # the replicator measures from the commonest action
                 if position[k] > position[best[0]]:
                     best[0], is_stale = k, True
@@ -172,7 +151,7 @@ def _follow(system: System, traps: _Traps, room: _Room) -> int:
             if h == 0:
                 for k in range(system.size):
                     h = max(h, abs(stages[0, k]))
-                h = 0.7 / h
+                h = FIRST_STEP / h
         step = min(h, longest)
         if not 0 < step < inf:
             return UNSETTLED
@@ -180,18 +159,18 @@ def _follow(system: System, traps: _Traps, room: _Room) -> int:
             for k in range(len(position)):
                 change = 0.0
                 for earlier in range(stage + 1):
-                    change += _TABLEAU[stage, earlier] * stages[earlier, k]
+                    change += TABLEAU[stage, earlier] * stages[earlier, k]
                 trial[k] = position[k] + step * change
             _evaluate(system, trial, count, room, stage + 1)
-        error, top = 1e-9, -inf
+        error, top = 0.0, -inf
         for k in range(len(position)):
             change = 0.0
             for stage in range(7):
-                change += _TABLEAU[6, stage] * stages[stage, k]
-            own = abs(step * change) / (room.tolerance * (1 + abs(position[k]) / 8))
+                change += TABLEAU[6, stage] * stages[stage, k]
+            own = error_in(step * change, position[k], room.tolerance)
             error = max(error, own if own == own else inf)
             top = max(top, trial[k]) if k < system.size else top
-        proposed = step * min(20.0, max(0.2, 0.9 * error**-0.2))
+        proposed = step * step_factor(error)
         is_new = error <= 1
         if not is_new:
             h = proposed
@@ -211,7 +190,7 @@ def _follow(system: System, traps: _Traps, room: _Room) -> int:
     return UNSETTLED
 
 
-def _follow_all(system: System, traps: _Traps, room: _Room, starts: Any, outcomes: Any) -> None:
+def _follow_all(system: System, traps: Traps, room: _Room, starts: Any, outcomes: Any) -> None:
     for number in range(len(starts)):
         for k in range(len(room.position)):
             room.position[k] = log(starts[number, k]) if k < system.size else system.rest
@@ -220,45 +199,10 @@ def _follow_all(system: System, traps: _Traps, room: _Room, starts: Any, outcome
         outcomes[number] = _follow(system, traps, room)
 
 
-def to_float(value: Exact) -> float:
-    with precision(64):
-        return float(ball(value))
-
-
-class Integrator:
-    """Calling it with rows of positive weights gives the number of the trap that each reaches, or UNSETTLED."""
-
-    def __init__(self, population: Population, traps: Sequence[Trap], tolerance: float) -> None:
-        self.tolerance = tolerance
-        system = population.system(to_float)
-        self.is_in_range = all(
-            gap == 0 or 1 / WIDEST_GAP < abs(own) < WIDEST_GAP
-            for gap, own in zip(population.gaps, system.gaps, strict=True)
-        )
-        self.system = system._replace(gaps=np.array(system.gaps))
-        self.traps = _Traps(
-            np.array([trap.shape for trap in traps], dtype=np.int64),
-            np.array(list(accumulate((len(trap.numbers) for trap in traps), initial=0)), dtype=np.int64),
-            np.array([to_float(number) for trap in traps for number in trap.numbers], dtype=float),
-            np.array([to_float(trap.bound) for trap in traps], dtype=float),
-        )
-        self.kernel = jit.compiled(_follow_all, floats=True)
-
-    def __call__(self, starts: Any) -> Any:
-        outcomes = np.full(len(starts), UNSETTLED, dtype=np.int64)
-        if self.is_in_range and len(self.traps.shape):
-            rows, size = self.system.rows, self.system.size * (2 if self.system.form == TWO_SUBPOPULATIONS else 1)
-            work = Work(
-                np.zeros(rows, dtype=bool),
-                np.zeros(rows),
-                np.zeros(MAX_TIED * size),
-                np.zeros(MAX_TIED**2),
-                np.zeros(MAX_TIED),
-            )
-            position, trial, state = np.zeros((3, size))
-            best, tied = np.zeros((2, rows), dtype=np.int64)
-            room = _Room(
-                position, trial, state, np.zeros((7, size)), best, tied, np.zeros((rows, 4)), work, self.tolerance
-            )
-            self.kernel(self.system, self.traps, room, np.ascontiguousarray(starts, dtype=float), outcomes)
-        return outcomes
+def follow_singly(system: System, traps: Traps, tolerance: float, starts: Any, outcomes: Any) -> None:
+    rows, size = system.rows, system.size * (2 if system.form == TWO_SUBPOPULATIONS else 1)
+    work = Work(np.zeros(rows, dtype=bool), *map(np.zeros, (rows, MAX_TIED * size, MAX_TIED**2, MAX_TIED)))
+    position, trial, state = np.zeros((3, size))
+    best, tied = np.zeros((2, rows), dtype=np.int64)
+    room = _Room(position, trial, state, np.zeros((7, size)), best, tied, np.zeros((rows, 4)), work, tolerance)
+    jit.compiled(_follow_all, floats=True)(system, traps, room, starts, outcomes)
