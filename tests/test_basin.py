@@ -53,6 +53,8 @@ def test_golmans_three_outcomes(N, dynamic, action):
         ([[0, -3, -9, 1], [1, 0, -3, -9], [-9, 1, 0, -3], [-3, -9, 1, 0]], "best-response", "0.7,0.2,0.1,0", None),
         ([[-3, 0, 0, 3], [3, -3, 0, 0], [0, 3, -3, 0], [0, 0, 3, -3]], "best-response", "1,0,0,0", "1/4,1/4,1/4,1/4"),
         ([[0, 6, -4], [-3, 0, 5], [-1, 3, 0]], "replicator", "1/2,1/4,1/4", "1/3,1/3,1/3"),  # a sink that is no ESS
+        ([[-1, 2, -1], [-1, 1, 1], [0, 1, 0]], "best-response", "3/8,1/8,1/2", "1/4,1/2,1/4"),
+        ([["log(4)", 0], [0, "log(2)"]], "replicator", "1/3,2/3", "1/3,2/3"),
         (CAKE, "replicator", "1/2,1/20,9/20", "1/2,0,1/2"),
         (IDENTITY, "replicator", "2/5,2/5,1/5", "1/2,1/2,0"),  # a saddle
         (IDENTITY, "combination", "1/3,1/3,1/3", "1/3,1/3,1/3"),
@@ -85,6 +87,7 @@ def test_a_limit_that_is_no_equilibrium_is_called_that():
         (BAD, "best-response", "1/3,1/3,1/3"),
         (IDENTITY, "imitate-best", "2/5,2/5,1/5"),
         (IDENTITY, "combination", "2/5,2/5,1/5"),
+        ([[2, 0, 0], [0, 1, 0], [1, 1, 0]], "imitate-best", "1/2,1/2,0"),  # it may wait on the absent action's side
     ],
 )
 def test_solutions_that_are_not_unique(matrix, dynamic, start):
@@ -141,6 +144,33 @@ def test_golmans_exact_shares(N, percent):
 def test_roots_in_payoffs():
     first, second = proved([["sqrt(2)", 0, 0], [0, "2/sqrt(2)", 0], [0, 0, 1]], "best-response").basins[:2]
     assert first.low == second.low > Fraction(1, 3)
+
+
+def test_related_roots_are_not_independent():
+    matrix = [[0, "-sqrt(6)", "sqrt(2)"], ["sqrt(3)", 0, -1], [-1, 1, 0]]
+    limit = proved(matrix, "best-response", start="1/2,1/3,1/6").limit
+    assert len({round(float(payoff), 12) for payoff in sympy.Matrix(matrix) * sympy.Matrix(limit)}) == 1
+    assert proved([[0, "sqrt(2)"], [2, 0]], "replicator").to_json()["basins"][0]["limit"][0] == "sqrt(2)/(sqrt(2) + 2)"
+
+
+def test_tiny_basins_are_still_exact():
+    assert all(basin.share > 0 for basin in proved([[10**14, 0, 0], [0, 1, 0], [0, 0, 1]], "best-response").basins)
+
+
+def test_slow_arithmetic_is_stopped_on_time():
+    primes = iter(sympy.primerange(200))
+    game = Game.symmetric([[f"log({next(primes)}) - {(3 * i + 5 * k) % 4}" for k in range(6)] for i in range(6)])
+    result = verify.basin(game, "best-response", seconds=0.001)
+    assert result.undecided == 1
+    assert "time ran out" in str(result)
+
+
+def test_signs_of_constants_need_no_assumption():
+    assert len(proved([["a*sqrt(2) + exp(b)", 0], [0, "log(2)"]], "replicator", assume="a > 0").basins) == 2
+
+
+def test_sampled_closed_orbits_have_no_limit():
+    assert verify.basin("example:rock-paper-scissors", samples=10).no_limit == 1
 
 
 def test_a_subdivision_that_does_not_end():

@@ -203,13 +203,13 @@ def test_the_reference_agrees_in_golmans_game_at_large_n(dynamic):
 
 def test_an_evolutionarily_stable_mix_can_repel_under_the_combination():
     """So no region round it can exist, and starting next to it must not count as arriving."""
-    matrix = [[fmpq(a) for a in row] for row in [[-4, -600, 1200], [600, -1, -300], [-1200, 300, -2]]]
+    matrix = [[fmpq(a) for a in row] for row in [[-4, 600, -1200], [-600, -1, 300], [1200, -300, -2]]]
     start = [fmpq(1, 7) + fmpq(1, 10**7), fmpq(4, 7) - fmpq(1, 10**7), fmpq(2, 7)]
     assert verify.basin(as_game(matrix), start=list(map(str, start))).to_json()["limit"] == ["1/7", "4/7", "2/7"]
     path = precise.Path(Population(COMBINATION, fmpq(1, 10), matrix, start), 24)
     with suppress(GaveUp):
-        path.follow([], Budget(steps=100))
-    turns = [new.time for old, new in pairwise(path.stretches) if (old.mode.best, new.mode.best) == ((0,), (1,))]
+        path.follow([], Budget(steps=220))
+    turns = [new.time for old, new in pairwise(path.stretches) if (old.mode.best, new.mode.best) == ((1,), (0,))]
     with mp.workdps(34):
         distances = [abs(path.shares_at(time)[0] - mp.mpf(1) / 7) for time in turns]
     assert len(distances) > 3

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from threading import Lock
 from types import FunctionType
 from typing import Any
 
@@ -9,6 +10,7 @@ import numba
 from numba.extending import overload, register_jitable
 
 _registered: set[Any] = set()
+_lock = Lock()
 
 
 def replace(helper: Callable[..., Any], implementation: Callable[..., Any]) -> None:
@@ -27,14 +29,19 @@ def _register_helpers(function: Any, options: dict[str, Any]) -> None:
 
 
 @cache
-def compiled(function: Callable[..., Any], floats: bool = False) -> Any:
-    """`floats` is for code that allocates nothing, and wants infinities where Python would raise."""
-    # Without numba's runtime, passing an array to a helper costs no reference counting.
-    options: dict[str, Any] = (
-        {"error_model": "numpy", "_nrt": False, "forceinline": True, "fastmath": {"contract"}} if floats else {}
-    )
+def _compiled(function: Callable[..., Any], floats: bool) -> Any:
+    options: dict[str, Any] = {"nogil": True}
+    if floats:
+        # Without numba's runtime, passing an array to a helper costs no reference counting.
+        options |= {"error_model": "numpy", "_nrt": False, "forceinline": True, "fastmath": {"contract"}}
     _register_helpers(function, options)
     try:
-        return numba.njit(function, cache=True, nogil=True, **options)
+        return numba.njit(function, cache=True, **options)
     except RuntimeError:  # numba found no folder that it may write to
-        return numba.njit(function, nogil=True, **options)
+        return numba.njit(function, **options)
+
+
+def compiled(function: Callable[..., Any], floats: bool = False) -> Any:
+    """`floats` is for code that allocates nothing, and wants infinities where Python would raise."""
+    with _lock:  # no thread may compile while another is still registering helpers
+        return _compiled(function, floats)

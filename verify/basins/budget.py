@@ -2,6 +2,10 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from verify.exact.reals import Field, Undecided
 
 
 class GaveUp(Exception):
@@ -26,3 +30,18 @@ class Budget:
         if self.is_spent():
             raise GaveUp("the path had reached no region that it provably never leaves when the time ran out")
         self.steps -= 1
+
+    def _check_time(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise GaveUp("the time ran out")
+
+    @contextmanager
+    def watching(self, field: Field) -> Iterator[None]:
+        """Arithmetic with many logarithms can be slow within a single step, or meet a tie that it cannot decide."""
+        before, field.tick = field.tick, self._check_time
+        try:
+            yield
+        except Undecided as error:
+            raise GaveUp(str(error)) from None
+        finally:
+            field.tick = before

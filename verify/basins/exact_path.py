@@ -9,7 +9,8 @@ from flint import fmpq
 from verify.basins.budget import Budget, GaveUp
 from verify.basins.moves import Guide, Move, last_round
 from verify.dynamics.best_replies import End, Flow, Point, apply_move, combined
-from verify.errors import InputError, Rejected
+from verify.errors import Rejected
+from verify.exact.expressions import is_readable
 from verify.exact.linear import Matrix, Vector, solve
 from verify.exact.reals import Exact, Field, floor
 
@@ -48,7 +49,9 @@ def _circles(flow: Flow, point: Point, history: Sequence[Move]) -> Iterator[Move
         ):
             for corners, rounds in product(_cones(flow, point), (2, 8)):
                 moves = [move[1:] for move in history[-length:]] * rounds
-                yield ["circle", [list(map(str, corner)) for corner in corners], moves]
+                texts = [list(map(str, corner)) for corner in corners]
+                if all(map(is_readable, chain(*texts))):
+                    yield ["circle", texts, moves]
             return
 
 
@@ -61,7 +64,7 @@ def walk(guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0) ->
         count, shortcuts = len(history), len(history) >= shortcuts_after
         circles = _circles(flow, point, history) if shortcuts and count >= 16 and count.bit_count() == 1 else ()
         for move in chain(circles, guide.propose([point], history, shortcuts)):
-            with suppress(Rejected, InputError):
+            with suppress(Rejected):
                 result = apply_move(flow, [point], move, field)
                 break
         else:

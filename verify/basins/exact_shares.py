@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import combinations
 from typing import Any
 
 from verify.basins.budget import Budget, GaveUp
@@ -13,8 +14,8 @@ from verify.exact.expressions import is_readable
 from verify.results import Progress
 
 MAX_MOVES = 300
-# The subdivision stops when this little of the simplex is left open.
-ENOUGH = 1e-13
+# Once this little of the simplex is left open, pieces that have made so many moves are left.
+ENOUGH, MANY_MOVES = 1e-13, 24
 
 
 def _work_on(division: Subdivision, guide: Guide, history: Sequence[Move]) -> tuple[list[Move], int]:
@@ -43,18 +44,22 @@ def _work_on(division: Subdivision, guide: Guide, history: Sequence[Move]) -> tu
 def subdivide(question: Question, budget: Budget, progress: Progress) -> tuple[Subdivision, dict[str, Any], str]:
     """The finished subdivision, its witness, and why part of the simplex is left open, if it is."""
     division = Subdivision(question)
-    guide, nodes, reason = Guide(division.flow), [], "the subdivision does not end"
+    guide, nodes, reason = Guide(division.flow), [], "the subdivision was stopped, and may never end"
     histories: list[Sequence[Move]] = [[]]
     for history in histories:  # which grows
-        if budget.is_spent() or 1 - division.covered < ENOUGH:
-            reason = reason if 1 - division.covered < ENOUGH else "the time ran out"
+        if budget.is_spent():
+            reason = "the time ran out; try more --seconds, or --samples"
             break
         progress(f"Cutting the simplex: {division.covered:.2%} settled")
         division.next_piece()
+        is_left = 1 - division.covered < ENOUGH and len(history) > MANY_MOVES
         try:
-            made, parts = _work_on(division, guide, history)
+            with budget.watching(question.field):
+                made, parts = ([], 0) if is_left else _work_on(division, guide, history)
         except GaveUp as error:
             made, parts, reason = [], 0, str(error)
+            if question.dynamic == "imitate-best" and any(a == b for a, b in combinations(question.matrix, 2)):
+                reason = "copies of an action keep their proportions, so their limits vary with the start"
         nodes.append(made)
         histories += [[*history, *(move for move in made if move[0] != "split")]] * parts
     return division, {"kind": "pieces", "pieces": nodes}, reason

@@ -64,25 +64,33 @@ class Guide:
                 ends = [flow.centre(unit, cycle, growth) for unit in self.units] if growth < 1 else []
                 outside = [j for j in flow.rows if j not in cycle] if ends and set(circling) == set(cycle) else []
                 found.append((["spiral", list(cycle)], self._leads(ends, cycle[0], outside)))
-        whole = tuple(range(flow.size)) if not history else ()
-        for actions in (own for own in (circling, whole) if len(own) > 3):
+        return found + self._settling(circling if len(circling) > 3 else ())
+
+    def _settling(self, *supports: Actions) -> list[tuple[Move, Matrix]]:
+        found: list[tuple[Move, Matrix]] = []
+        for actions in supports:
             with suppress(Rejected):
-                found.append((["settle", list(actions)], flow.attraction(actions)))
+                found.append((["settle", list(actions)], self.flow.attraction(actions)))
         return found
 
     def propose(self, points: Sequence[Point], history: Sequence[Move], shortcuts: bool = True) -> Iterator[Move]:
         flow = self.flow
         tied = flow.tied(points)
+        if shortcuts and not history:
+            yield from (move for move, _ in self._settling(tuple(range(flow.size))))
         if not tied:
             yield ["split", [[-entry for entry in unit[flow.size :]] for unit in self.units]]
             return
         present = flow.present(tied)
         support = self.way(present) if present else ()
         if isinstance(support, GaveUp):
+            yield from (move for move, _ in self._settling(present))
             raise support.with_traceback(None)
         if not support or set(flow.gaining(support)) & set(tied):
             yield ["stop", list(support)]
             return
+        if present != tied:
+            raise NotUnique
         for move, rows in self._shortcuts(present, support, history) if shortcuts else ():
             yield move
             if rows and len(points) > 1:

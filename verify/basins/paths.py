@@ -47,10 +47,11 @@ def follow(question: Question, digits: int | None, seconds: float, progress: Pro
     if question.symbols:
         raise InputError("the start lies on the tie of the two actions; give the symbols values with --set")
     try:
-        if question.weight > 0:
-            return _smooth(question, signs, digits, seconds, progress)
-        flow, start, lifted = best_reply_setting(question)
-        end, moves = exact_path.follow(Guide(flow), question.field, start, Budget(seconds))
+        with Budget(seconds).watching(question.field):
+            if question.weight > 0:
+                return _smooth(question, signs, digits, seconds, progress)
+            flow, start, lifted = best_reply_setting(question)
+            end, moves = exact_path.follow(Guide(flow), question.field, start, Budget(seconds))
         return path_claim(question, end.limit and lifted(end.limit), "proved", signs), {"kind": "moves", "moves": moves}
     except GaveUp as error:
         opening = (

@@ -20,6 +20,7 @@ from verify.dynamics.best_replies import Flow
 from verify.dynamics.claims import decimal, grouped, head
 from verify.dynamics.population import Population
 from verify.dynamics.question import Question
+from verify.dynamics.traps import has_closed_orbits
 from verify.exact.linear import Vector
 from verify.exact.reals import Exact
 from verify.results import Progress
@@ -77,6 +78,8 @@ class Sorter:
         return NO_LIMIT if limit is None else self.limits.index(limit)
 
     def __call__(self, starts: Any) -> Any:
+        if self.population.is_replicator and has_closed_orbits(self.question.matrix):
+            return np.full(len(starts), NO_LIMIT)
         outcomes = self.in_floats(starts)
         for number in np.flatnonzero(outcomes == UNSETTLED) if self.guide or self.limits else ():
             if self.steps <= 0 or self.failures >= MAX_FAILURES:
@@ -95,8 +98,8 @@ def _starts(size: int, samples: int, seed: int) -> Iterator[Any]:
 
 def sample(
     question: Question, rival: Question | None, samples: int, seed: int, confidence: Exact, progress: Progress
-) -> dict[str, Any]:
-    """The answer of `verify basin`. With a `rival`, the same game under another dynamic, it has their `overlap`."""
+) -> tuple[dict[str, Any], str]:
+    """The answer, and why starts are undecided. A `rival` is the same game under a dynamic to compare with."""
     progress("Finding the regions that hold paths, and compiling if this is the first time")
     sorter, other = Sorter(question, samples), rival and Sorter(rival, samples)
     pairs: Counter[tuple[int, int]] = Counter()
@@ -134,4 +137,6 @@ def sample(
         same = sum(n for (a, b), n in pairs.items() if min(a, b) >= 0 and sorter.limits[a] == other.limits[b])
         unknown = sum(n for pair, n in pairs.items() if UNSETTLED in pair and NO_LIMIT not in pair)
         answer["overlap"] = {**head(rival), **bounds(same, unknown), "count": same}
-    return answer
+    if sorter.limits and not sorter.integrator.is_usable:
+        return answer, "the payoffs are beyond the range of floats, and precise paths are slow"
+    return answer, "their paths reached no region that provably holds them"

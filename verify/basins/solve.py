@@ -194,8 +194,9 @@ def solve(
 
         count = _whole("--samples", DEFAULT_SAMPLES if samples is None else samples, 1, MAX_SAMPLES)
         rival = rivals[0] if rivals else None
-        answer = sample(question, rival, count, _whole("--seed", seed, 0, 2**64), _confidence(confidence), progress)
-        why = "their paths reached no region that provably holds them"
+        answer, why = sample(
+            question, rival, count, _whole("--seed", seed, 0, 2**64), _confidence(confidence), progress
+        )
     if plot is not None:
         progress("Drawing")
         picture.save(answer)

@@ -44,7 +44,8 @@ def _shares(answer: Answer, game: Game, why: str) -> Iterator[RenderableType]:
         threshold = brief(basins[1]["share"], 200)
         yield line(f"The threshold: {game.actions[0][0]} takes over from above {threshold}.")
     if Fraction(answer["no_limit"]):
-        yield line(f"At least {percent(answer['no_limit'])} of the starts cycle for ever, and have no limit.")
+        starts = "sampled starts" if answer["samples"] else "starts"
+        yield line(f"At least {percent(answer['no_limit'])} of the {starts} cycle for ever, and have no limit.")
     if (rest := Fraction(answer["undecided"]) - Fraction(answer["no_limit"])) and not any(b["share"] for b in basins):
         yield line(f"Undecided: up to {percent(str(rest), up=True)} of the starts; {why}.")
     if overlap := answer.get("overlap"):

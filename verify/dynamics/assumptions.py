@@ -9,7 +9,7 @@ from flint import fmpq
 
 from verify.dynamics.question import Question
 from verify.errors import InputError, brief
-from verify.exact.expressions import COMPARISONS, Apply, parse_relations, substitute
+from verify.exact.expressions import COMPARISONS, Apply, parse_relations, substitute, symbols_in
 from verify.exact.reals import Exact, Field, Real, sign
 
 
@@ -32,12 +32,17 @@ def polynomial_of(field: Field, value: Exact) -> Any:
 
 
 def facts(field: Field, assume: Sequence[str]) -> list[Fact]:
-    """1, the assumptions as facts, and the products of every two of those."""
+    """The products of every two of: 1, the assumptions, and the atoms whose sign is known."""
     given = [Fact(field.ring.constant(1), True)]
     for difference, comparison in _links(assume):
         polynomial = polynomial_of(field, field.value(difference))
         directions = {"<": [-1], "<=": [-1], "==": [1, -1], "!=": [], ">=": [1], ">": [1]}[comparison]
         given += [Fact(direction * polynomial, len(comparison) == 1) for direction in directions]
+    for index, atom in enumerate(field.atoms):
+        if not symbols_in(atom):
+            given.append(Fact(sign(field.value(atom)) * field.ring.gen(index), True))
+        elif isinstance(atom, Apply) and atom.head == "exp":
+            given.append(Fact(field.ring.gen(index), True))
     pairs = combinations_with_replacement(given, 2)
     return [Fact(a.polynomial * b.polynomial, a.strict and b.strict) for a, b in pairs]
 
@@ -72,7 +77,7 @@ class Signs(ABC):
         return any(follows(target, self.known, own, strictly) for own in self.candidates(target, strictly))
 
     def __call__(self, value: Exact, weakly: bool = False) -> int:
-        if not self.symbolic or not isinstance(value, Real):
+        if not self.field.has_symbols(value):
             return sign(value)
         target = polynomial_of(self.field, value)
         if self._shows(target, not weakly):

@@ -78,7 +78,9 @@ class Flow:
         """Checks that the path can only head that way. Returns the absent actions that stop it at once."""
         tied = self.tied(points)
         require(tied and self.is_only_way(self.present(tied), support), "the path need not go that way")
-        return tuple(j for j in self.gaining(support) if j in tied)
+        blocking = tuple(j for j in self.gaining(support) if j in tied)
+        require(blocking or self.present(tied) == tied, "the path may also wait, as an absent action is tied for best")
+        return blocking
 
     def shifted(self, point: Point, support: Actions, until: int) -> Point:
         """The point at which `until` catches up, whether or not the path gets there."""
@@ -135,9 +137,9 @@ class Flow:
         Among self-defeating actions the best one's lead M over the mix never grows. Against them another action pays an
         affine combination c of their payoffs, less a constant, so M bounds how near it can come.
         """
+        is_stable = support and max(support) < self.size and is_self_defeating(self.matrix, support, strictly=False)
+        require(is_stable and not self.gaining(support), "that mix need not attract")
         mix = self.mix(support)
-        is_stable = is_self_defeating(self.matrix, support, strictly=False) and not self.gaining(support)
-        require(is_stable, "that mix need not attract")
         columns = [[*(self.matrix[i][k] for i in support), -1] for k in support] + [[1] * len(support) + [0]]
         rows = []
         for j in (j for j in self.rows if j not in support):

@@ -1,6 +1,7 @@
 """Regions from which every path provably converges to one limit. docs/basin-proofs.md derives each bound."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 from flint import arb, arb_mat, fmpq
@@ -69,8 +70,16 @@ def _vertex(population: Population, b: int) -> list[Exact] | None:
     return rows
 
 
-def _range(values: Sequence[Exact]) -> Exact:
-    return max(values) - min(values)
+def _greatest(values: Iterable[Ball]) -> Ball:
+    return reduce(arb.max, values)
+
+
+def _least(values: Iterable[Ball]) -> Ball:
+    return reduce(arb.min, values)
+
+
+def _range(values: Sequence[Ball]) -> Ball:
+    return _greatest(values) - _least(values)
 
 
 def _norm(matrix: Any) -> Ball:
@@ -79,129 +88,123 @@ def _norm(matrix: Any) -> Ball:
 
 
 class _Mixed:
-    """The regions round a mixed rest point. `gaps` holds what each rival outside its support earns less there."""
+    """Bounds for the regions round a mixed rest point, in balls. `gaps` holds what each rival earns less there."""
 
-    def __init__(self, population: Population, support: Sequence[int], limit: Vector) -> None:
-        self.population, self.matrix, self.support, self.limit = population, population.matrix, support, limit
-        self.present = range(population.size)
+    def __init__(
+        self, population: Population, support: Sequence[int], limit: Vector, gaps: Mapping[int, Exact]
+    ) -> None:
+        self.population, self.support, self.present = population, support, range(population.size)
         self.outside = [k for k in self.present if k not in support]
-        value = dot(self.matrix[support[0]], limit)
-        self.gaps = {j: value - dot(self.matrix[j], limit) for j in population.rivals if j not in support}
-        self.least = min(limit[k] for k in support)
+        self.limit, self.gaps = list(map(ball, limit)), {j: ball(gap) for j, gap in gaps.items()}
+        self.weight, self.least = ball(population.weight), _least(self.limit[k] for k in support)
+        # Payoffs are measured from the first action of the support.
+        first = population.matrix[support[0]]
+        self.matrix = [[ball(a - b) for a, b in zip(row, first, strict=True)] for row in population.matrix]
 
-    def _differences(self, rows: Sequence[int], j: int) -> list[Exact]:
+    def _differences(self, rows: Sequence[int], j: int) -> list[Ball]:
         return [self.matrix[i][k] - self.matrix[j][k] for i in rows for k in self.present]
 
-    def divergence(self) -> Exact | None:
+    def divergence(self) -> Ball | None:
         """The replicator lowers Σ x*_i log(x*_i / x_i) while that is under this bound; None for no bound."""
         against = [dot(row, self.limit) for row in self.matrix]
         facing = [dot([row[k] for row in self.matrix], self.limit) for k in self.present]
-        mean = dot(against, self.limit)
 
-        def form(i: int, k: int) -> Exact:
-            return self.matrix[i][k] - against[i] - facing[k] + mean
+        def form(i: int, k: int) -> Ball:
+            return self.matrix[i][k] - against[i] - facing[k]
 
         bounds = []
         for j, gap in self.gaps.items():
             linear = [form(j, k) + (form(k, j) if k in self.support else 0) for k in self.present]
             rise = [entry - gap for entry in linear]
-            if max(rise) >= 0:
-                # Any ν above every rise gives a bound. This one is near the best.
-                nu = ball(
-                    2 * max(rise)
-                    + gap
-                    + sum(x * entry * entry for x, entry in zip(self.limit, linear, strict=True)) / gap
+            if not _greatest(rise) < 0:
+                # Any positive ν above every rise gives a bound. This one is near the best.
+                nu = 2 * _greatest([*rise, arb(0)]) + gap + dot(self.limit, [entry * entry for entry in linear]) / gap
+                bounds.append(
+                    dot([self.limit[k] for k in self.support], [(-rise[k] / nu).log1p() for k in self.support])
                 )
-                bound: Ball = sum(ball(self.limit[k]) * (-ball(rise[k]) / nu).log1p() for k in self.support)
-                bounds.append(rational(bound.lower()))
-        return min(bounds, default=None)
+        return _least(bounds) if bounds else None
 
-    def _calm(self) -> Exact:
+    def _calm(self) -> Ball:
         """Within this distance every rival outside earns less than the mean, and no share is under half its limit."""
-        ranges = {j: _range(self._differences(self.present, j)) for j in self.gaps}
-        return min([self.least / 2, *(gap / (3 * ranges[j]) for j, gap in self.gaps.items() if ranges[j] > 0)])
+        ranges = {j: _range(self._differences(self.present, j)).max(gap) for j, gap in self.gaps.items()}
+        return _least([self.least / 2, *(gap / (3 * ranges[j]) for j, gap in self.gaps.items())])
 
-    def edge(self) -> Exact:
+    def edge(self) -> Ball:
         """Two actions, each the better reply to the other: the best response's share grows under every dynamic."""
         a, b = self.support
         gap = self._differences([a], b)
-        sway = max((abs(gap[k] - gap[i]) for k in self.outside for i in (a, b)), default=0) / (gap[b] - gap[a])
-        rebound = 2 * self.population.weight / self.least if self.population.form == TWO_SUBPOPULATIONS else 1
-        return self._calm() / (2 * (1 + sway) * max(rebound, 1))
+        sway = _greatest([arb(0), *(abs(gap[k] - gap[i]) for k in self.outside for i in (a, b))]) / (gap[b] - gap[a])
+        rebound = arb(1).max(2 * self.weight / self.least) if self.population.form == TWO_SUBPOPULATIONS else 1
+        return self._calm() / (2 * (1 + sway) * rebound)
 
-    def face(self) -> Ball | None:
+    def face(self) -> Ball:
         """Three or more: near the limit imitation outweighs replicating, and lowers π_max - x*·π."""
-        population, (r, *others) = self.population, self.support
-        rows = [[ball(entry) for entry in row] for row in self.matrix]
-        swing = ball(max(_range(self._differences([i], j)) for i in self.support for j in self.support))
-        widest = ball(max(abs(entry) for j in self.present for entry in self._differences(self.present, j)))
-        inverse = arb_mat([[ball(entry) / 2 for entry in row] for row in curvature(self.matrix, self.support)]).inv()
-        least, count, calm = ball(self.least), len(self.support), ball(self._calm())
-        braking = least * least / (count * _norm(inverse))
-        replicating = ball(population.weight)
-        if population.form == COMBINATION:
-            if not self.outside:
-                return None
-            replicating /= ball(min(self.gaps.values())) / 3
-        imitating = ball(1 - population.weight) * least / 2
-        reach = imitating * braking / (replicating * swing * 4 * widest) if population.weight > 0 else calm
-        ties = arb_mat([[rows[i][k] - rows[r][k] for k in self.support] for i in others] + [[1] * count])
-        return calm.min(reach) / (1 + count * _norm(ties.inv()) * (swing / least + widest + 1))
+        others, count, calm = self.support[1:], len(self.support), self._calm()
+        swing = _greatest(_range(self._differences([i], j)) for i in self.support for j in self.support)
+        widest = _greatest(abs(entry) for j in self.present for entry in self._differences(self.present, j))
+        braking = self.least**2 / (count * _norm((arb_mat(curvature(self.matrix, self.support)) / 2).inv()))
+        replicating = self.weight
+        if self.population.form == COMBINATION:  # which divides by π_max - π_min
+            replicating /= _least(self.gaps.values()) / 3 if self.outside else 0
+        imitating = ball(1 - self.population.weight) * self.least / 2
+        reach = imitating * braking / (replicating * swing * 4 * widest) if self.population.weight > 0 else calm
+        ties = arb_mat([[self.matrix[i][k] for k in self.support] for i in others] + [[1] * count])
+        return calm.min(reach) / (1 + count * _norm(ties.inv()) * (swing / self.least + widest + 1))
 
-    def sink(self) -> Ball | None:
+    def sink(self) -> Ball:
         """Any hyperbolic sink of the replicator, from the quadratic Lyapunov function of its linear part."""
         r, *others = self.support
-        size = len(others)
-        gaps = [[ball(self.matrix[i][k] - self.matrix[r][k]) for k in self.present] for i in others]
-        slope = arb_mat([[row[k] * ball(self.limit[k] / self.limit[r]) for k in others] for row in gaps])
+        size, gaps = len(others), [self.matrix[i] for i in others]
+        slope = arb_mat([[row[k] * self.limit[k] / self.limit[r] for k in others] for row in gaps])
         pairs = [(a, b) for a in range(size) for b in range(size)]
         equations = [[slope[d, b] * (c == a) + slope[c, a] * (d == b) for c, d in pairs] for a, b in pairs]
         solution = arb_mat(equations).solve(arb_mat([[-int(a == b)] for a, b in pairs]))
         form = arb_mat(size, size, solution.entries())
         if not is_positive(form.tolist()):
-            return None
-        outer = (1 / (2 * _norm(form * slope))).min(ball(self._calm()) / 4).min(arb(1) / 4)
+            return arb(0)
+        stray = self._calm() / 4
+        outer = _least([1 / (2 * _norm(form * slope)), stray, arb(1) / 4])
         inner = outer / (_norm(form) * _norm(form.inv())).sqrt()
-        stray = ball(self._calm()) / 4
         if self.outside:
-            stray = stray.min(inner / (8 * _norm(form * arb_mat([[row[k] for k in self.outside] for row in gaps])) + 1))
-        return ball(self.least) * (inner / (4 * size)).min(stray / 2)
+            drag = _norm(form * arb_mat([[row[k] for k in self.outside] for row in gaps]))
+            stray = stray.min(inner / (8 * drag + 1))
+        return self.least * (inner / (4 * size)).min(stray / 2)
+
+    def region(self) -> tuple[int, Ball | None]:
+        """A shape and its bound: None if there need be none, and not positive if no argument applies."""
+        population = self.population
+        is_stable = is_self_defeating(population.matrix, self.support)
+        if population.is_replicator:
+            return (DIVERGENCE, self.divergence()) if is_stable else (DISTANCE, self.sink())
+        if is_stable and len(self.support) == 2:
+            return DISTANCE, self.edge()
+        applies = is_stable and len(population.matrix) == population.size and population.form != TWO_SUBPOPULATIONS
+        return DISTANCE, self.face() if applies else arb(0)
 
 
 def trap_at(population: Population, support: Sequence[int]) -> Trap | None:
     """The region round the rest point with this support, if one of the arguments applies."""
-    limit, support = equaliser(population.matrix, support), tuple(support)
+    matrix, limit, support = population.matrix, equaliser(population.matrix, support), tuple(support)
     if limit is None:
         return None
     if len(support) == 1 and (rows := _vertex(population, support[0])) is not None:
         return Trap(support, limit, CONE, rows)
-    mixed = _Mixed(population, support, limit)
-    if min(mixed.gaps.values(), default=0) < 0:
+    value = dot(matrix[support[0]], limit)
+    gaps = {j: value - dot(matrix[j], limit) for j in population.rivals if j not in support}
+    if any(gap < 0 for gap in gaps.values()):
         return None
-    if population.is_replicator and is_self_defeating(population.matrix, mixed.present):
+    if population.is_replicator and is_self_defeating(matrix, range(population.size)):
         return Trap(support, limit, CONE, [])
-    if len(support) == 1 or not all(mixed.gaps.values()):
+    if len(support) == 1 or not all(gaps.values()):
         return None
-    is_stable = is_self_defeating(population.matrix, support)
-    if is_stable and population.is_replicator:
-        with precision(BITS):
-            bound = mixed.divergence()
-        return Trap(support, limit, CONE, []) if bound is None else Trap(support, limit, DIVERGENCE, limit, bound)
-    if is_stable and len(support) == 2:
-        return Trap(support, limit, DISTANCE, limit, mixed.edge())
     with precision(BITS):
         try:
-            if population.is_replicator:
-                radius = mixed.sink()
-            else:
-                is_whole = len(population.matrix) == population.size
-                applies = is_stable and is_whole and population.form != TWO_SUBPOPULATIONS
-                radius = mixed.face() if applies else None
+            shape, bound = _Mixed(population, support, limit, gaps).region()
         except ZeroDivisionError:  # a matrix is singular, or too nearly so
             return None
-        if radius is None or not radius > 0:
-            return None
-        return Trap(support, limit, DISTANCE, limit, rational(radius.lower()))
+        if bound is None:
+            return Trap(support, limit, CONE, [])
+        return Trap(support, limit, shape, limit, rational(bound.lower())) if bound > 0 else None
 
 
 def has_closed_orbits(matrix: Matrix) -> bool:

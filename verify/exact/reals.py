@@ -4,7 +4,7 @@ A value is an fmpq, or a `Real`: a ratio of polynomials in *atoms* such as log(1
 zero is zero whatever the atoms are, and a ball decides the sign of any other. So no comparison is ever a guess.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import total_ordering
@@ -15,39 +15,19 @@ import flint
 from flint import arb, fmpq
 
 from verify.errors import InputError, brief
+from verify.exact.atoms import atoms_in, coprime_base, fold, is_atom, over_base, radicand
 from verify.exact.balls import PRECISIONS, Ball, precision
-from verify.exact.expressions import ARITHMETIC, Apply, NotRational, Tree, evaluate, parse, parse_relations, symbols_in
+from verify.exact.expressions import ARITHMETIC, Apply, Tree, parse, parse_relations, symbols_in
 
 Exact = Any  # an fmpq or a Real
-MAX_POWER = 64
 
 
-def _fold(tree: Tree) -> Tree:
-    """The tree with its rational parts worked out, so that equal atoms are equal trees."""
-    if not isinstance(tree, Apply):
-        return tree
-    tree = Apply(tree.head, tuple(map(_fold, tree.args)))
-    if tree.head == "sqrt":
-        return Apply("^", (tree.args[0], Fraction(1, 2)))
-    try:
-        return evaluate(tree, {}) if all(isinstance(arg, Fraction) for arg in tree.args) else tree
-    except NotRational:
-        return tree
+class Undecided(InputError):
+    """Neither an enclosure nor an identity settles a comparison."""
 
 
-def _is_atom(tree: Tree) -> bool:
-    if not isinstance(tree, Apply):
-        return isinstance(tree, str)
-    if tree.head == "^":
-        return not (isinstance(power := tree.args[1], Fraction) and power.denominator == 1 and abs(power) <= MAX_POWER)
-    return tree.head in ("log", "exp") or (tree.head in ("Min", "Max") and bool(symbols_in(tree)))
-
-
-def _atoms(tree: Tree) -> Iterable[Tree]:
-    for arg in tree.args if isinstance(tree, Apply) else ():
-        yield from _atoms(arg)
-    if _is_atom(tree):
-        yield tree
+def _carry_on() -> None:
+    pass
 
 
 class Field:
@@ -56,21 +36,34 @@ class Field:
     def __init__(self, texts: Iterable[str], relations: Iterable[str] = ()) -> None:
         trees = list(map(parse, dict.fromkeys(texts)))
         trees += [side for text in relations for left, _, right in parse_relations(text) for side in (left, right)]
-        atoms = dict.fromkeys(atom for tree in trees for atom in _atoms(_fold(tree)))
+        trees = list(map(fold, trees))
+        self._base = coprime_base(trees)
+        atoms = dict.fromkeys(atom for tree in trees for atom in atoms_in(over_base(tree, self._base)))
         self.atoms = list(atoms)
         self.ring = flint.fmpq_mpoly_ctx.get([f"t{k}" for k in range(len(atoms) or 1)], "lex")
         self._balls: dict[int, list[Ball]] = {}
+        # t^q = b for each atom t = b^(1/q)
+        self.relations = [
+            self.ring.gen(index) ** atom.args[1].denominator - int(number)
+            for index, atom in enumerate(self.atoms)
+            if isinstance(atom, Apply)
+            and (number := radicand(atom))
+            and atom.head == "^"
+            and isinstance(atom.args[1], Fraction)
+        ]
+        # Called at each costly operation, so that a search can be stopped on time by raising.
+        self.tick: Callable[[], None] = _carry_on
 
     def read(self, text: str) -> Exact:
         return self.value(parse(text))
 
     def value(self, tree: Tree) -> Exact:
-        return self._value(_fold(tree))
+        return self._value(over_base(fold(tree), self._base))
 
     def _value(self, tree: Tree) -> Exact:
         if isinstance(tree, Fraction):
             return fmpq(tree.numerator, tree.denominator)
-        if isinstance(tree, str) or _is_atom(tree):
+        if isinstance(tree, str) or is_atom(tree):
             if tree not in self.atoms:
                 raise InputError("an expression has a symbol, logarithm, exponential or root that the problem lacks")
             return Real(self, self.ring.gen(self.atoms.index(tree)), self.ring.constant(1))
@@ -99,7 +92,9 @@ class Field:
         args = list(map(str, self._arguments(atom)))
         if not isinstance(atom, Apply):
             return str(atom)
-        return f"(({args[0]})**({args[1]}))" if atom.head == "^" else f"{atom.head}({', '.join(args)})"
+        if atom.head == "^":
+            return f"sqrt({args[0]})" if args[1] == "1/2" else f"(({args[0]})**({args[1]}))"
+        return f"{atom.head}({', '.join(args)})"
 
     def atom_balls(self) -> list[Ball]:
         """At the current precision. A symbol, or an atom that is not real, is an indeterminate ball."""
@@ -117,13 +112,9 @@ class Field:
                 )
         return self._balls[flint.ctx.prec]
 
-    def reduced(self, polynomial: Any) -> Any:
-        """The polynomial after using t^q = b^p for each atom t = b^(p/q) with b rational."""
-        for index, atom in enumerate(self.atoms):
-            base, power = self._arguments(atom) if isinstance(atom, Apply) and atom.head == "^" else (None, None)
-            if isinstance(base, fmpq) and isinstance(power, fmpq) and max(abs(power.p), power.q) <= MAX_POWER:
-                polynomial %= self.ring.gen(index) ** int(power.q) - base ** int(power.p)
-        return polynomial
+    def has_symbols(self, value: Exact) -> bool:
+        degrees = zip(value.top.degrees(), value.bottom.degrees(), strict=True) if isinstance(value, Real) else ()
+        return any(any(own) and symbols_in(atom) for own, atom in zip(degrees, self.atoms, strict=False))
 
 
 @total_ordering
@@ -136,6 +127,9 @@ class Real:
         self.field, self.top, self.bottom = field, top, bottom
 
     def _make(self, top: Any, bottom: Any) -> Exact:
+        self.field.tick()
+        for relation in self.field.relations:
+            top, bottom = top % relation, bottom % relation
         if not bottom.is_one():
             common = top.gcd(bottom)
             top, bottom = top / common, bottom / common
@@ -148,12 +142,16 @@ class Real:
     def __add__(self, other: Exact) -> Exact:
         if not isinstance(other, Real):
             return Real(self.field, self.top + self.bottom * other, self.bottom)
-        return self._make(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+        # Cancelling first keeps the polynomials small, and with many atoms that decides the time.
+        shared = self.bottom.gcd(other.bottom)
+        mine, theirs = self.bottom / shared, other.bottom / shared
+        return self._make(self.top * theirs + other.top * mine, self.bottom * theirs)
 
     def __mul__(self, other: Exact) -> Exact:
         if not isinstance(other, Real):
             return Real(self.field, self.top * other, self.bottom) if other else fmpq(0)
-        return self._make(self.top * other.top, self.bottom * other.bottom)
+        first, second = self.top.gcd(other.bottom), other.top.gcd(self.bottom)
+        return self._make((self.top / first) * (other.top / second), (self.bottom / second) * (other.bottom / first))
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -196,6 +194,7 @@ class Real:
         for polynomial in (self.top, self.bottom):
             total = arb(0)
             for powers, coefficient in polynomial.terms():
+                self.field.tick()
                 term = arb(coefficient)
                 for index, power in enumerate(powers):
                     if power:
@@ -235,9 +234,7 @@ def sign(value: Exact) -> int:
             ball = value.rough()
         if ball > 0 or ball < 0:
             return 1 if ball > 0 else -1
-        if value.field.reduced(value.top).is_zero():
-            return 0
-    raise InputError(f"it is undecided whether {brief(value)} is zero; write the payoffs more simply")
+    raise Undecided(f"it is undecided whether {brief(value)} is zero; write the payoffs more simply")
 
 
 def ball(value: Exact) -> Ball:
