@@ -123,10 +123,10 @@ def test_enclosures_hold_the_mpmath_path_and_floats_agree(game, form, weight):
 
 
 @slow
-@given(games(), FORMS, WEIGHTS, st.integers(0, 2**32))
+@given(games() | games(ties=True), FORMS, WEIGHTS, st.integers(0, 2**32))
 def test_paths_from_the_rim_of_a_trap_go_to_its_limit(game, form, weight, seed):
     matrix, centre = game
-    population = Population(form, weight, matrix, centre)
+    population = Population(form, weight, matrix, centre, merge=False)
     traps, size = find_traps(population), population.size
     for trap in traps:
         limit, numbers = np.array(list(map(float, trap.limit))), list(map(float, trap.numbers))

@@ -87,15 +87,16 @@ def _norm(matrix: Any) -> Ball:
     return sum((entry.abs_upper() ** 2 for entry in matrix.entries()), arb(0)).sqrt().upper()
 
 
-class _Mixed:
-    """Bounds for the regions round a mixed rest point, in balls. `gaps` holds what each rival earns less there."""
+class _Bounds:
+    """Bounds for the regions round a rest point, in balls. `best` tie there, and the others earn `gaps` less."""
 
     def __init__(
         self, population: Population, support: Sequence[int], limit: Vector, gaps: Mapping[int, Exact]
     ) -> None:
         self.population, self.support, self.present = population, support, range(population.size)
         self.outside = [k for k in self.present if k not in support]
-        self.limit, self.gaps = list(map(ball, limit)), {j: ball(gap) for j, gap in gaps.items()}
+        self.limit, self.gaps = list(map(ball, limit)), {j: ball(gap) for j, gap in gaps.items() if gap > 0}
+        self.best = [j for j in population.rivals if j not in self.gaps]
         self.weight, self.least = ball(population.weight), _least(self.limit[k] for k in support)
         # Payoffs are measured from the first action of the support.
         first = population.matrix[support[0]]
@@ -114,7 +115,7 @@ class _Mixed:
 
         bounds = []
         for j, gap in self.gaps.items():
-            linear = [form(j, k) + (form(k, j) if k in self.support else 0) for k in self.present]
+            linear = [form(j, k) + (form(k, j) if k in self.best else 0) for k in self.present]
             rise = [entry - gap for entry in linear]
             if not _greatest(rise) < 0:
                 # Any positive ν above every rise gives a bound. This one is near the best.
@@ -173,9 +174,13 @@ class _Mixed:
     def region(self) -> tuple[int, Ball | None]:
         """A shape and its bound: None if there need be none, and not positive if no argument applies."""
         population = self.population
-        is_stable = is_self_defeating(population.matrix, self.support)
+        if population.is_replicator and is_self_defeating(population.matrix, self.best):
+            return DIVERGENCE, self.divergence()
+        if not 1 < len(self.support) == len(self.best):
+            return DISTANCE, arb(0)
         if population.is_replicator:
-            return (DIVERGENCE, self.divergence()) if is_stable else (DISTANCE, self.sink())
+            return DISTANCE, self.sink()
+        is_stable = is_self_defeating(population.matrix, self.support)
         if is_stable and len(self.support) == 2:
             return DISTANCE, self.edge()
         applies = is_stable and len(population.matrix) == population.size and population.form != TWO_SUBPOPULATIONS
@@ -195,11 +200,9 @@ def trap_at(population: Population, support: Sequence[int]) -> Trap | None:
         return None
     if population.is_replicator and is_self_defeating(matrix, range(population.size)):
         return Trap(support, limit, CONE, [])
-    if len(support) == 1 or not all(gaps.values()):
-        return None
     with precision(BITS):
         try:
-            shape, bound = _Mixed(population, support, limit, gaps).region()
+            shape, bound = _Bounds(population, support, limit, gaps).region()
         except ZeroDivisionError:  # a matrix is singular, or too nearly so
             return None
         if bound is None:
