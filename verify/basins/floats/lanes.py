@@ -24,7 +24,7 @@ from verify.dynamics.motion import Chart, Mode, Motion
 from verify.dynamics.series import Tape
 from verify.exact.linear import dot
 
-LANES = 96
+LANES = 128
 _STAGES = np.arange(7)
 _SUM, _PRODUCT, _QUOTIENT = range(3)
 # A weight below e^-60 of the largest is lost in rounding beside it, in a game of the scale that lanes are for.
@@ -82,13 +82,18 @@ def _exp(power: float) -> float:
 
 def _combine(out: Any, constant: float, factors: Any, rows: Any, picks: Any, lanes: int) -> None:
     """out = constant + Σ factors[k]·rows[picks[k]], three terms at a time, since storing costs more than adding."""
-    _fill(out, constant, lanes)
     last = len(picks) - 1
+    if last < 0:
+        _fill(out, constant, lanes)
     for k in range(0, last + 1, 3):
         a, b, c = factors[k], factors[k + 1] if k < last else 0.0, factors[k + 2] if k + 1 < last else 0.0
         x, y, z = rows[picks[k]], rows[picks[min(k + 1, last)]], rows[picks[min(k + 2, last)]]
-        for lane in range(lanes):
-            out[lane] += a * x[lane] + b * y[lane] + c * z[lane]
+        if k == 0:
+            for lane in range(lanes):
+                out[lane] = constant + a * x[lane] + b * y[lane] + c * z[lane]
+        else:
+            for lane in range(lanes):
+                out[lane] += a * x[lane] + b * y[lane] + c * z[lane]
 
 
 def _fill(row: Any, value: float, lanes: int) -> None:
