@@ -75,6 +75,18 @@ def test_limits(matrix, dynamic, start, limit):
     assert proved(matrix, dynamic, start=start).limit == point(limit)
 
 
+def test_a_slide_that_ends_by_itself():
+    matrix = [[-3, 7, -5, 8], [-3, 3, -7, 5], [-7, -6, -4, 6], [-1, -2, 6, 7]]
+    options = {"p": "9/10", "start": "7/19,3/19,3/19,6/19"}
+    result = proved(matrix, "combination", **options)
+    assert [step[0] for step in result.certificate["witness"]["steps"] if step[0] != "flow"][1:] == [
+        "rise",
+        "drop",
+        "rise",
+    ]
+    assert result.limit == verify.basin(result.game, "combination", digits=12, **options).limit == point("1/3,0,0,2/3")
+
+
 def test_a_limit_that_is_no_equilibrium_is_called_that():
     result = proved([[3, 0], [5, 1]], "replicator", start=[1, 0])
     assert (result.limit, result.nash) == ((1, 0), False)
