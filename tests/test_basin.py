@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from itertools import count
 from math import comb
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from flint import fmpq
 import verify
 from verify import Game, InputError
 from verify.basins.binomial import lower_bound, upper_bound
+from verify.basins.budget import Budget, GaveUp
+from verify.exact.reals import Field, sign
 
 CENTRE = ["1/5"] * 5
 DYNAMICS = ["best-response", "imitate-best", "replicator", "combination", "straightforward", "two-subpopulations"]
@@ -297,3 +300,29 @@ def test_pictures_keep_names_as_text(run, args, words):
     with matplotlib.rc_context({"svg.fonttype": "none"}):
         assert run("basin", "g.json", *args, "--plot", "p.svg").exit_code == 0
     assert all(word in Path("p.svg").read_text() for word in words)
+
+
+def test_running_out_of_time_at_any_moment_leaves_a_valid_certificate(monkeypatch):
+    game = Game.symmetric([["log(1 + sqrt(2))", 0, 0], [0, 1, 0], [0, 0, 2]])
+    ticks = count()
+    monkeypatch.setattr(Budget, "_check_time", lambda _: next(ticks))
+    verify.basin(game, "best-response")
+    for moment in range(0, next(ticks), 7):
+        remaining = count(moment, -1)
+
+        def check_time(_, remaining=remaining):
+            if next(remaining) <= 0:
+                raise GaveUp("the time ran out")
+
+        monkeypatch.setattr(Budget, "_check_time", check_time)
+        assert verify.check(verify.basin(game, "best-response").certificate).reason is None, moment
+
+
+def test_an_interrupted_enclosure_of_atoms_is_not_kept():
+    field = Field(["log(1 + sqrt(2))"])
+    value, carry_on = field.read("log(1 + sqrt(2))"), field.tick
+    field.tick = iter(()).__next__
+    with pytest.raises(StopIteration):
+        sign(value)
+    field.tick = carry_on
+    assert sign(value) == 1

@@ -47,8 +47,8 @@ class Subdivision:
             self.enqueue(self.parts(move[1]))
         elif isinstance(result := apply_move(self.flow, self.piece.corners, move, self.field), End):
             share = volume(self.piece, simplices(self.piece))
+            self.covered += to_float(share)  # which can still be interrupted, so nothing is recorded before it
             self.outcomes.append((result.limit, share))
-            self.covered += to_float(share)
             self.is_open = False
         else:
             self.piece = self.piece._replace(corners=result)

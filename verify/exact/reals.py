@@ -41,7 +41,7 @@ class Field:
         atoms = dict.fromkeys(atom for tree in trees for atom in atoms_in(over_base(tree, self._base)))
         self.atoms = list(atoms)
         self.ring = flint.fmpq_mpoly_ctx.get([f"t{k}" for k in range(len(atoms) or 1)], "lex")
-        self._balls: dict[int, list[Ball]] = {}
+        self._balls: dict[tuple[int, int], Ball] = {}
         # t^q = b for each atom t = b^(1/q)
         self.relations = [
             self.ring.gen(index) ** atom.args[1].denominator - int(number)
@@ -96,21 +96,17 @@ class Field:
             return f"sqrt({args[0]})" if args[1] == "1/2" else f"(({args[0]})**({args[1]}))"
         return f"{atom.head}({', '.join(args)})"
 
-    def atom_balls(self) -> list[Ball]:
+    def atom_ball(self, index: int) -> Ball:
         """At the current precision. A symbol, or an atom that is not real, is an indeterminate ball."""
-        if flint.ctx.prec not in self._balls:
-            balls = self._balls[flint.ctx.prec] = []
-            for atom in self.atoms:  # each has only earlier ones inside it
-                args = [value.rough() if isinstance(value, Real) else arb(value) for value in self._arguments(atom)]
-                head = atom.head if isinstance(atom, Apply) else ""
-                balls.append(
-                    args[0] ** args[1]
-                    if head == "^"
-                    else getattr(args[0], head)()
-                    if head in ("log", "exp")
-                    else arb("nan")
-                )
-        return self._balls[flint.ctx.prec]
+        if (key := (index, flint.ctx.prec)) not in self._balls:
+            atom = self.atoms[index]
+            args = [value.rough() if isinstance(value, Real) else arb(value) for value in self._arguments(atom)]
+            head = atom.head if isinstance(atom, Apply) else ""
+            if head == "^":
+                self._balls[key] = args[0] ** args[1]
+            else:
+                self._balls[key] = getattr(args[0], head)() if head in ("log", "exp") else arb("nan")
+        return self._balls[key]
 
     def has_symbols(self, value: Exact) -> bool:
         degrees = zip(value.top.degrees(), value.bottom.degrees(), strict=True) if isinstance(value, Real) else ()
@@ -190,7 +186,7 @@ class Real:
 
     def rough(self) -> Ball:
         """A ball at the current precision, which cancellation may have made wide."""
-        atoms, parts = self.field.atom_balls(), []
+        parts = []
         for polynomial in (self.top, self.bottom):
             total = arb(0)
             for powers, coefficient in polynomial.terms():
@@ -198,7 +194,7 @@ class Real:
                 term = arb(coefficient)
                 for index, power in enumerate(powers):
                     if power:
-                        term *= atoms[index] ** power
+                        term *= self.field.atom_ball(index) ** power
                 total += term
             parts.append(total)
         return parts[0] / parts[1]
