@@ -1,8 +1,9 @@
 """Ways to tamper with a certificate."""
 
 import copy
+import json
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from operator import getitem
 
 from hypothesis import strategies as st
@@ -38,3 +39,14 @@ def other(value):
         except ValueError:
             return value + "x"
     return not value if isinstance(value, bool) else value + 1 if isinstance(value, int) else "0"
+
+
+def certificates(command, questions):
+    """A function from a question's name to a fresh copy of its certificate. Each is made once."""
+
+    @cache
+    def made(name):
+        game, options = questions[name]
+        return json.dumps(command(game, **options).certificate)
+
+    return lambda name: json.loads(made(name))

@@ -1,9 +1,7 @@
 """The checker of basin certificates."""
 
-import json
 import subprocess
 import sys
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -11,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verify
-from tests.forgery import JUNK, changed, other, places
+from tests.forgery import JUNK, certificates, changed, other, places
 from verify import Game
 
 STORED = sorted(Path(__file__).with_name("stored").glob("basin-*.json"))
@@ -28,14 +26,7 @@ QUESTIONS = {
 }
 
 
-@cache
-def _made(name):
-    game, options = QUESTIONS[name]
-    return json.dumps(verify.basin(game, **options).certificate)
-
-
-def certificate(name):
-    return json.loads(_made(name))
+certificate = certificates(verify.basin, QUESTIONS)
 
 
 @pytest.mark.parametrize("name", ["moves", "circle", "pieces", "symbols"])

@@ -1,10 +1,8 @@
 """The checker accepts what follows, and rejects each kind of corruption with a reason."""
 
-import json
 import subprocess
 import sys
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,7 +11,7 @@ from hypothesis import strategies as st
 
 import proofs
 import verify
-from tests.forgery import JUNK, changed, other, places
+from tests.forgery import JUNK, certificates, changed, other, places
 
 STORED = sorted(Path(__file__).with_name("stored").glob("certificate-*.json"))
 GAMES = {
@@ -24,14 +22,7 @@ GAMES = {
 }
 
 
-@cache
-def _made(name):
-    game, options = GAMES[name]
-    return json.dumps(verify.stable(game, **options).certificate)
-
-
-def certificate(name):
-    return json.loads(_made(name))
+certificate = certificates(verify.stable, GAMES)
 
 
 @pytest.mark.parametrize("path", [*STORED, *proofs.certificates().values()], ids=lambda path: path.name)

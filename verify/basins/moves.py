@@ -1,7 +1,6 @@
 """Choosing the next move of an exact best-response path, or of a whole piece of starts."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -66,12 +65,11 @@ class Guide:
                 found.append((["spiral", list(cycle)], self._leads(ends, cycle[0], outside)))
         return found + self._settling(circling if len(circling) > 3 else ())
 
-    def _settling(self, *supports: Actions) -> list[tuple[Move, Matrix]]:
-        found: list[tuple[Move, Matrix]] = []
-        for actions in supports:
-            with suppress(Rejected):
-                found.append((["settle", list(actions)], self.flow.attraction(actions)))
-        return found
+    def _settling(self, support: Actions) -> list[tuple[Move, Matrix]]:
+        try:
+            return [(["settle", list(support)], self.flow.attraction(support))]
+        except Rejected:
+            return []
 
     def propose(self, points: Sequence[Point], history: Sequence[Move], shortcuts: bool = True) -> Iterator[Move]:
         flow = self.flow
@@ -103,8 +101,9 @@ class Guide:
         rates = [flow.lead(flow.direction(support), j, support[0]) for j in gaining]
         waits = [[entry / rate for entry in row] for row, rate in zip(leads, rates, strict=True)]
         times = [[dot(row, point[flow.size :]) for row in waits] for point in points]
+        soonest = list(map(min, times))
         for k, until in enumerate(gaining):
-            if all(own[k] == min(own) for own in times):
+            if all(own[k] == least for own, least in zip(times, soonest, strict=True)):
                 yield ["advance", list(support), until]
                 return
         yield ["split", waits]

@@ -47,8 +47,8 @@ class _Attempt:
         self.steps.append([name, "{}*2^{}".format(*h.man_exp()), *actions])
 
     def begin(self) -> None:
-        motion, rows = self.path.motion, range(self.path.system.rows)
-        fastest = max(abs(gap) for gap in motion.system.gaps) if not motion.has_worst and len(rows) > 1 else arb(1)
+        motion = self.path.motion
+        fastest = arb(1) if motion.has_worst else max(abs(gap) for gap in motion.system.gaps)
         self.take("begin", self.tolerance / (1 + fastest))
 
     @staticmethod

@@ -5,7 +5,7 @@ from itertools import chain, combinations, islice
 
 from flint import arb_mat
 
-from verify.dynamics.equilibria import equaliser, is_self_defeating
+from verify.dynamics.equilibria import equaliser, is_self_defeating, support_of
 from verify.dynamics.fields import STRAIGHTFORWARD
 from verify.dynamics.population import Population
 from verify.dynamics.traps import DISTANCE, Trap, trap_at
@@ -39,7 +39,7 @@ def find_traps(population: Population) -> list[Trap]:
 
 def near(limit: Sequence[Exact], distance: Exact) -> Trap:
     """A neighbourhood in the form of a trap. Nothing says that paths stay in it."""
-    return Trap(tuple(k for k, share in enumerate(limit) if share > 0), list(limit), DISTANCE, list(limit), distance)
+    return Trap(tuple(support_of(limit)), list(limit), DISTANCE, list(limit), distance)
 
 
 def full_tie(population: Population, distance: Exact, start: Sequence[Exact] | None = None) -> list[Trap]:

@@ -51,6 +51,7 @@ class Sorter:
         self.limits = [self.population.lifted(trap.limit) for trap in reachable]
         # Starts within the path's error of a boundary can be misplaced. This keeps them to about one in a whole run.
         self.integrator = Integrator(self.population, reachable, tolerance=min(1e-4, 10 / samples))
+        self.all_cycle = self.population.is_replicator and has_closed_orbits(question.matrix)
         self.guide = Guide(Flow(question.matrix)) if question.weight == 0 else None
         self.steps, self.failures = EXACT_STEPS_FOR_ALL if self.guide else STEPS_FOR_ALL, 0
 
@@ -78,7 +79,7 @@ class Sorter:
         return NO_LIMIT if limit is None else self.limits.index(limit)
 
     def __call__(self, starts: Any) -> Any:
-        if self.population.is_replicator and has_closed_orbits(self.question.matrix):
+        if self.all_cycle:
             return np.full(len(starts), NO_LIMIT)
         outcomes = self.in_floats(starts)
         for number in np.flatnonzero(outcomes == UNSETTLED) if self.guide or self.limits else ():

@@ -5,10 +5,10 @@ from typing import Any
 
 from flint import fmpq
 
-from verify.dynamics.assumptions import Signs, are_met
+from verify.dynamics.assumptions import Signs, are_met, polynomial_of
 from verify.dynamics.question import Question
 from verify.errors import InputError
-from verify.exact.expressions import COMPARISONS, Apply, parse_relations
+from verify.exact.expressions import COMPARISONS, differences
 from verify.exact.reals import Real
 from verify.exact.values import symbols_related
 
@@ -33,7 +33,7 @@ class FoundSigns(Signs):
     def __init__(self, question: Question) -> None:
         super().__init__(question)
         self.witness: dict[str, Any] = {"kind": "plain", "example": {}, "combinations": []}
-        if self.symbolic:
+        if question.symbols:
             self.witness["example"] = self._example(question.assume)
 
     def _example(self, assume: Sequence[str]) -> dict[str, str]:
@@ -48,9 +48,12 @@ class FoundSigns(Signs):
             ]
             return z3.Sum(*map(z3.Product, products))
 
-        for left, comparison, right in (link for text in assume for link in parse_relations(text)):
-            if isinstance(value := self.field.value(Apply("-", (left, right))), Real):
-                constraints += [COMPARISONS[comparison](term(value.top * value.bottom), 0), term(value.bottom) != 0]
+        for difference, comparison in differences(assume):
+            if isinstance(value := self.field.value(difference), Real):
+                constraints += [
+                    COMPARISONS[comparison](term(polynomial_of(self.field, value)), 0),
+                    term(value.bottom) != 0,
+                ]
         values, names = _solve(constraints, atoms), set().union(*map(symbols_related, assume))
         example = {
             str(atom): str(value) for atom, value in zip(self.field.atoms, values or (), strict=False) if atom in names

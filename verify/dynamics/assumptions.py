@@ -1,7 +1,7 @@
 """Signs of formulas under `--assume`, each by a combination of the assumptions that anyone can multiply out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from flint import fmpq
 
 from verify.dynamics.question import Question
 from verify.errors import InputError, brief
-from verify.exact.expressions import COMPARISONS, Apply, parse_relations, substitute, symbols_in
+from verify.exact.expressions import COMPARISONS, Apply, differences, substitute, symbols_in
 from verify.exact.reals import Exact, Field, Real, sign
 
 
@@ -20,12 +20,6 @@ class Fact(NamedTuple):
     strict: bool
 
 
-def _links(assume: Sequence[str]) -> Iterator[tuple[Apply, str]]:
-    for text in assume:
-        for left, comparison, right in parse_relations(text):
-            yield Apply("-", (left, right)), comparison
-
-
 def polynomial_of(field: Field, value: Exact) -> Any:
     """A polynomial with the sign of the value, wherever that is defined."""
     return value.top * value.bottom if isinstance(value, Real) else field.ring.constant(value)
@@ -34,7 +28,7 @@ def polynomial_of(field: Field, value: Exact) -> Any:
 def facts(field: Field, assume: Sequence[str]) -> list[Fact]:
     """The products of every two of: 1, the assumptions, and the atoms whose sign is known."""
     given = [Fact(field.ring.constant(1), True)]
-    for difference, comparison in _links(assume):
+    for difference, comparison in differences(assume):
         polynomial = polynomial_of(field, field.value(difference))
         directions = {"<": [-1], "<=": [-1], "==": [1, -1], "!=": [], ">=": [1], ">": [1]}[comparison]
         given += [Fact(direction * polynomial, len(comparison) == 1) for direction in directions]
@@ -59,15 +53,17 @@ def are_met(assume: Sequence[str], example: Mapping[str, str]) -> bool:
     """Whether these values meet the assumptions. Assumptions that nothing meets would prove anything."""
     known = [substitute(text, example) for text in assume]
     field = Field([], known)
-    return all(COMPARISONS[comparison](sign(field.value(difference)), 0) for difference, comparison in _links(known))
+    return all(
+        COMPARISONS[comparison](sign(field.value(difference)), 0) for difference, comparison in differences(known)
+    )
 
 
 class Signs(ABC):
     """A `Sign` for a question."""
 
     def __init__(self, question: Question) -> None:
-        self.field, self.symbolic = question.field, bool(question.symbols)
-        self.known = facts(question.field, question.assume) if self.symbolic else []
+        self.field = question.field
+        self.known = facts(question.field, question.assume) if question.symbols else []
 
     @abstractmethod
     def candidates(self, target: Any, strictly: bool) -> Iterable[Sequence[fmpq]]:

@@ -52,6 +52,11 @@ class Work(NamedTuple):
     mix: Any
 
 
+def dimension(system: System) -> int:
+    """The length of a state."""
+    return system.size * (2 if system.form == TWO_SUBPOPULATIONS else 1)
+
+
 def lead(system: System, a: int, b: int, weights: Any) -> Any:
     """π_a - π_b, times the total weight."""
     start = (a * system.rows + b) * system.size

@@ -7,7 +7,7 @@ from math import comb
 from operator import add, mul
 from typing import Any, NamedTuple
 
-from verify.dynamics.fields import STRAIGHTFORWARD, TWO_SUBPOPULATIONS, System, Work, velocity
+from verify.dynamics.fields import STRAIGHTFORWARD, System, Work, dimension, velocity
 from verify.dynamics.series import Dot, Tape, variable
 
 
@@ -38,7 +38,7 @@ class Motion:
 
     def __init__(self, system: System, dot: Dot, exp: Callable[[Any], Any], log: Callable[[Any], Any]) -> None:
         self.system, self.dot, self.exp, self.log, self.size = system, dot, exp, log, system.size
-        self.dimension = system.size * (2 if system.form == TWO_SUBPOPULATIONS else 1)
+        self.dimension = dimension(system)
         self.has_best, self.has_worst = not system.rest == 0, system.form != STRAIGHTFORWARD  # noqa: SIM201
         self.zero = 0 * system.weight
         self.recorded = cache(self._record)

@@ -6,9 +6,10 @@ from typing import Any
 
 from flint import fmpq
 
+from verify.dynamics.equilibria import support_of
 from verify.dynamics.fields import STRAIGHTFORWARD, TWO_SUBPOPULATIONS, System
 from verify.exact.linear import Matrix, Vector, dot
-from verify.exact.reals import Exact, is_zero
+from verify.exact.reals import Exact
 
 
 def _grouped(actions: Sequence[int], signature: Callable[[int], list[Exact]]) -> list[list[int]]:
@@ -35,7 +36,7 @@ class Population:
         self.is_replicator = weight == 1
         self.form, self.weight = STRAIGHTFORWARD if weight in (0, 1) else form, weight
         self._start = start
-        present = [action for action, share in enumerate(start) if not is_zero(share) and share > 0]
+        present = support_of(start)
         if not merge:
             self.cells = [[action] for action in present]
         elif self.is_replicator:
@@ -50,11 +51,9 @@ class Population:
         self.size = len(self.cells)
         self.start = [sum(start[k] for k in cell) for cell in self.cells]
         self.matrix = [self._row(matrix[cell[0]]) for cell in self.cells]
-        self.actions = [cell[0] for cell in self.cells]  # one that stands for each row
         for action in range(0 if self.is_replicator else len(matrix)):
             if action not in present and (row := self._row(matrix[action])) not in self.matrix:
                 self.matrix.append(row)
-                self.actions.append(action)
 
     def _row(self, row: Vector) -> list[Exact]:
         weights = [[self._start[k] for k in cell] for cell in self.cells]

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple, NoReturn
@@ -165,6 +165,11 @@ def parse_relations(text: str) -> list[Relation]:
         parser.fail("a comparison such as <")
     parser.finish()
     return relations
+
+
+def differences(relations: Iterable[str]) -> list[tuple[Tree, str]]:
+    """Each link of these relations as its left side less its right, with how that compares to 0."""
+    return [(Apply("-", (left, right)), sign) for text in relations for left, sign, right in parse_relations(text)]
 
 
 def split_at_commas(text: str) -> list[str]:

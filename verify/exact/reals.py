@@ -17,7 +17,7 @@ from flint import arb, fmpq
 from verify.errors import InputError, brief
 from verify.exact.atoms import atoms_in, coprime_base, fold, is_atom, over_base, radicand
 from verify.exact.balls import PRECISIONS, Ball, precision
-from verify.exact.expressions import ARITHMETIC, Apply, Tree, parse, parse_relations, symbols_in
+from verify.exact.expressions import ARITHMETIC, Apply, Tree, differences, parse, symbols_in
 
 Exact = Any  # an fmpq or a Real
 
@@ -35,7 +35,7 @@ class Field:
 
     def __init__(self, texts: Iterable[str], relations: Iterable[str] = ()) -> None:
         trees = list(map(parse, dict.fromkeys(texts)))
-        trees += [side for text in relations for left, _, right in parse_relations(text) for side in (left, right)]
+        trees += [difference for difference, _ in differences(relations)]
         trees = list(map(fold, trees))
         self._base = coprime_base(trees)
         atoms = dict.fromkeys(atom for tree in trees for atom in atoms_in(over_base(tree, self._base)))

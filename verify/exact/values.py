@@ -8,7 +8,15 @@ from numbers import Integral, Real
 from typing import Any
 
 from verify.errors import InputError, brief
-from verify.exact.expressions import COMPARISONS, Apply, NotRational, Tree, evaluate, parse, parse_relations, symbols_in
+from verify.exact.expressions import (
+    COMPARISONS,
+    NotRational,
+    Tree,
+    differences,
+    evaluate,
+    parse,
+    symbols_in,
+)
 from verify.exact.rationals import match_fraction, spell
 
 # A Fraction or a sympy expression. sympy is imported only when one of the latter is met.
@@ -72,12 +80,11 @@ def sign(value: Value) -> int:
 
 def is_false(relations: str) -> bool:
     """Whether a chain of comparisons has a link that is free of symbols and fails."""
-    differences = [(Apply("-", (left, right)), comparison) for left, comparison, right in parse_relations(relations)]
     return any(
         not symbols_in(difference) and not COMPARISONS[comparison](sign(value_of(difference)), 0)
-        for difference, comparison in differences
+        for difference, comparison in differences([relations])
     )
 
 
 def symbols_related(relations: str) -> set[str]:
-    return {name for left, _, right in parse_relations(relations) for name in symbols_in(left) | symbols_in(right)}
+    return {name for difference, _ in differences([relations]) for name in symbols_in(difference)}

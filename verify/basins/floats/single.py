@@ -17,7 +17,7 @@ from verify.basins.floats.scheme import (
     trap_holding,
 )
 from verify.basins.ties import MAX_TIED, way_on
-from verify.dynamics.fields import TWO_SUBPOPULATIONS, System, Work, lead, velocity
+from verify.dynamics.fields import System, Work, dimension, lead, velocity
 
 AT_TIE = 2e-6  # a lead, as the logarithm of what speaks for it over what speaks against
 SLIDE_OVERSHOOT = 1e-3
@@ -200,7 +200,7 @@ def _follow_all(system: System, traps: Traps, room: _Room, starts: Any, outcomes
 
 
 def follow_singly(system: System, traps: Traps, tolerance: float, starts: Any, outcomes: Any) -> None:
-    rows, size = system.rows, system.size * (2 if system.form == TWO_SUBPOPULATIONS else 1)
+    rows, size = system.rows, dimension(system)
     work = Work(np.zeros(rows, dtype=bool), *map(np.zeros, (rows, MAX_TIED * size, MAX_TIED**2, MAX_TIED)))
     position, trial, state = np.zeros((3, size))
     best, tied = np.zeros((2, rows), dtype=np.int64)
