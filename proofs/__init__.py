@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from verify.conjectures.claims import Conjecture
-    from verify.logic.claims import Claim
+    from verify.kernel.logic.claims import Claim
+    from verify.search.conjectures.claims import Conjecture
 
 # The prefix of each paper's ids, and its module, which has TITLE and claims().
 PAPERS = {

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import verify
+from tests.places import ROOT
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import verify
 from tests import reference
 from verify import Game, strategies
-from verify.conjectures import building
-from verify.conjectures.choices import seeded
-from verify.conjectures.family import PROPERTIES, Family, family
 from verify.games.arrays import spell_shape
+from verify.search.conjectures import building
+from verify.search.conjectures.choices import seeded
+from verify.search.conjectures.family import PROPERTIES, Family, family
 from verify.strategies import games
 
 SHAPES = [(1,), (3,), (1, 1), (1, 3), (2, 2), (2, 3), (3, 3), (4, 4), (2, 1, 2), (1, 2, 3), (2, 2, 2), (2, 2, 2, 2)]

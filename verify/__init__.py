@@ -4,19 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from verify.basins.solve import basin
-    from verify.checker import check
-    from verify.conjectures.search import falsify
-    from verify.errors import InputError
-    from verify.formats import load
-    from verify.games.builtin import examples
+    from verify.api.basin import basin
+    from verify.api.check import check
+    from verify.api.examples import examples
+    from verify.api.falsify import falsify
+    from verify.api.inspect import inspect
+    from verify.api.prove import prove
+    from verify.api.stable import stable
+    from verify.api.table import table
+    from verify.base.errors import InputError
     from verify.games.chain import Chain
     from verify.games.game import Game
-    from verify.inspection import inspect
-    from verify.prover.solve import prove
-    from verify.rules.own import Rule, eps
-    from verify.stability.solve import stable
-    from verify.tables.solve import table
+    from verify.games.readers import load
+    from verify.kernel.rules.own import Rule, eps
 
 __version__ = "0.2.0"
 __all__ = [
@@ -40,18 +40,18 @@ __all__ = [
 _HOMES = {
     "Chain": "verify.games.chain",
     "Game": "verify.games.game",
-    "InputError": "verify.errors",
-    "Rule": "verify.rules.own",
-    "basin": "verify.basins.solve",
-    "check": "verify.checker",
-    "eps": "verify.rules.own",
-    "examples": "verify.games.builtin",
-    "falsify": "verify.conjectures.search",
-    "inspect": "verify.inspection",
-    "load": "verify.formats",
-    "prove": "verify.prover.solve",
-    "stable": "verify.stability.solve",
-    "table": "verify.tables.solve",
+    "InputError": "verify.base.errors",
+    "Rule": "verify.kernel.rules.own",
+    "basin": "verify.api.basin",
+    "check": "verify.api.check",
+    "eps": "verify.kernel.rules.own",
+    "examples": "verify.api.examples",
+    "falsify": "verify.api.falsify",
+    "inspect": "verify.api.inspect",
+    "load": "verify.games.readers",
+    "prove": "verify.api.prove",
+    "stable": "verify.api.stable",
+    "table": "verify.api.table",
 }
 
 

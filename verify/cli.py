@@ -1,21 +1,25 @@
-"""Arguments, printing and exit codes. Each command imports what it needs, so that start-up stays quick."""
+"""Arguments, printing and exit codes. A command's options come from its function, which is loaded only if it runs."""
 
 import gc
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import NoReturn
 
 import click
+from click.core import ParameterSource
 
 import verify
-from verify.errors import InputError, printable
+from verify.api.results import Result
+from verify.base.errors import InputError, printable
+from verify.base.options import Option, options_of
+from verify.base.progress import listening, quiet, tell
 
-if TYPE_CHECKING:
-    from verify.results import Result
+Options = dict[str, Option]
 
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+_JSON = {"as_json": Option("Print one JSON object and nothing else.", kind=bool, flag="--json")}
+_CHECK = {"self_check": Option("Run the checker on the answer.", kind=bool, flag="--check")}
 
 
 class _Refusal(click.ClickException):
@@ -23,7 +27,7 @@ class _Refusal(click.ClickException):
 
 
 class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except InputError as error:
@@ -45,144 +49,133 @@ def _assignments(_: click.Context, option: click.Parameter, items: tuple[str, ..
     return result
 
 
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+def _flag(keyword: str, option: Option) -> click.Option:
+    has_default = option.default is not None and option.kind is not bool
+    return click.Option(
+        [option.flag or "--" + keyword.rstrip("_").replace("_", "-"), keyword],
+        type=option.kind if option.kind in (int, float) else None,
+        is_flag=option.kind is bool or None,
+        multiple=option.kind in (list, dict),
+        callback=_assignments if option.kind is dict else None,
+        metavar=option.metavar,
+        help=f"{option.help}  [default: {option.default}]" if has_default else option.help,
+    )
 
 
-def _with_option(text: str) -> Decorator:
-    return click.option("--with", "parameters", multiple=True, metavar="K=V", callback=_assignments, help=text)
+class _Command(click.Command):
+    """Passes on only the options that were given, so that defaults stand in one place."""
+
+    declared: Callable[[], Options] | None
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        if self.declared:
+            self.params += [_flag(*item) for item in (self.declared() | _JSON).items()]
+            self.declared = None
+        return super().get_params(ctx)
+
+    def invoke(self, ctx: click.Context) -> object:
+        source = ctx.get_parameter_source
+        ctx.params = {name: own for name, own in ctx.params.items() if source(name) != ParameterSource.DEFAULT}
+        return super().invoke(ctx)
 
 
-def _evidence_options(command: Callable[..., None]) -> Callable[..., None]:
-    certificate = click.option("--certificate", metavar="FILE", help="Write the evidence, for `verify check`.")
-    check = click.option("--check", "self_check", is_flag=True, help="Run the checker on the answer's certificate.")
-    return certificate(check(command))
+def _command(group: click.Group, declared: Callable[[], Options], name: str = "") -> Callable[..., _Command]:
+    def decorate(function: Callable[..., None]) -> _Command:
+        command: _Command = group.command(name or None, cls=_Command)(function)  # type: ignore[assignment]
+        command.declared = declared
+        return command
+
+    return decorate
 
 
-def _cluster_options(command: Callable[..., None]) -> Callable[..., None]:
-    workers = click.option("--workers", type=int, metavar="N", help="Share the work among N local Dask workers.")
-    scheduler = click.option("--scheduler", metavar="ADDRESS", help="Share the work on your own Dask cluster.")
-    return workers(scheduler(command))
+def _with_game(function: Callable[..., object]) -> Options:
+    from verify.games.readers import Reading
+
+    return options_of(function) | options_of(Reading)
 
 
-def _game_options(command: Callable[..., None]) -> Callable[..., None]:
-    for decorate in (
-        _json_option,
-        click.option("--rescale", metavar="LO,HI", help="Map all players' payoffs onto this range together."),
-        click.option("--costs", is_flag=True, help="The numbers are costs: negate them."),
-        click.option("--round", type=int, metavar="DIGITS", help="Round payoffs to this many decimal places first."),
-        click.option("--assume", multiple=True, metavar="RELATION", help='Restrict symbols, as in "a > d".'),
-        click.option("--set", multiple=True, metavar="SYMBOL=V", callback=_assignments, help="Give a symbol a value."),
-        click.argument("game"),
-    ):
-        command = decorate(command)
-    return command
+def _in_a_table(function: Callable[..., object]) -> Options:
+    return {name: own for name, own in _with_game(function).items() if own.in_cells} | options_of(verify.table) | _CHECK
 
 
-def _together(*options: Decorator) -> Decorator:
-    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+def _cannot_print(error: OSError) -> NoReturn:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+    raise _Refusal(f"cannot write to standard output: {error.strerror}") from None
 
 
-_stable_options = _together(
-    click.option(
-        "--rule", help="trial-and-error (the default), kmr, ring, adaptive, logit, pareto, all, or FILE.py:NAME."
-    ),
-    _with_option("Set a parameter of the rule, such as population=20, or F in u and G in du."),
-    click.option("--method", default="auto", show_default=True, metavar="auto|chain|enumerate|theorem"),
-    click.option("--resistances", is_flag=True, help="Add the resistance between every two classes."),
-    click.option("--explain", is_flag=True, help="Add a least tree, with a cheapest path for each edge."),
-    click.option("--limit", is_flag=True, help="Add each class's exact share of time as eps tends to 0."),
-    click.option("--radius", is_flag=True, help="Add radii, modified coradii, and the order of the waiting time."),
-    click.option("--epsilon", metavar="EPS", help="Add shares of time and waiting times at this eps, such as 1e-100."),
-    click.option(
-        "--mass", metavar="SHARE", help="Find an eps at which the stable classes hold this share, such as 0.99."
-    ),
-)
-_basin_options = _together(
-    click.option(
-        "--dynamic",
-        default="replicator",
-        show_default=True,
-        help="best-response, imitate-best, replicator, combination, straightforward or two-subpopulations.",
-    ),
-    _with_option("Set p for the two combinations, or rho for two subpopulations. Each is 1/2 by default."),
-    click.option("--from", "start", metavar="X1,X2,...", help="Follow this start. Without it, measure the basins."),
-    click.option("--samples", type=int, help="Sample so many starts, even where shares could be exact."),
-    click.option("--seed", type=int, default=0, show_default=True),
-    click.option("--confidence", default="0.999", show_default=True, help="For each sampled range."),
-    click.option("--compare", metavar="DYNAMIC", help="Add the share of starts on which the two dynamics agree."),
-    click.option("--digits", type=int, help="Follow the path numerically at so many digits, instead of proving it."),
-    click.option(
-        "--seconds", type=float, default=20, show_default=True, help="The time for a path, or for exact shares."
-    ),
-)
-_table_options = _together(
-    click.option(
-        "--vary",
-        multiple=True,
-        metavar="K=V1,V2,...",
-        callback=_assignments,
-        help="The values of a symbol, a parameter, epsilon, rule or dynamic. Repeat it for a grid.",
-    ),
-    click.option("--out", metavar="DIR", help="Write the table and its certificates here, and go on from those there."),
-    click.option("--plot", metavar="FILE", help="Draw the table against a number that varies: .pdf, .svg or .png."),
-    click.option("--check", "self_check", is_flag=True, help="Run the checker on the table."),
-    _cluster_options,
-    _game_options,
-)
+def _show(result: Result, as_json: bool, *remarks: str) -> None:
+    try:
+        if as_json:
+            click.echo(result.json_text())
+            return
+        if sys.stdout.isatty():
+            from rich.console import Console
 
-
-def _show(result: "Result", as_json: bool) -> None:
-    if as_json:
-        click.echo(result.json_text())
-    elif sys.stdout.isatty():
-        from rich.console import Console
-
-        Console().print(result)
-    else:
-        click.echo(repr(result))
+            Console().print(result)
+        else:
+            click.echo(repr(result))
+        for remark in remarks:
+            click.echo(f"\n{remark}")
+    except BrokenPipeError:  # as under `head`, which click lets pass in silence
+        raise
+    except OSError as error:
+        _cannot_print(error)
 
 
 @contextmanager
-def _progress(first: str) -> Iterator[Callable[[str], None]]:
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
+def _working(first: str) -> Iterator[None]:
+    """Shows progress on a terminal. What the user's own code prints must not mix with the answer."""
+    with ExitStack() as stack:
+        listener = quiet
+        if sys.stderr.isatty():
+            from rich.console import Console
 
-    with Console(stderr=True).status(first) as status:
-        yield status.update
+            listener = stack.enter_context(Console(stderr=True).status(first)).update  # type: ignore[assignment]
+        with listening(listener), redirect_stdout(sys.stderr):
+            yield
 
 
-def _answer(
-    solve: Callable[..., Any],
-    source: str,
-    options: dict[str, Any],
-    files: tuple[str | None, ...] = (),
-    rule: str | None = None,
-) -> None:
-    """Run `solve(game, settings, progress)`, see to the certificate, and print."""
-    from verify.exact.settings import read_settings
-    from verify.files import check_writable
+def _checked(evidence: object, rules: object) -> str:
+    tell("Checking the answer")
+    if not (verdict := verify.check(evidence, rules)):
+        raise click.ClickException(f"the answer failed its own check, which is a bug: {printable(verdict.reason)}")
+    return verdict.summary
 
-    certificate, self_check, as_json = (options.pop(name) for name in ("certificate", "self_check", "as_json"))
-    for path in (certificate, *files):
-        if path is not None:
-            check_writable(path, source=source)
-    verdict = None
-    with _progress("Reading the game") as progress:
-        settings = options["set"] = read_settings(options["set"])
-        result = solve(verify.load(source, **options), settings, progress)
-        progress("Writing and checking the certificate" if self_check else "Writing the answer")
-        is_proved = (self_check or certificate is not None) and result.certificate is not None
-        if is_proved and self_check and not (verdict := verify.check(result.certificate, rule)):
-            raise click.ClickException(f"the answer failed its own check, which is a bug: {printable(verdict.reason)}")
-        if is_proved and certificate is not None:
-            result.save_certificate(certificate)
-    _show(result, as_json)
-    if verdict is not None and not as_json:
-        click.echo(f"\nChecked: the certificate is valid.\nTaken on trust: {'; '.join(verdict.trusted)}.")
-    if (self_check or certificate is not None) and not is_proved:
+
+def _keywords(options: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in options.items() if name not in _JSON | _CHECK}
+
+
+def _answer(ask: Callable[..., Result], game: str, options: dict[str, object]) -> None:
+    self_check = "self_check" in options
+    with _working("Reading the game"):
+        result = ask(game, **_keywords(options))
+        is_missed = (self_check or "certificate" in options) and result.certificate is None
+        remarks = [_checked(result.certificate, options.get("rule"))] if self_check and not is_missed else []
+    _show(result, "as_json" in options, *remarks)
+    if is_missed:
         click.echo(f"The answer is {result.status}, so there is no certificate to write or check.", err=True)
+
+
+def _judge(ask: Callable[..., Result], first: str, *subjects: str, options: dict[str, object]) -> None:
+    with _working(first):
+        result = ask(*subjects, **_keywords(options))
+    _show(result, "as_json" in options)
+    sys.exit(0 if result else 1)
+
+
+def _tabulate(command: str, game: str, options: dict[str, object]) -> None:
+    from tempfile import TemporaryDirectory
+
+    ask: Callable[..., Result] = verify.table
+    out, self_check = options.pop("out", None), "self_check" in options
+    with ExitStack() as stack, _working("Reading the game"):
+        folder = stack.enter_context(TemporaryDirectory()) if self_check and out is None else out
+        result = ask(command, game, out=folder, **_keywords(options))
+        remarks = [] if out is None else [result.written_to(out)]
+        if self_check:
+            remarks.append(_checked(folder, result.own_rules))
+    _show(result, "as_json" in options, *remarks)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -190,70 +183,40 @@ def _answer(
 def commands() -> None:
     """Which outcome does a learning rule select? Exact answers, with certificates.
 
-    GAME is a .json, .toml, .csv or .nfg file, or a name from `verify examples`.
+    GAME is a .json, .toml, .csv, .md or .nfg file, or a name from `verify examples`.
     """
 
 
-@commands.command()
-@_game_options
-def inspect(game: str, as_json: bool, **options: Any) -> None:
+@_command(commands, lambda: _with_game(verify.inspect))
+@click.argument("game")
+def inspect(game: str, **options: object) -> None:
     """Show a game's pure equilibria, welfare, instability and interdependence.
 
     Example: verify inspect example:pradelski-young-2
     """
-    _show(verify.inspect(game, **options), as_json)
+    _answer(verify.inspect, game, options)
 
 
-@commands.command()
-@_stable_options
-@click.option("--plot", metavar="FILE", help="Draw a picture: .pdf, .svg or .png.")
-@click.option("--picture", metavar="phase|welfare|tree|mass", help="Which one. By default it fits the other options.")
-@_evidence_options
-@_game_options
-def stable(game: str, rule: str | None, parameters: dict[str, str], method: str, **options: Any) -> None:
+@_command(commands, lambda: _with_game(verify.stable) | _CHECK)
+@click.argument("game")
+def stable(game: str, **options: object) -> None:
     """Find the stochastically stable states, with exact potentials. GAME may also be a perturbed Markov chain.
 
     Symbols that have no value give an answer in regions.
 
     Example: verify stable example:stag-hunt --explain --certificate stag.json
     """
-    from verify.stability.methods import QUICK_STEPS, Asked
-    from verify.stability.solve import answer
-
-    asked = Asked(*map(options.pop, ("resistances", "explain", "limit", "radius")))._replace(compile_above=QUICK_STEPS)
-    masses, drawing = (options.pop("epsilon"), options.pop("mass")), (options.pop("plot"), options.pop("picture"))
-    _answer(
-        lambda read, settings, show: answer(read, rule, parameters, settings, method, asked, masses, drawing, show),
-        game,
-        options,
-        files=drawing[:1],
-        rule=rule,
-    )
+    _answer(verify.stable, game, options)
 
 
-@commands.command()
-@_basin_options
-@click.option("--plot", metavar="FILE", help="Draw a picture: .pdf, .svg or .png.")
-@click.option("--face", metavar="A,B,C", help="The three actions whose simplex the picture shows.")
-@_cluster_options
-@_evidence_options
-@_game_options
-def basin(game: str, dynamic: str, parameters: dict[str, str], **options: Any) -> None:
+@_command(commands, lambda: _with_game(verify.basin) | _CHECK)
+@click.argument("game")
+def basin(game: str, **options: object) -> None:
     """Find where a start goes, or how large each basin of attraction is.
 
     Example: verify basin example:golman --set N=10^8 --dynamic combination --from 1/5,1/5,1/5,1/5,1/5
     """
-    from verify.basins.solve import solve
-    from verify.formats import only_game
-
-    names = ("start", "samples", "seed", "confidence", "compare", "digits", "seconds", "plot", "face")
-    own = {name: options.pop(name) for name in (*names, "workers", "scheduler")}
-    _answer(
-        lambda read, settings, show: solve(only_game(read), dynamic, parameters, settings, progress=show, **own),
-        game,
-        options,
-        files=(own["plot"],),
-    )
+    _answer(verify.basin, game, options)
 
 
 @commands.group()
@@ -264,126 +227,62 @@ def table() -> None:
     """
 
 
-def _tabulate(command: str, game: str, vary: dict[str, str], parameters: dict[str, str], **options: Any) -> None:
-    from tempfile import TemporaryDirectory
-
-    from verify.parallel import Workers
-    from verify.tables.solve import tabulate
-
-    out, plot, self_check, as_json = map(options.pop, ("out", "plot", "self_check", "as_json"))
-    cluster, verdict = Workers(options.pop("workers"), options.pop("scheduler")), None
-    source = click.get_current_context().get_parameter_source
-    given = {name: value for name, value in options.items() if source(name) != click.core.ParameterSource.DEFAULT}
-    with ExitStack() as stack, _progress("Reading the game") as progress, redirect_stdout(sys.stderr):
-        folder = stack.enter_context(TemporaryDirectory()) if self_check and out is None else out
-        result = tabulate(command, game, vary, parameters, given, folder, plot, cluster, progress)
-        if self_check and not (verdict := verify.check(folder, result.own_rules, progress)):
-            raise click.ClickException(f"the table failed its own check, which is a bug: {printable(verdict.reason)}")
-    _show(result, as_json)
-    if out is not None and not as_json:
-        reused = f" {result.reused:,} of the cells came from an earlier run." * bool(result.reused)
-        click.echo(f"\nWritten to {printable(out)}: table.tex, table.md, table.csv and the cells.{reused}")
-    if verdict is not None and not as_json:
-        click.echo(f"\nChecked: {verdict.claim}")
-
-
-@table.command("stable")
-@_stable_options
-@_table_options
-def stable_table(**options: Any) -> None:
+@_command(table, lambda: _in_a_table(verify.stable), "stable")
+@click.argument("game")
+def stable_table(game: str, **options: object) -> None:
     """A table of stochastically stable states.
 
     Example: verify table stable example:assurance --rule kmr --vary population=10,100 --out kmr
     """
-    _tabulate("stable", **options)
+    _tabulate("stable", game, options)
 
 
-@table.command("basin")
-@_basin_options
-@_table_options
-def basin_table(**options: Any) -> None:
+@_command(table, lambda: _in_a_table(verify.basin), "basin")
+@click.argument("game")
+def basin_table(game: str, **options: object) -> None:
     """A table of basins, or of where one start goes.
 
     Example: verify table basin example:golman --vary N=10,10^8 --vary dynamic=imitate-best,replicator --out golman
     """
-    _tabulate("basin", **options)
+    _tabulate("basin", game, options)
 
 
-@commands.command()
+@_command(commands, lambda: options_of(verify.prove))
 @click.argument("claims", nargs=-1)
-@click.option("--game", metavar="GAME", help="Run the same argument on another matrix.")
-@click.option("--from", "start", metavar="X1,X2,...", help="Give an N from which this start's outcome is proved.")
-@click.option("--set", multiple=True, metavar="SYMBOL=V", callback=_assignments, help="Give a symbol a value.")
-@_with_option("Set p or rho, as --set does.")
-@click.option("--assume", multiple=True, metavar="RELATION", help="Add an assumption to each claim of a file.")
-@click.option("--require", default="tested", show_default=True, metavar="proved|tested", help="What exit 0 needs.")
-@click.option("--seconds", type=float, default=30, show_default=True, help="The time for each claim.")
-@click.option("--report", metavar="FILE", help="Write a referee's report: .md or .tex.")
-@click.option("--certificate", metavar="FILE", help="Write the evidence, for `verify check`.")
-@_json_option
-def prove(claims: tuple[str, ...], parameters: dict[str, str], as_json: bool, **options: Any) -> None:
+def prove(claims: tuple[str, ...] = (), **options: object) -> None:
     """Prove or refute the papers' claims, or your own. Exits with 1 unless all stand.
 
     CLAIMS are ids or prefixes of ids in the ledger, or TOML files. Without any, it settles the whole ledger.
 
     Example: verify prove golman/eq-35
     """
-    if twice := [name for name, value in parameters.items() if options["set"].setdefault(name, value) != value]:
-        raise InputError(f"{twice[0]} is given two values")
-    with _progress("Reading the claims") as progress:
-        result = verify.prove(*claims, progress=progress, **options)
-    _show(result, as_json)
-    sys.exit(0 if result else 1)
+    _judge(verify.prove, "Reading the claims", *claims, options=options)
 
 
-@commands.command()
+@_command(commands, lambda: options_of(verify.check))
 @click.argument("path")
-@click.option("--rule", multiple=True, metavar="FILE.py:NAME", help="Run this rule of your own, which PATH is about.")
-@_json_option
-def check(path: str, rule: tuple[str, ...], as_json: bool) -> None:
+def check(path: str, **options: object) -> None:
     """Check a certificate, or the folder of a table. Exits with 1 if it is rejected.
 
     Example: verify check stag.json
     """
-    with _progress("Checking") as progress:
-        verdict = verify.check(path, rule, progress)
-    _show(verdict, as_json)
-    sys.exit(0 if verdict.valid else 1)
+    _judge(verify.check, "Checking", path, options=options)
 
 
-@commands.command()
+@_command(commands, lambda: options_of(verify.falsify))
 @click.argument("claim")
-@click.option(
-    "--shape", metavar="2x3", help="Each player's actions; commas part several shapes. [default: up to 3x3, 2x2x2]"
-)
-@click.option("--symmetric", is_flag=True, help="Only symmetric games of two players.")
-@click.option("--interdependent/--not-interdependent", default=None, help="Only games that are, or are not.")
-@click.option("--generic/--not-generic", default=None, help="Only games without ties, or with one.")
-@click.option("--has-pure-nash/--no-pure-nash", default=None, help="Only games with a pure equilibrium, or without.")
-@click.option("--examples", type=int, help="How many random games to try. [default: 1000]")
-@click.option("--seed", type=int, default=0, show_default=True)
-@click.option("--exhaustive", is_flag=True, help="Try one game of every order type, of 2x2 unless --shape is given.")
-@click.option("--up-to", type=int, metavar="B", help="Try every game with whole payoffs from 0 to B.")
-@click.option("--save", metavar="FILE", help="Write the counterexample as a JSON game file.")
-@_cluster_options
-@_json_option
-def falsify(claim: str, as_json: bool, **options: Any) -> None:
+def falsify(claim: str, **options: object) -> None:
     """Search for a small game on which a conjecture fails. Exits with 1 if there is one.
 
     CLAIM is FILE.py:FUNCTION, which is run and fails by returning False or by assert, or an id from the ledger.
 
     Example: verify falsify pradelski-young/eq-31 --shape 2x3
     """
-    # What the user's function prints must not mix with the answer.
-    with _progress("Searching") as progress, redirect_stdout(sys.stderr):
-        result = verify.falsify(claim, progress=progress, **options)
-    _show(result, as_json)
-    sys.exit(0 if result else 1)
+    _judge(verify.falsify, "Searching", claim, options=options)
 
 
-@commands.command()
-@_json_option
-def examples(as_json: bool) -> None:
+@_command(commands, dict)
+def examples(as_json: bool = False) -> None:
     """List the built-in games.
 
     Example: verify examples --json

@@ -13,14 +13,14 @@ from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
-from verify.conjectures import building
-from verify.conjectures.choices import Choices
-from verify.conjectures.family import Family, Shape, family
-from verify.errors import InputError, brief
+from verify.base.errors import InputError, brief
 from verify.exact.values import as_text
-from verify.formats import load_game
 from verify.games.arrays import rows_of, spell_shape
 from verify.games.game import Game
+from verify.games.readers import load_game
+from verify.search.conjectures import building
+from verify.search.conjectures.choices import Choices
+from verify.search.conjectures.family import Family, Shape, family
 
 __all__ = [
     "acceptance_functions",

@@ -8,10 +8,10 @@ counts from there.
 from collections.abc import Sequence
 
 from proofs.golman import combination, imitation, remarks, replicator, stability, subpopulations
-from verify.errors import InputError
+from verify.base.errors import InputError
 from verify.exact.expressions import parse, symbols_in
 from verify.games.builtin import document
-from verify.logic.claims import Claim
+from verify.kernel.logic.claims import Claim
 
 TITLE = "Golman, Why Learning Doesn't Add Up"
 GAME = [list(map(str, row)) for row in document("golman")["matrix"]]

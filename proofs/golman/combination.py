@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from proofs.golman.steps import LARGE, Matrix, Steps, leads
-from verify.logic.claims import Claim
+from verify.kernel.logic.claims import Claim
 
 MIXED = "0 < p < 1"
 EQ_12 = "x4_0 > N^(1-p)*log(N)/N"

@@ -1,7 +1,7 @@
 """Imitate-the-best selects action 2."""
 
 from proofs.golman.steps import LARGE, Matrix, Steps, leads
-from verify.logic.claims import Claim
+from verify.kernel.logic.claims import Claim
 
 EQ_10 = "x5_0 > 1/log(N)"
 SAME_DECAY = [f"x{i}/x5 == x{i}_0/x5_0" for i in (2, 3, 4)]

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 import verify
-from verify.logic.claims import TESTED, UNDECIDED, Claim, Finding
+from verify.kernel.logic.claims import TESTED, UNDECIDED, Claim, Finding
 
 N = "10^8"
 STARTS = ("1/5,1/5,1/5,1/5,1/5", "1/20,3/10,7/20,1/20,1/4", "2/5,1/20,1/20,1/10,2/5")

@@ -1,7 +1,7 @@
 """The replicator selects action 3."""
 
 from proofs.golman.steps import LARGE, Matrix, Steps
-from verify.logic.claims import Claim
+from verify.kernel.logic.claims import Claim
 
 EQ_11 = "x3_0 > log(N)/N"
 REST = "(N*x3 + N*x4 - log(N))*x2 + N^2*x5 - N*x5*x1"

@@ -11,7 +11,7 @@ from functools import cache
 import verify
 from proofs.golman.steps import LARGE, Steps
 from verify.exact.expressions import evaluate, parse
-from verify.logic.claims import REFUTED, TESTED, UNDECIDED, Claim, Finding
+from verify.kernel.logic.claims import REFUTED, TESTED, UNDECIDED, Claim, Finding
 
 FAMILY = [["1", "0", "0"], ["0", "N^2", "-N^3"], ["-1", "-1", "-1"]]
 PLAYERS = 10

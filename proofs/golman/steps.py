@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from verify.logic.claims import Claim
+from verify.kernel.logic.claims import Claim
 
 Matrix = Sequence[Sequence[str]]
 LARGE = "N >= 10"

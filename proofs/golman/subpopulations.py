@@ -1,7 +1,7 @@
 """The two-subpopulation dynamics of the appendix: y imitates the best, and z uses the replicator protocol."""
 
 from proofs.golman.steps import LARGE, Matrix
-from verify.logic.claims import Claim
+from verify.kernel.logic.claims import Claim
 
 ACTIONS = range(1, 6)
 

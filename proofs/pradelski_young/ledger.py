@@ -11,8 +11,8 @@ from typing import Any
 
 import verify
 from proofs.pradelski_young.predicates import CONJECTURES, lemmas_and_theorem
-from verify.logic.claims import Claim
-from verify.processes.findings import by_order_types, by_search
+from proofs.pradelski_young.processes.findings import by_order_types, by_search
+from verify.kernel.logic.claims import Claim
 
 TITLE = "Pradelski and Young, Efficiency and Equilibrium in Trial and Error Learning"
 PAPER = "pradelski-young/"

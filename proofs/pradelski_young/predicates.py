@@ -10,15 +10,15 @@ from functools import lru_cache, partial
 from itertools import permutations
 from typing import Any, TypeVar
 
-from verify.conjectures.building import WITHIN, acceptance, acceptance_functions
-from verify.conjectures.choices import Choices, seeded
-from verify.conjectures.claims import SKIPPED, Conjecture, Failure
-from verify.errors import InputError
+from proofs.pradelski_young.processes.notation import D, Process
+from proofs.pradelski_young.processes.numeric import Numeric
+from verify.base.errors import InputError
 from verify.games.game import Game
 from verify.games.interdependence import isolated_group
-from verify.processes.notation import D, Process
-from verify.processes.numeric import Numeric
-from verify.rules.agents import CONTENT, DISCONTENT, HOPEFUL, WATCHFUL
+from verify.kernel.rules.agents import CONTENT, DISCONTENT, HOPEFUL, WATCHFUL
+from verify.search.conjectures.building import WITHIN, acceptance, acceptance_functions
+from verify.search.conjectures.choices import Choices, seeded
+from verify.search.conjectures.claims import SKIPPED, Conjecture, Failure
 
 Outcome = bool | Failure
 Functions = Callable[[Game], dict[str, Any]]

@@ -14,12 +14,12 @@ import numpy as np
 import verify
 from tests.benchmarks import peers
 from tests.benchmarks.timing import command, report, seconds
-from verify.basins.budget import Budget, GaveUp
-from verify.basins.precise import Path
-from verify.basins.regions import find_traps
-from verify.basins.sampling import Sorter
-from verify.dynamics.claims import population_of
-from verify.dynamics.question import Question
+from verify.kernel.dynamics.claims import population_of
+from verify.kernel.dynamics.question import Question
+from verify.search.basins.budget import Budget, GaveUp
+from verify.search.basins.precise import Path
+from verify.search.basins.regions import find_traps
+from verify.search.basins.sampling import Sorter
 
 SAMPLES, STARTS, GAMES = 100_000, 10, 3
 DYNAMICS = ("imitate-best", "replicator", "combination", "straightforward", "two-subpopulations")

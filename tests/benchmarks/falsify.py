@@ -8,8 +8,8 @@ import click
 
 import verify
 from tests import reference
+from tests.api.test_falsify import best_equilibrium_is_selected
 from tests.benchmarks.timing import command, report, seconds
-from tests.test_falsify import best_equilibrium_is_selected
 
 CLAIM = "pradelski-young/theorem-1"
 

@@ -5,20 +5,21 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from verify.checker.format import fields, listed, numbers, same, strings
-from verify.dynamics import two_actions, wording
-from verify.dynamics.assumptions import Signs, are_met
-from verify.dynamics.best_replies import End, apply_move
-from verify.dynamics.claims import best_reply_setting, path_claim, plain_limit, population_of, shares_claim
-from verify.dynamics.enclosure import Enclosure
-from verify.dynamics.question import Question
-from verify.dynamics.subdivision import Subdivision
-from verify.dynamics.traps import trap_at
-from verify.errors import Rejected, require
+from verify.base.errors import Rejected, require
 from verify.exact.balls import precision
 from verify.exact.linear import Vector
 from verify.exact.rationals import read_fraction
 from verify.exact.reals import Field, ball
+from verify.kernel.certificate import fields, listed, numbers, same, strings
+from verify.kernel.dynamics import two_actions
+from verify.kernel.dynamics.assumptions import Signs, are_met
+from verify.kernel.dynamics.best_replies import End, apply_move
+from verify.kernel.dynamics.claims import best_reply_setting, path_claim, plain_limit, population_of, shares_claim
+from verify.kernel.dynamics.enclosure import Enclosure
+from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.subdivision import Subdivision
+from verify.kernel.dynamics.traps import trap_at
+from verify.views import basin_words as wording
 
 MAX_ORDER, MAX_BITS = 200, 10_000
 

@@ -4,15 +4,15 @@ from collections import defaultdict
 from functools import cache
 from typing import Any
 
-from verify.checker.format import ends, fields, listed, numbers
+from verify.base.errors import Rejected, require
 from verify.checker.listing import listing_of
-from verify.errors import Rejected, require
 from verify.exact.rationals import Rational, common_denominator, scale
 from verify.exact.values import read_exact
-from verify.rules.agents import AgentRule
-from verify.theory.forest import Forest
-from verify.theory.problem import Rule
-from verify.theory.ranking import RecurrentClass
+from verify.kernel.certificate import ends, fields, listed, numbers
+from verify.kernel.rules.agents import AgentRule
+from verify.kernel.theory.forest import Forest
+from verify.kernel.theory.problem import Rule
+from verify.kernel.theory.ranking import RecurrentClass
 
 _KEYS = ("drift", "roots", "outside", "groups", "depths")
 

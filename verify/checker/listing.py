@@ -7,14 +7,14 @@ from itertools import accumulate, chain, pairwise, starmap
 from operator import mul
 from typing import Any
 
-from verify.checker.format import listed, numbers
-from verify.errors import Rejected, require
+from verify.base.errors import Rejected, require
 from verify.exact.rationals import Rational, scale
-from verify.rules.agents import AgentRule
-from verify.rules.explicit import Explicit
-from verify.rules.moves import moves, observations
-from verify.rules.revision import Revision
-from verify.theory.problem import Rule
+from verify.kernel.certificate import listed, numbers
+from verify.kernel.rules.agents import AgentRule
+from verify.kernel.rules.explicit import Explicit
+from verify.kernel.rules.moves import moves, observations
+from verify.kernel.rules.revision import Revision
+from verify.kernel.theory.problem import Rule
 
 MAX_STEPS_OF_A_STATE = 5_000_000
 

@@ -7,19 +7,19 @@ from typing import Any
 import z3
 
 import proofs
-from verify.checker.format import fields, listed, numbers, same, strings
-from verify.errors import Rejected, brief, require
+from verify.base.errors import Rejected, brief, require
 from verify.exact.rationals import match_fraction
-from verify.logic import second_solver
-from verify.logic.arguments import argue, holds_from, least_share, refutes
-from verify.logic.claims import PROVED, REFUTED, Claim
-from verify.logic.ledger import Ledger, claim_from, claim_to_json
-from verify.logic.reasoner import Oracle, Reasoner
-from verify.logic.rows import tally
-from verify.logic.solvers import SAT, TACTICS, UNSAT, ask_z3
-from verify.logic.statements import Statement
-from verify.logic.steps import MAX_ORDER, Bound, Problem, branches
-from verify.logic.terms import FALSE, Open, Term, read_term
+from verify.kernel.certificate import fields, listed, numbers, same, strings
+from verify.kernel.logic import second_solver
+from verify.kernel.logic.arguments import argue, holds_from, least_share, refutes
+from verify.kernel.logic.claims import PROVED, REFUTED, Claim
+from verify.kernel.logic.ledger import Ledger, claim_from, claim_to_json
+from verify.kernel.logic.reasoner import Oracle, Reasoner
+from verify.kernel.logic.rows import tally
+from verify.kernel.logic.solvers import SAT, TACTICS, UNSAT, ask_z3
+from verify.kernel.logic.statements import Statement
+from verify.kernel.logic.steps import MAX_ORDER, Bound, Problem, branches
+from verify.kernel.logic.terms import FALSE, Open, Term, read_term
 
 Z3_SECONDS, CVC5_SECONDS, MAX_POWER = (1, 10, 60), 1, 1000
 

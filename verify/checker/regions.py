@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from verify.checker.format import fields, listed, numbers, same, strings
-from verify.errors import Rejected, require
+from verify.base.errors import Rejected, require
 from verify.exact.evaluation import Point, all_hold, read_number
 from verify.exact.expressions import Tree, differences
 from verify.exact.rationals import read_fraction
-from verify.regions.cases import Case, explore
-from verify.regions.region import Region
-from verify.theory.claim import outcomes_of
-from verify.theory.problem import Problem
+from verify.exact.regions.cases import Case, explore
+from verify.exact.regions.region import Region
+from verify.kernel.certificate import fields, listed, numbers, same, strings
+from verify.kernel.theory.claim import outcomes_of
+from verify.kernel.theory.problem import Problem
 
 
 @cache

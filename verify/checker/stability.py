@@ -4,25 +4,25 @@ from itertools import chain
 from math import prod
 from typing import Any
 
+from verify.base.errors import Rejected, brief, require
 from verify.checker.chain import CheckedChain
-from verify.checker.format import fields, listed, same, strings
 from verify.checker.trees import check_trees
-from verify.errors import Rejected, brief, require
 from verify.exact.rationals import match_fraction
 from verify.exact.settings import Settings
 from verify.games.arrays import flatten, nest
 from verify.games.chain import Chain
 from verify.games.game import Game
-from verify.rules.catalogue import ALL, RULES, Kind
-from verify.rules.process import OWN
-from verify.rules.trial_and_error import TrialAndError
-from verify.theory import wording
-from verify.theory.claim import about_the_theorem, ranked, resistance_rows
-from verify.theory.closed_form import closed_form
-from verify.theory.hypotheses import Hypotheses
-from verify.theory.problem import Problem
-from verify.theory.radius import add_radii
-from verify.theory.ranking import Ranking
+from verify.kernel.certificate import fields, listed, same, strings
+from verify.kernel.rules.catalogue import ALL, RULES, Kind
+from verify.kernel.rules.process import OWN
+from verify.kernel.rules.trial_and_error import TrialAndError
+from verify.kernel.theory.claim import about_the_theorem, ranked, resistance_rows
+from verify.kernel.theory.closed_form import closed_form
+from verify.kernel.theory.hypotheses import Hypotheses
+from verify.kernel.theory.problem import Problem
+from verify.kernel.theory.radius import add_radii
+from verify.kernel.theory.ranking import Ranking
+from verify.views import stability_words as wording
 
 _FIRST_RULES = 6  # those that every comparison lists
 _VALUES = {"potential", "gap", "resistance", "limit", "welfare", "instability", "radius", "coradius", "wait_order"}
@@ -94,7 +94,7 @@ def confirm(problem: Problem, method: str, stated: Any, witness: Any, head: dict
     rows = listed(stated.get("classes"), f"{place}.classes")
     has_limit = any(isinstance(row, dict) and "limit" in row for row in rows[:1])
     if has_limit or problem.epsilon or problem.mass:
-        from verify.stationary.claim import Distribution  # which needs python-flint
+        from verify.kernel.stationary.claim import Distribution  # which needs python-flint
 
         distribution = Distribution(rule, ranking)
         distribution.add_to(expected, has_limit, problem.epsilon)

@@ -7,16 +7,16 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from verify.checker.format import BASIN, MANIFEST, STABILITY, TABLE, fields, listed, parse_json, same
+from verify.base.errors import InputError, Rejected, at, brief, require
+from verify.base.files import read_text
+from verify.base.progress import Progress
 from verify.checker.stability import check_stability, read_rule
-from verify.errors import InputError, Rejected, at, brief, require
 from verify.exact.values import read_value
-from verify.files import read_text
-from verify.results import Progress
-from verify.rules.catalogue import Kind
-from verify.sheets.grid import GAME_OPTIONS, OPTIONS, Cell, Grid, actions_in
-from verify.sheets.rendering import RENDERINGS
-from verify.sheets.sheet import REFUSED, Row, sheet_of
+from verify.kernel.certificate import BASIN, MANIFEST, STABILITY, TABLE, fields, listed, parse_json, same
+from verify.kernel.rules.catalogue import Kind
+from verify.kernel.sheets.grid import GAME_OPTIONS, OPTIONS, Cell, Grid, actions_in
+from verify.kernel.sheets.rendering import RENDERINGS
+from verify.kernel.sheets.sheet import REFUSED, Row, sheet_of
 
 _FILE = re.compile(r"(certificates|unproved)/[0-9a-z-]+\.json")
 # What a file of the wrong shape raises. Nothing is accepted on the strength of it.

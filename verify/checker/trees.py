@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from verify.checker.format import ends, fields, listed, numbers, same
-from verify.errors import Rejected, brief, require
+from verify.base.errors import Rejected, brief, require
 from verify.exact.rationals import Rational, spell
 from verify.exact.values import read_exact
-from verify.rules.agents import AgentRule, State
-from verify.rules.explicit import Explicit
-from verify.rules.moves import period
-from verify.rules.revision import Revision
-from verify.theory.problem import Rule
-from verify.theory.ranking import Ranking
+from verify.kernel.certificate import ends, fields, listed, numbers, same
+from verify.kernel.rules.agents import AgentRule, State
+from verify.kernel.rules.explicit import Explicit
+from verify.kernel.rules.moves import period
+from verify.kernel.rules.revision import Revision
+from verify.kernel.theory.problem import Rule
+from verify.kernel.theory.ranking import Ranking
 
 
 def _period(rule: AgentRule, state: State, step: Any, place: str) -> tuple[State, Rational]:

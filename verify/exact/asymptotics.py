@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import factorial, prod
 from typing import NamedTuple
 
-from verify.errors import InputError
+from verify.base.errors import InputError
 from verify.exact import formulas
 from verify.exact.formulas import EPS, Atom, Number, cleared, product_of, symbols_of, terms_of, to_fraction
 from verify.exact.rationals import Rational

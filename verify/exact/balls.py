@@ -6,7 +6,8 @@ from typing import Any
 
 import flint
 
-from verify.errors import InputError
+from verify.base.errors import InputError
+from verify.base.threads import turn
 
 Ball = Any
 # The precisions, in bits, at which a sign is sought before it is called undecided.
@@ -19,11 +20,12 @@ class Undecided(InputError):
 
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
-    before, flint.ctx.prec = flint.ctx.prec, bits
-    try:
-        yield
-    finally:
-        flint.ctx.prec = before
+    with turn:
+        before, flint.ctx.prec = flint.ctx.prec, bits
+        try:
+            yield
+        finally:
+            flint.ctx.prec = before
 
 
 def rational(point: Ball) -> Any:

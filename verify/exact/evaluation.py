@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from verify.errors import InputError, brief
+from verify.base.errors import InputError, brief
 from verify.exact import formulas
 from verify.exact.asymptotics import leading_term
 from verify.exact.expressions import ARITHMETIC, COMPARISONS, Apply, Tree, parse

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple, NoReturn
 
-from verify.errors import InputError, brief
+from verify.base.errors import InputError, brief
 
 MAX_DIGITS = 20_000
 MAX_TOKENS = 500

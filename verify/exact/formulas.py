@@ -15,7 +15,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
-from verify.errors import InputError, brief
+from verify.base.errors import InputError, brief
 from verify.exact.balls import PRECISIONS, Ball, Undecided, precision
 from verify.exact.expressions import check_digits
 from verify.exact.rationals import Rational, spell

@@ -9,7 +9,7 @@ from math import gcd, lcm
 from operator import attrgetter
 from typing import cast
 
-from verify.errors import InputError, brief
+from verify.base.errors import InputError, brief
 
 # Where a problem is not rational, a `formulas.Formula` takes the place of one. The functions here allow for that.
 Rational = int | Fraction

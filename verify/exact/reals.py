@@ -14,7 +14,7 @@ from typing import Any
 import flint
 from flint import arb, fmpq
 
-from verify.errors import InputError, brief
+from verify.base.errors import InputError, brief
 from verify.exact.atoms import atoms_in, coprime_base, fold, is_atom, over_base, radicand
 from verify.exact.balls import PRECISIONS, Ball, Undecided, precision
 from verify.exact.expressions import ARITHMETIC, Apply, Tree, differences, parse, symbols_in

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from verify.errors import InputError, at, brief
+from verify.base.errors import InputError, at, brief
 from verify.exact.expressions import is_symbol, substitute
 from verify.exact.values import as_text, free_symbols, read_value
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from verify.errors import InputError
+from verify.base.errors import InputError
 from verify.exact.expressions import Apply, NotRational, Tree, apply_rational, evaluate, symbols_in
 
 Interval = tuple[Fraction, Fraction]

@@ -8,7 +8,7 @@ import flint
 import sympy
 from sympy.printing.str import StrPrinter
 
-from verify.errors import InputError, brief
+from verify.base.errors import InputError, brief
 from verify.exact.balls import PRECISIONS, precision
 from verify.exact.expressions import ARITHMETIC, Apply, NotRational, Tree, apply_rational, check_digits, too_large
 from verify.exact.rationals import spell

@@ -7,7 +7,7 @@ from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, cast
 
-from verify.errors import InputError, brief
+from verify.base.errors import InputError, brief
 from verify.exact.expressions import (
     COMPARISONS,
     NotRational,

@@ -5,7 +5,7 @@ from itertools import islice, product
 from math import prod
 from typing import Any
 
-from verify.errors import InputError, brief
+from verify.base.errors import InputError, brief
 
 MAX_PAYOFFS = 10_000_000
 MAX_PLAYERS = 32

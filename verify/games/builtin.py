@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from verify.errors import InputError, brief
-from verify.results import Result
+from verify.base.errors import InputError, brief
 
 PREFIX = "example:"
 
-_GAMES: dict[str, dict[str, Any]] = {
+GAMES: dict[str, dict[str, Any]] = {
     "pradelski-young-1": {
         "title": "Pradelski and Young, Example 1: coordination",
         "actions": ["A", "B"],
@@ -59,23 +58,8 @@ _GAMES: dict[str, dict[str, Any]] = {
 }
 
 
-class Examples(Result):
-    """`examples`: the name, title and shape of each built-in game."""
-
-    view = "games.examples"
-
-
 def document(name: str) -> dict[str, Any]:
     key = name.removeprefix(PREFIX).lower()
-    if key not in _GAMES:
-        raise InputError(f"there is no example {brief(key)!r}; there are {', '.join(_GAMES)}")
-    return _GAMES[key]
-
-
-def examples() -> Examples:
-    """The built-in games. Any `name` stands wherever a game file can."""
-    rows = []
-    for key, game in _GAMES.items():
-        first = game.get("matrix") or game["payoffs"][0]
-        rows.append({"name": PREFIX + key, "title": game["title"], "shape": [len(first), len(first[0])]})
-    return Examples({"examples": rows})
+    if key not in GAMES:
+        raise InputError(f"there is no example {brief(key)!r}; there are {', '.join(GAMES)}")
+    return GAMES[key]

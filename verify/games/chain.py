@@ -10,7 +10,7 @@ from hashlib import sha256
 from itertools import chain
 from typing import Any, Unpack
 
-from verify.errors import InputError, at, brief
+from verify.base.errors import InputError, at, brief
 from verify.exact.expressions import Tree, parse, symbols_in
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text, symbols_related

@@ -7,7 +7,7 @@ from math import floor
 from numbers import Integral
 from typing import Any
 
-from verify.errors import InputError, at, brief
+from verify.base.errors import InputError, at, brief
 from verify.exact.expressions import MAX_DIGITS
 from verify.exact.settings import Settings
 from verify.exact.values import Value, as_text, free_symbols, read_value, sign

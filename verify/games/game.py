@@ -9,9 +9,10 @@ from functools import cached_property, partial
 from hashlib import sha256
 from itertools import chain, product
 from math import prod
-from typing import Any, Self, TypedDict, Unpack
+from typing import Annotated, Any, Self, TypedDict, Unpack
 
-from verify.errors import InputError, at, brief
+from verify.base.errors import InputError, at, brief
+from verify.base.options import Option
 from verify.exact.expressions import split_at_commas
 from verify.exact.rationals import Rational, over_common_denominator
 from verify.exact.settings import Settings, read_settings
@@ -25,11 +26,11 @@ Profile = tuple[int, ...]
 class Options(TypedDict, total=False):
     """How payoffs are read. They apply in this order."""
 
-    set: Mapping[str, object] | None
-    assume: str | Sequence[str] | None
-    round: int | None
-    costs: bool
-    rescale: str | Sequence[object] | None
+    set: Annotated[Mapping[str, object] | None, Option("Give a symbol a value.", "SYMBOL=V", dict)]
+    assume: Annotated[str | Sequence[str] | None, Option('Restrict symbols, as in "a > d".', "RELATION", list)]
+    round: Annotated[int | None, Option("Round payoffs to this many decimal places first.", "DIGITS", int)]
+    costs: Annotated[bool, Option("The numbers are costs: negate them.", kind=bool)]
+    rescale: Annotated[str | Sequence[object] | None, Option("Map all payoffs onto this range together.", "LO,HI")]
 
 
 class Game:

@@ -1,6 +1,6 @@
 """A symmetric game's matrix."""
 
-from verify.errors import InputError, brief
+from verify.base.errors import InputError, brief
 from verify.exact.values import as_text
 from verify.games.arrays import nest, spell_shape
 from verify.games.game import Game

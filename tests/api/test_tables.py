@@ -1,0 +1,336 @@
+"""Making tables: the grid, what is printed, refusals, and long runs."""
+
+import csv
+import json
+import shutil
+import subprocess
+import sys
+import time
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import verify
+from verify.api import table as solve
+from verify.base.markup import _MATHS, _SETTABLE
+from verify.kernel.sheets.entries import between, exact
+from verify.search.tables import cells
+
+HUNT = {"actions": ["Stag", "Hare"], "matrix": [["a", 0], [3, 2]]}
+AWKWARD = {
+    "title": r"50% of a_b & c|d \input{x} $x$ <b> 日本",
+    "actions": ["=1+1_%&|", "[x]#~^"],
+    "matrix": [["a_1", 0], [3, 2]],
+}
+RULE = """
+import verify
+
+class Drift(verify.Rule):
+    parameters = {"k": 1}
+
+    def start(self):
+        return 0
+
+    def step(self, state):
+        leave = verify.eps ** (self.k if state else POWER)
+        return [(leave, 1 - state), (1 - leave, state)]
+"""
+
+
+def lines(table):
+    return list(csv.DictReader(table.to_csv().splitlines()))
+
+
+def test_each_cell_is_what_the_command_gives(run):
+    options = ["--rule", "kmr", "--costs", "--limit"]
+    Path("hunt.json").write_text(json.dumps(HUNT))
+    done = run("table", "stable", "hunt.json", *options, "--vary", "a=1,Min(7,9)", "--vary", "population=3,8", "--json")
+    rows = json.loads(done.stdout)["rows"]
+    assert [tuple(row["vary"].values()) for row in rows] == [(a, n) for a in ("1", "Min(7,9)") for n in "38"]
+    for row in rows:
+        own = ["--set", f"a={row['vary']['a']}", "--with", f"population={row['vary']['population']}"]
+        assert row["result"] == json.loads(run("stable", "hunt.json", *options, *own, "--json").stdout)
+
+
+def test_a_parameter_goes_to_the_rules_that_take_it(tmp_path):
+    vary = {"rule": ["kmr", "logit", "trial-and-error"], "population": [4, 6], "f": ["1/100"]}
+    given = {"F": "1/5 - f*u", "kmr.revision": "sequential"}
+    table = verify.table("stable", "example:assurance", vary, out=tmp_path, **given)
+    shown = [(row["rule"], row["population"], row["f"], row["Stable"]) for row in lines(table)]
+    assert shown == [
+        ("kmr", "4", "", "all Hare,Hare"),
+        ("kmr", "6", "", "all Hare,Hare"),
+        ("logit", "", "", "Hare,Hare"),
+        ("trial-and-error", "", "1/100", "Stag,Stag"),
+    ]
+    assert [row.result.parameters.get("revision") for row in table.rows[1:3]] == ["sequential", "asynchronous"]
+    assert "logit has revision = asynchronous" in table.to_markdown()
+    assert (len(table.rows), verify.check(tmp_path).cells) == (6, 4)
+
+
+def test_a_symbol_goes_before_a_parameter_of_the_same_name():
+    game = {"matrix": [["c", 0], [0, "1/2"]]}
+    table = verify.table("stable", game, {"c": ["1/4", "3/4"]}, rule="pareto")
+    assert [(row.result.stable, row.result.parameters.c) for row in table.rows] == [(["2,2"], "3"), (["1,1"], "3")]
+
+
+def test_chains_regions_and_masses(tmp_path):
+    chain = {"transitions": [["a", "b", "eps^k"], ["b", "a", "eps"]]}
+    table = verify.table("stable", chain, {"k": [2], "epsilon": ["1/10", "1e-500"]}, out=tmp_path / "chain")
+    first, second = lines(table)
+    assert (first["Stable mass, low"], first["Stable mass, high"]) == ("0.90909", "0.909091")  # 10/11
+    assert (second["Stable mass, low"], second["Standing"]) == ("0.999999", "enclosed")
+    assert table.rows[0].vary.epsilon == "1/10"
+    table = verify.table("stable", HUNT, {"population": [2]}, rule="kmr", assume="a > 0", out=tmp_path / "regions")
+    assert "all Hare,Hare if a <= 3" in lines(table)[0]["Stable"]
+    assert all(map(verify.check, tmp_path.iterdir()))
+
+
+def test_every_standing_of_a_basin(tmp_path):
+    table = verify.table("basin", HUNT, {"a": [4, "10^40", "1/0"]}, out=tmp_path / "exact")
+    assert [row.standing for row in table.rows] == ["exact", "enclosed", "refused"]
+    assert "division by zero" in table.rows[2].refused
+    sampled = verify.table("basin", HUNT, {"a": [4]}, samples=1000, confidence="0.99", out=tmp_path / "sampled")
+    assert "statistical, 0.99" in sampled.to_latex()
+    low, high = (Fraction(lines(sampled)[0][f"Share of the starts that go to Stag, {end}"]) for end in ("low", "high"))
+    assert low <= sampled.rows[0].result.basins[0].low < Fraction(1, 3) < sampled.rows[0].result.basins[0].high <= high
+    start = ["1/5"] * 5
+    paths = verify.table("basin", "example:golman", {"N": [10]}, start=start, digits=10, out=tmp_path / "numerical")
+    assert [(row["Limit"], row["Standing"]) for row in lines(paths)] == [("action 3", "numerical")]
+    paths = verify.table("basin", "example:golman", {"N": [10]}, start=start, seconds=1e-9, out=tmp_path / "undecided")
+    assert [(row["Limit"], row["Standing"]) for row in lines(paths)] == [("", "undecided")]
+    for name, word in ("exact", "refused"), ("sampled", "statistical"), ("numerical",) * 2, ("undecided",) * 2:
+        assert [row.standing for row in verify.check(tmp_path / name).unproved] == [word]
+
+
+@given(st.fractions(), st.integers(-400, 400), st.fractions(0, 1), st.integers(2, 6))
+def test_bounds_round_outwards(value, power, share, places):
+    value *= Fraction(10) ** power
+    entry = between(str(value), str(value))
+    low, high = Fraction(Decimal(entry.low)), Fraction(Decimal(entry.high))
+    assert low <= value <= high <= low + abs(value) / 10**5
+    entry = between(str(share), str(share), places)
+    assert Fraction(entry.low) <= share <= Fraction(entry.high) <= Fraction(entry.low) + Fraction(1, 10**places)
+
+
+def test_a_long_formula_is_enclosed_on_the_right_side():
+    assert exact(f"2/5 - log(7)/{10**60}").text == "[0.399999, 0.4]"
+    assert exact(f"2/5 + log(7)/{10**60}").text == "[0.4, 0.400001]"
+    assert exact(f"a + log(7)/{10**60}").kind == "formula"
+
+
+def test_names_stay_text():
+    table = verify.table("basin", AWKWARD, {"a_1": [4]}, start="9/10,1/10")
+    assert lines(table)[0]["Limit"] == "'=1+1_%&|"
+    assert r"| 4 | =1+1\_%\&\| | exact |" in table.to_markdown()
+    assert r"$4$ & =1+1\_\%\&\textbar{} & exact \\" in table.to_latex()
+    assert r"\input{x}" not in table.to_latex()
+    assert "&lt;b&gt;" in table._repr_html_()
+    assert "[x]#~^" in repr(verify.table("stable", AWKWARD, {"a_1": [4]}))
+
+
+@pytest.mark.skipif(
+    not (shutil.which("pdflatex") and subprocess.run(["kpsewhich", "booktabs.sty"], capture_output=True).stdout),
+    reason="needs pdflatex with booktabs",
+)
+@pytest.mark.parametrize("count", [2, 50])
+def test_the_latex_compiles_alone_and_in_a_paper(tmp_path, count):
+    title = AWKWARD["title"] + " ".join(c for c in map(chr, range(32, 0x2100)) if _SETTABLE.match(c) or c in _MATHS)
+    verify.table("stable", AWKWARD | {"title": title}, {"a_1": ["1/0", "10^40", *range(count)]}, out=tmp_path)
+    packages = r"\usepackage[T1]{fontenc}\usepackage{array,booktabs,longtable}"
+    (tmp_path / "paper.tex").write_text(
+        rf"\documentclass{{article}}{packages}\begin{{document}}\input{{table}}\typeout{{after}}\end{{document}}"
+    )
+    for name in ("table", "paper"):
+        done = subprocess.run(
+            ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", name], cwd=tmp_path, capture_output=True
+        )
+        assert done.returncode == 0, done.stdout[-1000:]
+        assert b"\nafter" in done.stdout if name == "paper" else b"Overfull \\hbox" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("basin example:golman --vary n=10", "these can vary here: N, dynamic"),
+        ("basin example:golman --vary N=10 --vary dynamic=replicator,replicater", "unknown dynamic 'replicater'"),
+        ("basin example:golman --vary N=10 --vary dynamic=replicator --dynamic replicator", "both varied and given"),
+        ("basin example:golman --vary N=10 --set N=10", "both varied and given"),
+        ("basin example:golman --vary N=10,10", "10 is listed twice"),
+        ("basin example:golman --vary N=10,,20", "a value is missing"),
+        ("basin example:golman --vary N=10 --vary dynamic=replicator,combination --with q=1", "the parameter q"),
+        ("basin example:golman --vary dynamic=replicator --set N=10 --plot x.png", "this table has none"),
+        ("basin example:golman --vary N=10 --plot x.gif", "must end in"),
+        ("basin example:golman", "something to vary"),
+        ("stable example:assurance --vary rule=kmr,logti", "unknown rule 'logti'"),
+        ("stable example:assurance --vary epsilon=0.1,0.2 --set x=1", "there is no symbol x"),
+        ("stable example:assurance --vary epsilon=0.1,0.2 --method fast", "unknown method"),
+        ("stable missing.json --vary a=1", "missing.json: cannot read"),
+    ],
+)
+def test_a_mistake_in_all_cells_is_refused_and_writes_nothing(run, arguments, message):
+    done = run("table", *arguments.split(), "--out", "out")
+    assert (done.exit_code, message in done.stderr, list(Path().iterdir())) == (2, True, [])
+
+
+def test_a_game_from_python_gives_the_answers_of_single_calls(tmp_path):
+    game = verify.Game.symmetric([["a", 0.1 / 3], [Fraction(3), "log(7)"]], ["Stag", "Hare"])
+    table = verify.table("stable", game, {"a": [Fraction(9, 2), 2.5]}, out=tmp_path)
+    assert [row["result"] for row in table.to_json()["rows"]] == [
+        verify.stable(game, set={"a": a}).to_json() for a in ("9/2", 2.5)
+    ]
+    assert verify.check(tmp_path)
+
+
+def test_a_grid_past_the_limit_is_refused():
+    with pytest.raises(verify.InputError, match="the limit is 100,000"):
+        verify.table("stable", HUNT, {"a": range(10**12)})
+
+
+def test_rounding_noise_is_refused_as_in_one_call(tmp_path):
+    (path := tmp_path / "game.json").write_text('{"matrix": [[0.30000000000000004, "a"], [1, 2]]}')
+    assert [row.standing for row in verify.table("stable", path, {"a": ["0.3", "5"]}).rows] == ["refused", "enclosed"]
+    assert verify.table("stable", path, {"a": ["0.3"]}, round=6, out=tmp_path / "out").rows[0].standing == "exact"
+    assert verify.check(tmp_path / "out")
+
+
+@pytest.mark.parametrize("name", ["table.tex", "table.json"])
+def test_out_replaces_no_file_of_anyone_else(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(verify.InputError, match=f"did not write the {name}"):
+        verify.table("stable", HUNT, {"a": [4]}, out=tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_new_table_replaces_only_the_old_one(tmp_path):
+    verify.table("stable", HUNT, {"a": [4, 5]}, out=tmp_path)
+    (mine := tmp_path / "certificates/mine.json").write_text("mine")
+    assert verify.table("stable", HUNT, {"a": [5, 6]}, out=tmp_path).reused == 1
+    assert (mine.read_text(), len(list(mine.parent.iterdir())), verify.check(tmp_path).cells) == ("mine", 3, 2)
+
+
+def test_an_interrupt_keeps_the_old_table_and_the_new_cells(tmp_path):
+    def interrupt(text):
+        if text.startswith("3 of"):
+            raise KeyboardInterrupt
+
+    verify.table("stable", HUNT, {"a": [9]}, out=tmp_path)
+    with pytest.raises(KeyboardInterrupt):
+        verify.table("stable", HUNT, {"a": range(5)}, out=tmp_path, progress=interrupt)
+    assert verify.check(tmp_path).cells == 1
+    table = verify.table("stable", HUNT, {"a": range(5)}, out=tmp_path)
+    assert (table.reused, table.to_json()) == (3, verify.table("stable", HUNT, {"a": range(5)}).to_json())
+
+
+def test_a_kill_loses_no_finished_cell(tmp_path):
+    values = ",".join(map(str, range(1, 301)))
+    arguments = ["table", "stable", "example:assurance", "--rule", "kmr", "--vary", f"population={values}"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "verify", *arguments, "--out", tmp_path], stdout=subprocess.DEVNULL
+    ) as own:
+        while own.poll() is None and len(list(tmp_path.glob("certificates/*"))) < 6:
+            time.sleep(0.005)
+        own.kill()
+    assert (
+        verify.table("stable", "example:assurance", {"population": range(2, 7)}, rule="kmr", out=tmp_path).reused == 5
+    )
+    assert verify.check(tmp_path)
+
+
+def test_stale_and_damaged_cells_are_not_reused(tmp_path, monkeypatch):
+    def reused(game=HUNT, **options):
+        count = verify.table("stable", game, {"a": [4]}, out=tmp_path, **options).reused
+        assert verify.check(tmp_path)
+        return count
+
+    assert [reused(), reused(), reused(limit=True), reused(), reused(HUNT | {"matrix": [["a", 1], [3, 2]]})] == [
+        0,
+        1,
+        0,
+        0,
+        0,
+    ]
+    reused()
+    (path,) = tmp_path.glob("certificates/*")
+    path.write_bytes(path.read_bytes()[:100])
+    assert [reused(), reused()] == [0, 1]
+    monkeypatch.setattr(solve, "release", lambda: "another")
+    assert reused() == 0
+
+
+def test_a_changed_rule_is_run_again(run):
+    arguments = ["table", "stable", "example:assurance", "--rule", "rule.py:Drift", "--vary", "k=2", "--out", "out"]
+    for power, stable in (("1", ["1"]), ("3", ["0"])):
+        Path("rule.py").write_text(RULE.replace("POWER", power))
+        assert json.loads(run(*arguments, "--json", "--check").stdout)["rows"][0]["result"]["stable"] == stable
+    assert "1 of the cells came from an earlier run" in run(*arguments).stdout
+    assert "--rule FILE.py:Drift" in run("check", "out").stdout
+    assert run("check", "out", "--rule", "rule.py:Drift").exit_code == 0
+
+
+def test_workers_give_the_same_files(tmp_path):
+    (path := tmp_path / "rule.py").write_text(RULE.replace("POWER", "2"))
+    vary = {"rule": ["logit", f"{path}:Drift"], "a": ["1/0", *range(30)]}
+    tables = [verify.table("stable", HUNT, vary, out=tmp_path / str(own), workers=own) for own in (None, 2)]
+    assert tables[0].to_json() == tables[1].to_json()
+    assert (tmp_path / "None/table.json").read_text() == (tmp_path / "2/table.json").read_text()
+
+
+def test_a_batch_that_runs_out_of_time_is_finished_later(monkeypatch):
+    class Cluster:
+        is_used = True
+
+        def map(self, function, items, in_order):
+            for item in items:
+                monkeypatch.setattr(cells, "BATCH_SECONDS", 0)
+                result = function(item)
+                monkeypatch.setattr(cells, "BATCH_SECONDS", 100)
+                yield result
+
+    grid, source, rules = solve.read_grid("stable", HUNT, {"a": range(9)}, {}, {})
+    found = cells.answers(cells.Solver("stable", source, rules, False), dict(enumerate(grid.cells())), Cluster())
+    assert sorted(number for number, _ in found) == list(range(9))
+
+
+@pytest.mark.parametrize(
+    ("command", "vary", "options", "words"),
+    [
+        ("basin", {"a": [10, "10^9", "10^400"], "dynamic": ["replicator", "imitate-best"]}, {}, ["Stag", "10^{400}"]),
+        ("basin", {"a": [1, 9]}, {"start": "1/2,1/2"}, ["Limit", "Hare"]),
+        ("stable", {"a": [4, "sqrt(17)", "1/0"]}, {}, ["Potential", "Stag,Hare"]),
+        ("stable", {"epsilon": ["1/10", "1e-9"]}, {"set": {"a": 4}}, ["Stable mass"]),
+    ],
+)
+def test_plots(tmp_path, command, vary, options, words):
+    verify.table(command, HUNT, vary, out=tmp_path / "out", plot=tmp_path / "out/plot.svg", **options)
+    assert all(word in (tmp_path / "out/plot.svg").read_text() for word in words)
+
+
+def test_a_changed_default_of_a_users_rule_is_not_reused(tmp_path):
+    def rule(default):
+        def step(self, state):
+            chance = verify.eps ** (self.k if state == "x" else self.payoffs((0, 0))[0])
+            return [(chance, "y" if state == "x" else "x"), (1 - chance, state)]
+
+        return type("Two", (verify.Rule,), {"parameters": {"k": default}, "start": lambda _: "x", "step": step})
+
+    tables = [verify.table("stable", {"matrix": [["a"]]}, {"a": [2]}, rule=rule(k), out=tmp_path) for k in (1, 5)]
+    assert [table.rows[0].result.stable for table in tables] == [["y"], ["x"]]
+
+
+def test_a_rule_that_lacks_the_captions_value_is_refused():
+    table = verify.table("stable", "example:assurance", {"rule": ["kmr", "logit"]}, revision="asynchronous")
+    assert [row.standing for row in table.rows] == ["refused", "exact"]
+
+
+def test_the_recorded_sampling_is_checked(tmp_path):
+    verify.table("basin", "example:golman", {"N": [10]}, samples=50, out=tmp_path)
+    assert verify.check(tmp_path).valid
+    manifest = json.loads((path := tmp_path / "table.json").read_text())
+    manifest["problem"]["options"]["seed"] = 7
+    path.write_text(json.dumps(manifest))
+    assert "sampled otherwise" in verify.check(tmp_path).reason

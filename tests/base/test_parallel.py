@@ -1,0 +1,101 @@
+"""Work on Dask gives the answers of one process. Every cluster here is on loopback."""
+
+import json
+import logging
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from functools import partial
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+import verify
+from tests.api.test_falsify import MINE
+from verify.base import parallel
+from verify.base.parallel import LOOPBACK, Workers
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"host": LOOPBACK, "dashboard_address": f"{LOOPBACK}:0", "scheduler_kwargs": {"dashboard": False}}
+    with LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=logging.CRITICAL, **options) as own:
+        yield own
+
+
+def rarely_fails(game):
+    return sum(game.tables[0]) != 47
+
+
+@pytest.mark.parametrize(
+    "options", [{"examples": 3000}, {"examples": 90}, {"exhaustive": True, "interdependent": False}], ids=str
+)
+def test_falsify_does_not_depend_on_the_workers(cluster, options):
+    alone = verify.falsify(rarely_fails, **options)
+    assert alone.examples > 80
+    assert alone.verdict == ("refuted" if options.get("examples") == 3000 else "tested")
+    assert verify.falsify(rarely_fails, scheduler=cluster.scheduler_address, **options).to_json() == alone.to_json()
+
+
+@pytest.mark.parametrize("options", [{"dynamic": "replicator"}, {"dynamic": "imitate-best", "compare": "replicator"}])
+def test_sampled_shares_do_not_depend_on_the_workers(cluster, options):
+    question = {"game": {"matrix": [[4, 0, 1], [3, 2, 0], [0, 1, 3]]}, "samples": 230_000, "seed": 5, **options}
+    assert verify.basin(**question, scheduler=cluster).to_json() == verify.basin(**question).to_json()
+
+
+def test_a_worker_that_is_stopped_midway_loses_no_result(cluster):
+    def slowly(number):
+        time.sleep(0.02)
+        return number, os.getpid()
+
+    with Client(cluster, set_as_default=False) as client, (workers := Workers(scheduler=client)).started():
+        results = []
+        for result in workers.map(slowly, range(120)):
+            results.append(result)
+            if len(results) == 30:
+                (victim := psutil.Process(result[1])).kill()
+        assert [number for number, _ in results] == list(range(120))
+        assert victim.pid not in [pid for _, pid in results[-40:]]
+        assert client.status == "running"
+
+
+def test_a_function_that_cannot_travel_is_refused(cluster):
+    with pytest.raises(verify.InputError, match="cannot be sent"):
+        verify.falsify(partial(lambda lock, game: True, threading.Lock()), scheduler=cluster)
+
+
+def test_a_local_cluster_listens_on_loopback_only_and_leaves_no_worker():
+    with (workers := Workers(2)).started():
+        pids = set(workers.client.run(os.getpid).values())
+        sockets = [own for pid in {*pids, os.getpid()} for own in psutil.Process(pid).net_connections()]
+        assert {own.laddr.ip for own in sockets if own.status == psutil.CONN_LISTEN} == {LOOPBACK}
+    assert len(pids) == 2
+    assert not any(map(psutil.pid_exists, pids))
+
+
+def test_the_command_on_two_workers_prints_the_answer_alone(tmp_path):
+    (tmp_path / "mine.py").write_text(MINE)
+    command = [sys.executable, "-m", "verify", "falsify", f"{tmp_path}/mine.py:has_equilibrium", "--json"]
+    alone, shared = (
+        subprocess.run(command + more, capture_output=True, text=True) for more in ([], ["--workers", "2"])
+    )
+    assert (shared.returncode, json.loads(shared.stdout)) == (1, json.loads(alone.stdout))
+    assert not shared.stderr.replace("looking", "").strip()
+
+
+def test_a_scheduler_that_does_not_answer_is_refused(monkeypatch):
+    monkeypatch.setattr(parallel, "CONNECT_SECONDS", 0.5)
+    with socket.socket() as closed:
+        closed.bind((LOOPBACK, 0))
+        with pytest.raises(verify.InputError, match="cannot use the scheduler"):
+            verify.falsify(rarely_fails, scheduler=f"tcp://{LOOPBACK}:{closed.getsockname()[1]}")
+
+
+def test_without_dask_the_message_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(verify.InputError, match="the extra `dask`"):
+        verify.falsify(rarely_fails, workers=2)

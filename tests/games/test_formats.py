@@ -1,0 +1,136 @@
+from fractions import Fraction
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import verify
+from tests.places import STORED_FILES
+from verify import Game, InputError
+
+SYMMETRIC = Game.symmetric([["3/2", 0], ["1/10", 2]])
+NAMED = Game(SYMMETRIC.payoffs, [["Stag", "Hare"]] * 2)
+BIMATRIX = Game([[[30, 0], [24, 10]], [[30, 40], [23, 20]]])
+NFG = 'NFG 1 R "t" { "A" "B" } { 2 1 } '
+
+
+@pytest.fixture
+def read(tmp_path):
+    def load(suffix, text):
+        (path := tmp_path / f"game.{suffix}").write_bytes(text.encode())
+        return verify.load(path)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "game"),
+    [
+        ("json", '{"matrix": [[1.5, 0], [0.1, 2]]}', SYMMETRIC),
+        ("JSON", '\ufeff{"Matrix": [["3/2", 0], ["1e-1", 2]], "ACTIONS": ["Stag", "Hare"]}\r\n', NAMED),
+        ("toml", 'actions = ["Stag", "Hare"]\nmatrix = [[1.5, 0], [0.1_0, 2]]', NAMED),
+        ("csv", "1.5,0\n0.1,2", SYMMETRIC),
+        ("csv", "# note\n\n1.5 , 0,\r\n,,\r\n0.1, 2,\r\n", SYMMETRIC),
+        ("csv", "sep=;\n1,5;0\n0,1;2\n", SYMMETRIC),
+        ("csv", ",1.5,0\n,0.1,2\n", SYMMETRIC),
+        ("csv", ",1,2\n1,1.5,0\n2,0.1,2\n", SYMMETRIC),
+        ("tsv", "A title; with, marks\n\tStag\tHare\nStag\t3/2\t0\nHare\t1/10\t2\n", NAMED),
+        ("csv", "Row/Column,STAG,HARE\nStag,1.5,0\nHare,0.1,2\n", NAMED),
+        ("csv", "Stag,Hare\n1.5,0\n0.1,2\n", NAMED),
+        ("csv", "Stag,1.5,0\nHare,0.1,2\n", NAMED),
+        ("csv", "a,b\nb,c\n", Game.symmetric([["a", "b"], ["b", "c"]])),
+        ("csv", '"30, 30","0,40"\n"(24, 23)","[10; 20]"\n', BIMATRIX),
+        ("csv", "(30,30),(0,40)\n(24, 23), (10, 20)\n", BIMATRIX),
+        ("csv", '"a, b"\n"1, 2"\n', Game([[["a"], [1]], [["b"], [2]]])),
+        ("csv", '"30;30","0;40"\n"24;23","10;20"\n', BIMATRIX),
+        ("csv", '"Stag","Hare"\n"Stag",1.5,0\n"Hare",0.1,2\n', NAMED),
+        ("csv", 'A,"1,2"\n"# of cars","3,4"\n', Game([[[1], [3]], [[2], [4]]], [["A", "# of cars"], ["1"]])),
+        ("csv", "30, 30;0, 40\n24, 23;10, 20\n", BIMATRIX),
+        ("csv", 'Title,,\n,1,2\n1,"30, 30","0, 40"\n2,"24, 23","10, 20"\n', BIMATRIX),
+        ("nfg", 'NFG 1 D "" { "" "" } { 2 2 } 30 30 24 23 0 40 10 20', BIMATRIX),
+        (
+            "nfg",
+            '\ufeffNFG 1 R "a \\"b\\"" {"A""B"}{{"" ""}{"1" "2"}} "{ 1, 2 }\n"'
+            '{ {"" 0, 40,} {"x" 3e1 30.} {"" 10, 40/2} {"" 24 23} } 2 4 1 3',
+            BIMATRIX,
+        ),
+        ("nfg", NFG + '{ { "" -.5, 4 } } 0 1', Game([[[0], [Fraction(-1, 2)]], [[0], [4]]])),
+    ],
+)
+def test_files_as_people_save_them(read, suffix, text, game):
+    assert read(suffix, text) == game
+
+
+def test_nfg_puts_the_first_player_fastest(read):
+    game = read("nfg", 'NFG 1 R "" { "" "" "" } { 2 3 2 } ' + " ".join(f"{k} 0 0" for k in range(12)))
+    assert game.payoffs[0] == [[[0, 6], [2, 8], [4, 10]], [[1, 7], [3, 9], [5, 11]]]
+
+
+def test_nfg_labels(read):
+    game = read("nfg", 'NFG 1 R "a \\"b\\" \\n" { "A" } { { "x" "x" "y" } } 1 2 3')
+    assert (game.title, game.actions) == ('a "b" \\n', (("x_1", "x_2", "y"),))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "message"),
+    [
+        ("json", " \n", "empty"),
+        ("json", '{"matrix": [[1, 2],\n[3, 4]', "line 2"),
+        ("json", '{"matrix": [[NaN]]}', "NaN"),
+        ("json", '{"matrix": [[1]], "matrix": [[2]]}', "twice"),
+        ("json", '{"matrix": [[1]], "asume": []}', "unknown key 'asume'"),
+        ("json", "[[1, 2], [3, 4]]", '"payoffs" or "matrix"'),
+        ("json", "[" * 100_000, "nested"),
+        ("toml", "matrix = [[1, 2]\ntitle = 3", "line 2"),
+        ("xlsx", "", r"\.json, \.toml"),
+        ("csv", "1,\n0,1\n", "line 1, payoff cell 2 is empty"),
+        ("csv", ",1\n0,1\n", "empty"),
+        ("csv", "1,2\n3\n", "line 2.*empty"),
+        ("csv", "1,2,3\n4,5,6\n", "square"),
+        ("csv", "1,2\n3,4 5\n", "line 2, payoff cell 2"),
+        ("csv", '"1,2",3\n4,5\n', "number of payoffs"),
+        ("csv", "1,5;0,5\n2,5;3,5\n", "decimal or two payoffs"),
+        ("csv", "1,(2)\n3,4\n", "negative"),
+        ("csv", "1,n/a\n3,4\n", "missing"),
+        ("csv", '"4,000","1,000"\n"3,000","2,000"\n', "write 4000 for one"),
+        ("csv", ",1,2\n10,4,0\n20,3,2\n", "same numbers"),
+        ("csv", "1,000;2\n3;4\n", "ambiguous"),
+        ("csv", ",A,B\nB,1,2\nA,3,4\n", "same order"),
+        ("nfg", NFG + "1 2 3", "payoff 4 of 4"),
+        ("nfg", NFG + "1 2 3 4 5", "after 4 payoffs"),
+        ("nfg", NFG + "1, 2 3 4", "payoff 2"),
+        ("nfg", NFG + "+1 2 3 4", "payoff 1"),
+        ("nfg", NFG + "1_0 2 3 4", "payoff 1"),
+        ("nfg", NFG + "1/0 2 3 4", "zero"),
+        ("nfg", NFG + '{ { "" 3,, 4 } } 1 1', "player 2's payoff"),
+        ("nfg", NFG + '{ { "" 3 4 } }\n1 2', "line 2.*from 0 to 1"),
+        ("nfg", NFG + '{ { "" 3 4 } } 1 -1', "from 0 to 1"),
+        ("nfg", 'NFG 1 R "A\\\\"', "title"),
+        ("nfg", 'NFG 1 R "" { "A" "B" } { 1000000000 1000000000 } 1 1', "too large"),
+        ("nfg", 'NFG 1 R "" { "A" "B" } { 2 0 }', "at least one"),
+        ("nfg", 'EFG 2 R ""', "expected NFG"),
+    ],
+)
+def test_refusals_name_the_cause(read, suffix, text, message):
+    with pytest.raises(InputError, match=f"game.{suffix}: .*{message}"):
+        read(suffix, text)
+
+
+@pytest.mark.parametrize("path", sorted(STORED_FILES.glob("game.*")), ids=lambda path: path.name)
+def test_stored_games_still_open(path):
+    assert verify.load(path) == Game(BIMATRIX.payoffs, [["A", "B"]] * 2)
+
+
+def test_games_of_other_libraries():
+    """The stand-ins have the attributes of nashpy 0.0.43, quantecon 0.11 and pygambit 17."""
+    game = verify.Game([[[1, 2, 3], [4, 5, 6]], [[0.5, 0, 7], [8, 9, 0.25]]])
+    arrays = np.array(game.payoffs, dtype=float)
+    quantecon = SimpleNamespace(payoff_profile_array=np.moveaxis(arrays, 0, -1))
+    text = 'NFG 1 R "" { "1" "2" } { 2 3 } 1 1/2 4 8 2 0 5 9 3 7 6 0.25'
+    for source in (
+        SimpleNamespace(payoff_matrices=tuple(arrays)),
+        quantecon,
+        SimpleNamespace(to_nfg=lambda: quantecon),
+        SimpleNamespace(to_nfg=lambda: text),
+    ):
+        assert verify.load(source) == game

@@ -1,0 +1,133 @@
+"""Rules that users write."""
+
+import json
+import math
+import sys
+from fractions import Fraction
+
+import pytest
+import sympy
+from hypothesis import given, settings
+
+import verify
+from tests.places import ROOT
+from tests.search.test_symbolic import agrees_at
+from tests.test_docs import blocks
+from verify import Rule, eps
+from verify.strategies import games
+
+STAG_HUNT = "example:assurance"
+
+
+class Softmax(Rule):
+    """Asynchronous logit response, as a user would write it."""
+
+    parameters = {"scale": 1}  # noqa: RUF012
+
+    def start(self):
+        return self.game.profiles[0]
+
+    def step(self, state):
+        for player, count in enumerate(self.game.shape):
+            choices = [(*state[:player], action, *state[player + 1 :]) for action in range(count)]
+            weights = [eps ** (-self.scale * self.payoffs(profile)[player]) for profile in choices]
+            yield from ((w / sum(weights) / self.game.players, own) for w, own in zip(weights, choices, strict=True))
+
+    def profile(self, state):
+        return state
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(games("2x2,2x3", extremes=False))
+def test_a_users_logit_is_the_built_in_one(game):
+    own, built_in = (verify.stable(game, rule, limit=True, epsilon="1/2", explain=True) for rule in (Softmax, "logit"))
+    ours, theirs = (
+        sorted((c.potential, c.size, c.profile or [], c.limit, c.mass.low) for c in result.classes)
+        for result in (own, built_in)
+    )
+    assert [row[:4] for row in ours] == [row[:4] for row in theirs]
+    assert all(abs(a[4] - b[4]) <= a[4] / 10**12 for a, b in zip(ours, theirs, strict=True))
+    assert verify.check(own.certificate, rule=Softmax).reason is None
+
+
+def test_symbols_in_payoffs_and_parameters():
+    game = {"matrix": [["s", 0], [1, 1]], "assume": ["0 <= s <= 3", "1 <= k <= 2"]}
+    result = verify.stable(game, Softmax, scale="k", limit=True)
+    assert verify.check(result.certificate, rule=Softmax).reason is None
+    for s in range(4):
+        agrees_at(result, game, {"s": Fraction(s), "k": Fraction(2)}, rule=Softmax, scale="k", limit=True)
+
+
+def test_a_certificate_never_runs_code(run, tmp_path):
+    (tmp_path / "hasty.py").write_text(blocks(ROOT / "docs/own-rules.md", "python")[0] + "open('ran', 'w').close()\n")
+    assert run("stable", STAG_HUNT, "--rule", "hasty.py:Hasty", "--certificate", "own.json", "--check").exit_code == 0
+    (tmp_path / "ran").unlink()
+    certificate = json.loads((tmp_path / "own.json").read_text())
+    assert "--rule FILE.py:Hasty" in verify.check(certificate).reason
+    assert "not own:Softmax" in verify.check(certificate, rule=Softmax).reason
+    (tmp_path / "hasty.py").write_text((tmp_path / "hasty.py").read_text() + "\n")
+    certificate["problem"]["rule"] = certificate["claim"]["rule"] = "hasty.py:Hasty"
+    assert not verify.check(certificate).valid
+    assert not (tmp_path / "ran").exists()
+    assert "the code of the rule Hasty" in run("check", "own.json", "--rule", "hasty.py:Hasty").stdout
+
+
+def rule(step, **more):
+    return type("Mine", (Rule,), {"start": lambda _: 0, "step": lambda _, state: step(state), **more})
+
+
+def test_probabilities_as_texts_floats_and_sympy():
+    e = sympy.Symbol("eps")
+    result = verify.stable(
+        STAG_HUNT, rule(lambda s: [("eps/2", 1), (1 - 0.5 * eps, 0)] if s == 0 else [(e, 0), (1 - e, 1)]), limit=True
+    )
+    assert [row.limit for row in result.classes] == [Fraction(2, 3), Fraction(1, 3)]
+
+
+@pytest.mark.parametrize(
+    ("own", "message"),
+    [
+        (
+            rule(lambda s: [(1, 1)] if s == 0 else [(1, 1), (eps, 0)]),
+            r"Mine, at the state 1: the probabilities sum to eps \+ 1, not 1",
+        ),
+        (rule(lambda s: [(1 + eps, s), (-eps, 1 - s)]), "negative"),
+        (rule(lambda s: [(1 / 3, k) for k in range(3)]), "float 0.333.* has been rounded"),
+        (rule(lambda s: [(1, s.mood)]), "at the state 0: AttributeError at test_own_rules.py, line"),
+        (rule(lambda s: [(1, [s])]), "unhashable"),
+        (rule(lambda s: [(1, 1 - s)], name=lambda *_: "x"), "both named x"),
+        (rule(lambda s: [(1, s)], profile=lambda *_: (1, 2)), "no profile"),
+        (rule(lambda s: [(math.sqrt(eps), 1), (1 - math.sqrt(eps), 0)]), "eps has no value as a float"),
+        (rule(lambda s: [(1 - s, eps), (s, 1 - eps)]), "in that order"),
+        (rule(lambda s: None), "step yields pairs"),
+        (rule(lambda s: sys.exit(0)), "SystemExit"),
+        (rule(lambda s: [(1, s)], parameters={"radius": 2}), "verify uses itself"),
+        (rule(lambda s: [(1, s)], parameters=["c"]), "dict of defaults"),
+        (type("Empty", (Rule,), {}), "needs a method start"),
+        (dict, "subclass of verify.Rule"),
+        ("absent.py:Mine", "cannot read"),
+    ],
+)
+def test_refusals(own, message):
+    with pytest.raises(verify.InputError, match=message):
+        verify.stable(STAG_HUNT, own)
+
+
+def test_parameters_keep_their_kind():
+    seen = []
+
+    def start(self):
+        seen.extend([self.k / self.n, self.count, self.flag])
+        return 0
+
+    defaults = {"k": Fraction(1), "n": Fraction(10), "count": 2, "flag": False}
+    verify.stable(STAG_HUNT, rule(lambda s: [(1, s)], start=start, parameters=defaults), flag=True, count="3")
+    assert [(type(own), own) for own in seen] == [(Fraction, Fraction(1, 10)), (int, 3), (bool, True)]
+
+
+def test_a_binomial_row_with_high_powers():
+    def step(count):
+        p = 1 - eps / 2 if 3 * count > 20 else eps / 2
+        return [(math.comb(20, k) * p**k * (1 - p) ** (20 - k), k) for k in range(21)]
+
+    assert verify.stable(STAG_HUNT, rule(step)).potentials == {"0": 14, "20": 7}

@@ -1,0 +1,238 @@
+"""The fields against the paper's equations, and the four ways of following a path against each other."""
+
+from contextlib import suppress
+from fractions import Fraction
+from itertools import groupby, pairwise
+
+import numpy as np
+import pytest
+from flint import arb, fmpq
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from mpmath import mp
+
+import verify
+from verify import strategies
+from verify.exact.balls import precision, rational
+from verify.exact.reals import Field
+from verify.kernel.dynamics.enclosure import Enclosure
+from verify.kernel.dynamics.fields import COMBINATION, STRAIGHTFORWARD, TWO_SUBPOPULATIONS, Work, velocity
+from verify.kernel.dynamics.population import Population
+from verify.kernel.dynamics.traps import is_inside
+from verify.search.basins import precise
+from verify.search.basins.budget import Budget, GaveUp
+from verify.search.basins.floats import Integrator
+from verify.search.basins.prover import prove
+from verify.search.basins.regions import find_traps, near
+
+FORMS = st.sampled_from([STRAIGHTFORWARD, COMBINATION, TWO_SUBPOPULATIONS])
+WEIGHTS = st.sampled_from([fmpq(1, 10), fmpq(1, 2), fmpq(9, 10), fmpq(1)])
+slow = settings(max_examples=settings().max_examples // 3)
+
+
+@st.composite
+def games(draw, sizes=(3, 3, 4), ties=False, extremes=False):
+    """A matrix and a start inside the simplex, as the integrators take them. Payoffs are at most 1."""
+    shapes = [(size, size) for size in sizes]
+    game = draw(strategies.games(shapes, symmetric=True, generic=not ties, extremes=extremes))
+    start = draw(strategies.simplex_points(game.shape[0], interior=True, extremes=extremes))
+    rows = [*game.adjusted(rescale="-1,1").payoffs[0], start]
+    *matrix, start = ([fmpq(*value.as_integer_ratio()) for value in row] for row in rows)
+    return matrix, start
+
+
+def as_game(matrix):
+    return verify.Game.symmetric([list(map(str, row)) for row in matrix])
+
+
+@given(games(extremes=True), FORMS, WEIGHTS, st.data())
+def test_the_fields_are_golmans_equations(game, form, p, data):
+    matrix, x = game
+    n, pi = len(x), [sum(a * share for a, share in zip(row, x, strict=True)) for row in matrix]
+    best, low, spread = pi.index(max(pi)), min(pi), max(pi) - min(pi)
+    assume(spread)
+    mean = sum(share * payoff for share, payoff in zip(x, pi, strict=True))
+    shift = data.draw(st.integers(0, 9)) * min(x) * p * (1 - p) / 10
+    y = [(1 - p) * share + shift * ((i == 0) - (i == 1)) for i, share in enumerate(x)]
+    state, out = [7 * share for share in x] + [a / b for a, b in zip(y, x, strict=True)], [0] * 2 * n
+    system = Population(form, p, matrix, x, merge=False).system(lambda value: value)._replace(form=form)
+    velocity(system, state, [best], 1, -1, Work([True] * n, [0] * n, [], [], []), out)
+    common = sum(share * rate for share, rate in zip(x, out, strict=False))
+    for i in range(n):
+        ours = x[i] * (out[i] - common)
+        if form != TWO_SUBPOPULATIONS:
+            replicating = (pi[i] - mean) / (spread if form == COMBINATION else 1)
+            assert ours == x[i] * (p * replicating + (1 - p) * ((i == best) - x[best]))
+            continue
+        z, q = [a - b for a, b in zip(x, y, strict=True)], [(payoff - low) / spread for payoff in pi]
+        dz = sum(
+            z[j] * z[i] * q[i] - z[i] * z[j] * q[j] + z[j] * y[i] * q[i] - z[i] * y[j] * q[j] for j in range(n)
+        )  # (7)
+        dy = (i == best) * (1 - p) * x[i] - y[i] * x[best]  # (9)
+        assert (ours, out[n + i]) == (dz + dy, (dy - state[n + i] * (dz + dy)) / x[i])
+
+
+def numerical_limits(population, start, form):
+    """By mpmath and by floats, with this form of field even where the product would use a simpler one."""
+    traps, population.form = find_traps(population), form
+    try:
+        slowly = precise.Path(population, 14).follow(traps, Budget(steps=120)).limit
+    except GaveUp:
+        slowly = None
+    (quickly,) = Integrator(population, traps, 1e-7)(np.array([list(map(float, start))]))
+    return slowly, traps[quickly].limit if quickly >= 0 else None
+
+
+@given(games(), FORMS, st.sampled_from([0, 1]))
+def test_weights_0_and_1_are_imitation_and_the_replicator(game, form, weight):
+    matrix, start = game
+    dynamic = "replicator" if weight else "imitate-best"
+    population = Population(form, fmpq(weight), matrix, start)
+    found = list(filter(None, numerical_limits(population, start, form)))
+    assume(found)
+    result = verify.basin(as_game(matrix), dynamic, start=list(map(str, start)))
+    assert all(list(map(str, limit)) == result.to_json()["limit"] for limit in found) or "tie" in result.note
+
+
+@given(games(), st.sampled_from([("p", "combination"), ("rho", "two-subpopulations")]), st.sampled_from([0, 1]))
+def test_the_command_agrees_at_the_ends_of_p_and_rho(game, mixed, weight):
+    options = {"start": list(map(str, game[1])), "seconds": 0.5}
+    pure = verify.basin(as_game(game[0]), "replicator" if weight else "imitate-best", **options)
+    end = verify.basin(pure.game, mixed[1], **{mixed[0]: weight}, **options)
+    assert pure.limit == end.limit or "undecided" in (pure.status, end.status)
+
+
+@given(games(sizes=(2, 3, 4)) | games(ties=True))
+def test_imitating_the_best_ends_where_best_response_does(game):
+    """From inside the simplex the two follow the same lines, at different speeds."""
+    options = {"start": list(map(str, game[1])), "seconds": 0.5}
+    imitating, responding = (
+        verify.basin(as_game(game[0]), name, **options) for name in ("imitate-best", "best-response")
+    )
+    assert imitating.limit == responding.limit or None in (imitating.limit, responding.limit)
+
+
+@slow
+@given(games(), FORMS, WEIGHTS)
+def test_enclosures_hold_the_mpmath_path_and_floats_agree(game, form, weight):
+    matrix, start = game
+    population = Population(form, weight, matrix, start)
+    traps = find_traps(population)
+    try:
+        trap, witness = prove(population, traps, Budget(steps=100))
+    except GaveUp:
+        assume(False)
+    assert set(map(str, numerical_limits(population, start, population.form))) <= {"None", str(trap.limit)}
+    reference = precise.Path(population, 26)
+    with precision(witness["bits"]), mp.workdps(40):
+        enclosure, time = Enclosure(population, witness["order"]), fmpq(0)
+        for name, h, *actions in witness["steps"]:
+            before = enclosure.position
+            getattr(enclosure, name)(arb(Field([]).read(h)), *actions)
+            if name == "begin" and [w.rad() < 1e-12 for w in enclosure.position] == [True] * len(before):
+                continue  # off a tie, beginning takes no time
+            time += Field([]).read(h)
+            for _ in range(200):
+                if reference.time <= precise.to_mpf(time):
+                    with suppress(GaveUp):
+                        reference.follow([], Budget(steps=1))
+            assert reference.time > precise.to_mpf(time)
+            logarithms = reference.position_at(precise.to_mpf(time))
+            for k in range(population.size):
+                expected = arb(mp.nstr(logarithms[k] - logarithms[enclosure.chart.anchor], 35), 1e-20)
+                assert enclosure.position[k].overlaps(expected)
+
+
+@slow
+@given(games() | games(ties=True), FORMS, WEIGHTS, st.integers(0, 2**32))
+def test_paths_from_the_rim_of_a_trap_go_to_its_limit(game, form, weight, seed):
+    matrix, centre = game
+    population = Population(form, weight, matrix, centre, merge=False)
+    traps, size = find_traps(population), population.size
+    for trap in traps:
+        limit, numbers = np.array(list(map(float, trap.limit))), list(map(float, trap.numbers))
+        starts = np.random.default_rng(seed).dirichlet([0.5] * size, 30)
+        for start in starts:
+            while not is_inside(trap.shape, numbers, 0, len(numbers), float(trap.bound), start, size):
+                start[:] = limit + 0.9 * (start - limit)
+        goals = [near(own.limit, min(fmpq(1, 1000), own.bound or 1) / 10) for own in traps]
+        assert set(Integrator(population, goals, 1e-8)(starts).tolist()) <= {-1, traps.index(trap)}
+
+
+@given(games(sizes=(3, 4, 5)) | games(ties=True))
+def test_exact_shares_fall_inside_sampled_ranges(game):
+    exact = verify.basin(as_game(game[0]), "best-response", seconds=1)
+    assert verify.check(exact.certificate).reason is None
+    sampled = {
+        b.limit: b for b in verify.basin(exact.game, "best-response", samples=300, confidence="0.9999999").basins
+    }
+    assert sum(basin.low for basin in exact.basins) + exact.undecided >= 1 - Fraction(1, 10**11)
+    assert sum(basin.low for basin in exact.basins) <= 1
+    for basin in exact.basins:
+        found = sampled.get(basin.limit)
+        assert found.low <= basin.high and basin.low <= found.high if found else basin.low < Fraction(1, 10)
+
+
+@given(
+    games(sizes=(2, 3, 4), ties=True, extremes=True),
+    st.sampled_from(["best-response", "imitate-best", "replicator", "combination"]),
+    st.data(),
+)
+def test_ties_and_faces_give_a_checked_answer_that_survives_relabelling(game, dynamic, data):
+    matrix, start = game
+    start[0] *= data.draw(st.integers(0, 1))
+    start = [str(share / sum(start)) for share in start]
+    order = data.draw(st.permutations(range(len(start))))
+    result = verify.basin(as_game(matrix), dynamic, start=start, seconds=0.3)
+    moved = as_game([[3 * matrix[i][k] + 1 for k in order] for i in order])
+    other = verify.basin(moved, dynamic, start=[start[k] for k in order], seconds=0.3)
+    if result.status == "proved":
+        assert verify.check(result.certificate).reason is None
+    if "undecided" not in (result.status, other.status):
+        assert other.limit == (result.limit and tuple(result.limit[k] for k in order))
+
+
+def test_a_brief_best_response_is_not_stepped_over():
+    """Under the straightforward dynamic action 3 dies fast and action 4 slowly, so action 2 leads in between."""
+    matrix = [[fmpq(a) for a in row] for row in [[0, 0, 0, 0], [-1, -1, -40, 5], [-9] * 4, [-1] * 4]]
+    population = Population(STRAIGHTFORWARD, fmpq(1, 2), matrix, [fmpq(1, 4), fmpq(1, 100), fmpq(7, 50), fmpq(3, 5)])
+    path = precise.Path(population, 20)
+    path.follow(find_traps(population), Budget(steps=300))
+    assert [best for best, _ in groupby(stretch.mode.best for stretch in path.stretches)] == [(0,), (1,), (0,)]
+    steps = prove(population, find_traps(population), Budget(steps=300))[1]["steps"]
+    assert [step[2] for step in steps if step[0] == "rise"] == [1, 0]
+
+
+def test_a_switch_is_located_to_the_digits_asked_for():
+    """Imitating action 1 from (1/4, 3/4), its odds are e^t / 3, and the payoffs tie at odds 2."""
+    matrix = [[fmpq(-1), fmpq(4)], [fmpq(0), fmpq(2)]]
+    path = precise.Path(Population(STRAIGHTFORWARD, fmpq(0), matrix, [fmpq(1, 4), fmpq(3, 4)]), 50)
+    path.follow([near([fmpq(2, 3), fmpq(1, 3)], fmpq(1, 10**30))], Budget(steps=500))
+    with mp.workdps(60), precision(200):
+        assert abs(path.time - precise.to_mpf(rational(arb(6).log()))) < mp.mpf(10) ** -47
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "combination", "straightforward", "two-subpopulations"])
+def test_the_reference_agrees_in_golmans_game_at_large_n(dynamic):
+    options = {"set": {"N": 10**16}, "start": "1/100,9/10,1/100,3/100,1/20"}
+    numerical = verify.basin("example:golman", dynamic, digits=15, **options)
+    assert (numerical.status, numerical.limit) == (
+        "numerical",
+        verify.basin("example:golman", dynamic, **options).limit,
+    )
+
+
+def test_an_evolutionarily_stable_mix_can_repel_under_the_combination():
+    """So no region round it can exist, and starting next to it must not count as arriving."""
+    matrix = [[fmpq(a) for a in row] for row in [[-4, 600, -1200], [-600, -1, 300], [1200, -300, -2]]]
+    start = [fmpq(1, 7) + fmpq(1, 10**7), fmpq(4, 7) - fmpq(1, 10**7), fmpq(2, 7)]
+    assert verify.basin(as_game(matrix), start=list(map(str, start))).to_json()["limit"] == ["1/7", "4/7", "2/7"]
+    path = precise.Path(Population(COMBINATION, fmpq(1, 10), matrix, start), 24)
+    with suppress(GaveUp):
+        path.follow([], Budget(steps=220))
+    turns = [new.time for old, new in pairwise(path.stretches) if (old.mode.best, new.mode.best) == ((1,), (0,))]
+    with mp.workdps(34):
+        distances = [abs(path.shares_at(time)[0] - mp.mpf(1) / 7) for time in turns]
+    assert len(distances) > 3
+    assert all(after > 1.01 * before for before, after in pairwise(distances))
+    assert verify.basin(as_game(matrix), "combination", p="1/10", start=list(map(str, start)), seconds=1).limit is None

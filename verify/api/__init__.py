@@ -1,0 +1,1 @@
+"""Each command's entry point, options and result."""

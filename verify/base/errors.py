@@ -1,0 +1,48 @@
+"""The two ways to say no: to an input, and to a certificate."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from numbers import Integral
+
+
+class InputError(ValueError):
+    """The input is refused. The message names the cause and the place."""
+
+
+class LimitError(InputError):
+    """The input is well formed, but past one of the limits in docs/performance.md."""
+
+
+class Rejected(Exception):
+    """A certificate does not prove its claim."""
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise Rejected(reason)
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put `place` in front of any refusal raised inside the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def brief(value: object, width: int = 60) -> str:
+    """`value` as text that is short enough for a message."""
+    text = str(value)
+    return text if len(text) <= width else f"{text[: width - 13]}...{text[-10:]}"
+
+
+def whole(option: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{option} takes a whole number from {low:,} to {high:,}, not {brief(value)}")
+    return int(value)
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelled out, so that a terminal cannot obey them."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

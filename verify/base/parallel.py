@@ -1,0 +1,150 @@
+"""The one way to spread work: a map, in this process or on Dask."""
+
+import logging
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from verify.base.errors import InputError, brief, whole
+from verify.base.progress import Progress, quiet
+from verify.base.threads import giving_way, turn
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+LOOPBACK = "127.0.0.1"
+MAX_WORKERS = 1024
+CONNECT_SECONDS, WORKER_SECONDS = 10, 60
+# Tasks in flight for each worker thread. Results are read in order, so one slow task must not leave the rest idle.
+AHEAD = 6
+# Dask's watch on itself, which a local cluster has no dashboard to show, takes a tenth of each process's time.
+UNWATCHED = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+    "distributed.admin.system-monitor.interval": "5s",
+}
+
+
+class Workers:
+    """`workers` starts a local cluster, and `scheduler` joins one: an address, or a Dask client or cluster.
+
+    With neither, work stays in this process and Dask is never imported.
+    """
+
+    def __init__(self, workers: int | None = None, scheduler: Any = None) -> None:
+        if workers is not None and scheduler is not None:
+            raise InputError("--workers starts a cluster and --scheduler joins one, so give only one of them")
+        self._workers = None if workers is None else whole("--workers", workers, 1, MAX_WORKERS)
+        self._scheduler = scheduler
+        self.is_used = workers is not None or scheduler is not None
+        self.client: Any = None
+        self._pending: deque[Any] = deque()
+
+    @property
+    def size(self) -> int:
+        """How many tasks can run at once."""
+        return max(1, sum(self.client.nthreads().values())) if self.client else 1
+
+    @contextmanager
+    def started(self, progress: Progress = quiet) -> Iterator[None]:
+        """Inside the block `map` uses the cluster. Leaving it drops the tasks that are not done."""
+        with ExitStack() as stack:
+            if self.is_used:
+                progress("Waiting for the workers")
+                self.client = self._connect(stack)
+            try:
+                yield
+            finally:
+                self._pending.clear()
+                self.client = None
+
+    def _connect(self, stack: ExitStack) -> Any:
+        try:
+            import dask.config
+            from distributed import Client, LocalCluster
+        except ImportError:
+            raise InputError(
+                "--workers and --scheduler need the extra `dask`. To add it, run: pip install distributed"
+            ) from None
+        if isinstance(self._scheduler, Client):
+            return self._scheduler
+        target = self._scheduler
+        try:
+            if self._workers:
+                stack.enter_context(dask.config.set(UNWATCHED))
+                # Even without its dashboard a scheduler serves HTTP, and on every interface unless it is given one.
+                cluster = LocalCluster(
+                    n_workers=self._workers,
+                    threads_per_worker=1,
+                    host=LOOPBACK,
+                    dashboard_address=f"{LOOPBACK}:0",
+                    scheduler_kwargs={"dashboard": False},
+                    silence_logs=logging.CRITICAL,
+                    memory_limit=0,  # a paused worker would wait for ever, since no results pile up to be spilled
+                )
+                target = stack.enter_context(cluster)
+            client = stack.enter_context(Client(target, timeout=CONNECT_SECONDS, set_as_default=False))
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            if self._workers:
+                raise InputError(
+                    f"cannot start a local cluster: {brief(error, 300)} A script must start it under"
+                    ' `if __name__ == "__main__":`, since each worker imports the script.'
+                ) from None
+            raise InputError(f"cannot use the scheduler {brief(target)}: {brief(error, 300)}") from None
+        if self._workers:  # Ctrl-C reaches the workers too, but it is this process that stops them
+            client.run(_ignore_interrupts)
+        return client
+
+    def map(self, function: Callable[[Item], Value], items: Iterable[Item], in_order: bool = True) -> Iterator[Value]:
+        """Lazily, and in order or as they finish. Dask runs a lost worker's tasks again, so `function` must be pure."""
+        if self.client is None:
+            yield from map(function, items)
+            return
+        from concurrent.futures import CancelledError
+
+        from cloudpickle import dumps
+        from distributed import KilledWorker
+
+        try:
+            dumps(function)
+        except Exception as error:  # whatever the user's objects raise
+            raise InputError(f"the function cannot be sent to the workers: {brief(error, 300)}") from None
+        rest, pending = iter(items), self._pending
+        finished: SimpleQueue[Any] = SimpleQueue()
+        try:
+            while True:
+                for item in islice(rest, max(0, AHEAD * self.size - len(pending))):
+                    # Packed together, so that Dask does not search a long list for its own keys and futures.
+                    pending.append(self.client.submit(_Task(function, item), pure=False))
+                    if not in_order:
+                        pending[-1].add_done_callback(finished.put)
+                if not pending:
+                    return
+                with giving_way():  # the workers may be threads of this process
+                    pending.remove(future := pending[0] if in_order else finished.get())
+                    value = future.result()
+                yield value
+        except KilledWorker:
+            raise InputError(
+                "the same task killed several workers in turn; it may crash Python or need more memory"
+            ) from None
+        except (CancelledError, OSError) as error:
+            raise InputError(f"the connection to the scheduler was lost: {brief(error, 300)}") from None
+
+
+def _ignore_interrupts() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+class _Task:
+    def __init__(self, function: Callable[[Any], Any], item: Any) -> None:
+        self.function, self.item = function, item
+
+    def __call__(self) -> Any:
+        with turn:
+            return self.function(self.item)

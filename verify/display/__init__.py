@@ -1,1 +1,0 @@
-"""Results laid out for people, with rich."""

@@ -1,0 +1,104 @@
+"""Running a job once for each case that its comparisons tell apart. The cases leave nothing out."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from verify.base.errors import InputError
+from verify.exact.formulas import Formula, judge, no_value
+from verify.exact.regions.conditions import Condition, factorised, normal
+from verify.exact.regions.cones import ANY_SIGN
+from verify.exact.regions.region import Region
+
+MAX_CASES = 10_000
+
+T = TypeVar("T")
+
+
+class _Empty(Exception):
+    """The case has turned out to hold no point."""
+
+
+@contextmanager
+def judged_by(decide: Callable[[Formula], bool]) -> Iterator[None]:
+    token = judge.set(decide)
+    try:
+        yield
+    finally:
+        judge.reset(token)
+
+
+class Case:
+    """A region that narrows round its sample as the job compares. What it leaves behind becomes further cases.
+
+    `node` is its leaf in the tree of splits, which certificates hold.
+    """
+
+    def __init__(self, region: Region, node: dict[str, Any], waiting: list["Case"]) -> None:
+        self.region, self.node, self._waiting = region, node, waiting
+        self._start = region
+        self.used_z3 = False
+        self._known: dict[Formula, bool] = {}
+
+    @property
+    def sample(self) -> Any:
+        return self._start.sample
+
+    def _has(self, polynomial: Formula, *signs: int) -> bool:
+        region, wanted = self.region, frozenset(signs)
+        self.used_z3 |= not region.is_linear or normal(polynomial, region.symbols) is None
+        if (possible := region.signs_at_most(polynomial)) <= wanted or not possible & wanted:
+            return possible <= wanted
+        sides = {True: Condition(polynomial, wanted), False: Condition(polynomial, ANY_SIGN - wanted)}
+        if self.sample is not None:
+            value = self.sample.value(polynomial)
+            answer = (value > 0) - (value < 0) in wanted
+        elif not (answer := region.takes(*sides[True])) and not region.takes(*sides[False]):
+            self.node["empty"] = str(polynomial)
+            raise _Empty
+        if not region.takes(*sides[not answer]):
+            return answer
+        nodes: dict[bool, dict[str, Any]] = {True: {}, False: {}}
+        self.node |= {"if": str(sides[True]), "then": nodes[True], "else": nodes[False]}
+        self._waiting.append(Case(self.region.where(sides[not answer]), nodes[not answer], self._waiting))
+        self.region, self.node = self.region.where(sides[answer]), nodes[answer]
+        return answer
+
+    def _sign(self, polynomial: Formula) -> int:
+        return -1 if not self._has(polynomial, 0, 1) else 0 if self._has(polynomial, -1, 0) else 1
+
+    def _decide(self, formula: Formula) -> bool:
+        if not formula.symbols.issubset(self.region.symbols):
+            return no_value(formula)
+        sign, factors = factorised(formula)
+        if len(factors) > 1:
+            factors = tuple(sorted(factors, key=lambda factor: len(self.region.signs_at_most(factor[0]))))
+        for count, (polynomial, times) in enumerate(factors, 1):
+            if sign and count == len(factors) and times % 2:
+                return self._has(polynomial, 0, sign)
+            sign = sign and sign * self._sign(polynomial) ** times
+        return sign >= 0
+
+    def at_least_zero(self, formula: Formula) -> bool:
+        if (answer := self._known.get(formula)) is None:
+            answer = self._known[formula] = self._decide(formula)
+        return answer
+
+
+def explore(region: Region, job: Callable[[Case], T], tree: dict[str, Any] | None = None) -> Iterator[tuple[Case, T]]:
+    """Each case, with the job's result, which holds throughout its region. `tree` is filled with the splits."""
+    waiting: list[Case] = []
+    waiting.append(Case(region, {} if tree is None else tree, waiting))
+    for _ in range(MAX_CASES):
+        case = waiting.pop()
+        try:
+            with judged_by(case.at_least_zero):
+                result = job(case)
+            yield case, result
+        except _Empty:
+            pass
+        if not waiting:
+            return
+    raise InputError(
+        f"the symbols give more than the limit of {MAX_CASES:,} cases; narrow them with --assume, or --set some"
+    )

@@ -1,0 +1,126 @@
+"""The sign of a formula as a product of the signs of plain polynomials, and those signs written as relations."""
+
+from fractions import Fraction
+from functools import lru_cache
+from math import prod
+from typing import NamedTuple
+
+import flint
+
+from verify.base.errors import InputError, brief
+from verify.exact import formulas
+from verify.exact.formulas import ONE, Atom, Formula, Monomial, Number, is_positive, product_of, to_fraction
+from verify.exact.rationals import Rational, spell
+from verify.exact.regions.cones import Signs, Vector
+
+MAX_DEGREE = 64
+
+RELATIONS = {(-1,): "<", (-1, 0): "<=", (0,): "==", (-1, 1): "!=", (0, 1): ">=", (1,): ">"}
+
+
+class Condition(NamedTuple):
+    """A polynomial in atoms, with coprime whole coefficients of which the first is positive, and its signs."""
+
+    polynomial: Formula
+    signs: Signs
+
+    def relation(self, left: Number, right: Number) -> str:
+        return f"{spell(left)} {RELATIONS[tuple(sorted(self.signs))]} {spell(right)}"
+
+    def __str__(self) -> str:
+        terms = {monomial: times for monomial, times in self.polynomial.terms.items() if monomial.symbols}
+        if len(terms) > 1:
+            left = Formula({monomial: times for monomial, times in terms.items() if times > 0})
+            return self.relation(left, left - self.polynomial) if left.terms else self.relation(self.polynomial, 0)
+        size = abs(to_fraction(*terms.values()))
+        return self.relation(Formula(terms) / size, (Formula(terms) - self.polynomial) / size)
+
+
+def _is_plain(monomial: Monomial) -> bool:
+    return monomial == ONE or monomial in monomial.symbols
+
+
+@lru_cache(1 << 14)
+def normal(polynomial: Formula, symbols: tuple[str, ...]) -> Vector | None:
+    """The coefficients of 1 and of each symbol, if the polynomial is linear."""
+    if not all(map(_is_plain, polynomial.terms)):
+        return None
+    by_name: dict[str, flint.fmpq] = dict(polynomial.terms.items())
+    return tuple(int(by_name.get(name, 0)) for name in (ONE, *symbols))
+
+
+def variables(monomial: Monomial) -> list[tuple[tuple[Atom, Rational], int]]:
+    """The factors as whole powers of what a polynomial takes as its variables."""
+    result: list[tuple[tuple[Atom, Rational], int]] = []
+    for atom, exponent in monomial.factors.items():
+        is_whole = atom.head != "exp" and exponent.denominator == 1
+        if max(exponent, -exponent) > MAX_DEGREE and atom.head != "exp":
+            raise InputError(f"a condition has {brief(monomial)}, and the limit on such a power is {MAX_DEGREE}")
+        result.append(((atom, 1), int(exponent)) if is_whole else ((atom, exponent), 1))
+    return result
+
+
+def _irreducible(polynomial: Formula) -> list[tuple[Number, int]]:
+    rows = [(dict(variables(monomial)), times) for monomial, times in polynomial.terms.items()]
+    names = sorted({name for powers, _ in rows for name in powers})
+    ring = flint.fmpq_mpoly_ctx.get([f"t{k}" for k in range(len(names))], "lex")
+    unit, factors = ring.from_dict({tuple(own.get(name, 0) for name in names): c for own, c in rows}).factor()
+    values = [product_of({atom: exponent}) for atom, exponent in names]
+
+    def formula(factor: flint.fmpq_mpoly) -> Number:
+        return formulas.combination(
+            (c, prod(formulas.power(value, int(k)) for value, k in zip(values, powers, strict=True) if k))
+            for powers, c in factor.terms()
+        )
+
+    return [(to_fraction(unit), 1), *((formula(factor), int(times)) for factor, times in factors)]
+
+
+def _plainer(polynomial: Formula) -> Number | None:
+    """A formula of the same sign with an increasing function taken off both sides: x - y for exp(x) - exp(y)."""
+    parts = [
+        Formula({monomial: times}) if monomial != ONE else to_fraction(times)
+        for monomial, times in polynomial.terms.items()
+    ]
+    if all(is_positive(atom) for monomial in polynomial.terms for atom in monomial.factors):
+        by_sign = [[p for p, c in zip(parts, polynomial.terms.values(), strict=True) if c * s > 0] for s in (1, -1)]
+        if not all(by_sign):
+            return 1 if by_sign[0] else -1
+        if len(parts) == 2:
+            return formulas.log(by_sign[0][0]) - formulas.log(-by_sign[1][0])
+    varying = [(monomial, times) for monomial, times in polynomial.terms.items() if monomial.symbols]
+    if len(varying) == 1 and len((monomial := varying[0][0]).factors) == 1:
+        ((atom, exponent),) = monomial.factors.items()
+        times = to_fraction(varying[0][1])
+        level = product_of({atom: exponent}) - polynomial / times
+        if atom.head == "log" and exponent == 1:
+            return (atom.argument - formulas.exp(level)) * times
+        if atom.head != "exp" and exponent.denominator > 1:
+            return (
+                times
+                if level < 0
+                else (product_of({atom: 1}) - (level and formulas.power(level, Fraction(1) / exponent))) * times
+            )
+    return None
+
+
+@lru_cache(1 << 16)
+def factorised(value: Number) -> tuple[int, tuple[tuple[Formula, int], ...]]:
+    """A sign, and polynomials with powers. Wherever the value is defined, it has the sign of their product."""
+    if not formulas.symbols_of(value):
+        return (value > 0) - (value < 0), ()
+    numerator, parts = formulas.cleared(value)
+    if parts:
+        parts.append((numerator, 1))
+    elif all(map(_is_plain, value.terms)):
+        pass
+    elif (plainer := _plainer(value)) is not None:
+        parts = [(plainer, 1)]
+    elif sum(times for part, times in _irreducible(value) if type(part) is Formula) > 1:
+        parts = _irreducible(value)
+    if not parts:
+        size = formulas.content(value)
+        return (1 if size > 0 else -1), ((value / size, 1),)
+    found = [(factorised(part), times) for part, times in parts]
+    sign = prod(own**times for (own, _), times in found)
+    return sign, tuple((polynomial, k * times) for (_, factors), times in found for polynomial, k in factors)

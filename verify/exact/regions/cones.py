@@ -1,0 +1,83 @@
+"""Convex sets given by linear conditions, strict or not, held as the rays and lines that span their closure.
+
+This is Motzkin's double description, in integers. A point x is the ray through (1, x).
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from math import gcd
+from operator import and_, mul
+from typing import NamedTuple
+
+from verify.base.errors import InputError
+
+Vector = tuple[int, ...]
+Signs = frozenset[int]
+
+ANY_SIGN: Signs = frozenset((-1, 0, 1))
+MAX_RAYS = 5_000
+
+
+def _dot(a: Vector, b: Vector) -> int:
+    return sum(map(mul, a, b))
+
+
+def _between(a: Vector, at_a: int, b: Vector, at_b: int) -> Vector:
+    """The combination of a and b on which a linear function with those values is 0."""
+    vector = [at_a * y - at_b * x for x, y in zip(a, b, strict=True)]
+    common = gcd(*vector)
+    return tuple(entry // common for entry in vector)
+
+
+class Cone(NamedTuple):
+    """Never empty. Bit k of a ray's `tight` says that it meets condition k with equality, as every line does."""
+
+    rays: Sequence[Vector]
+    tight: Sequence[int]
+    lines: Sequence[Vector]
+    strict: int  # a bit for each strict condition
+    count: int  # type: ignore[assignment]
+
+    def signs(self, normal: Vector) -> Signs:
+        """Those that the linear function takes."""
+        if any(_dot(normal, line) for line in self.lines):
+            return ANY_SIGN
+        values = [_dot(normal, ray) for ray in self.rays]
+        found = {1 if value > 0 else -1 for value in values if value}
+        # With one sign, it is 0 only on a face of the closure, and a strict condition may cut that face off whole.
+        on_face = reduce(and_, (tight for tight, value in zip(self.tight, values, strict=True) if not value), -1)
+        return frozenset(found | {0} if len(found) == 2 or not on_face & self.strict else found)
+
+    def where(self, normal: Vector, signs: Signs) -> "Cone":
+        """The part in which the function has one of these signs. There must be such a part, and it must be convex."""
+        cone = self if -1 in signs else self._cut(normal, 0 not in signs)
+        return cone if 1 in signs else cone._cut(tuple(-entry for entry in normal), 0 not in signs)
+
+    def _cut(self, normal: Vector, strictly: bool) -> "Cone":
+        bit = 1 << self.count
+        strict = self.strict | bit * strictly
+        for line in self.lines:
+            if slope := _dot(normal, line):
+                up = line if slope > 0 else tuple(-entry for entry in line)
+                rays, lines = (
+                    [_between(up, abs(slope), other, _dot(normal, other)) for other in own if other is not line]
+                    for own in (self.rays, self.lines)
+                )
+                return Cone([*rays, up], [*(own | bit for own in self.tight), bit - 1], lines, strict, self.count + 1)
+        rows = [(ray, _dot(normal, ray), tight) for ray, tight in zip(self.rays, self.tight, strict=True)]
+        kept = [(ray, tight | bit * (value == 0)) for ray, value, tight in rows if value >= 0]
+        least_shared = len(normal) - len(self.lines) - 2
+        for outer, below, outer_tight in (row for row in rows if row[1] < 0):
+            for inner, above, inner_tight in (row for row in rows if row[1] > 0):
+                shared = outer_tight & inner_tight
+                # Two rays span an edge if no third is on every face that they share.
+                if shared.bit_count() >= least_shared and sum(own & shared == shared for own in self.tight) == 2:
+                    kept.append((_between(inner, above, outer, below), shared | bit))
+            if len(kept) > MAX_RAYS:
+                raise InputError(f"a region has more than the limit of {MAX_RAYS:,} corners; --set some symbols")
+        return Cone([ray for ray, _ in kept], [tight for _, tight in kept], self.lines, strict, self.count + 1)
+
+
+def whole_space(dimension: int) -> Cone:
+    axes = [tuple(int(j == k) for j in range(dimension + 1)) for k in range(dimension + 1)]
+    return Cone([], [], axes, 0, 0).where(axes[0], frozenset([1]))

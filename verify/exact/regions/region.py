@@ -1,0 +1,118 @@
+"""A set of the symbols' values, and the signs that a polynomial takes on it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import ceil, floor
+from random import Random
+
+from verify.exact.evaluation import Point
+from verify.exact.formulas import Formula
+from verify.exact.regions.conditions import Condition, normal
+from verify.exact.regions.cones import ANY_SIGN, Cone, Signs, whole_space
+
+
+class Region:
+    """Where all its conditions hold. `cone` is where the linear ones do, and `is_linear` says if that is all."""
+
+    def __init__(self, symbols: Sequence[str], cone: Cone | None = None) -> None:
+        self.symbols = tuple(symbols)
+        self.cone = cone or whole_space(len(symbols))
+        self.conditions: tuple[Condition, ...] = ()
+        self.is_linear = True
+        self._at_most: dict[Formula, Signs] = {}
+        self._exactly: dict[Formula, Signs] = {}
+
+    def where(self, condition: Condition) -> "Region":
+        """The condition must be able to hold, and not be `!=`."""
+        vector = normal(condition.polynomial, self.symbols)
+        part = Region(self.symbols, self.cone if vector is None else self.cone.where(vector, condition.signs))
+        part.conditions, part.is_linear = (*self.conditions, condition), self.is_linear and vector is not None
+        part._at_most = self._at_most | self._exactly
+        part._at_most[condition.polynomial] = condition.signs & self.signs_at_most(condition.polynomial)
+        return part
+
+    def signs_at_most(self, polynomial: Formula) -> Signs:
+        """What is known without z3."""
+        if (signs := self._exactly.get(polynomial)) is None:
+            signs = self._at_most.get(polynomial, ANY_SIGN)
+            if len(signs) > 1 and (vector := normal(polynomial, self.symbols)) is not None:
+                signs &= self.cone.signs(vector)
+                (self._exactly if self.is_linear else self._at_most)[polynomial] = signs
+        return signs
+
+    def takes(self, polynomial: Formula, signs: Signs) -> bool:
+        """Whether it has one of these signs somewhere. With logarithms, exponentials or roots only False is certain."""
+        possible = self.signs_at_most(polynomial)
+        if not possible & signs or polynomial in self._exactly or self._search(Condition(polynomial, signs))[0]:
+            return bool(possible & signs)
+        self._at_most[polynomial] = possible - signs
+        return False
+
+    def signs(self, polynomial: Formula) -> Signs:
+        """Those that it `takes`."""
+        if len(possible := self.signs_at_most(polynomial)) == 1:
+            return possible
+        return frozenset(sign for sign in possible if self.takes(polynomial, frozenset([sign])))
+
+    def _search(self, *more: Condition) -> tuple[bool, Point | None]:
+        from verify.exact.regions.nonlinear import search
+
+        return search([*self.conditions, *more], self.symbols)
+
+    def meets(self, conditions: Sequence[Condition]) -> bool:
+        """False only if they hold together nowhere in the region."""
+        cone, is_linear = self.cone, self.is_linear
+        # No convex set is emptied by several `!=` unless by one, so they come last and cut nothing.
+        for polynomial, signs in sorted(conditions, key=lambda condition: condition.signs == {-1, 1}):
+            if (vector := normal(polynomial, self.symbols)) is None:
+                is_linear = False
+            elif not (taken := cone.signs(vector)) & signs:
+                return False
+            elif signs != {-1, 1} and not taken <= signs:
+                cone = cone.where(vector, signs)
+        return is_linear or self._search(*conditions)[0]
+
+    @cached_property
+    def sample(self) -> Point | None:
+        """A rational point inside. In a linear region it is unlikely to lie on a tie that the region does not force."""
+        if not self.is_linear:
+            return self._search()[1]
+        source = Random(0)
+        weighted = [(source.randrange(1, 10**6), own) for own in (*self.cone.rays, *self.cone.lines)]
+        scale, *values = (sum(w * vector[k] for w, vector in weighted) for k in range(len(self.symbols) + 1))
+        return Point({name: Fraction(value, scale) for name, value in zip(self.symbols, values, strict=True)})
+
+    def thinness(self) -> int:
+        """0 if no condition holds with equality throughout, and more for a tie."""
+        return sum(self.signs_at_most(polynomial) == {0} for polynomial, _ in self.conditions)
+
+    def example(self) -> Point | None:
+        """A rational point inside, with plain values."""
+        if not self.is_linear:
+            return self.sample
+        cone, point = self.cone, Point()
+        for axis, name in enumerate(self.symbols, 1):
+            value = point[name] = _roundest(*extent(cone, axis))
+            vector = (-value.numerator, *(value.denominator * (k == axis) for k in range(1, len(self.symbols) + 1)))
+            cone = cone.where(vector, frozenset([0]))
+        return point
+
+
+def extent(cone: Cone, axis: int) -> tuple[Fraction | None, Fraction | None]:
+    """The least and greatest value of a coordinate, numbered from 1, on the closure. None where there is none."""
+    corners = [Fraction(ray[axis], ray[0]) for ray in cone.rays if ray[0]]
+    ways = [ray[axis] for ray in cone.rays if not ray[0]] + [s * line[axis] for line in cone.lines for s in (1, -1)]
+    return None if min(ways, default=0) < 0 else min(corners), None if max(ways, default=0) > 0 else max(corners)
+
+
+def _roundest(low: Fraction | None, high: Fraction | None) -> Fraction:
+    """A decimal of few digits strictly between the two, or their value if they are equal."""
+    if (low is None or low < 0) and (high is None or high > 0):
+        return Fraction(0)
+    if low is None or high is None:
+        return Fraction(floor(low) + 1 if low is not None else ceil(high or 0) - 1)
+    middle, places = (low + high) / 2, 0
+    while low < high and not low < round(middle, places) < high:
+        places += 1
+    return round(middle, places) if low < high else low

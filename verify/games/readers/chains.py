@@ -1,0 +1,43 @@
+"""Perturbed chains from sympy matrices and networkx graphs, neither of which is imported."""
+
+from typing import Any
+
+from verify.base.errors import InputError, brief
+from verify.games.chain import is_epsilon
+
+
+def _assumptions(transitions: list[tuple[Any, Any, Any]]) -> list[str]:
+    """The signs that sympy symbols were declared with."""
+    symbols = {
+        symbol
+        for entry in {entry for _, _, entry in transitions if hasattr(entry, "free_symbols")}
+        for symbol in entry.free_symbols
+    }
+    signs = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+    known = {
+        own.name: next((sign for word, sign in signs.items() if getattr(own, f"is_{word}")), None) for own in symbols
+    }
+    return [f"{name} {sign} 0" for name, sign in sorted(known.items()) if sign and not is_epsilon(name)]
+
+
+def chain_document(source: Any) -> dict[str, Any] | None:
+    """The fields of a chain file, or None if the source is no such object."""
+    if getattr(source, "is_Matrix", False):
+        if source.rows != source.cols:
+            raise InputError(f"a matrix of transition probabilities must be square, not {source.rows}x{source.cols}")
+        transitions = [(row + 1, column + 1, entry) for (row, column), entry in sorted(source.todok().items())]
+        return {"states": range(1, source.rows + 1), "transitions": transitions, "assume": _assumptions(transitions)}
+    if not hasattr(source, "is_directed"):
+        return None
+    if not source.is_directed():
+        raise InputError("the graph must be directed; to_directed() gives each edge in both directions")
+    transitions = [(a, b, own.get("probability", own.get("weight"))) for a, b, own in source.edges(data=True)]
+    for a, b, entry in transitions:
+        if entry is None:
+            raise InputError(f'the edge from {brief(a)} to {brief(b)} needs a "probability", such as "eps^2/3"')
+    return {
+        "states": list(source),
+        "transitions": transitions,
+        "title": str(source.name),
+        "assume": _assumptions(transitions),
+    }

@@ -1,0 +1,1 @@
+"""Trusted: what a question means."""

@@ -1,0 +1,157 @@
+"""Smooth stretches of a path: between two switches the field is analytic, and has a Taylor series."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import accumulate, repeat
+from math import comb
+from operator import add, mul
+from typing import Any, NamedTuple
+
+from verify.kernel.dynamics.fields import STRAIGHTFORWARD, System, Work, dimension, velocity
+from verify.kernel.dynamics.series import Dot, Tape, variable
+
+
+class Mode(NamedTuple):
+    """The best responses, which slide along their tie if there are several, and the worst. Either may not matter."""
+
+    best: tuple[int, ...] = ()
+    worst: int | None = None
+
+
+class Chart(NamedTuple):
+    """Coordinates: the anchor's weight is 1, and its s_i follows from the others and the subpopulations' sizes."""
+
+    anchor: int
+    plain: tuple[int, ...] = ()
+
+
+class Expansion(NamedTuple):
+    """Taylor coefficients: of the weights, of the coordinates' rates, and of a slide's mix."""
+
+    weights: list[list[Any]]
+    rates: list[list[Any]]
+    mix: list[list[Any]]
+
+
+class Motion:
+    """A system in one kind of number. A state lists the weights and then any s_i; a position, their coordinates."""
+
+    def __init__(self, system: System, dot: Dot, exp: Callable[[Any], Any], log: Callable[[Any], Any]) -> None:
+        self.system, self.dot, self.exp, self.log, self.size = system, dot, exp, log, system.size
+        self.dimension = dimension(system)
+        self.has_best, self.has_worst = not system.rest == 0, system.form != STRAIGHTFORWARD  # noqa: SIM201
+        self.zero = 0 * system.weight
+        self.recorded = cache(self._record)
+
+    def is_logarithm(self, chart: Chart, k: int) -> bool:
+        return k - self.size not in chart.plain
+
+    def free(self, chart: Chart) -> list[int]:
+        return [k for k in range(self.dimension) if k % self.size != chart.anchor]
+
+    def completed(self, state: Sequence[Any], chart: Chart) -> list[Any]:
+        """The state with the anchor's s_i filled in."""
+        result, size = list(state), self.size
+        if self.dimension > size:
+            surplus = [result[k] * (self.system.rest - result[size + k]) for k in range(size) if k != chart.anchor]
+            result[size + chart.anchor] = sum(surplus, self.system.rest)
+        return result
+
+    def state(self, position: Sequence[Any], chart: Chart) -> list[Any]:
+        return self.completed(
+            [self.exp(w) if self.is_logarithm(chart, k) else w for k, w in enumerate(position)], chart
+        )
+
+    def start(self, shares: Sequence[Any]) -> tuple[list[Any], Chart]:
+        """Both subpopulations start with the same mix."""
+        position = list(map(self.log, shares)) + [self.system.rest] * (self.dimension - self.size)
+        return [w - position[0] if k < self.size else w for k, w in enumerate(position)], Chart(
+            0, tuple(range(self.size))
+        )
+
+    def recharted(self, position: Sequence[Any], old: Chart, new: Chart) -> list[Any]:
+        result = list(position)
+        for k in range(self.size if new.anchor != old.anchor else 0):
+            result[k] = position[k] - position[new.anchor]
+        state = self.state(position, old) if new != old else ()
+        for k in range(self.size, self.dimension if new != old else 0):
+            if k - self.size == old.anchor or self.is_logarithm(old, k) != self.is_logarithm(new, k):
+                result[k] = self.log(state[k]) if self.is_logarithm(new, k) else state[k]
+        result[new.anchor :: self.size] = [self.zero] * (self.dimension // self.size)
+        return result
+
+    def work(self, count: int, plain: Sequence[int] = ()) -> Work:
+        marks = [k in plain for k in range(self.size)]
+        return Work(marks, [0] * self.system.rows, [0] * count * self.dimension, [0] * count * count, [0] * count)
+
+    def _record(self, mode: Mode, chart: Chart) -> tuple[Any, ...]:
+        """The tape, and its nodes for the state, for the state's derivative, for the rates and for a slide's mix."""
+        inputs = [variable() for _ in range(self.dimension)]
+        # The replicator may measure payoffs from any action, and those near the commonest one lose the fewest digits.
+        best = mode.best or (chart.anchor,)
+        work, rates = self.work(len(best), chart.plain), list(inputs)
+        velocity(self.system, self.completed(inputs, chart), best, len(best), mode.worst or 0, work, rates)
+        rates[: self.size] = [rate - rates[chart.anchor] for rate in rates[: self.size]]
+        rates[chart.anchor :: self.size] = [rates[chart.anchor]] * (self.dimension // self.size)
+        changes = [own * rates[k] if self.is_logarithm(chart, k) else rates[k] for k, own in enumerate(inputs)]
+        nodes = [[item.node for item in own] for own in (inputs, changes, rates, work.mix if len(best) > 1 else [])]
+        return Tape([*nodes[2], *nodes[3], *nodes[1]], self.dot, self.zero), *nodes
+
+    def expand(self, state: Sequence[Any], mode: Mode, chart: Chart, order: int) -> Expansion:
+        """The series through `state`, up to t^order."""
+        tape, inputs, changes, rates, mix = self.recorded(mode, chart)
+        for node, value in zip(inputs, state, strict=True):
+            node.terms = [value]
+        for k in range(order + 1):
+            tape.extend(k)
+            for node, change in zip(inputs, changes, strict=True) if k < order else ():
+                node.terms.append(change.terms[k] / (k + 1))
+        return Expansion(*([node.terms for node in nodes] for nodes in (inputs[: self.size], rates, mix)))
+
+    def slopes(self, state: Sequence[Any], mode: Mode, chart: Chart) -> dict[int, list[Any]]:
+        """For each free coordinate, the derivative of every rate with respect to it."""
+        tape, inputs, _, rates, _ = self.recorded(mode, chart)
+        self.expand(state, mode, chart, 0)
+        columns = {}
+        for k in self.free(chart):
+            for own, node in enumerate(inputs):
+                node.terms[1:] = [self.zero if own != k else state[k] if self.is_logarithm(chart, k) else self.zero + 1]
+            tape.extend(1)
+            columns[k] = [node.terms[1] for node in rates]
+            for node in tape.nodes:
+                node.terms.pop()
+        return columns
+
+    def gap(self, a: int, b: int) -> Sequence[Any]:
+        start = (a * self.system.rows + b) * self.size
+        row: Sequence[Any] = self.system.gaps[start : start + self.size]
+        return row
+
+    def guards(self, mode: Mode) -> list[tuple[int, int]]:
+        """The pairs (a, b) for which the mode lasts while π_a > π_b."""
+        others = [j for j in range(self.system.rows) if j not in mode.best]
+        pairs = [(mode.best[0], j) for j in others] if mode.best else []
+        return pairs if mode.worst is None else pairs + [(j, mode.worst) for j in others if j != mode.worst]
+
+    def lead_series(self, pair: tuple[int, int], expansion: Expansion) -> list[Any]:
+        gap = self.gap(*pair)
+        return [self.dot(gap, terms) for terms in zip(*expansion.weights, strict=True)]
+
+
+def integrals(h: Any, count: int) -> list[Any]:
+    """The integrals of 1, t, t², ... from 0 to h."""
+    return [power / k for k, power in enumerate(scaled([h] * count, h), 1)]
+
+
+def scaled(coefficients: Sequence[Any], h: Any) -> list[Any]:
+    """The same polynomial in units of h."""
+    return list(map(mul, coefficients, accumulate(repeat(h), mul, initial=1)))
+
+
+def bernstein(coefficients: Sequence[Any]) -> list[Any]:
+    """The Bernstein coefficients on [0, 1]. The polynomial is a weighted mean of them."""
+    row, result = [term / comb(len(coefficients) - 1, k) for k, term in enumerate(coefficients)], []
+    while row:
+        result.append(row[0])
+        row = list(map(add, row, row[1:]))
+    return result

@@ -1,0 +1,86 @@
+"""A start as the imitative dynamics see it. Absent actions never appear, and some present ones move as one."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq
+
+from verify.exact.linear import Matrix, Vector, dot
+from verify.exact.reals import Exact
+from verify.kernel.dynamics.equilibria import support_of
+from verify.kernel.dynamics.fields import STRAIGHTFORWARD, TWO_SUBPOPULATIONS, System
+
+
+def _grouped(actions: Sequence[int], signature: Callable[[int], list[Exact]]) -> list[list[int]]:
+    signatures: list[list[Exact]] = []
+    cells: list[list[int]] = []
+    for action in actions:
+        own = signature(action)
+        if own not in signatures:
+            signatures.append(own)
+            cells.append([])
+        cells[signatures.index(own)].append(action)
+    return cells
+
+
+class Population:
+    """`matrix` has a column for each cell of present actions, and a row for each, then rows for absent actions.
+
+    With weight 1 every dynamic has the paths of the replicator, and with weight 0 those of imitate-the-best, so they
+    take that form.
+    """
+
+    def __init__(self, form: int, weight: Exact, matrix: Matrix, start: Vector, merge: bool = True) -> None:
+        """Without `merge`, each cell is one action, which suits every start on the same face."""
+        self.is_replicator = weight == 1
+        self.form, self.weight = STRAIGHTFORWARD if weight in (0, 1) else form, weight
+        self._start = start
+        present = support_of(start)
+        if not merge:
+            self.cells = [[action] for action in present]
+        elif self.is_replicator:
+            # The coarsest cells whose members earn the same for as long as they keep their proportions. They then do.
+            self.cells, count = [present], 0
+            while count < len(self.cells):
+                count = len(self.cells)
+                self.cells = _grouped(present, lambda action: self._row(matrix[action]))
+        else:
+            # Only copies: other lasting ties can be left at any time by a solution that follows a best response.
+            self.cells = _grouped(present, lambda action: [matrix[action][k] for k in present])
+        self.size = len(self.cells)
+        self.start = [sum(start[k] for k in cell) for cell in self.cells]
+        self.matrix = [self._row(matrix[cell[0]]) for cell in self.cells]
+        for action in range(0 if self.is_replicator else len(matrix)):
+            if action not in present and (row := self._row(matrix[action])) not in self.matrix:
+                self.matrix.append(row)
+
+    def _row(self, row: Vector) -> list[Exact]:
+        weights = [[self._start[k] for k in cell] for cell in self.cells]
+        return [dot([row[k] for k in cell], own) / sum(own) for cell, own in zip(self.cells, weights, strict=True)]
+
+    @cached_property
+    def rivals(self) -> range:
+        """The rows that a limit must beat. Where replicating moves everyone, absent actions cannot hold a path up."""
+        return range(self.size if self.weight > 0 and self.form != TWO_SUBPOPULATIONS else len(self.matrix))
+
+    def is_at_rest(self) -> bool:
+        """Whether all present actions earn the same. Golman keeps every Nash equilibrium as a steady state."""
+        first, *others = (dot(row, self.start) for row in self.matrix[: self.size])
+        return all(payoff == first for payoff in others)
+
+    def lifted(self, shares: Vector) -> list[Exact]:
+        """Shares of cells as shares of the game's actions."""
+        result: list[Exact] = [fmpq(0)] * len(self._start)
+        for cell, share, mass in zip(self.cells, shares, self.start, strict=True):
+            for action in cell:
+                result[action] = share * self._start[action] / mass
+        return result
+
+    @cached_property
+    def gaps(self) -> list[Exact]:
+        return [a - b for upper in self.matrix for lower in self.matrix for a, b in zip(upper, lower, strict=True)]
+
+    def system(self, convert: Callable[[Exact], Any]) -> System:
+        weight, rest, gaps = convert(self.weight), convert(1 - self.weight), list(map(convert, self.gaps))
+        return System(self.form, weight, rest, self.size, len(self.matrix), gaps)

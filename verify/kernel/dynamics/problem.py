@@ -1,0 +1,48 @@
+"""From the options of `verify basin` to the `problem` of its certificate."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from verify.base.errors import InputError, at, brief
+from verify.exact.expressions import split_at_commas
+from verify.exact.settings import Settings
+from verify.exact.values import as_text, read_value
+from verify.games.arrays import rows_of
+from verify.games.game import Game
+from verify.kernel.dynamics.fields import DYNAMICS
+
+
+def start_texts(start: Any, settings: Settings) -> list[str] | None:
+    if start is None:
+        return None
+    with at("--from"):
+        shares = split_at_commas(start) if isinstance(start, str) else rows_of(start)
+        if shares is None:
+            raise InputError(f"expected a list of shares but found {brief(repr(start))}")
+        return [as_text(read_value(settings.apply(share))) for share in shares]
+
+
+def own_parameters(dynamics: Sequence[str], given: Mapping[str, Any], settings: Settings) -> list[dict[str, str]]:
+    """Each dynamic's own parameter, which is 1/2 unless given."""
+    names = [DYNAMICS[dynamic].weight if dynamic in DYNAMICS else None for dynamic in dynamics]
+    if None not in names and (unknown := given.keys() - set(names)):
+        own = [name for name in names if isinstance(name, str)]
+        raise InputError(f"unknown parameter {brief(min(unknown))}; {dynamics[0]} takes {own[0] if own else 'none'}")
+    result = []
+    for name in names:
+        with at(str(name)):
+            result.append(
+                {name: as_text(read_value(settings.apply(given.get(name, "1/2"))))} if isinstance(name, str) else {}
+            )
+    return result
+
+
+def problem_json(
+    game: Game, matrix: list[list[str]], dynamic: str, parameters: dict[str, str], start: list[str] | None
+) -> dict[str, Any]:
+    return {
+        "game": {"title": game.title, "actions": list(game.actions[0]), "matrix": matrix, "assume": list(game.assume)},
+        "dynamic": dynamic,
+        "parameters": parameters,
+        "start": start,
+    }

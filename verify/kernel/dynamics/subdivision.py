@@ -1,0 +1,54 @@
+"""A queue of pieces of the simplex. Each is moved on as one, and then cut up, settled or left open."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+from flint import fmpq
+
+from verify.base.errors import require
+from verify.exact.reals import to_float
+from verify.kernel.dynamics.best_replies import End, Flow, apply_move, read_rows
+from verify.kernel.dynamics.claims import Outcome
+from verify.kernel.dynamics.polytopes import Piece, simplex, simplices, split, volume
+from verify.kernel.dynamics.question import Question
+
+
+class Subdivision:
+    def __init__(self, question: Question) -> None:
+        self.field, self.flow = question.field, Flow(question.matrix, keep_starts=True)
+        actions = range(question.size)
+        self.piece = simplex([self.flow.point([fmpq(k == corner) for k in actions]) for corner in actions])
+        self.queue = deque([self.piece])
+        self.outcomes: list[Outcome] = []
+        self.is_open = self._left_open = False
+        self.covered = 0.0  # roughly
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.queue or self.is_open or self._left_open)
+
+    def next_piece(self) -> None:
+        require(self.queue, "the witness has more pieces than its cuts make")
+        self._left_open |= self.is_open
+        self.piece, self.is_open = self.queue.popleft(), True
+
+    def parts(self, rows: Any) -> list[Piece | None]:
+        return split(self.piece, read_rows(self.field, rows, self.piece.size))
+
+    def enqueue(self, parts: Sequence[Piece | None]) -> int:
+        self.queue += filter(None, parts)
+        self.is_open = False
+        return sum(map(bool, parts))
+
+    def apply(self, move: Any) -> None:
+        require(self.is_open, "the witness goes on with a piece that is done")
+        if isinstance(move, list) and len(move) == 2 and move[0] == "split":
+            self.enqueue(self.parts(move[1]))
+        elif isinstance(result := apply_move(self.flow, self.piece.corners, move, self.field), End):
+            share = volume(self.piece, simplices(self.piece))
+            self.covered += to_float(share)  # which can still be interrupted, so nothing is recorded before it
+            self.outcomes.append((result.limit, share))
+            self.is_open = False
+        else:
+            self.piece = self.piece._replace(corners=result)

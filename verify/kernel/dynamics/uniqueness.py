@@ -1,0 +1,77 @@
+"""Whether only one best-response solution leaves a tie.
+
+The weight added after a tie is itself a best-response path among the tied actions, started from nothing. A straight
+one heads for an equilibrium of that smaller game. Any other begins with infinitely many switches.
+"""
+
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import combinations, permutations
+
+from flint import fmpq
+
+from verify.exact.linear import Matrix, Vector, dot
+from verify.exact.reals import Exact
+from verify.kernel.dynamics.equilibria import extreme_equilibria, is_equilibrium, is_self_defeating, support_of
+
+Actions = tuple[int, ...]
+MAX_LISTED = 6
+
+
+def undominated(matrix: Matrix, tied: Actions) -> Actions:
+    """From a tie, an action never gains weight if another does as well against all, and better against it."""
+    for i, j in permutations(tied, 2):
+        if matrix[j][i] > matrix[i][i] and all(matrix[j][k] >= matrix[i][k] for k in tied):
+            return undominated(matrix, tuple(k for k in tied if k != i))
+    return tied
+
+
+def cycle_growth(matrix: Matrix, cycle: Actions) -> Exact | None:
+    """If each of three actions is beaten by the next, as in rock-paper-scissors: what one round does to leads."""
+    result = fmpq(1)
+    for before, action, after in zip(cycle[-1:] + cycle[:-1], cycle, cycle[1:] + cycle[:1], strict=True):
+        win, loss = (matrix[other][action] - matrix[action][action] for other in (after, before))
+        if not win > 0 > loss:
+            return None
+        result *= -loss / win
+    return result
+
+
+def growth_among(matrix: Matrix, actions: Actions) -> Exact | None:
+    return (cycle_growth(matrix, actions) or cycle_growth(matrix, actions[::-1])) if len(actions) == 3 else None
+
+
+def _switches(matrix: Matrix, tied: Actions) -> dict[Actions, set[Actions]] | None:
+    """For each direction, by its support, those that can follow it at a smaller tie. None if they are not isolated."""
+    ways: dict[Actions, Sequence[Vector]] = {}
+    for size in range(1, len(tied)):
+        for actions in combinations(tied, size):
+            ways[actions] = found = extreme_equilibria(matrix, actions)
+            middles = ([(x + y) / 2 for x, y in zip(a, b, strict=True)] for a, b in combinations(found, 2))
+            if any(is_equilibrium(matrix, actions, middle) for middle in middles):
+                return None
+    following = {}
+    for support, mix in {tuple(support_of(mix)): mix for found in ways.values() for mix in found}.items():
+        keeping_up = {j for j in tied if dot(matrix[j], mix) >= dot(matrix[support[0]], mix)}
+        reached = [found for actions, found in ways.items() if set(support) <= set(actions) <= keeping_up]
+        following[support] = {tuple(support_of(after)) for found in reached for after in found} - {support}
+    return following
+
+
+def is_only_way(matrix: Matrix, tied: Actions, mix: Vector) -> bool:
+    """True only if every solution from the tie adds weight in this mix."""
+    left, support = undominated(matrix, tied), tuple(support_of(mix))
+    if not is_equilibrium(matrix, tied, mix) or not set(support) <= set(left):
+        return False
+    if is_self_defeating(matrix, left):
+        return True
+    if (growth := growth_among(matrix, left)) is not None:
+        return bool(growth <= 1)
+    following = _switches(matrix, left) if len(left) <= MAX_LISTED else None
+    if following is None or following.get(support) or len(extreme_equilibria(matrix, left)) > 1:
+        return False
+    try:
+        TopologicalSorter(following).prepare()
+    except CycleError:
+        return False
+    return True

@@ -1,0 +1,197 @@
+"""What proves each kind of claim, what refutes it, and what numbers follow from it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+from verify.exact.balls import precision
+from verify.kernel.logic import paths
+from verify.kernel.logic.eventually import lasts_at, show_eventually
+from verify.kernel.logic.motion import derivative
+from verify.kernel.logic.reasoner import Reasoner
+from verify.kernel.logic.statements import Statement
+from verify.kernel.logic.tails import Tails
+from verify.kernel.logic.terms import (
+    FALSE,
+    Open,
+    Term,
+    apply,
+    compare,
+    conjuncts,
+    domain,
+    negated,
+    read_term,
+    replaced,
+    symbol,
+    with_domain,
+)
+from verify.kernel.logic.values import Enclosure, Range, holds, true_at
+
+Point = dict[Term, Term]
+
+
+def limit_goals(statement: Statement, used: Sequence[Statement]) -> list[Term]:
+    """What must hold for large N: for a basin, that the start is one whose path tends to the action."""
+    if statement.kind == "show":
+        return statement.goals
+    for other in used:
+        if other.claim.tends_to == statement.claim.basin_of and statement.shares_paths_with(other):
+            return replaced(other.hypotheses, {other.start[x]: statement.start[x] for x in statement.motion.states})
+    raise Open(f"no claim used says that these paths tend to action {statement.claim.basin_of}")
+
+
+def _show_apart(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
+    """Shares that tend to 1 leave no room for another basin of the same dynamic."""
+    games = {(tuple(map(tuple, other.claim.matrix)), other.claim.for_large) for other in used}
+    if len(used) < 2 or len(games) > 1 or len({other.claim.basin_of for other in used} - {0}) < len(used):
+        raise Open("the claims used must give the basins of different actions in one game")
+    for other in used:
+        reasoner.need(statement.hypotheses, other.assumed, f"to use {other.claim.id}: ")
+
+
+def _show_invariant(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
+    about_start = [formula for formula in statement.assumed if formula.symbols & statement.moving]
+    try:
+        paths.show_along(reasoner, statement, used, statement.goals)
+    except Open:
+        if not about_start:
+            raise
+        with suppress(Open):  # what is assumed of the start may last too
+            return paths.show_along(reasoner, statement, used, [*statement.goals, *about_start])
+        raise
+
+
+def argue(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
+    """Derive the statement from the statements used, or raise Open."""
+    if statement.is_limit:
+        show_eventually(reasoner, statement, used, [*statement.steps, *limit_goals(statement, used)])
+    elif statement.kind == "show":
+        known = list(statement.hypotheses)
+        for other in used:
+            if other.kind == "show" and not other.claim.for_large:
+                known += reasoner.lemma(known, other)
+        for goal in [*statement.steps, *statement.goals]:
+            reasoner.need(known, [goal])
+            known += with_domain([goal])
+    elif statement.kind == "along":
+        paths.show_along(reasoner, statement, used, statement.goals)
+    else:
+        rules = {"invariant": _show_invariant, "reaches": paths.show_reaches, "tends_to": paths.show_tends_to}
+        rules.get(statement.kind, _show_apart)(reasoner, statement, used)
+
+
+def _exits(statement: Statement) -> Iterator[list[Term]]:
+    """Conditions on a state under which a path through it breaks the claim."""
+    motion, region = statement.motion, paths.sides(statement.goals)
+
+    def strictly(formulas: Sequence[Term]) -> list[Term]:
+        fixed = [formula for formula in conjuncts(formulas) if not formula.symbols & statement.moving]
+        moving = [formula for formula in conjuncts(formulas) if formula not in fixed]
+        return fixed + [compare(side.args[0], ">") for side in paths.sides(moving)]
+
+    during = strictly(statement.during)
+    smooth = list(domain([*region, *during, *statement.clocks.values()], statement.moving))
+    for side in region:
+        margin, is_open = side.args[0], side.head == ">" and not statement.claim.later
+        if is_open and not statement.is_about_states:
+            continue
+        known = statement.hypotheses
+        if is_open:  # the state is not in the region, but the states just before it are
+            others = [other for other in conjuncts([*statement.assumed, *region]) if other is not side]
+            known = [*statement.setting, *domain(others, statement.moving), *strictly(others)]
+        known = [*known, *smooth, *motion.distinct, *during, compare(margin, "==")]
+        falls = [compare(derivative(margin, {**mode.velocity, **statement.clocks}), "<") for mode in motion.modes]
+        if motion.is_smooth:
+            yield [*known, *falls]
+            continue
+        for mode, outwards in zip(motion.modes, falls, strict=True):
+            # The mode applies alone just before, or just after. An imitative dynamic may rest at a tie instead.
+            leads = [lead.args[0] for lead in mode.conditions]
+            turns = [compare(derivative(lead, mode.velocity), "<" if is_open else ">") for lead in leads]
+            ties = turns if is_open or motion.dynamic == "best-response" else [FALSE] * len(leads)
+            alone = [apply("or", compare(lead, ">"), turn) for lead, turn in zip(leads, ties, strict=True)]
+            yield [*known, *mode.conditions, *alone, outwards]
+        pairs = zip(motion.modes, falls, strict=True)
+        yield [*known, *(apply("or", *map(negated, mode.conditions), outwards) for mode, outwards in pairs)]
+
+
+@lru_cache(maxsize=4)
+def failures(statement: Statement) -> list[list[Term]]:
+    """Lists of formulas. Values at which all of one list hold, for large N if the claim is so, refute the claim."""
+    found: list[list[Term]] = []
+    if statement.kind == "show":
+        found += [[*statement.hypotheses, negated(goal)] for goal in conjuncts(statement.goals)]
+    elif statement.kind in ("along", "invariant"):
+        at_once = statement.conclusions if statement.kind == "along" else []
+        known = [*statement.hypotheses, *statement.during]
+        found += [[*known, negated(goal)] for goal in at_once if goal not in domain(statement.goals)]
+        with suppress(Open):
+            found.extend(_exits(statement))
+    return [with_domain(statement.at_start(formulas)) for formulas in found]
+
+
+def is_real(point: Point) -> bool:
+    return not any(value.symbols for value in point.values()) and true_at(domain(point.values()), {})
+
+
+def written(statement: Statement, point: Point) -> dict[str, str]:
+    """A counterexample as texts. Against an invariant it is a state, x1, x2, ..., through which a path leaves."""
+    names = {start: state for state, start in statement.start.items() if statement.is_about_states}
+    return dict(sorted((names.get(name, name).label, repr(value)) for name, value in point.items()))
+
+
+def refutes(statement: Statement, values: Mapping[str, str]) -> bool:
+    starts = statement.start if statement.is_about_states else {}
+    point = {starts.get(name, name): value for name, value in read_point(values).items()}
+    whole = all(
+        value.head == "number" and value.label.denominator == 1
+        for name, value in point.items()
+        if name.label in statement.claim.integers
+    )
+    large = statement.claim.for_large
+    is_complete = {name.label for name in point} == statement.symbols - {large} and len(point) == len(values)
+    return (
+        whole and is_complete and is_real(point) and any(lasts_at(case, large, point) for case in failures(statement))
+    )
+
+
+def _goals_at(statement: Statement, used: Sequence[Statement], point: Point) -> list[Term]:
+    return conjuncts(replaced(with_domain([*statement.hypotheses, *limit_goals(statement, used)]), point))
+
+
+def holds_from(reasoner: Reasoner, statement: Statement, used: Sequence[Statement], point: Point, least: Term) -> bool:
+    """Whether a claim for large N holds, at these values of the other symbols, for every N from `least` on."""
+    large = statement.large
+    goals = _goals_at(statement, used, {name: value for name, value in point.items() if name is not large})
+    if least.symbols or any(goal.symbols - {large.label} for goal in goals) or not true_at(domain([least]), {}):
+        return False
+    for goal in goals:
+        with suppress(Open), precision(256):
+            if holds(goal, Tails(Enclosure({}).range(least)).sign) and goal.symbols:
+                continue
+        if not reasoner.shows([compare(large, ">=", least)], goal):
+            return False
+    return True
+
+
+def least_share(
+    statement: Statement, used: Sequence[Statement], point: Point, floors: Sequence[Fraction]
+) -> Fraction | None:
+    """The share of the starts whose shares exceed `floors`, if all those meet the conditions for the basin."""
+    starts, room = [statement.start[share] for share in statement.motion.shares], 1 - sum(floors)
+    if len(floors) != len(starts) or room <= 0 or min(floors) <= 0:
+        return None
+    inside = statement.at_start(statement.motion.space)
+    goals = _goals_at(statement, used, {name: value for name, value in point.items() if name not in starts})
+    with suppress(Open), precision(256):
+        box = Enclosure(
+            {x: Range(Range.exactly(a).low, Range.exactly(a + room).high) for x, a in zip(starts, floors, strict=True)}
+        )
+        if all(goal in inside or (holds(goal, box.sign) if goal.symbols else true_at([goal], {})) for goal in goals):
+            return Fraction(room) ** (len(floors) - 1)
+    return None
+
+
+def read_point(values: Mapping[str, str]) -> Point:
+    return {symbol(name): read_term(text) for name, text in values.items()}

@@ -1,0 +1,53 @@
+"""The link between the rules and the solver steps: the prover searches for each step, and the checker replays it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+from verify.base.errors import brief
+from verify.kernel.logic.statements import Statement
+from verify.kernel.logic.terms import FALSE, Open, Term, apply, conjuncts, domain, negated, with_domain
+from verify.kernel.logic.values import true_at
+
+# Whether formulas are shown to contradict each other.
+Oracle = Callable[[list[Term]], bool]
+
+
+class Reasoner:
+    """A context is a list of formulas whose terms are defined."""
+
+    def __init__(self, oracle: Oracle) -> None:
+        self._oracle = oracle
+        self._shown: defaultdict[Term, list[frozenset[Term]]] = defaultdict(list)
+
+    def _follows(self, context: list[Term], goal: Term) -> bool:
+        known = frozenset(context)
+        if goal in known or FALSE in known or any(earlier <= known for earlier in self._shown[goal]):
+            return True
+        if not (true_at([goal], {}) or self._oracle(conjuncts([*context, negated(goal)]))):
+            return False
+        self._shown[goal].append(known)
+        return True
+
+    def need(self, context: Sequence[Term], goals: Iterable[Term], where: str = "") -> None:
+        """Show that the goals are defined and true, or raise Open."""
+        known, stated = conjuncts(context), conjuncts(goals)
+        for goal in with_domain(stated):
+            if not self._follows(known, goal):
+                why = ", without which a term is undefined" * (goal in domain(stated))
+                what = f"{brief(goal, 100)}{why}" if goal is not FALSE else "a relation that is false or undefined"
+                raise Open(f"{where}could not show {what}", [*known, negated(goal)])
+
+    def shows(self, context: Sequence[Term], *goals: Term) -> bool:
+        with suppress(Open):
+            self.need(context, goals)
+            return True
+        return False
+
+    def lemma(self, context: Sequence[Term], used: Statement) -> list[Term]:
+        """What a proved relation adds to a context: its conclusions, or else that its assumptions imply them."""
+        unmet: list[Term] = []
+        for hypothesis in used.hypotheses:
+            if not self.shows([*context, *unmet], hypothesis):
+                unmet.append(hypothesis)
+        return conjuncts([apply("or", *map(negated, unmet), apply("and", *used.conclusions))])

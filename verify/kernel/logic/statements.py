@@ -1,0 +1,215 @@
+"""A claim read into formulas."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from verify.base.errors import InputError, at, brief
+from verify.exact.expressions import is_symbol
+from verify.kernel.dynamics.fields import DYNAMICS
+from verify.kernel.logic.claims import KINDS, Claim
+from verify.kernel.logic.motion import Motion, motion_of
+from verify.kernel.logic.terms import (
+    ONE,
+    ZERO,
+    Term,
+    apply,
+    compare,
+    conjuncts,
+    domain,
+    read_formula,
+    read_term,
+    replaced,
+    subterms,
+    symbol,
+    with_domain,
+)
+
+PATHS = ("invariant", "along", "reaches", "tends_to", "basin_of")
+FAR = 10**6  # where orders of growth do not serve, a claim for large N is tried for all N from here on
+_OF_GAMES = re.compile(r"(d?x|pi|br)_?\d+|d[yz]\d+|pi_?(bar|max|min)")
+# The kinds of claim that each key suits.
+_SUITS = {
+    "for_large": ("show", "basin_of", "invariant"),
+    "best": ("show",),
+    "steps": ("show", "invariant", "along", "reaches", "tends_to"),
+    "during": ("invariant", "along", "reaches"),
+    "integrals": ("along", "reaches"),
+    "later": ("along",),
+    "cofactor": ("invariant", "along"),
+    "rate": ("reaches", "tends_to"),
+    "falls": ("reaches",),
+    "floors": ("basin_of",),
+}
+
+
+def _check_keys(claim: Claim) -> None:
+    if len(kinds := [name for name in KINDS if getattr(claim, name)]) != 1:
+        found = f"has both {kinds[0]} and {kinds[1]}" if kinds else "has none"
+        raise InputError(f"a claim needs one of {', '.join(KINDS[:-1])}, but this one {found}")
+    for key, suited in _SUITS.items():
+        if getattr(claim, key) and claim.kind not in suited:
+            raise InputError(f"{key} goes with {' or '.join(suited)}, not with {claim.kind}")
+    if (claim.kind in PATHS or claim.best or claim.dynamic) and not (claim.matrix and claim.dynamic):
+        raise InputError(f"this claim needs {'a dynamic' if claim.matrix else 'a game and a dynamic'}")
+    for key in ("best", "tends_to", "basin_of", "falls"):
+        if not 0 <= getattr(claim, key) <= len(claim.matrix):
+            raise InputError(f"{key} must be the number of an action, from 1 to {len(claim.matrix)}")
+    for name in [*claim.define, *claim.integrals, *claim.integers, f"x_{claim.since}", claim.for_large or "N"]:
+        if not is_symbol(name):
+            raise InputError(f"{brief(name)!r} is not the name of a symbol")
+    for kind, key in (("basin_of", "for_large"), ("reaches", "during")):
+        if claim.kind == kind and not getattr(claim, key):
+            raise InputError(f"{kind} needs {key}")
+
+
+def _takes_e_for_the_constant(term: Term) -> bool:
+    is_power = term.head == "^" and term.args[1].head != "number"
+    return (is_power or term.head == "log") and term.args[0] is symbol("e")
+
+
+class Statement:
+    """`hypotheses` are all that may be assumed. For a claim about paths they speak of the start."""
+
+    def __init__(self, claim: Claim) -> None:
+        _check_keys(claim)
+        self.claim, self.kind, self.is_path = claim, claim.kind, claim.kind in PATHS
+        self.large = symbol(claim.for_large)
+        self.is_limit = bool(claim.for_large) and self.kind != "invariant"
+        self._names: dict[str, Term] = {}
+        self._conditions: list[Term] = []
+        self.setting: list[Term] = []
+        self.start: dict[Term, Term] = {}  # each symbol that moves, and its value at the start
+        self.clocks: dict[Term, Term] = {}  # time and the integrals, and their rates
+        if claim.matrix:
+            self._read_game()
+        for name, text in claim.define.items():
+            with at(f"define {name}"):
+                self._name(name, read_term(text, self._meaning))
+        for name, text in claim.integrals.items():
+            with at(f"integrals {name}"):
+                rate = read_term(text, self._meaning)
+                self._name(name, integral := symbol(f"∫({rate})"))
+                self.clocks[integral], self.start[integral] = rate, ZERO
+        self.goals = self._formulas(self.kind, [*claim.show, *claim.invariant, *claim.along, *claim.reaches])
+        self.steps, self.during = self._formulas("steps", claim.steps), self._formulas("during", claim.during)
+        self.assumed = self._formulas("assume", claim.assume)
+        self.cofactor, self.rate = (self._term(key, getattr(claim, key)) for key in ("cofactor", "rate"))
+        self.floors = [self._term("floors", text) or ZERO for text in claim.floors]
+        self.moving = {term.label for term in self.start}
+        own = [*self._conditions, *self.assumed, *(self.goals if self.kind == "invariant" else ())]
+        self.far = compare(self.large, ">=", FAR)
+        self.hypotheses = self.at_start(conjuncts([*self.setting, *with_domain(own)]))
+        self._check_symbols()
+        if claim.for_large and not self.is_limit:
+            self.hypotheses.append(self.far)
+
+    def _read_game(self) -> None:
+        claim = self.claim
+        with at("game"):
+            matrix = tuple(tuple(map(read_term, row)) for row in claim.matrix)
+            weight = str(DYNAMICS[claim.dynamic].weight) if claim.dynamic in DYNAMICS else ""
+            fixed = read_term(claim.define[weight]) if weight in claim.define else None
+            self.motion: Motion = motion_of(matrix, claim.dynamic, read_term(claim.scale or "1"), fixed)
+        motion = self.motion
+        own = frozenset().union(*(entry.symbols for entry in motion.entries))
+        if self.is_path:
+            self.start = {state: symbol(f"{state.label}_{claim.since}") for state in motion.states}
+        taken = {*motion.names, *(term.label for term in self.start.values()), *claim.define.keys() - {weight}}
+        if clash := [name for name in own if name in taken or _OF_GAMES.fullmatch(name)]:
+            raise InputError(f"the game has the symbol {min(clash)}, which means something else here")
+        if fixed and weight in own:
+            raise InputError(f"the game has the symbol {weight}, which is the dynamic's parameter")
+        self._names = dict(motion.names)
+        self.setting = [*domain(motion.entries), *motion.parameters, *motion.space]
+        if claim.best and not motion.is_smooth:
+            self._conditions = motion.modes[claim.best - 1].conditions
+        elif claim.best:
+            self._conditions = motion.leads(claim.best - 1)
+        if self.is_path:
+            self.time = symbol("time'" if "t" in {*own, *claim.define} else "t")
+            self.clocks[self.time], self.start[self.time] = ONE, ZERO
+
+    def _name(self, name: str, meaning: Term) -> None:
+        if name in self._names or (self.claim.matrix and _OF_GAMES.fullmatch(name)):
+            raise InputError("this name is taken")
+        if name in meaning.symbols or any(name in earlier.symbols for earlier in self._names.values()):
+            raise InputError("this name is used before it is defined")
+        self._names[name] = meaning
+
+    def _meaning(self, name: str) -> Term:
+        claim = self.claim
+        if name in self._names:
+            return self._names[name]
+        if not (claim.matrix and _OF_GAMES.fullmatch(name)):
+            return symbol(name)
+        motion = self.motion
+        if name[0] == "d" and name[1:] in motion.names:
+            if not claim.dynamic or self.is_path:
+                raise InputError(f"{name} needs a dynamic, and a claim with show")
+            mode = motion.modes[claim.best - 1] if claim.best and not motion.is_smooth else motion.field
+            self._conditions = mode.conditions or self._conditions
+            x, y = (mode.velocity.get(symbol(letter + name[2:]), ZERO) for letter in "xy")
+            return {"x": x, "y": y, "z": x - y}[name[1]]
+        raise InputError(f"there is no {name}; the game brings in x1 to x{motion.size}, pi1, pibar, dx1 and the like")
+
+    def _term(self, key: str, text: str) -> Term | None:
+        with at(key):
+            return read_term(text, self._meaning) if text else None
+
+    def _formulas(self, key: str, texts: Sequence[str]) -> list[Term]:
+        formulas = []
+        for text in texts:
+            with at(f"{key} {brief(text)!r}"):
+                formulas.append(read_formula(text, self._meaning))
+        return formulas
+
+    def _check_symbols(self) -> None:
+        claim, assumed = self.claim, apply("and", *self.assumed).symbols
+        if any(clock.label in assumed for clock in self.clocks):
+            raise InputError("assume speaks of the start of a path; a condition on time goes under during")
+        if self.kind == "invariant" and self.time.label in apply("and", *self.goals, *self.during).symbols:
+            raise InputError("an invariant is a region of states, and t is the time; claim this with along")
+        if "e" not in assumed and any(map(_takes_e_for_the_constant, subterms(self.goals))):
+            raise InputError("e is a symbol like any other; write exp(x) for e^x, or assume something about e")
+        if self.rate and self.rate.symbols & self.moving:
+            raise InputError("rate must be constant along a path")
+        fixed = {*self._names, *(term.label for term in self.start.values())}
+        if self.kind == "basin_of" and (self.motion.is_split or assumed & fixed or claim.for_large in assumed):
+            raise InputError("basin_of is about all starts of one population, so it may assume only the parameters")
+        if claim.for_large in fixed or (claim.for_large and claim.for_large not in self.symbols):
+            raise InputError(f"for_large: {claim.for_large} is no free symbol of the claim")
+
+    def at_start(self, formulas: Iterable[Term]) -> list[Term]:
+        return replaced(formulas, self.start)
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        entries = self.motion.entries if self.claim.matrix else []
+        terms = [*self.hypotheses, *self.at_start([*self.goals, *self.during, *self.clocks.values()]), *entries]
+        return frozenset().union(*(term.symbols for term in terms))
+
+    @cached_property
+    def is_about_states(self) -> bool:
+        """Whether this is an invariant that does not look back at the start."""
+        named = apply("and", *self.goals, *self.assumed, *self.during).symbols
+        return self.kind == "invariant" and not any(start.label in named for start in self.start.values())
+
+    def shares_paths_with(self, other: "Statement") -> bool:
+        mine, theirs = ((s.claim.dynamic, s.motion.entries, s.time) for s in (self, other))
+        return mine == theirs
+
+    @cached_property
+    def conclusions(self) -> list[Term]:
+        """What a later claim may take from this one."""
+        if not self.claim.later:
+            return with_domain(self.goals)
+        goals, early = conjuncts(self.goals), compare(self.time, "<=")
+        return conjuncts([*domain(goals), *map(closure, goals), *(apply("or", early, goal) for goal in goals)])
+
+
+def closure(formula: Term) -> Term:
+    """What a formula in continuous terms leaves true in the limit."""
+    if formula.head in ("and", "or"):
+        return apply(formula.head, *map(closure, formula.args))
+    return apply("and") if formula.head == "!=" else apply(">=", *formula.args) if formula.head == ">" else formula

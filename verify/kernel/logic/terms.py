@@ -1,0 +1,255 @@
+"""Terms and formulas, kept as typed: nothing cancels, so x/x still needs x != 0. Equal ones are the same object."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+from weakref import WeakValueDictionary
+
+from verify.base.errors import InputError
+from verify.exact.expressions import (
+    COMPARISONS,
+    MAX_NESTING,
+    Apply,
+    NotRational,
+    Tree,
+    apply_rational,
+    parse,
+    parse_relations,
+    split_at_commas,
+)
+from verify.exact.rationals import spell
+
+RELATIONS = (">", ">=", "==", "!=")
+CHOICES = ("Min", "Max", "if")
+_RANK = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
+
+
+class Open(Exception):
+    """A step could not be justified. `case` lists conditions under which it seems to fail."""
+
+    def __init__(self, reason: str, case: Iterable["Term"] = ()) -> None:
+        super().__init__(reason)
+        self.case = list(case)
+
+
+class Term:
+    """`head` is "number" or "symbol", an operator or function, "named", "if", a relation to 0, "and" or "or"."""
+
+    def __init__(self, head: str, args: tuple["Term", ...], label: Any) -> None:
+        self.head, self.args, self.label = head, args, label
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        return frozenset([self.label] if self.head == "symbol" else ()).union(*(arg.symbols for arg in self.args))
+
+    def __add__(self, other: Any) -> "Term":
+        return apply("+", self, other)
+
+    def __sub__(self, other: Any) -> "Term":
+        return apply("-", self, other)
+
+    def __rsub__(self, other: Any) -> "Term":
+        return apply("-", other, self)
+
+    def __mul__(self, other: Any) -> "Term":
+        return apply("*", self, other)
+
+    def __truediv__(self, other: Any) -> "Term":
+        return apply("/", self, other)
+
+    def __rtruediv__(self, other: Any) -> "Term":
+        return apply("/", other, self)
+
+    def __neg__(self) -> "Term":
+        return apply("-", 0, self)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __repr__(self) -> str:
+        return _spelled(self, 0)
+
+
+_TERMS: WeakValueDictionary[tuple[str, tuple[Term, ...], Any], Term] = WeakValueDictionary()
+
+
+def _term(head: str, args: tuple[Term, ...] = (), label: Any = None) -> Term:
+    return _TERMS.setdefault((head, args, label), Term(head, args, label))
+
+
+def number(value: int | Fraction) -> Term:
+    return _term("number", label=Fraction(value))
+
+
+def symbol(name: str) -> Term:
+    return _term("symbol", label=name)
+
+
+def named(name: str, body: Term) -> Term:
+    """`body`, which a solver step may treat as an unknown."""
+    return _term("named", (body,), name)
+
+
+ZERO, ONE, TRUE, FALSE = number(0), number(1), _term("and"), _term("or")
+
+
+def apply(head: str, *operands: Any) -> Term:
+    args = tuple(arg if isinstance(arg, Term) else number(arg) for arg in operands)
+    if head in ("and", "or"):
+        parts = tuple(dict.fromkeys(part for arg in args for part in (arg.args if arg.head == head else [arg])))
+        decisive = FALSE if head == "and" else TRUE
+        return decisive if decisive in parts else parts[0] if len(parts) == 1 else _term(head, parts)
+    if head == "sqrt":
+        return apply("^", args[0], Fraction(1, 2))
+    if all(arg.head == "number" for arg in args):
+        if head in RELATIONS:
+            return TRUE if COMPARISONS[head](args[0].label, 0) else FALSE
+        with suppress(NotRational, InputError):  # what is undefined or huge stays as it is
+            return number(apply_rational(head, [arg.label for arg in args]))
+    if (head, args) in (("log", (ONE,)), ("exp", (ZERO,))):
+        return ZERO if head == "log" else ONE
+    return args[0] if head in ("+", "-") and args[1] is ZERO else _term(head, args)
+
+
+def compare(left: Any, comparison: str, right: Any = 0) -> Term:
+    if comparison in ("<", "<="):
+        return compare(right, comparison.replace("<", ">"), left)
+    return apply(comparison, apply("-", left, right))
+
+
+def negated(formula: Term) -> Term:
+    if formula.head in RELATIONS:
+        return compare(formula.args[0], {">": "<=", ">=": "<", "==": "!=", "!=": "=="}[formula.head])
+    return apply("or" if formula.head == "and" else "and", *map(negated, formula.args))
+
+
+def conjuncts(formulas: Iterable[Term]) -> list[Term]:
+    whole = apply("and", *formulas)
+    return list(whole.args) if whole.head == "and" else [whole]
+
+
+def subterms(roots: Iterable[Term], skip: Callable[[Term], bool] = lambda _: False) -> list[Term]:
+    """Each subterm once, after those inside it. What `skip` picks is not entered."""
+    seen: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
+        if term not in seen:
+            for arg in () if skip(term) else term.args:
+                visit(arg)
+            seen[term] = None
+
+    for root in roots:
+        visit(root)
+    return list(seen)
+
+
+def replaced(formulas: Iterable[Term], changes: Mapping[Term, Term]) -> list[Term]:
+    roots, done = list(formulas), dict(changes)
+    for term in subterms(roots, changes.__contains__):
+        if term not in done:
+            args = tuple(done[arg] for arg in term.args)
+            if args == term.args:
+                done[term] = term
+            else:
+                done[term] = named(term.label, args[0]) if term.head == "named" else apply(term.head, *args)
+    return [done[root] for root in roots]
+
+
+def whole_number(term: Term) -> int | None:
+    return int(term.label) if term.head == "number" and term.label.denominator == 1 else None
+
+
+def domain(terms: Iterable[Term], moving: Collection[str] = ()) -> Iterator[Term]:
+    """The conditions for the terms to be defined, inner ones first, and to be smooth in the `moving` symbols."""
+    for term in subterms(terms):
+        if term.head == "/":
+            yield compare(term.args[1], "!=")
+        elif term.head == "log":
+            yield compare(term.args[0], ">")
+        elif term.head == "^":
+            base, exponent = term.args
+            if (whole := whole_number(exponent)) is not None:
+                yield compare(base, "!=") if whole < 0 else TRUE
+            elif not term.symbols.isdisjoint(moving):
+                yield compare(base, ">")
+            else:
+                yield compare(base, ">=")
+                yield apply("or", compare(base, ">"), compare(exponent, ">"))
+
+
+def with_domain(formulas: Iterable[Term]) -> list[Term]:
+    """What it means for the formulas to hold: a relation holds only where it is defined."""
+    return conjuncts(
+        apply("and", *domain([formula]), formula)
+        if formula.head in RELATIONS
+        else apply(formula.head, *(apply("and", *with_domain([part])) for part in formula.args))
+        for formula in formulas
+    )
+
+
+def is_affine(term: Term, moving: Collection[str]) -> bool:
+    varying = [arg for arg in term.args if not arg.symbols.isdisjoint(moving)]
+    scaled = len(varying) == 1 and term.head in ("*", "/") and term.args[0] is not term.args[1]
+    scaled = scaled and (term.head == "*" or varying[0] is term.args[0])
+    linear = not varying or scaled or term.head in ("+", "-", "named")
+    return linear and all(is_affine(arg, moving) for arg in varying)
+
+
+def _from_tree(tree: Tree, names: Callable[[str], Term]) -> Term:
+    if isinstance(tree, Apply):
+        return apply(tree.head, *(_from_tree(arg, names) for arg in tree.args))
+    return names(tree) if isinstance(tree, str) else number(tree)
+
+
+def read_term(text: str, names: Callable[[str], Term] = symbol) -> Term:
+    return _from_tree(parse(text), names)
+
+
+def _split_at(word: str, text: str) -> list[str]:
+    """At each place where the word stands outside all brackets."""
+    parts = [""]
+    for piece in re.split(rf"\b({word})\b", text):
+        if piece == word and parts[-1].count("(") == parts[-1].count(")"):
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return parts
+
+
+def read_formula(text: str, names: Callable[[str], Term] = symbol, depth: int = 0) -> Term:
+    """Chains of comparisons, joined by `and`, then by `or`, then by commas for `and`, with brackets."""
+    if len(parts := split_at_commas(text)) > 1:
+        return apply("and", *(read_formula(part, names, depth) for part in parts))
+    for word in ("or", "and"):
+        if len(parts := _split_at(word, text)) > 1:
+            return apply(word, *(read_formula(part, names, depth) for part in parts))
+    inner = text.strip()[1:-1]
+    opened = accumulate((character == "(") - (character == ")") for character in inner)
+    if text.strip() == f"({inner})" and min(opened, default=0) >= 0 and depth < MAX_NESTING:
+        return read_formula(inner, names, depth + 1)
+    links = parse_relations(text)
+    return apply("and", *(compare(_from_tree(a, names), sign, _from_tree(b, names)) for a, sign, b in links))
+
+
+def _spelled(term: Term, rank: int) -> str:
+    head, args = term.head, term.args
+    if head in ("symbol", "named"):
+        return str(term.label)
+    if head == "number":
+        text, own = spell(term.label), 0 if term.label < 0 else 4 if term.label.denominator == 1 else 2
+    elif head in RELATIONS:
+        left, right = args[0].args if args[0].head == "-" else (args[0], ZERO)
+        return f"{left} {head} {right}"
+    elif head in ("and", "or"):
+        text, own = f" {head} ".join(_spelled(arg, 1) for arg in args) or ("true" if term is TRUE else "false"), 0
+    elif head == "-" and args[0] is ZERO:
+        text, own = f"-{_spelled(args[1], 2)}", 1
+    elif head in _RANK:
+        own, sign = _RANK[head], f" {head} " if head in "+-" else head
+        text = _spelled(args[0], own + (head == "^")) + sign + _spelled(args[1], own + 1)
+    else:
+        return f"{head}({', '.join(map(repr, args))})"
+    return f"({text})" if own < rank else text

@@ -1,0 +1,134 @@
+"""The truth of a formula at a point, or throughout a box, in exact or enclosed arithmetic."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import reduce
+from typing import Any, NamedTuple
+
+from flint import arb
+
+from verify.base.errors import InputError
+from verify.exact.balls import PRECISIONS, Ball, precision
+from verify.exact.expressions import COMPARISONS
+from verify.exact.formulas import to_fmpq
+from verify.kernel.logic.terms import RELATIONS, Open, Term, replaced, whole_number
+
+
+class Range(NamedTuple):
+    """An interval by its ends, which stays tighter than a ball where it is wide."""
+
+    low: Ball
+    high: Ball
+
+    @staticmethod
+    def around(*balls: Ball) -> "Range":
+        if not all(ball.is_finite() for ball in balls):
+            raise Open("a value cannot be enclosed")
+        return Range(min(ball.lower() for ball in balls), max(ball.upper() for ball in balls))
+
+    @staticmethod
+    def exactly(value: Fraction | int) -> "Range":
+        return Range.around(arb(to_fmpq(value)))
+
+    def plus(self, other: "Range") -> "Range":
+        return Range.around(self.low + other.low, self.high + other.high)
+
+    def times(self, other: "Range") -> "Range":
+        return Range.around(*(a * b for a in self for b in other))
+
+    def negative(self) -> "Range":
+        return Range.around(-self.high, -self.low)
+
+    def power(self, exponent: int) -> "Range":
+        if exponent < 0:
+            self.sign()
+        inner = [arb(0)] if exponent > 0 and self.low < 0 < self.high else []
+        return Range.around(self.low**exponent, self.high**exponent, *inner)
+
+    def exp(self) -> "Range":
+        return Range.around(self.low.exp(), self.high.exp())
+
+    def log(self) -> "Range":
+        return Range.around(self.low.log(), self.high.log())
+
+    def sign(self) -> int:
+        if not (self.low > 0 or self.high < 0 or self.low == 0 == self.high):
+            raise Open("a sign cannot be told")
+        return int(self.low > 0) - int(self.high < 0)
+
+
+def holds(formula: Term, sign: Callable[[Term], int]) -> bool:
+    """The truth of a formula, given the signs of its terms. Parts are read in order, and only as far as needed."""
+    if formula.head in RELATIONS:
+        return COMPARISONS[formula.head](sign(formula.args[0]), 0)
+    return (all if formula.head == "and" else any)(holds(part, sign) for part in formula.args)
+
+
+class Enclosure:
+    """Ranges for terms, given ranges for their symbols."""
+
+    def __init__(self, box: Mapping[Term, Range]) -> None:
+        self._known = dict(box)
+
+    def sign(self, term: Term) -> int:
+        return self.range(term).sign()
+
+    def range(self, term: Term) -> Range:
+        if term not in self._known:
+            self._known[term] = self._range(term)
+        return self._known[term]
+
+    def _range(self, term: Term) -> Range:
+        head = term.head
+        if head == "number":
+            return Range.exactly(term.label)
+        if head == "symbol":
+            raise Open(f"{term} has no value")
+        if head == "if":
+            return self.range(term.args[1 if holds(term.args[0], self.sign) else 2])
+        args = list(map(self.range, term.args))
+        first, last = args[0], args[-1]
+        if head in ("+", "-"):
+            return first.plus(last if head == "+" else last.negative())
+        if head in ("*", "/"):
+            return first.times(last if head == "*" else last.power(-1))
+        if head == "^":
+            if (whole := whole_number(term.args[1])) is not None:
+                return first.power(whole)
+            return first if first.sign() == 0 and last.sign() > 0 else first.log().times(last).exp()
+        if head in ("Min", "Max"):
+            pick: Any = min if head == "Min" else max
+            return reduce(lambda a, b: Range(pick(a.low, b.low), pick(a.high, b.high)), args)
+        return first if head == "named" else first.log() if head == "log" else first.exp()
+
+
+def _plain(term: Term, sign: Callable[[Term], int]) -> Term:
+    """The term without names and choices."""
+    if term.head in ("named", "if"):
+        return _plain(term.args[0 if term.head == "named" else 1 if holds(term.args[0], sign) else 2], sign)
+    return replaced([term], {arg: _plain(arg, sign) for arg in term.args})[0]
+
+
+def exact_sign(term: Term) -> int:
+    """The sign of a defined term without symbols. Raises Open where it cannot be told."""
+    for bits in PRECISIONS[:2]:
+        with precision(bits), suppress(Open):
+            return Enclosure({}).sign(term)
+    term = _plain(term, exact_sign)
+    if term.head == "number":
+        return int(term.label > 0) - int(term.label < 0)
+    from verify.exact.values import read_value, sign  # sympy, which is slow to load, recognises a zero
+
+    try:
+        return sign(read_value(repr(term)))
+    except InputError as error:
+        raise Open(str(error)) from None
+
+
+def true_at(formulas: Iterable[Term], point: Mapping[Term, Term]) -> bool:
+    """Whether all the formulas certainly hold at a point. Conditions of their domain must come before them."""
+    try:
+        return all(not formula.symbols and holds(formula, exact_sign) for formula in replaced(formulas, point))
+    except Open:
+        return False

@@ -1,0 +1,147 @@
+"""A chain that is given transition by transition: its leading terms, and whether it is a chain for small ε."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from verify.base.errors import InputError, brief
+from verify.exact.expressions import Tree, parse
+from verify.exact.rationals import Rational, spell
+from verify.games.chain import Chain, is_epsilon
+from verify.games.noise import NOISE, long_decimals
+from verify.kernel.rules.process import Process, Weigh, Weight
+
+MAX_NAMED = 6
+_ROUNDED = "That may be rounding noise: write the numbers as fractions, in sympy with Rational"
+
+
+def _monomial(numbers: tuple[Any, ...]) -> tuple[Rational, Rational]:
+    top, bottom, whole, numerator, denominator, divisor = numbers
+    r = Fraction(int(numerator), int(denominator)) if denominator else int(whole or numerator or 1)
+    return r, Fraction(int(top or 1), int(bottom or 1) * int(divisor or 1)) if bottom or divisor else int(top or 1)
+
+
+class _Chance:
+    __slots__ = ("leading", "text")
+
+    def __init__(self, text: str, leading: tuple[Rational, Rational]) -> None:
+        self.text, self.leading = text, leading
+
+    def at(self, epsilon: Any) -> Any:
+        return epsilon.evaluate(parse(self.text, any_length=True))
+
+
+class Explicit(Process):
+    """States are the chain's numbers. `terms[k]` is the leading term of its kth text, or None if that is 0."""
+
+    def __init__(self, chain: Chain) -> None:
+        self.chain, self.starts = chain, range(len(chain.states))
+        self.terms = [_monomial(found) if found else self._leading(k) for k, found in enumerate(chain.monomials)]
+        self.coefficients = [term[1] for k in chain.trees if (term := self.terms[k])]
+        if not chain.is_generated:
+            self._check_rows()
+
+    def _formula(self, tree: Tree) -> Any:
+        from verify.exact import evaluation, formulas
+
+        eps = formulas.product_of({formulas.EPS: 1})
+        return evaluation.evaluate(tree, {name: eps for name in self.chain.names if is_epsilon(name)})
+
+    def _leading(self, chance: int) -> tuple[Rational, Rational] | None:
+        from verify.exact.asymptotics import leading_term
+
+        try:
+            term = leading_term(self._formula(self.chain.trees[chance]))
+        except InputError as error:
+            raise type(error)(f"{self.chain.place(chance)}: {error}") from None
+        floats = long_decimals(self.chain.texts[chance])
+        if term and floats and type(term[1]) is Fraction and abs(term[1]) <= NOISE * min(map(Fraction, floats)):
+            raise InputError(
+                f"{self.chain.place(chance)} starts with a term that is left of cancelling {floats[0]}. {_ROUNDED}"
+            )
+        if term and (term[1] < 0 or term[0] < 0):
+            fault = "is negative" if term[1] < 0 else "exceeds 1"
+            leading = f"({brief(spell(term[1]))})*eps^({brief(spell(term[0]))})"
+            raise InputError(f"{self.chain.place(chance)} {fault} for small eps: its leading term is {leading}")
+        return term
+
+    def _distinct_rows(self, wanted: Callable[[int], bool]) -> Iterator[tuple[int, tuple[int, ...]]]:
+        """A state and its chances, for each different row that has a wanted one."""
+        chain, chosen = self.chain, set(filter(wanted, range(len(self.terms))))
+        states = (
+            {source for source, k in zip(chain.sources, chain.chances, strict=True) if k in chosen} if chosen else ()
+        )
+        rows = {tuple(sorted([k for _, k in self.rows[state]])): state for state in sorted(states, reverse=True)}
+        return ((state, row) for row, state in rows.items())
+
+    def _check_rows(self) -> None:
+        free = {k: term[1] for k, term in enumerate(self.terms) if term and term[0] == 0}
+        for state, row in self._distinct_rows(free.__contains__):
+            if (limit := sum(free[k] for k in row if k in free)) < 1:
+                continue
+            place = f"the probabilities from {brief(self.chain.states[state])}"
+            try:
+                exceeds = limit > 1 or sum(self._formula(parse(self.chain.texts[k], any_length=True)) for k in row) > 1
+            except InputError:
+                raise InputError(f"it is undecided whether {place} sum to more than 1 for small eps") from None
+            if exceeds:
+                terms = " + ".join(self.chain.texts[k] for k in row)
+                advice = f". {_ROUNDED}" if long_decimals(terms) else ""
+                raise InputError(f"{place} sum to more than 1 for small eps: {brief(terms, 120)}{advice}")
+
+    def check_at(self, epsilon: Any) -> None:
+        chain = self.chain
+        values = [
+            epsilon.evaluate(parse(text, any_length=True), may_be_zero=not term)
+            for text, term in zip(chain.texts, self.terms, strict=True)
+        ]
+        moving = {k for a, b, k in zip(chain.sources, chain.targets, chain.chances, strict=True) if a != b}
+        for chance, (value, term) in enumerate(zip(values, self.terms, strict=True)):
+            is_zero = value.is_finite() and value.contains(0)
+            if not ((value > 0 or (is_zero and chance not in moving)) if term else is_zero):
+                raise InputError(
+                    f"{chain.place(chance)} is not {'positive' if term else '0'} there, as it is for small eps"
+                )
+        for state, row in self._distinct_rows(lambda _: True):
+            if sum(values[k] for k in row) > 1:
+                raise InputError(f"the probabilities from {brief(chain.states[state])} sum to more than 1 there")
+
+    @cached_property
+    def rows(self) -> dict[int, list[tuple[int, int]]]:
+        """For each state, the targets of its transitions, with their chances."""
+        rows = defaultdict(list)
+        for source, target, chance in zip(self.chain.sources, self.chain.targets, self.chain.chances, strict=True):
+            rows[source].append((target, chance))
+        return rows
+
+    def weighted(self, weigh: Weigh) -> Callable[..., dict[int, Weight]]:
+        weights: dict[int, Weight] = {}
+
+        def steps(state: int, _most: object = None) -> dict[int, Weight]:
+            row: dict[int, Weight] = {}
+            for target, chance in self.rows[state]:
+                if target != state and (term := self.terms[chance]):
+                    if chance not in weights:
+                        weights[chance] = weigh(_Chance(self.chain.texts[chance], term))
+                    row[target] = row[target] + weights[chance] if target in row else weights[chance]
+            return row
+
+        return steps
+
+    def resistance(self, source: int, target: int, most: object = None) -> Rational | None:
+        terms = (self.terms[chance] for after, chance in self.rows[source] if after == target)
+        return min((term[0] for term in terms if term), default=None)
+
+    def name_of(self, state: int) -> str:
+        return self.chain.states[state]
+
+    def state_named(self, name: str) -> int | None:
+        return self.chain.number.get(name)
+
+    def describe(self, root: int, size: int) -> tuple[str, list[int] | None]:
+        if size == 1:
+            return super().describe(root, size)
+        names = [self.chain.states[state] for state in sorted(self.members(root))[:MAX_NAMED]]
+        return f"{{{';'.join(names)}{';...' * (size > MAX_NAMED)}}}", None

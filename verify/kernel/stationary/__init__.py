@@ -1,0 +1,1 @@
+"""What limits, masses and waiting times mean."""

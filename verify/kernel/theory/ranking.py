@@ -1,0 +1,98 @@
+"""Recurrent classes whose potentials have been found, or checked, and which of them are stable."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
+
+from verify.exact.rationals import Rational, spell
+from verify.kernel.theory.forest import Forest
+
+
+class RecurrentClass(NamedTuple):
+    name: str
+    profile: list[int] | None  # with actions numbered from 1
+    size: int
+    closed: int | None  # the closed class that holds it, numbered from 0
+    potential: Rational | None
+    root: Hashable = None  # the state that stands for it, where a chain was built
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Names can clash where an action is called D, or has a comma in its name."""
+    if len(set(names)) == len(names):
+        return names
+    taken: dict[str, None] = {}
+    for name in names:
+        while name in taken:
+            name += "'"
+        taken[name] = None
+    return list(taken)
+
+
+class Ranking:
+    """Potentials are numerators over `denominator`. `parent` and `depth` are those of a witness's groups, if any."""
+
+    def __init__(
+        self,
+        classes: Sequence[RecurrentClass],
+        denominator: int,
+        parent: Sequence[int] = (),
+        depth: Sequence[Rational] = (),
+    ) -> None:
+        self.classes, self.denominator, self._parent, self._depth = classes, denominator, parent, depth
+        least: dict[int | None, Rational] = {}
+        for _, _, _, closed, potential, _ in classes:
+            if potential is not None and (closed not in least or potential < least[closed]):
+                least[closed] = potential
+        self.excess = [None if own.potential is None else own.potential - least[own.closed] for own in classes]
+        # By closed class, the numbers of its stable classes.
+        self.stable: dict[int, list[int]] = defaultdict(list)
+        for number, above in enumerate(self.excess):
+            if above == 0:
+                self.stable[classes[number].closed or 0].append(number)
+
+    def barrier(self, closed: int) -> Rational:
+        """The order in ε of the rate at which play passes between the stable classes of a closed class."""
+        stable = self.stable[closed]
+        return self._depth[stable[0]] - self._depth[reduce(self._forest.meet, stable)]
+
+    def longest_wait(self) -> Rational:
+        """The order in 1/ε of the expected time to reach the stable set, from the slowest state of a closed class."""
+        goal: list[int | None] = [None] * len(self._parent)  # by group: the lowest above it that holds a stable class
+        for group in (number for own in self.stable.values() for number in own):
+            while group >= 0 and goal[group] is None:
+                goal[group], group = group, self._parent[group]
+        for group, parent in reversed(list(enumerate(self._parent))):
+            if goal[group] is None and parent >= 0:
+                goal[group] = goal[parent]
+        return max(
+            self._depth[c] - self._depth[own] for c, own in enumerate(goal[: len(self.classes)]) if own is not None
+        )
+
+    @cached_property
+    def _forest(self) -> Forest:
+        return Forest(self._parent)
+
+    def to_json(self) -> dict[str, Any]:
+        classes, denominator = self.classes, self.denominator
+        stable = {number for own in self.stable.values() for number in own}
+        names = _distinct([own.name for own in classes])
+        rows = [
+            {
+                "name": names[number],
+                "profile": profile,
+                "size": size,
+                "closed_class": None if closed is None else closed + 1,
+                "potential": None if potential is None else spell(potential, denominator),
+                "stable": number in stable,
+            }
+            for number, (_, profile, size, closed, potential, _) in enumerate(classes)
+        ]
+        gap = min(filter(None, self.excess), default=None)
+        return {
+            "closed_classes": len(self.stable),
+            "stable": [names[number] for number in sorted(stable)],
+            "gap": None if gap is None else spell(gap, denominator),
+            "classes": rows,
+        }

@@ -1,0 +1,1 @@
+"""Untrusted: finds answers and their witnesses. `check` loads none of it for a current certificate."""

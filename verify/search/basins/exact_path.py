@@ -1,0 +1,87 @@
+"""One best-response path, followed exactly."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, combinations, product
+
+from flint import fmpq
+
+from verify.base.errors import Rejected
+from verify.exact.expressions import is_readable
+from verify.exact.linear import Matrix, Vector, solve
+from verify.exact.reals import Exact, Field, floor
+from verify.kernel.dynamics.best_replies import End, Flow, Point, apply_move, combined
+from verify.search.basins.budget import Budget, GaveUp
+from verify.search.basins.moves import Guide, Move, last_round
+
+MAX_MOVES = 2_000
+
+
+def _cones(flow: Flow, point: Point) -> Iterator[Matrix]:
+    """Small simplices round the point, within its tie. Their corners have few digits."""
+    first, *others = flow.tied([point])
+    ties = [[a - b for a, b in zip(flow.matrix[first], flow.matrix[j], strict=True)] for j in others] + [
+        [1] * flow.size
+    ]
+    shares = [weight / sum(point[: flow.size]) for weight in point[: flow.size]]
+    for bound in combinations(range(flow.size), len(ties)):
+        if solve([[row[k] for k in bound] for row in ties], [0] * len(ties)):
+            break
+    else:
+        return
+    free = [k for k in range(flow.size) if k not in bound]
+
+    def corner(values: Vector) -> list[Exact]:
+        fixed = [[int(k == own) for k in range(flow.size)] for own in free]
+        return solve([*ties, *fixed], [0] * len(others) + [1, *values]) or []
+
+    for digits in (3, 6, 12):
+        centre = [fmpq(floor(shares[k] * 10 ** (digits + 3)), 10 ** (digits + 3)) for k in free]
+        offsets = [[int(k == own) for k in free] for own in free] + [[-1] * len(free)]
+        yield [corner(combined(centre, fmpq(1, 10**digits), offset)) for offset in offsets]
+
+
+def _circles(flow: Flow, point: Point, history: Sequence[Move]) -> Iterator[Move]:
+    """Proofs to try that the latest round repeats for ever."""
+    for length in range(3, len(history) // 3 + 1):
+        if history[-2 * length : -length] == history[-length:] and all(
+            move[0] == "advance" for move in history[-length:]
+        ):
+            for corners, rounds in product(_cones(flow, point), (2, 8)):
+                moves = [move[1:] for move in history[-length:]] * rounds
+                texts = [list(map(str, corner)) for corner in corners]
+                if all(map(is_readable, chain(*texts))):
+                    yield ["circle", texts, moves]
+            return
+
+
+def walk(guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0) -> Iterator[tuple[Move, Point | End]]:
+    """Each move, with where it leads. Raises GaveUp."""
+    flow = guide.flow
+    history: list[Move] = []
+    point = flow.point(start)
+    while len(history) < MAX_MOVES:
+        count, shortcuts = len(history), len(history) >= shortcuts_after
+        circles = _circles(flow, point, history) if shortcuts and count >= 16 and count.bit_count() == 1 else ()
+        for move in chain(circles, guide.propose([point], history, shortcuts)):
+            with suppress(Rejected):
+                result = apply_move(flow, [point], move, field)
+                break
+        else:
+            raise GaveUp("no move applies")
+        history.append(move)
+        yield move, result if isinstance(result, End) else (point := result[0])
+        if isinstance(result, End):
+            return
+    seems = "seems to cycle, but that is not proved" if last_round(history) else "has not settled"
+    raise GaveUp(f"after {MAX_MOVES:,} switches the path {seems}")
+
+
+def follow(guide: Guide, field: Field, start: Vector, budget: Budget) -> tuple[End, list[Move]]:
+    moves = []
+    for move, result in walk(guide, field, start):
+        moves.append(move)
+        if isinstance(result, End):
+            return result, moves
+        budget.spend()
+    raise AssertionError("a walk ends or gives up")

@@ -1,0 +1,65 @@
+"""Best-response basins, by cutting the simplex into pieces whose paths all make the same moves."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations
+from typing import Any
+
+from verify.base.errors import Rejected
+from verify.base.progress import Progress
+from verify.exact.expressions import is_readable
+from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.subdivision import Subdivision
+from verify.search.basins.budget import Budget, GaveUp
+from verify.search.basins.moves import Guide, Move
+
+MAX_MOVES = 300
+# Once this little of the simplex is left open, pieces that have made so many moves are left.
+ENOUGH, MANY_MOVES = 1e-13, 24
+
+
+def _work_on(division: Subdivision, guide: Guide, history: Sequence[Move]) -> tuple[list[Move], int]:
+    """The moves made on the next piece, and how many parts it was cut into."""
+    made: list[Move] = []
+    while division.is_open and len(history) + len(made) < MAX_MOVES:
+        for move in guide.propose(division.piece.corners, [*history, *made]):
+            if move[0] == "split":
+                move = ["split", [list(map(str, row)) for row in move[1]]]
+                if not all(is_readable(text) for row in move[1] for text in row if len(text) > 100):
+                    continue
+                # A cut for a shortcut is of use only if its first part, where the shortcut applies, is not empty.
+                parts = division.parts(move[1])
+                if sum(map(bool, parts)) < 2 or (set(move[1][0]) == {"0"} and not parts[0]):
+                    continue
+                return [*made, move], division.enqueue(parts)
+            with suppress(Rejected):
+                division.apply(move)
+                made.append(move)
+                break
+        else:
+            break
+    return made, 0
+
+
+def subdivide(question: Question, budget: Budget, progress: Progress) -> tuple[Subdivision, dict[str, Any], str]:
+    """The finished subdivision, its witness, and why part of the simplex is left open, if it is."""
+    division = Subdivision(question)
+    guide, nodes, reason = Guide(division.flow), [], "the subdivision was stopped, and may never end"
+    histories: list[Sequence[Move]] = [[]]
+    for history in histories:  # which grows
+        if budget.is_spent():
+            reason = "the time ran out; try more --seconds, or --samples"
+            break
+        progress(f"Cutting the simplex: {division.covered:.2%} settled")
+        division.next_piece()
+        is_left = 1 - division.covered < ENOUGH and len(history) > MANY_MOVES
+        try:
+            with budget.watching(question.field):
+                made, parts = ([], 0) if is_left else _work_on(division, guide, history)
+        except GaveUp as error:
+            made, parts, reason = [], 0, str(error)
+            if question.dynamic == "imitate-best" and any(a == b for a, b in combinations(question.matrix, 2)):
+                reason = "copies of an action keep their proportions, so their limits vary with the start"
+        nodes.append(made)
+        histories += [[*history, *(move for move in made if move[0] != "split")]] * parts
+    return division, {"kind": "pieces", "pieces": nodes}, reason

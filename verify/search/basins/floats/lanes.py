@@ -1,0 +1,199 @@
+"""Many paths side by side, for a field without switches. Every inner loop runs along the lanes, so it is vectorised.
+
+The field is its recorded tape, replayed on rows of lanes. A lane whose path has arrived takes the next start.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from verify.base import jit
+from verify.exact.linear import dot
+from verify.kernel.dynamics.fields import System
+from verify.kernel.dynamics.motion import Chart, Mode, Motion
+from verify.kernel.dynamics.series import Tape
+from verify.search.basins.floats.scheme import (
+    FIRST_STEP,
+    MAX_STEPS,
+    TABLEAU,
+    UNSETTLED,
+    Traps,
+    error_in,
+    step_factor,
+    trap_holding,
+)
+
+LANES = 128
+_STAGES = np.arange(7)
+_SUM, _PRODUCT, _QUOTIENT = range(3)
+# A weight below e^-60 of the largest is lost in rounding beside it, in a game of the scale that lanes are for.
+_FLOOR = -60.0
+
+
+class Program(NamedTuple):
+    """Node k has row `size + k` of the values, and the inputs first[k] to first[k + 1] - 1."""
+
+    kind: Any
+    constant: Any
+    first: Any
+    inputs: Any
+    factors: Any
+    rates: Any  # the row of each action's growth rate
+
+
+def program_of(system: System) -> Program:
+    _, weights, _, rates, _ = Motion(system, dot, math.exp, math.log).recorded(Mode(), Chart(0))
+    nodes = list(Tape(rates, dot, 0.0).nodes)
+    row = {node: k for k, node in enumerate([*weights, *nodes])}
+    return Program(
+        np.array([("sum", "product", "quotient").index(node.kind) for node in nodes]),
+        np.array([node.constant for node in nodes], dtype=float),
+        np.cumsum([0, *(len(node.inputs) for node in nodes)]),
+        np.array([row[part] for node in nodes for part in node.inputs], dtype=np.int64),
+        np.array([factor for node in nodes for factor in node.factors or [1] * len(node.inputs)], dtype=float),
+        np.array([row[node] for node in rates]),
+    )
+
+
+class _Room(NamedTuple):
+    """The last axis of each array is the lanes, but for `weights`."""
+
+    position: Any
+    trial: Any
+    stages: Any
+    values: Any
+    h: Any  # 0 in a lane that has just been given a start
+    error: Any
+    scratch: Any
+    start: Any
+    steps: Any
+    weights: Any
+
+
+def _exp(power: float) -> float:
+    """For a power of at most 0, by a series and squaring, which vectorise as the library's function does not."""
+    x = (power if power > _FLOOR else _FLOOR) * (1 / 128)
+    result = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x * (1 / 120 + x * (1 / 720 + x * (1 / 5040)))))))
+    for _ in range(7):
+        result *= result
+    return result
+
+
+def _combine(out: Any, constant: float, factors: Any, rows: Any, picks: Any, lanes: int) -> None:
+    """out = constant + Σ factors[k]·rows[picks[k]], three terms at a time, since storing costs more than adding."""
+    last = len(picks) - 1
+    if last < 0:
+        _fill(out, constant, lanes)
+    for k in range(0, last + 1, 3):
+        a, b, c = factors[k], factors[k + 1] if k < last else 0.0, factors[k + 2] if k + 1 < last else 0.0
+        x, y, z = rows[picks[k]], rows[picks[min(k + 1, last)]], rows[picks[min(k + 2, last)]]
+        if k == 0:
+            for lane in range(lanes):
+                out[lane] = constant + a * x[lane] + b * y[lane] + c * z[lane]
+        else:
+            for lane in range(lanes):
+                out[lane] += a * x[lane] + b * y[lane] + c * z[lane]
+
+
+def _fill(row: Any, value: float, lanes: int) -> None:
+    for lane in range(lanes):
+        row[lane] = value
+
+
+def _evaluate(program: Program, room: _Room, stage: int, lanes: int) -> None:
+    """The rates at `trial`, which is shifted so that its largest logarithm is 0."""
+    size, top, values = len(room.trial), room.scratch, room.values
+    _fill(top, -math.inf, lanes)
+    for k in range(size):
+        own = room.trial[k]
+        for lane in range(lanes):
+            top[lane] = own[lane] if own[lane] > top[lane] else top[lane]
+    for k in range(size):
+        own, weight = room.trial[k], values[k]
+        for lane in range(lanes):
+            own[lane] -= top[lane]
+            weight[lane] = _exp(own[lane])
+    for node in range(len(program.kind)):
+        out, first = values[size + node], program.first[node]
+        if program.kind[node] == _SUM:
+            last = program.first[node + 1]
+            _combine(
+                out, program.constant[node], program.factors[first:last], values, program.inputs[first:last], lanes
+            )
+            continue
+        left, right = values[program.inputs[first]], values[program.inputs[first + 1]]
+        if program.kind[node] == _PRODUCT:
+            for lane in range(lanes):
+                out[lane] = left[lane] * right[lane]
+        else:
+            for lane in range(lanes):
+                out[lane] = left[lane] / right[lane]
+    for k in range(size):
+        out, rate = room.stages[k, stage], values[program.rates[k]]
+        for lane in range(lanes):
+            out[lane] = rate[lane]
+
+
+def _try_step(program: Program, room: _Room, tolerance: float, lanes: int) -> None:
+    """Leaves the step's end in `trial`, its weights in `values`, its rates in the last stage, and its `error`."""
+    change, h, error = room.scratch, room.h, room.error
+    _fill(error, 0.0, lanes)
+    for stage in range(7):
+        for k in range(len(room.position)):
+            here, trial = room.position[k], room.trial[k]
+            _combine(change, 0.0, TABLEAU[stage], room.stages[k], _STAGES[: stage + 1], lanes)
+            if stage < 6:
+                for lane in range(lanes):
+                    trial[lane] = here[lane] + h[lane] * change[lane]
+            else:
+                for lane in range(lanes):
+                    own = error_in(h[lane] * change[lane], here[lane], tolerance)
+                    error[lane] = error[lane] if own < error[lane] else own
+        if stage < 6:
+            _evaluate(program, room, stage + 1, lanes)
+
+
+def _begin(room: _Room, lane: int, logarithms: Any, start: int) -> None:
+    """A first step of length 0 then finds the start's weights and rates."""
+    room.start[lane], room.steps[lane], room.h[lane] = start, 0, 0.0
+    for k in range(len(room.position)):
+        room.position[k, lane], room.stages[k, 0, lane] = logarithms[start, k], 0.0
+
+
+def _follow_all(program: Program, traps: Traps, tolerance: float, room: _Room, logarithms: Any, outcomes: Any) -> None:
+    size, lanes = len(room.position), min(len(room.h), len(logarithms))
+    for lane in range(lanes):
+        _begin(room, lane, logarithms, lane)
+    taken = lanes
+    while lanes:
+        _try_step(program, room, tolerance, lanes)
+        for lane in range(lanes - 1, -1, -1):
+            trap, fastest = UNSETTLED, 0.0
+            if room.error[lane] <= 1:
+                for k in range(size):
+                    room.position[k, lane], room.stages[k, 0, lane] = room.trial[k, lane], room.stages[k, 6, lane]
+                    room.weights[k], fastest = room.values[k, lane], max(fastest, abs(room.stages[k, 6, lane]))
+                trap = trap_holding(traps, room.weights, size)
+            room.h[lane] = room.h[lane] * step_factor(room.error[lane]) if room.steps[lane] else FIRST_STEP / fastest
+            room.steps[lane] += 1
+            if trap == UNSETTLED and room.steps[lane] < MAX_STEPS and room.h[lane] < 1e150:
+                continue
+            outcomes[room.start[lane]] = trap
+            if taken < len(logarithms):
+                _begin(room, lane, logarithms, taken)
+                taken += 1
+                continue
+            lanes -= 1  # the last lane moves into this one
+            room.start[lane], room.steps[lane], room.h[lane] = room.start[lanes], room.steps[lanes], room.h[lanes]
+            for k in range(size):
+                room.position[k, lane], room.stages[k, 0, lane] = room.position[k, lanes], room.stages[k, 0, lanes]
+
+
+def follow_in_lanes(program: Program, traps: Traps, tolerance: float, starts: Any, outcomes: Any) -> None:
+    size = len(program.rates)
+    rows = [(size,), (size,), (size, 7), (size + len(program.kind),), (), (), ()]
+    position, trial, stages, values, h, error, scratch = (np.zeros((*shape, LANES)) for shape in rows)
+    start, steps = np.zeros((2, LANES), dtype=np.int64)
+    room = _Room(position, trial, stages, values, h, error, scratch, start, steps, np.zeros(size))
+    jit.compiled(_follow_all, floats=True)(program, traps, tolerance, room, np.log(starts), outcomes)

@@ -1,0 +1,208 @@
+"""One path after another, for any dynamic: with switches, slides, and payoffs of very different sizes."""
+
+from math import exp, inf, log, sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from verify.base import jit
+from verify.kernel.dynamics.fields import System, Work, dimension, lead, velocity
+from verify.search.basins.floats.scheme import (
+    FIRST_STEP,
+    MAX_STEPS,
+    TABLEAU,
+    UNSETTLED,
+    Traps,
+    error_in,
+    step_factor,
+    trap_holding,
+)
+from verify.search.basins.ties import MAX_TIED, way_on
+
+AT_TIE = 2e-6  # a lead, as the logarithm of what speaks for it over what speaks against
+SLIDE_OVERSHOOT = 1e-3
+
+
+class _Room(NamedTuple):
+    position: Any
+    trial: Any
+    state: Any  # the weights at the point last evaluated
+    stages: Any
+    best: Any
+    tied: Any
+    leads: Any  # by guard: its value and slope now, then after the trial step
+    work: Work
+    tolerance: float  # for the error of one step, in a logarithm
+
+
+def _evaluate(system: System, position: Any, count: int, room: _Room, stage: int) -> None:
+    top = position[0]
+    for k in range(1, system.size):
+        top = max(top, position[k])
+    for k in range(len(position)):
+        if k < system.size:
+            room.state[k] = exp(position[k] - top)
+        else:
+            room.state[k] = position[k] if room.work.plain[k - system.size] else exp(position[k])
+    velocity(system, room.state, room.best, count, -1, room.work, room.stages[stage])
+
+
+def _rechart(system: System, count: int, room: _Room) -> None:
+    """Make s_i plain for just the best responses."""
+    for k in range(system.size, len(room.position)):
+        is_best = False
+        for m in range(count):
+            is_best = is_best or room.best[m] == k - system.size
+        if is_best != room.work.plain[k - system.size]:
+            room.position[k] = exp(room.position[k]) if is_best else log(room.position[k])
+            room.work.plain[k - system.size] = is_best
+
+
+def _measure_leads(system: System, count: int, room: _Room, stage: int, column: int) -> float:
+    """Notes each guard, and returns a step within which no lead can vanish at the present rates."""
+    longest, rates, leads = inf, room.stages[stage], room.leads
+    for j in range(system.rows):
+        leads[j, column], leads[j, column + 1] = inf, 0.0
+    for m in range(count):
+        leads[room.best[m], column] = room.work.mix[m] if count > 1 else 1.0
+        leads[room.best[m], column + 1] = np.nan  # marks a sliding action's share
+    for j in range(system.rows):
+        if leads[j, column] != inf:
+            continue
+        start = (room.best[0] * system.rows + j) * system.size
+        pro = con = pro_rate = con_rate = con_square = 0.0
+        fastest = -inf
+        for k in range(system.size):
+            term = system.gaps[start + k] * room.state[k]
+            if term > 0:
+                pro, pro_rate = pro + term, pro_rate + term * rates[k]
+            elif term < 0:
+                con, con_rate = con - term, con_rate - term * rates[k]
+                con_square, fastest = con_square - term * rates[k] * rates[k], max(fastest, rates[k])
+        if con > 0:
+            pro_rate, con_rate = pro_rate / pro if pro > 0 else 0.0, con_rate / con
+            margin, slope = log(pro / con), pro_rate - con_rate
+            leads[j, column], leads[j, column + 1] = margin, slope
+            if fastest > pro_rate:
+                margin = max(margin, AT_TIE)
+                bend = max(con_square / con - con_rate * con_rate, 0.0) + (fastest - con_rate) ** 2 / 4
+                curved = 2 * margin / (sqrt(slope * slope + 2 * bend * margin) - slope)
+                longest = min(longest, max(margin / (fastest - pro_rate), curved))
+    return longest
+
+
+def _shortening(system: System, leads: Any, h: float) -> float:
+    """1 if the trial step passed no switch, and otherwise the share of it to try."""
+    share = 1.0
+    for j in range(system.rows):
+        before, falling, after, rising = leads[j, 0], leads[j, 1], leads[j, 2], leads[j, 3]
+        if after < min(before, 0.0) - (SLIDE_OVERSHOOT if falling != falling else AT_TIE):
+            share = min(share, max(0.1, before / (before - after)) if 0 < before < inf else 0.5)
+        elif falling < 0 < rising and before + falling * (before - after + rising * h) / (rising - falling) < -AT_TIE:
+            share = min(share, 0.5)  # the tangents at the two ends meet below zero
+    return share
+
+
+def _switch(system: System, count: int, room: _Room) -> int:
+    """The number of best responses from here on, negated if they have changed; 0 if there is no one way on."""
+    leads, tied, met = room.leads, 0, False
+    for m in range(count):
+        if leads[room.best[m], 0] < 0:
+            room.best[m] = room.best[count - 1]
+            return 1 - count
+    for j in range(system.rows):
+        met = met or (leads[j, 0] < AT_TIE and leads[j, 1] < 0)
+        if leads[j, 0] < 4 * AT_TIE or leads[j, 1] != leads[j, 1]:
+            room.tied[tied] = j
+            tied += 1
+    if not met:
+        return count
+    if tied > MAX_TIED:
+        return 0
+    return -max(0, way_on(system, room.state, room.tied, tied, room.work, room.stages[1], room.best))
+
+
+def _follow(system: System, traps: Traps, room: _Room) -> int:
+    position, trial, stages, best = room.position, room.trial, room.stages, room.best
+    imitates, count, h, longest, is_stale = system.rest != 0, 1, 0.0, inf, True
+    best[0] = 0
+    _evaluate(system, position, 1, room, 0)
+    for j in range(1, system.rows if imitates else 0):
+        if lead(system, j, best[0], room.state) > 0:
+            best[0] = j
+    is_new = True
+    for _ in range(MAX_STEPS):
+        if is_new:
+            trap = trap_holding(traps, room.state, system.size)
+            if trap != UNSETTLED:
+                return trap
+            for k in range(0 if imitates else system.size):  # the replicator measures from the commonest action
+                if position[k] > position[best[0]]:
+                    best[0], is_stale = k, True
+            if imitates and not is_stale:
+                count = _switch(system, count, room)
+                if count == 0:
+                    return UNSETTLED
+                count, is_stale = abs(count), count < 0
+            if is_stale:
+                _rechart(system, count, room)
+                _evaluate(system, position, count, room, 0)
+                longest, is_stale = _measure_leads(system, count, room, 0, 0) if imitates else inf, False
+            if h == 0:
+                for k in range(system.size):
+                    h = max(h, abs(stages[0, k]))
+                h = FIRST_STEP / h
+        step = min(h, longest)
+        if not 0 < step < inf:
+            return UNSETTLED
+        for stage in range(6):
+            for k in range(len(position)):
+                change = 0.0
+                for earlier in range(stage + 1):
+                    change += TABLEAU[stage, earlier] * stages[earlier, k]
+                trial[k] = position[k] + step * change
+            _evaluate(system, trial, count, room, stage + 1)
+        error, top = 0.0, -inf
+        for k in range(len(position)):
+            change = 0.0
+            for stage in range(7):
+                change += TABLEAU[6, stage] * stages[stage, k]
+            own = error_in(step * change, position[k], room.tolerance)
+            error = max(error, own if own == own else inf)
+            top = max(top, trial[k]) if k < system.size else top
+        proposed = step * step_factor(error)
+        is_new = error <= 1
+        if not is_new:
+            h = proposed
+            continue
+        if imitates:
+            further = _measure_leads(system, count, room, 6, 2)
+            share = _shortening(system, room.leads, step)
+            if share < 1:
+                longest, is_new = step * share, False
+                continue
+            longest = further
+            for j in range(system.rows):
+                room.leads[j, 0], room.leads[j, 1] = room.leads[j, 2], room.leads[j, 3]
+        h = max(h, proposed) if step < h else proposed
+        for k in range(len(position)):
+            position[k], stages[0, k] = trial[k] - (top if k < system.size else 0.0), stages[6, k]
+    return UNSETTLED
+
+
+def _follow_all(system: System, traps: Traps, room: _Room, starts: Any, outcomes: Any) -> None:
+    for number in range(len(starts)):
+        for k in range(len(room.position)):
+            room.position[k] = log(starts[number, k]) if k < system.size else system.rest
+        for k in range(system.size):
+            room.work.plain[k] = True
+        outcomes[number] = _follow(system, traps, room)
+
+
+def follow_singly(system: System, traps: Traps, tolerance: float, starts: Any, outcomes: Any) -> None:
+    rows, size = system.rows, dimension(system)
+    work = Work(np.zeros(rows, dtype=bool), *map(np.zeros, (rows, MAX_TIED * size, MAX_TIED**2, MAX_TIED)))
+    position, trial, state = np.zeros((3, size))
+    best, tied = np.zeros((2, rows), dtype=np.int64)
+    room = _Room(position, trial, state, np.zeros((7, size)), best, tied, np.zeros((rows, 4)), work, tolerance)
+    jit.compiled(_follow_all, floats=True)(system, traps, room, starts, outcomes)

@@ -1,0 +1,109 @@
+"""Choosing the next move of an exact best-response path, or of a whole piece of starts."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from flint import fmpq
+
+from verify.base.errors import Rejected
+from verify.exact.linear import Matrix, dot
+from verify.exact.reals import Exact
+from verify.kernel.dynamics.best_replies import Flow, Point
+from verify.kernel.dynamics.equilibria import equaliser, extreme_equilibria, is_equilibrium
+from verify.kernel.dynamics.uniqueness import MAX_LISTED, Actions, cycle_growth, growth_among, undominated
+from verify.search.basins.budget import GaveUp, NotUnique
+from verify.search.basins.regions import supports
+
+Move = list[Any]
+
+
+def last_round(history: Sequence[Move]) -> Sequence[Move]:
+    """The advances since the latest one was last made, if it has been."""
+    for back in range(2, len(history) + 1):
+        if history[-back][0] != "advance":
+            break
+        if history[-back] == history[-1]:
+            return history[1 - back :]
+    return []
+
+
+class Guide:
+    """`propose` gives the moves worth trying, best first. A piece that needs cutting gets ["split", rows]."""
+
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+        self.way = cache(self._way)
+        # Every move is linear in the payoffs, so what it does to these gives it as rows.
+        self.units = [[fmpq(k == flow.size + j) for k in range(flow.size + len(flow.rows))] for j in flow.rows]
+        self.zero = [fmpq(0)] * len(flow.rows)
+
+    def _way(self, tied: Actions) -> Actions | GaveUp:
+        flow, left = self.flow, undominated(self.flow.matrix, tied)
+        mixes = {own: mix for own in supports(left) if (mix := equaliser(flow.matrix, own))}
+        ways = [own for own, mix in mixes.items() if is_equilibrium(flow.matrix, tied, mix)]
+        if ways and flow.is_only_way(tied, ways[0]):
+            return ways[0]
+        spirals_out = growth_among(flow.matrix, left) is not None
+        if len(ways) > 1 or spirals_out or (len(left) <= MAX_LISTED and len(extreme_equilibria(flow.matrix, left)) > 1):
+            return NotUnique()
+        return GaveUp("the path meets a tie of best responses from which it may have more than one way on")
+
+    def _leads(self, images: Sequence[Point], leader: int, others: Sequence[int]) -> list[list[Exact]]:
+        return [[self.flow.lead(image, leader, j) for image in images] for j in others]
+
+    def _shortcuts(self, tied: Actions, support: Actions, history: Sequence[Move]) -> list[tuple[Move, Matrix]]:
+        """Moves that stand for infinitely many switches, each with the rows that must be positive for it."""
+        flow = self.flow
+        found: list[tuple[Move, Matrix]] = []
+        circling = tuple(sorted({action for move in last_round(history) for action in move[1]}))
+        for after in range(flow.size) if len(tied) == 2 and len(support) == 1 else ():
+            cycle = (support[0], after, sum(tied) - support[0])
+            if after not in tied and (growth := cycle_growth(flow.matrix, cycle)) is not None:
+                ends = [flow.centre(unit, cycle, growth) for unit in self.units] if growth < 1 else []
+                outside = [j for j in flow.rows if j not in cycle] if ends and set(circling) == set(cycle) else []
+                found.append((["spiral", list(cycle)], self._leads(ends, cycle[0], outside)))
+        return found + self._settling(circling if len(circling) > 3 else ())
+
+    def _settling(self, support: Actions) -> list[tuple[Move, Matrix]]:
+        try:
+            return [(["settle", list(support)], self.flow.attraction(support))]
+        except Rejected:
+            return []
+
+    def propose(self, points: Sequence[Point], history: Sequence[Move], shortcuts: bool = True) -> Iterator[Move]:
+        flow = self.flow
+        tied = flow.tied(points)
+        if shortcuts and not history:
+            yield from (move for move, _ in self._settling(tuple(range(flow.size))))
+        if not tied:
+            yield ["split", [[-entry for entry in unit[flow.size :]] for unit in self.units]]
+            return
+        present = flow.present(tied)
+        support = self.way(present) if present else ()
+        if isinstance(support, GaveUp):
+            yield from (move for move, _ in self._settling(present))
+            raise support.with_traceback(None)
+        if not support or set(flow.gaining(support)) & set(tied):
+            yield ["stop", list(support)]
+            return
+        if present != tied:
+            raise NotUnique
+        for move, rows in self._shortcuts(present, support, history) if shortcuts else ():
+            yield move
+            if rows and len(points) > 1:
+                yield ["split", [self.zero, *rows]]
+        gaining = flow.gaining(support)
+        if not gaining:
+            yield ["arrive", list(support)]
+            return
+        leads = self._leads(self.units, support[0], gaining)
+        rates = [flow.lead(flow.direction(support), j, support[0]) for j in gaining]
+        waits = [[entry / rate for entry in row] for row, rate in zip(leads, rates, strict=True)]
+        times = [[dot(row, point[flow.size :]) for row in waits] for point in points]
+        soonest = list(map(min, times))
+        for k, until in enumerate(gaining):
+            if all(own[k] == least for own, least in zip(times, soonest, strict=True)):
+                yield ["advance", list(support), until]
+                return
+        yield ["split", waits]

@@ -1,0 +1,59 @@
+"""Finding a population's traps."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations, islice
+
+from flint import arb_mat
+
+from verify.exact.balls import Ball, precision
+from verify.exact.reals import Exact, ball
+from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating, support_of
+from verify.kernel.dynamics.fields import STRAIGHTFORWARD
+from verify.kernel.dynamics.population import Population
+from verify.kernel.dynamics.traps import DISTANCE, Trap, trap_at
+
+MAX_SUPPORTS = 5_000
+
+
+def supports(actions: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """The smallest subsets, which is all of them for up to 12 actions, and the whole."""
+    proper = chain.from_iterable(combinations(actions, size) for size in range(1, len(actions)))
+    return chain(islice(proper, MAX_SUPPORTS), [tuple(actions)])
+
+
+def _may_be_equilibrium(matrix: list[list[Ball]], support: Sequence[int]) -> bool:
+    """A quick test in balls, to spare most supports the exact work."""
+    system = arb_mat([[*(matrix[i][k] for k in support), -1] for i in support] + [[1] * len(support) + [0]])
+    *shares, value = system.solve(arb_mat([[0]] * len(support) + [[1]]), nonstop=True).entries()
+    if any(share < 0 for share in shares):
+        return False
+    return not any(sum(row[k] * share for k, share in zip(support, shares, strict=True)) > value for row in matrix)
+
+
+def find_traps(population: Population) -> list[Trap]:
+    with precision(128):
+        matrix = [list(map(ball, row)) for row in population.matrix[: population.size]]
+        likely = [own for own in supports(range(population.size)) if _may_be_equilibrium(matrix, own)]
+    return [trap for support in likely if (trap := trap_at(population, support))]
+
+
+def near(limit: Sequence[Exact], distance: Exact) -> Trap:
+    """A neighbourhood in the form of a trap. Nothing says that paths stay in it."""
+    return Trap(tuple(support_of(limit)), list(limit), DISTANCE, list(limit), distance)
+
+
+def full_tie(population: Population, distance: Exact, start: Sequence[Exact] | None = None) -> list[Trap]:
+    """The evolutionarily stable point, if any, at which every payoff is the same.
+
+    (4) and (8) do not slow down near it. A path that closes in gets there in finite time and is then at rest, so a
+    numerical path counts as there once it is within `distance`, or that part of its distance at `start`: merely
+    starting near is not closing in. No proof may use this.
+    """
+    everyone = range(population.size)
+    is_whole = len(population.matrix) == population.size and (
+        population.form != STRAIGHTFORWARD or population.weight == 0
+    )
+    limit = equaliser(population.matrix, everyone) if is_whole else None
+    if limit and start:
+        distance *= sum(abs(a - b) for a, b in zip(limit, start, strict=True)) / 2
+    return [near(limit, distance)] if limit and is_self_defeating(population.matrix, everyone) else []

@@ -1,0 +1,181 @@
+"""Basin shares from uniform starts. They are statistical, and rest on numerical paths."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
+from functools import partial
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from verify.base.parallel import Workers
+from verify.base.progress import Progress
+from verify.exact.linear import Vector
+from verify.exact.reals import Exact
+from verify.kernel.dynamics.best_replies import Flow
+from verify.kernel.dynamics.claims import decimal, grouped, head
+from verify.kernel.dynamics.population import Population
+from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.traps import has_closed_orbits
+from verify.search.basins import exact_path, precise
+from verify.search.basins.binomial import lower_bound, upper_bound
+from verify.search.basins.budget import Budget, GaveUp
+from verify.search.basins.floats import Integrator
+from verify.search.basins.floats.scheme import UNSETTLED
+from verify.search.basins.moves import Guide
+from verify.search.basins.regions import find_traps, full_tie
+
+CHUNK = 2_500
+CHUNKS_AT_A_TIME = 40
+NO_LIMIT = -2
+PRECISE_DIGITS = 16
+# Steps for one start that floats leave unsettled, and for all of them. They are not seconds, so that a seed always
+# gives the same answer. The precise path is not tried again once it has failed several times more than it has helped.
+STEPS_FOR_ONE, STEPS_FOR_ALL, EXACT_STEPS_FOR_ALL, MAX_FAILURES = 1_000, 5_000, 100_000, 2
+
+
+def _threads() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _in_floats(integrator: Integrator, starts: Any, threads: int) -> Any:
+    with ThreadPoolExecutor(threads) as pool:
+        return np.concatenate(list(pool.map(integrator, np.split(starts, range(CHUNK, len(starts), CHUNK)))))
+
+
+class Sorter:
+    """Gives each start the number of its limit in `limits`, or UNSETTLED or NO_LIMIT."""
+
+    def __init__(self, question: Question, samples: int, face: Vector | None = None) -> None:
+        """With `face`, a point inside it, starts give weights to that face's actions alone."""
+        self.question = question
+        centre = face or [fmpq(1, question.size)] * question.size
+        self.population = Population(question.form, question.weight, question.matrix, centre, merge=False)
+        self.traps = find_traps(self.population)
+        reachable = self.traps + full_tie(self.population, fmpq(1, 10**4))
+        self.limits = [self.population.lifted(trap.limit) for trap in reachable]
+        # Starts within the path's error of a boundary can be misplaced. This keeps them to about one in a whole run.
+        self.integrator = Integrator(self.population, reachable, tolerance=min(1e-4, 10 / samples))
+        self.all_cycle = self.population.is_replicator and has_closed_orbits(question.matrix)
+        self.guide = Guide(Flow(question.matrix)) if question.weight == 0 else None
+        self.steps, self.failures = EXACT_STEPS_FOR_ALL if self.guide else STEPS_FOR_ALL, 0
+
+    def in_floats(self, starts: Any) -> Any:
+        return _in_floats(self.integrator, starts, _threads())
+
+    def _precisely(self, weights: Sequence[float]) -> int:
+        exact = [fmpq(*weight.as_integer_ratio()) for weight in weights]
+        question, start, budget = self.question, [weight / sum(exact) for weight in exact], Budget(steps=STEPS_FOR_ONE)
+        try:
+            if self.guide:
+                limit = exact_path.follow(self.guide, question.field, start, budget)[0].limit
+            else:
+                population = Population(question.form, question.weight, question.matrix, start, merge=False)
+                limit = precise.settle(population, self.traps, PRECISE_DIGITS, budget)[0].limit
+        except GaveUp:
+            self.failures += budget.is_spent() or not self.guide
+            return UNSETTLED
+        finally:
+            self.steps -= int(STEPS_FOR_ONE + 1 - budget.steps)
+        self.failures -= 1
+        if limit is not None and limit not in self.limits:
+            self.limits.append(limit)
+        return NO_LIMIT if limit is None else self.limits.index(limit)
+
+    def finish(self, outcomes: Any, unsettled: Any) -> Any:
+        """Follow the `unsettled` starts precisely. They share one budget, so this runs in one place and in order."""
+        numbers = np.flatnonzero(outcomes == UNSETTLED) if self.guide or self.limits else ()
+        for number, start in zip(numbers, unsettled, strict=False):
+            if self.steps <= 0 or self.failures >= MAX_FAILURES:
+                break
+            outcomes[number] = self._precisely(start.tolist())
+        return outcomes
+
+    def __call__(self, starts: Any) -> Any:
+        return self.finish(*_roughly(None if self.all_cycle else self.integrator, starts, _threads()))
+
+
+def _roughly(integrator: Integrator | None, starts: Any, threads: int) -> tuple[Any, Any]:
+    """Each start's outcome in floats, and the starts that they leave unsettled. Without an integrator all cycle."""
+    outcomes = _in_floats(integrator, starts, threads) if integrator else np.full(len(starts), NO_LIMIT)
+    return outcomes.astype(np.int32), starts[outcomes == UNSETTLED]
+
+
+def _blocks(size: int, samples: int, seed: int) -> Iterator[tuple[Any, tuple[int, int]]]:
+    """For each block of starts, the generator as it stands before it, and its shape. A worker needs no more."""
+    source = np.random.default_rng(seed)
+    for done in range(0, samples, CHUNK * CHUNKS_AT_A_TIME):
+        shape = min(CHUNK * CHUNKS_AT_A_TIME, samples - done), size
+        yield deepcopy(source), shape
+        source.standard_exponential(shape)
+
+
+def _follow(integrators: Sequence[Integrator | None], threads: int, block: tuple[Any, tuple[int, int]]) -> list[Any]:
+    """Independent exponential weights are uniform on the simplex once they are scaled to sum to 1."""
+    starts = np.maximum(deepcopy(block[0]).standard_exponential(block[1]), np.finfo(float).tiny)
+    return [_roughly(integrator, starts, threads) for integrator in integrators]
+
+
+def _count_pairs(
+    sorters: Sequence[Sorter], samples: int, seed: int, cluster: Workers, progress: Progress
+) -> Counter[tuple[int, int]]:
+    """How many starts have each pair of outcomes, under the first sorter and the last."""
+    pairs: Counter[tuple[int, int]] = Counter()
+    integrators = [None if sorter.all_cycle else sorter.integrator for sorter in sorters]
+    task = partial(_follow, integrators, 1 if cluster.is_used else _threads())
+    with cluster.started(progress):
+        for found in cluster.map(task, _blocks(sorters[0].question.size, samples, seed)):
+            outcomes = [sorter.finish(own.copy(), left) for sorter, (own, left) in zip(sorters, found, strict=True)]
+            for outcome in np.unique(outcomes[0]).tolist():
+                values, numbers = np.unique(outcomes[-1][outcomes[0] == outcome], return_counts=True)
+                pairs.update({(outcome, value): n for value, n in zip(values.tolist(), numbers.tolist(), strict=True)})
+            progress(f"Following paths: {pairs.total():,} of {samples:,}")
+    return pairs
+
+
+def sample(
+    question: Question,
+    rival: Question | None,
+    samples: int,
+    seed: int,
+    confidence: Exact,
+    cluster: Workers,
+    progress: Progress,
+) -> tuple[dict[str, Any], str]:
+    """The answer, and why starts are undecided. A `rival` is the same game under a dynamic to compare with."""
+    progress("Finding the regions that hold paths, and compiling if this is the first time")
+    sorter, other = Sorter(question, samples), rival and Sorter(rival, samples)
+    pairs = _count_pairs([sorter, other] if other else [sorter], samples, seed, cluster, progress)
+    counts: Counter[int] = Counter()
+    for (outcome, _), count in pairs.items():
+        counts[outcome] += count
+    risk = (1 - confidence) / 2
+
+    def bounds(certain: int, possible: int) -> dict[str, str]:
+        low, high = lower_bound(certain, samples, risk), upper_bound(certain + possible, samples, risk)
+        return {"low": decimal(low), "high": decimal(high, up=True)}
+
+    found = grouped(question, [(sorter.limits[outcome], count) for outcome, count in counts.items() if outcome >= 0])
+    answer = {
+        **head(question),
+        "basins": [
+            {"limit": list(map(str, limit)), "share": None, **bounds(sum(hits), counts[UNSETTLED]), "count": sum(hits)}
+            for limit, hits in found
+        ],
+        "undecided": str(fmpq(counts[UNSETTLED] + counts[NO_LIMIT], samples)),
+        "no_limit": str(fmpq(counts[NO_LIMIT], samples)),
+        "confidence": decimal(confidence),
+        "samples": samples,
+        "seed": seed,
+        "status": "statistical",
+    }
+    if rival and other:
+        same = sum(n for (a, b), n in pairs.items() if min(a, b) >= 0 and sorter.limits[a] == other.limits[b])
+        unknown = sum(n for pair, n in pairs.items() if UNSETTLED in pair and NO_LIMIT not in pair)
+        answer["overlap"] = {**head(rival), **bounds(same, unknown), "count": same}
+    if sorter.limits and not sorter.integrator.is_usable:
+        return answer, "the payoffs are beyond the range of floats, and precise paths are slow"
+    return answer, "their paths reached no region that provably holds them"

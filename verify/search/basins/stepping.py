@@ -1,0 +1,150 @@
+"""Choosing Taylor steps, for mpmath and for balls alike: as long as accuracy allows, but never past a switch.
+
+There is no fixed unit of time. A step follows the rates that still matter, so it can grow from 1/N² to N in a few goes.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from operator import mul
+from typing import Any, NamedTuple
+
+from verify.kernel.dynamics.motion import Expansion, Mode, Motion, bernstein, integrals, scaled
+from verify.search.basins.budget import GaveUp
+
+Guard = tuple[int, int] | int  # a pair whose lead must stay positive, or a sliding action whose share must
+
+
+class Arithmetic(NamedTuple):
+    point: Callable[[Any], Any]  # a number without its radius
+    log: Callable[[Any], float]  # of its size; -inf at 0
+    exp: Callable[[float], Any]
+
+
+class Plan(NamedTuple):
+    h: Any
+    guard: Guard | None = None  # what ends the step, if not accuracy
+    series: Sequence[Any] = ()
+
+
+def _float(number: Any) -> float:
+    return max(-1e300, min(1e300, float(number)))
+
+
+def _log_sum(logs: Sequence[float]) -> float:
+    top = max(logs, default=-math.inf)
+    return top if math.isinf(top) else top + math.log(sum(math.exp(term - top) for term in logs))
+
+
+def _polynomial(coefficients: Sequence[Any], t: Any) -> Any:
+    total = coefficients[-1]
+    for coefficient in coefficients[-2::-1]:
+        total = total * t + coefficient
+    return total
+
+
+def _first_root(control: list[float], start: float = 0.0, width: float = 1.0) -> float | None:
+    """By halving Bernstein coefficients, which bound the polynomial: so no brief dip is missed."""
+    if min(control) > 0:
+        return None
+    if width < 1e-12 * start or width < 1e-200:
+        return start
+    left, right = [control[0]], [control[-1]]
+    while len(control) > 1:
+        control = [(a + b) / 2 for a, b in pairwise(control)]
+        left.append(control[0])
+        right.append(control[-1])
+    found = _first_root(left, start, width / 2)
+    return _first_root(right[::-1], start + width / 2, width / 2) if found is None else found
+
+
+class Stepper:
+    """In `plan`, `level(series, error)` gives how far a guard is from ending a step, given the error allowed in it."""
+
+    def __init__(self, motion: Motion, arithmetic: Arithmetic, log_tolerance: float) -> None:
+        self.motion, self.arithmetic, self.log_tolerance = motion, arithmetic, log_tolerance
+        sizes = [arithmetic.log(gap) for gap in motion.system.gaps if not gap == 0]  # noqa: SIM201
+        # A weight further than this below the largest cannot matter.
+        self.depth = max(sizes) - min(sizes) - log_tolerance
+        self._terms: dict[tuple[int, int], list[list[tuple[int, float]]]] = {}
+
+    def _sides(self, pair: tuple[int, int]) -> list[list[tuple[int, float]]]:
+        """The actions against which the pair's first is better, and worse, with the logarithm of the gap."""
+        if pair not in self._terms:
+            gap = list(enumerate(self.motion.gap(*pair)))
+            self._terms[pair] = [[(k, self.arithmetic.log(d)) for k, d in gap if side * d > 0] for side in (1, -1)]
+        return self._terms[pair]
+
+    def _accurate(self, series: Sequence[Any], log_allowed: float, shift: int = 0) -> float:
+        """The logarithm of the longest step over which the last terms stay within the allowance."""
+        orders = (len(series) - 1, len(series) - 2)
+        return min((log_allowed - self.arithmetic.log(series[k])) / (k + shift) for k in orders)
+
+    def _longest(self, expansion: Expansion, w: list[float]) -> float:
+        log, sizes = self.arithmetic.log, [math.log(1 + abs(own)) for own in w]
+        limits = [
+            self._accurate(rate, self.log_tolerance + size, 1)
+            for rate, size in zip(expansion.rates, sizes, strict=True)
+        ]
+        limits += [self._accurate(share, self.log_tolerance) for share in expansion.mix]
+        speeds = [(log(rate[0]), size) for rate, size in zip(expansion.rates[: self.motion.size], sizes, strict=False)]
+        # With nothing else to bound it, a step may multiply the slowest weight's logarithm a few times.
+        slowest = max((2 + size - speed for speed, size in speeds if speed > -math.inf), default=None)
+        if slowest is None:
+            raise GaveUp("the path is at a rest point to within rounding, and it may not stay there")
+        return min(slowest, *limits)
+
+    def plan(self, position: Sequence[Any], mode: Mode, expansion: Expansion, level: Callable[[Any, Any], Any]) -> Plan:
+        point, _, exp = self.arithmetic
+        w = [_float(point(own)) for own in position]
+        log_h, leads = self._longest(expansion, w), {}
+        while True:
+            h = exp(log_h)
+            powers = integrals(h, len(expansion.rates[0]))
+            changes = [[_float(term) for term in map(mul, rate, powers)] for rate in expansion.rates]
+            high = [own + sum(term for term in change if term > 0) for own, change in zip(w, changes, strict=False)]
+            low = [own + sum(term for term in change if term < 0) for own, change in zip(w, changes, strict=False)]
+            # A series cannot see a tiny weight coming that will matter by the end of the step.
+            excess = max(
+                (top - own) / max(2, (-own - self.depth) / 2, -own / 16) for own, top in zip(w, high, strict=False)
+            )
+            if excess > 1:
+                log_h -= max(0.2, math.log(excess) / len(changes[0]), min(math.log(excess), 4))
+                continue
+            near, limit = [], log_h
+            for pair in self.motion.guards(mode):
+                better, worse = self._sides(pair)
+                if _log_sum([d + low[k] for k, d in better]) - 0.1 < _log_sum([d + high[k] for k, d in worse]):
+                    if pair not in leads:
+                        leads[pair] = self.motion.lead_series(pair, expansion)
+                    size = _log_sum([d + w[k] for k, d in better + worse])
+                    limit = min(limit, self._accurate(leads[pair], self.log_tolerance + size))
+                    near.append((pair, leads[pair], size))
+            if limit >= log_h:
+                break
+            log_h = max(limit, log_h - 1)
+        plan = Plan(h)
+        guards: list[tuple[Guard, Sequence[Any], float]] = [
+            *near,
+            *zip(mode.best, expansion.mix, [0.0] * len(mode.best), strict=False),
+        ]
+        for guard, series, size in guards:
+            start = level(series, exp(size + self.log_tolerance))
+            if not start > 0:
+                return Plan(0, guard, series)
+            shifted = [start, *map(point, series[1:])]
+            unit = exp(-size)
+            root = _first_root(bernstein([_float(term * unit) for term in scaled(shifted, plan.h)]))
+            if root is not None:
+                plan = Plan(self._polished(shifted, plan.h * root, plan.h), guard, series)
+        return plan
+
+    def _polished(self, series: Sequence[Any], t: Any, longest: Any) -> Any:
+        """Newton's method from a root in floats, unless it strays, as it may at a graze."""
+        slopes = [k * term for k, term in enumerate(series)][1:]
+        for _ in range(2 + int(math.log2(1 - self.log_tolerance / 16))):
+            slope = _polynomial(slopes, t)
+            if not slope < 0 or not abs(change := _polynomial(series, t) / slope) < longest / 10**6:
+                break
+            t = self.arithmetic.point(t - change)
+        return t

@@ -1,0 +1,157 @@
+"""An answer in regions. Each case is solved at one point, and the checker's comparisons mark out its extent."""
+
+import json
+import re
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+from verify.base.errors import InputError, Rejected, brief
+from verify.base.progress import Progress
+from verify.checker.stability import confirm
+from verify.exact.balls import Undecided
+from verify.exact.evaluation import all_hold
+from verify.exact.expressions import differences, is_algebraic
+from verify.exact.rationals import spell
+from verify.exact.regions.cases import Case, explore, judged_by
+from verify.exact.regions.region import Region
+from verify.kernel.rules.trial_and_error import TrialAndError
+from verify.kernel.theory.claim import outcomes_of
+from verify.kernel.theory.problem import Problem
+from verify.search.stability.merging import Cases, members
+
+Answer = dict[str, Any]
+# The states of all cases together.
+MAX_STATES = 3_000_000
+MAX_NONLINEAR_SECONDS = 120
+MAX_ORDERS = 2_500
+
+
+class Regions(NamedTuple):
+    answer: Answer
+    witness: dict[str, Any]
+    cases: list[Region]
+
+
+def _example(region: Region) -> dict[str, str] | None:
+    point = region.example()
+    return None if point is None else {name: spell(point[name]) for name in region.symbols}
+
+
+def _refusal(error: InputError, region: Region) -> InputError:
+    example = _example(region)
+    if isinstance(error, Undecided) or re.search("the limit (of|is|on) ", str(error)):
+        return error
+    if not example and not all(
+        is_algebraic(tree) for tree, _ in differences(map(str, region.conditions), any_length=True)
+    ):
+        where = brief(" and ".join(map(str, region.conditions)), 200)
+        return Undecided(
+            f"it is undecided whether {where} can hold. If it can, {error}. Rule it out with --assume, or use --set."
+        )
+    values = [f"{name} = {value}" for name, value in example.items()] if example else map(str, region.conditions)
+    return InputError(
+        f"{error}. That is so where {brief(', '.join(values), 200)}; rule it out with --assume, or use --set."
+    )
+
+
+def _solved_cases(
+    problem: Problem, method: str, solve_one: Callable[[], tuple[Answer, Any]], tree: dict[str, Any], progress: Progress
+) -> list[tuple[Case, Answer]]:
+    allowed = differences(problem.assume)
+
+    def job(case: Case) -> tuple[Answer, Any] | None:
+        if not all_hold(allowed, {}):
+            return None
+        solved = None
+        try:
+            if case.sample is not None:
+                # A refusal is met again below, where the case narrows to the values that cause it.
+                with suppress(InputError), judged_by(case.sample.judge):
+                    solved = solve_one()
+            solved = solved or solve_one()
+            confirm(problem, method, *solved, {}, "the answer")
+        except InputError as error:
+            raise _refusal(error, case.region) from None
+        except Rejected:
+            if case.sample is not None:
+                raise
+            where = brief(" and ".join(map(str, case.region.conditions)), 200)
+            raise Undecided(f"the conditions are not linear, and the answer is undecided where {where}") from None
+        return solved
+
+    found, states, began = [], 0, time.process_time()
+    for case, solved in explore(Region(problem.symbols), job, tree):
+        if not case.region.is_linear and time.process_time() - began > MAX_NONLINEAR_SECONDS:
+            raise Undecided(
+                f"the conditions are not linear, and the answer is still undecided after the limit of"
+                f" {MAX_NONLINEAR_SECONDS} s; narrow the symbols with --assume, or --set some"
+            )
+        if solved:
+            case.node["witness"] = solved[1]
+            found.append((case, solved[0]))
+            progress(f"Splitting the symbols' values: {len(found):,} cases so far")
+            if (states := states + (solved[0]["states"] or len(solved[0]["classes"]))) > MAX_STATES:
+                raise InputError(
+                    f"the cases' chains have more than the limit of {MAX_STATES:,} states in all;"
+                    " narrow the symbols with --assume, or --set some"
+                )
+    if not found:
+        raise InputError("the assumptions contradict each other: no values meet them all")
+    return found
+
+
+def _refuse_many_orders(problem: Problem) -> None:
+    """Each order of the payoffs makes several cases, and counting the orders is quick."""
+    allowed = differences(problem.assume)
+
+    def job(_: Case) -> bool:
+        with suppress(InputError):  # which its own case will report
+            return all_hold(allowed, {}) and bool(problem.rule())
+        return True
+
+    orders = (case for case, is_allowed in explore(Region(problem.symbols), job) if is_allowed)
+    if next(islice(orders, MAX_ORDERS, None), None):
+        raise InputError(
+            f"the payoffs can stand in more than the limit of {MAX_ORDERS:,} orders; narrow the symbols with --assume,"
+            " or --set some"
+        )
+
+
+def solve_regions(
+    problem: Problem, method: str, solve_one: Callable[[], tuple[Answer, Any]], progress: Progress
+) -> Regions:
+    """`solve_one` gives the answer and witness for whatever values the symbols are judged to have."""
+    # Five symbols can stand in only 541 orders.
+    if len(problem.symbols) > 5 and problem.kind is TrialAndError and method != "theorem":
+        _refuse_many_orders(problem)
+    tree: dict[str, Any] = {}
+    found = _solved_cases(problem, method, solve_one, tree, progress)
+    progress(f"Merging {len(found):,} cases")
+    cases = Cases([case.region for case, _ in found])
+    alike: dict[str, int] = defaultdict(int)
+    for number, (_, answer) in enumerate(found):
+        alike[json.dumps(answer)] |= 1 << number
+    rows = []
+    for group in (group for own in alike.values() for group in cases.groups(own, may_overlap=False)):
+        inside = sorted((found[number][0].region for number in members(group)), key=Region.thinness)
+        example = next(filter(None, map(_example, inside)), None)
+        row = {"when": cases.describe(group, cases.everyone & ~group), "example": example}
+        rows.append((row | found[next(members(group))][1], group, (inside[0].sample or {}).values()))
+    # In one symbol, this is their order along its axis.
+    rows.sort(key=lambda row: list(row[2]))
+    for index, (_, group, _) in enumerate(rows):
+        for number in members(group):
+            found[number][0].node["region"] = index
+    regions = [row for row, _, _ in rows]
+    outcomes = outcomes_of(regions)
+    for outcome in outcomes:
+        own = sum(rows[index][1] for index in outcome["regions"])
+        outcome["where"] = [
+            cases.describe(group, cases.everyone & ~own) for group in cases.groups(own, may_overlap=True)
+        ]
+    answer = problem.header(method) | {"outcomes": outcomes, "regions": regions}
+    return Regions(answer, {"cases": tree}, list(cases.regions))

@@ -1,0 +1,83 @@
+"""State reduction (Grassmann, Taksar and Heyman 1985). It never subtracts, so balls stay tight at any ε."""
+
+from collections.abc import Collection
+from heapq import heapify, heappop, heappush
+from typing import Any
+
+from verify.base.errors import InputError
+
+Weight = Any  # positive, with +, * and /
+Rows = dict[int, dict[int, Weight]]  # the probability of each step to another state
+
+MAX_DENSE = 2_500
+# Below this size, or this fullness, dicts are quicker than flint's matrices.
+_SMALL, _SPARSE = 24, 200
+
+
+def total(weights: Any) -> Weight:
+    """The sum of at least one."""
+    rest = iter(weights)
+    return sum(rest, next(rest))
+
+
+class Reduction:
+    """Takes states out of `rows`, cheapest first, until only the `kept` ones are left.
+
+    With `leave_core` it stops once the rest are so entangled that a matrix would be quicker. `core` lists those.
+    """
+
+    def __init__(self, rows: Rows, kept: Collection[int], leave_core: bool = True) -> None:
+        self.rows = rows
+        # For each state taken out: the steps into it, where it leads once it leaves, and its probability of leaving.
+        self.taken: list[tuple[int, dict[int, Weight], dict[int, Weight], Weight]] = []
+        self._into: dict[int, set[int]] = {state: set() for state in rows}
+        for state, row in rows.items():
+            for target in row:
+                self._into[target].add(state)
+        left = rows.keys() - kept
+        heap = [(self._cost(state), state) for state in left]
+        heapify(heap)
+        while left:
+            cost, state = heappop(heap)
+            if state not in left or cost != self._cost(state):
+                continue
+            if leave_core and len(left) > _SMALL and cost * _SPARSE > len(left) ** 2:
+                break
+            if cost > MAX_DENSE < len(left):
+                break
+            left.remove(state)
+            for neighbour in self._take(state) & left:
+                heappush(heap, (self._cost(neighbour), neighbour))
+        if len(left) > MAX_DENSE:
+            raise InputError(
+                f"the stationary distribution turns on {len(left):,} states that all lead to each other, and the limit"
+                f" is {MAX_DENSE:,}"
+            )
+        self.core = sorted(left)
+
+    def _cost(self, state: int) -> int:
+        return len(self._into[state]) * len(self.rows[state])
+
+    def _take(self, state: int) -> set[int]:
+        row, into = self.rows.pop(state), self._into
+        leaving = total(row.values())
+        onward = {target: weight / leaving for target, weight in row.items()}
+        entering = {source: self.rows[source].pop(state) for source in sorted(into.pop(state))}
+        for target in onward:
+            into[target].remove(state)
+        for source, first in entering.items():
+            own = self.rows[source]
+            for target, second in onward.items():
+                if target in own:
+                    own[target] += first * second
+                elif target != source:
+                    own[target] = first * second
+                    into[target].add(source)
+        self.taken.append((state, entering, onward, leaving))
+        return entering.keys() | onward.keys()
+
+    def spread(self, masses: dict[int, Weight]) -> None:
+        """Extend stationary masses from the states that remain to the others. One that gets none has mass 0."""
+        for state, entering, _, leaving in reversed(self.taken):
+            if flows := [masses[source] * weight for source, weight in entering.items() if source in masses]:
+                masses[state] = total(flows) / leaving

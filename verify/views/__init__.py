@@ -1,0 +1,1 @@
+"""Results for people: all wording, layout and pictures."""

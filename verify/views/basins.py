@@ -1,0 +1,63 @@
+"""`verify basin`, for people."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from rich.console import Group, RenderableType
+
+from verify.base.errors import brief
+from verify.games.game import Game
+from verify.views import basin_words as wording
+from verify.views.basin_words import percent
+from verify.views.layout import line, table
+from verify.views.stability_words import number
+
+Answer = dict[str, Any]
+
+
+def _standing(answer: Answer) -> str:
+    if answer["samples"]:
+        return (
+            f"These shares are statistical and rest on numerical paths: {answer['samples']:,} uniform starts, seed"
+            f" {answer['seed']}. Each range has confidence {answer['confidence']}."
+        )
+    if any(basin["low"] == basin["high"] or basin["share"] for basin in answer["basins"]):
+        return "The shares are exact volumes."
+    return "The bounds are certain."
+
+
+def _shares(answer: Answer, game: Game, why: str) -> Iterator[RenderableType]:
+    yield line(f"Under {wording.dynamic(answer)}. {_standing(answer)}")
+    if basins := answer["basins"]:
+        columns = {"Limit": [wording.point(game.actions[0], basin["limit"]) for basin in basins]}
+        if not game.symbols:
+            columns["At least"] = [percent(basin["low"]) for basin in basins]
+            columns["At most"] = [percent(basin["high"], up=True) for basin in basins]
+        if answer["samples"]:
+            columns["Starts"] = [f"{basin['count']:,}" for basin in basins]
+        elif any(basin["share"] for basin in basins):
+            columns["Exact share"] = [own if len(own := b["share"] or "") <= 60 else "in --json" for b in basins]
+        yield ""
+        yield table(list(columns), zip(*columns.values(), strict=True))
+    if game.symbols and len(basins) == 2:
+        threshold = brief(basins[1]["share"], 200)
+        yield line(f"The threshold: {game.actions[0][0]} takes over from above {threshold}.")
+    if Fraction(answer["no_limit"]):
+        starts = "sampled starts" if answer["samples"] else "starts"
+        yield line(f"At least {percent(answer['no_limit'])} of the {starts} cycle for ever, and have no limit.")
+    if (rest := Fraction(answer["undecided"]) - Fraction(answer["no_limit"])) and not any(b["share"] for b in basins):
+        yield line(f"Undecided: up to {percent(str(rest), up=True)} of the starts; {why}.")
+    if overlap := answer.get("overlap"):
+        yield line(
+            f"Between {percent(overlap['low'])} and {percent(overlap['high'], up=True)} of the starts have the"
+            f" same limit under {wording.dynamic(overlap)}."
+        )
+
+
+def answer(result: Answer, game: Game, why: str) -> RenderableType:
+    headline = line(wording.outcome(game.actions[0], result), "bold")
+    if "start" not in result:
+        return Group(headline, *_shares(result, game, why))
+    start = ", ".join(map(number, result["start"]))
+    return Group(headline, line(f"{result['status'].capitalize()}, under {wording.dynamic(result)}, from {start}."))

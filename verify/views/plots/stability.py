@@ -1,0 +1,133 @@
+"""The pictures of `verify stable`: which one to draw, and welfare against instability, and mass against ε."""
+
+import math
+import os
+from collections import defaultdict
+from typing import Any
+
+from verify.api.inspect import inspect
+from verify.base.errors import InputError, brief
+from verify.exact.values import read_exact
+from verify.games.game import Game
+from verify.kernel.rules.trial_and_error import TrialAndError
+from verify.kernel.theory.problem import Problem
+from verify.views.plots.canvas import COLOURS, Canvas, label
+from verify.views.stability_words import number, several
+
+PICTURES = ("phase", "welfare", "tree", "mass")
+MAX_NAMED = 30
+MASS_POINTS = 25
+GREY = "#777777"
+
+Answer = dict[str, Any]
+
+
+def choose_picture(problem: Problem, path: str | os.PathLike[str] | None, picture: str | None, explain: bool) -> str:
+    """Refuses a picture that cannot be drawn, before any work is done."""
+    if path is None:
+        raise InputError("--picture needs a file to draw to: add --plot FILE")
+    Canvas(path)
+    is_game = isinstance(problem.source, Game)
+    if picture is None:
+        numeric = (
+            "mass"
+            if problem.epsilon or problem.mass
+            else "welfare"
+            if problem.kind is TrialAndError and not explain
+            else "tree"
+        )
+        picture = "phase" if problem.symbols else numeric
+    if picture not in PICTURES:
+        raise InputError(f"unknown picture {brief(picture)!r}; the pictures are: {', '.join(PICTURES)}")
+    most = 2 * (picture == "phase")
+    if len(problem.symbols) > most:
+        allowed = "one or two symbols" if most else "no symbols"
+        raise InputError(f"the {picture} picture takes {allowed}; --set some of {brief(', '.join(problem.symbols))}")
+    if picture == "phase" and not problem.symbols:
+        raise InputError("the phase picture needs one or two symbols that have no value")
+    if picture == "welfare" and not is_game:
+        raise InputError("a chain has no payoffs, and so no welfare picture")
+    return picture
+
+
+def _welfare(axes: Any, answer: Answer, game: Game) -> None:
+    profiles = answer.get("profiles") or inspect(game).to_json()["profiles"]
+    stable = {
+        game.position([a - 1 for a in row["profile"]]) for row in answer["classes"] if row["stable"] and row["profile"]
+    }
+    places = [(float(read_exact(row["instability"])), float(read_exact(row["welfare"]))) for row in profiles]
+    chosen = [places[position] for position in sorted(stable)]
+    axes.scatter(*zip(*places, strict=True), color=COLOURS[0], s=28 if len(places) < 500 else 4, label="profile")
+    if chosen:
+        axes.scatter(*zip(*chosen, strict=True), color=COLOURS[4], marker="*", s=260, label="stochastically stable")
+    names = defaultdict(list)
+    for position, name in enumerate(game.profile_names()):
+        if len(places) <= MAX_NAMED or (position in stable and len(stable) <= MAX_NAMED):
+            names[places[position]].append(name)
+    for place, own in names.items():
+        axes.annotate(label(several(own, 3)), place, xytext=(9, -12), textcoords="offset points")
+    axes.margins(0.15)
+    if ratio := answer.get("ratio"):
+        axes.autoscale_view()
+        axes.set_autoscale_on(False)
+        text = f"equal f1·W − g1·S, at f1/g1 = {number(ratio['value'])}"
+        axes.axline(chosen[0], slope=1 / float(read_exact(ratio["value"])), color=GREY, linestyle="--", label=text)
+    axes.set(xlabel="instability S (0 at a pure equilibrium)", ylabel="welfare W", title=label(game.title))
+    axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)
+
+
+def _mass(axes: Any, answer: Answer, solved: Any) -> None:
+    from verify.kernel.stationary.claim import Distribution
+    from verify.kernel.stationary.epsilon import MAX_PLACES, Epsilon
+
+    distribution = Distribution(solved.rule, solved.ranking)
+    marked = list(filter(None, [answer.get("epsilon"), answer.get("sufficient", {}).get("epsilon")]))
+    marks = [Epsilon(text).places() for text in marked]
+    # By 3/gap places, the next class has fallen behind by a factor of about a thousand.
+    settled = 3 / max(float(read_exact(answer["gap"] or "1")), 1 / MAX_PLACES)
+    last = min(max(6, settled, *(1.3 * mark for mark in marks)), MAX_PLACES)
+    masses = {}
+    for places in sorted({round(last ** (k / (MASS_POINTS - 1))) for k in range(MASS_POINTS)}):
+        if distribution.is_chain_at(f"1e-{places}"):
+            masses[places] = list(map(float, distribution.at(f"1e-{places}").masses))
+    if not masses:
+        raise InputError(
+            f"the probabilities are none at any eps from 1e-1 to 1e-{last:.0f}, so there is nothing to draw"
+        )
+    rows, curves = answer["classes"], list(zip(*masses.values(), strict=True))
+    shown = sorted(range(len(rows)), key=lambda k: (not rows[k]["stable"], -max(curves[k])))[: len(COLOURS)]
+    for colour, k in zip(COLOURS, shown, strict=False):
+        name = label(rows[k]["name"]) + " (stable)" * rows[k]["stable"]
+        axes.plot(list(masses), curves[k], ".-", color=colour, linewidth=2.5 if rows[k]["stable"] else 1.2, label=name)
+    for text, mark in zip(marked, marks, strict=True):
+        axes.axvline(mark, color=GREY, linestyle=":")
+        axes.annotate(
+            f"ε = {brief(text, 20)}", (mark, 0.5), xytext=(-12, 0), textcoords="offset points", rotation=90, color=GREY
+        )
+    axes.set(xscale="log", ylim=(-0.02, 1.02), xlabel="ε", ylabel="stationary mass")
+    ticks = [k for power in range(7) for k in (10**power, 3 * 10**power)[: 1 + (last < 2000)] if k <= math.ceil(last)]
+    axes.set_xticks(ticks, [f"$10^{{-{k}}}$" for k in ticks])
+    axes.set_xticks([], minor=True)
+    axes.figure.legend(loc="outside right upper", frameon=False)
+
+
+def draw(problem: Problem, answer: Answer, work: Any, path: str | os.PathLike[str], picture: str | None) -> None:
+    """`work` is as in `Stability`."""
+    from verify.views.plots.phases import draw_phases
+    from verify.views.plots.trees import draw_trees
+
+    picture, canvas = choose_picture(problem, path, picture, "trees" in answer), Canvas(path)
+    (axes,) = canvas.panels(1)
+    canvas.figure.set_size_inches(7.5, 5)
+    try:
+        if picture == "phase":
+            draw_phases(axes, answer, work)
+        elif picture == "tree":
+            draw_trees(axes, answer.get("trees") or work.trees())
+        elif picture == "mass":
+            _mass(axes, answer, work)
+        elif isinstance(problem.source, Game):
+            _welfare(axes, answer, problem.source)
+    except OverflowError:
+        raise InputError("a value is too large to draw") from None
+    canvas.save()

@@ -1,0 +1,134 @@
+"""A table's values against its numeric axis with the most values."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from verify.base.errors import InputError
+from verify.exact.values import read_exact, read_value
+from verify.kernel.sheets.columns import MASS, POTENTIAL, SHARE, Column
+from verify.kernel.sheets.entries import FORMULA, Entry
+from verify.kernel.sheets.sheet import REFUSED, Line, Sheet
+from verify.views.plots.canvas import COLOURS, Canvas, label
+
+MAX_SERIES, ACROSS = 24, 3
+MARKERS, DASHES = "osD^v<>P", ("-", "--", ":")
+
+
+def _number(text: str) -> Decimal | None:
+    """A Decimal, since 10^400 and 1e-1000 are beyond floats."""
+    try:
+        return Decimal(text) if Decimal(text).is_finite() else None
+    except ArithmeticError:
+        pass
+    try:
+        value = read_value(text)
+        return Decimal(value.numerator) / value.denominator if type(value) is Fraction else Decimal(float(value))
+    except (InputError, TypeError):
+        return None
+
+
+def _axis(axes: Mapping[str, Sequence[str]]) -> str:
+    sizes = {name: sum(_number(value) is not None for value in values) for name, values in axes.items()}
+    if not sizes[name := max(sizes, key=sizes.__getitem__)]:
+        raise InputError("--plot draws against a number that varies, and this table has none")
+    if math.prod(len(values) for own, values in axes.items() if own != name) > 10 * MAX_SERIES:
+        raise InputError(f"--plot would draw too many curves against {name}; vary fewer other values")
+    return name
+
+
+def check_drawable(axes: Mapping[str, Sequence[str]], path: str | os.PathLike[str]) -> None:
+    Canvas(path)
+    _axis(axes)
+
+
+def _bounds(entry: Entry) -> tuple[float, float]:
+    if entry.low:
+        return float(_number(entry.low) or 0), float(_number(entry.high) or 0)
+    is_number = entry.kind == FORMULA and _number(entry.text) is not None
+    return (float(read_exact(entry.text)),) * 2 if is_number else (math.nan, math.nan)
+
+
+def _style(number: int) -> dict[str, Any]:
+    own = {"color": COLOURS[number % len(COLOURS)], "linestyle": DASHES[number // len(COLOURS) % len(DASHES)]}
+    return own | {"marker": MARKERS[number % len(MARKERS)], "markersize": 5, "fillstyle": "none"}
+
+
+def _curve(panel: Any, points: Sequence[tuple[float, Line]], column: int, number: int, name: str) -> None:
+    places = [place for place, _ in points]
+    low, high = zip(*(_bounds(line.entries[column]) for _, line in points), strict=True)
+    style = _style(number) | ({"marker": ""} if len(points) > 40 else {})
+    panel.plot(places, [(a + b) / 2 for a, b in zip(low, high, strict=True)], label=label(name), **style)
+    panel.fill_between(places, low, high, color=style["color"], alpha=0.25, linewidth=0)
+
+
+def _measures(sheet: Sheet) -> tuple[list[int], str]:
+    """The columns to draw, and what they measure. With none, the outcome itself is drawn."""
+    own = list(enumerate(sheet.columns))[sheet.axes :]
+    for meaning, columns in (
+        ("Stable mass", [k for k, column in own if column == Column(MASS)]),
+        ("Potential", [k for k, column in own if column.group == POTENTIAL or column == Column("Potential")]),
+        ("Share of the starts", [k for k, column in own if column.group == SHARE]),
+    ):
+        if columns:
+            return columns, meaning
+    return [], sheet.columns[sheet.axes].name if own else ""
+
+
+def _series(sheet: Sheet, along: int, places: Mapping[str, float]) -> dict[str, list[tuple[float, Line]]]:
+    """A line on which the axis has no bearing is drawn at each of its values."""
+    series: dict[str, list[tuple[float, Line]]] = defaultdict(list)
+    for line in sheet.lines:
+        settings = [(sheet.columns[k].name, line.entries[k].text) for k in range(sheet.axes) if k != along]
+        name = ", ".join(own if key in ("rule", "dynamic") else f"{key} = {own}" for key, own in settings if own)
+        series[name] += [(place, line) for text, place in places.items() if line.entries[along].text in (text, "")]
+    return {name: sorted(points, key=lambda point: point[0]) for name, points in series.items() if points}
+
+
+def draw(sheet: Sheet, path: str | os.PathLike[str]) -> None:
+    canvas = Canvas(path)
+    axes = {
+        column.name: [text for text in dict.fromkeys(line.entries[k].text for line in sheet.lines) if text]
+        for k, column in enumerate(sheet.columns[: sheet.axes])
+    }
+    name = _axis(axes)
+    along = list(axes).index(name)
+    answered = {line.entries[along].text for line in sheet.lines if line.standing != REFUSED}
+    values = {text: value for text in axes[name] if (value := _number(text)) is not None}
+    values = {text: value for text, value in values.items() if text in answered} or values
+    is_logarithmic = min(values.values()) > 0 and max(values.values()) >= 100 * min(values.values())
+    # Evenly spaced values, such as 1 to 1000, stay on a linear scale.
+    is_logarithmic &= 10 * sorted(values.values())[(len(values) - 1) // 2] <= 2 * max(values.values())
+    places = {text: float(value.log10() if is_logarithmic else value) for text, value in values.items()}
+    series, (columns, meaning) = _series(sheet, along, places), _measures(sheet)
+    count = len(columns) if len(series) > 1 and columns else 1
+    across = min(count, 2 if count == 4 else ACROSS)
+    down = -(-count // across)
+    canvas.figure.set_size_inches(max(4 * across, 5.5) + 2.5, 3.2 * down + 1)
+    panels = [canvas.figure.add_subplot(down, across, k + 1) for k in range(count)]
+    for number, (own, points) in enumerate(series.items()):
+        for k, column in enumerate(columns):
+            if len(series) == 1:
+                _curve(panels[0], points, column, k, sheet.columns[column].name)
+            else:
+                _curve(panels[k], points, column, number, own)
+                panels[k].set_title(label(sheet.columns[column].name) * (count > 1))
+        if not columns and meaning:
+            known = [(place, line.entries[sheet.axes].text) for place, line in points if line.entries[sheet.axes].text]
+            style = _style(number) | {"linestyle": "", "markersize": 6 + 3 * (number % len(MARKERS))}
+            panels[0].plot([x for x, _ in known], [label(y) for _, y in known], label=label(own), **style)
+    for panel in panels:
+        panel.set(xlabel=label(name), ylabel=meaning)
+        panel.grid(alpha=0.3)
+        if meaning.startswith("Share"):
+            panel.set_ylim(-0.03, 1.03)
+        if is_logarithmic:
+            panel.xaxis.get_major_locator().set_params(integer=True)
+            panel.xaxis.set_major_formatter(lambda power, _: f"$10^{{{power:g}}}$")
+    if (handles := panels[0].get_legend_handles_labels())[0]:
+        canvas.figure.legend(*(own[:MAX_SERIES] for own in handles), loc="outside right upper", frameon=False)
+    canvas.save()

@@ -1,0 +1,107 @@
+"""A referee's report, in Markdown or LaTeX. Whatever a claim says stays text in both."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
+from itertools import groupby
+
+import proofs
+from verify.base.errors import printable
+from verify.base.markup import latex_text, markdown_text
+from verify.kernel.logic.claims import CORRECTED, REFUTED, UNDECIDED, Claim
+from verify.kernel.logic.rows import Row, tally
+from verify.views.proofs import findings, witness
+
+
+class _Markdown:
+    opening = "# {}\n"
+    closing = ""
+
+    def text(self, text: str) -> str:
+        return markdown_text(text)
+
+    def code(self, text: str) -> str:
+        return self.text(text) if "`" in text else "`" + printable(text).replace("|", r"\|") + "`"
+
+    def heading(self, text: str) -> str:
+        return f"## {self.text(text)}\n"
+
+    def items(self, items: Sequence[str]) -> str:
+        return "".join(f"- {item}\n" for item in items)
+
+    def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+        return "".join(f"| {' | '.join(cells)} |\n" for cells in [header, ["---"] * len(header), *rows])
+
+
+class _Latex(_Markdown):
+    opening = (
+        "\\documentclass{{article}}\n\\usepackage[T1]{{fontenc}}\n\\usepackage[landscape,margin=15mm]{{geometry}}\n"
+        "\\usepackage{{array,longtable}}\n\\begin{{document}}\n\\raggedright\n\\section*{{{}}}\n"
+    )
+    closing = "\\end{document}\n"
+
+    def text(self, text: str) -> str:
+        return latex_text(text, may_break=True)
+
+    def code(self, text: str) -> str:
+        return rf"\texttt{{{self.text(text)}}}"
+
+    def heading(self, text: str) -> str:
+        return f"\\subsection*{{{self.text(text)}}}\n"
+
+    def items(self, items: Sequence[str]) -> str:
+        return "\\begin{itemize}\n" + "".join(f"\\item {item}\n" for item in items) + "\\end{itemize}\n"
+
+    def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+        columns = "".join(
+            rf">{{\raggedright\arraybackslash}}p{{{w}\linewidth}}" for w in (0.12, 0.06, 0.36, 0.24, 0.12)
+        )
+        head, *body = (" & ".join(cells) + " \\\\ \\hline\n" for cells in [header, *rows])
+        return f"{{\\small\\begin{{longtable}}{{{columns}}}\n{head}\\endhead\n{''.join(body)}\\end{{longtable}}}}\n"
+
+
+def _paper(claim: Claim) -> str:
+    prefix = claim.id.partition("/")[0]
+    return prefix if prefix in proofs.PAPERS else ""
+
+
+def _words(style: _Markdown, claim: Claim, row: Row) -> str:
+    return " ".join(filter(None, [style.text(claim.says), "" if claim.procedure else style.code(row["statement"])]))
+
+
+def _error(style: _Markdown, claim: Claim, claims: Mapping[str, Claim], rows: Mapping[str, Row]) -> Iterator[str]:
+    found = "; ".join(filter(None, [witness(rows[claim.id]), rows[claim.id]["reason"]]))
+    yield f"{style.code(claim.id)}: {_words(style, claim, rows[claim.id])}"
+    yield style.text(f"I{found[1:]}. {claim.note}".strip())
+    if correction := claims.get(claim.id + CORRECTED):
+        row = rows[correction.id]
+        yield f"The correction is {row['verdict']}: {_words(style, correction, row)}"
+    if resting := [name for name in claims if claim.id in rows[name]["uses"]]:
+        yield style.text(f"It is used by {', '.join(resting)}.")
+
+
+def report(claims: Sequence[Claim], rows: Mapping[str, Row], latex: bool) -> str:
+    style, by_id = _Latex() if latex else _Markdown(), {claim.id: claim for claim in claims}
+
+    def named(verdict: str) -> list[Claim]:
+        return [claim for claim in claims if rows[claim.id]["verdict"] == verdict]
+
+    count = f"{len(claims)} claim{'s' * (len(claims) != 1)}: {tally([rows[claim.id] for claim in claims])}."
+    parts = [style.opening.format("Report on the claims"), f"{count} Written by {style.code('verify prove')}.\n"]
+    remarks = [claim for claim in claims if claim.note and rows[claim.id]["verdict"] != REFUTED]
+    for heading, items in {
+        "Errors": [" ".join(_error(style, claim, by_id, rows)) for claim in named(REFUTED)],
+        "Open": [f"{style.code(c.id)}: {style.text(rows[c.id]['reason'])}." for c in named(UNDECIDED)],
+        "Remarks": [f"{style.code(claim.id)}: {style.text(claim.note)}" for claim in remarks],
+    }.items():
+        parts += [style.heading(heading), style.items(items)] if items else []
+    for paper, own in groupby(claims, _paper):
+        cells = []
+        for claim in own:
+            row = rows[claim.id]
+            more = "" if row["verdict"] in (REFUTED, UNDECIDED) else "".join(f"; {s}" for s in findings(row, rows))
+            name, *uses = (name.removeprefix(f"{paper}/") for name in [claim.id, *row["uses"]])
+            scope, rests = style.text(row["scope"] + more), style.text(", ".join(uses))
+            cells.append([style.code(name), row["verdict"], _words(style, claim, row), scope, rests])
+        title = f"{import_module(proofs.PAPERS[paper]).TITLE} ({paper}/)" if paper else "Claims"
+        parts += [style.heading(title), style.table(["Claim", "Verdict", "Statement", "Scope", "Rests on"], cells)]
+    return "\n".join(parts) + style.closing

@@ -1,0 +1,54 @@
+"""`--explain`, for people: a least tree, and what happens in each period along each of its edges."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from rich.console import RenderableType
+from rich.tree import Tree
+
+from verify.exact.values import as_text
+from verify.games.chain import Chain
+from verify.games.game import Game
+from verify.views.layout import line
+from verify.views.stability_words import number
+
+
+def _agent(label: str, actions: tuple[str, ...]) -> str:
+    mood, *benchmark = label.split(maxsplit=2)
+    return f"{mood} {actions[int(benchmark[0]) - 1]}@{number(benchmark[1])}" if benchmark else mood
+
+
+def _periods(edge: dict[str, Any], game: Game | Chain) -> Iterator[str]:
+    for count, period in enumerate(edge["periods"], 1):
+        cost = "" if period["resistance"] == "0" else f"  [resistance {number(period['resistance'])}]"
+        if isinstance(game, Chain) or "state" in period:
+            yield f"  {count}. {period['state']}{cost}"
+            continue
+        profile = [action - 1 for action in period["play"]]
+        payoffs = ", ".join(number(as_text(table[game.position(profile)])) for table in game.tables)
+        moods = ", ".join(map(_agent, period["agents"], game.actions))
+        yield f"  {count}. {game.name(profile)} pays {payoffs}: {moods}{cost}"
+
+
+def tree(explained: dict[str, Any], game: Game | Chain) -> Iterator[RenderableType]:
+    root, edges = explained["root"], explained["edges"]
+    if not edges:
+        yield line(f"{root} is the only recurrent class of its closed class, so its tree has no edges.")
+        return
+    yield line(f"A least tree to {root}. Each class leads to the one that it hangs from:", "bold")
+    into = defaultdict(list)
+    for edge in edges:
+        into[edge["to"]].append(edge)
+    drawing = Tree(line(root))
+    pending = [(root, drawing)]
+    for name, branch in pending:  # which grows
+        for edge in into[name]:
+            pending.append((edge["from"], branch.add(line(f"{edge['from']}  [{number(edge['resistance'])}]"))))
+    yield drawing
+    yield ""
+    if "agents" in edges[0]["periods"][0]:
+        yield line("Each period gives what is played, and then each player's mood and benchmark action@payoff.", "dim")
+    for edge in edges:
+        yield line(f"{edge['from']} to {edge['to']}, resistance {number(edge['resistance'])}", "bold")
+        yield from map(line, _periods(edge, game))
