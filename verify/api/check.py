@@ -1,18 +1,18 @@
-"""`verify check`. It imports no solver, and searches for nothing."""
+"""`verify check`: find out which format it has been given, and give the verdict."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from verify.api.calls import call
+from verify.api.checking import Words
 from verify.api.results import Result
 from verify.base.errors import InputError, Rejected, at, brief, require
 from verify.base.files import read_text
 from verify.base.options import Option
 from verify.base.progress import Progress, tell
-from verify.checker.stability import check_comparison, check_stability
-from verify.kernel.certificate import BASIN, COMPARISON, MANIFEST, PROOF, STABILITY, TABLE, fields, parse_json
-from verify.kernel.rules.catalogue import ALL, find_rule
+from verify.kernel.certificate import IN_A_TABLE, MANIFEST, opened, parse_json
 
 
 class Verdict(Result):
@@ -39,19 +39,33 @@ class TableVerdict(Verdict):
         return f"Checked: {self.claim}"
 
 
-def _check_folder(folder: Path, rules: list[Any], progress: Progress) -> Verdict:
-    from verify.checker.table import check_table
-
-    if not (folder / MANIFEST).exists():
-        raise InputError(f"{folder}: the folder has no {MANIFEST}, so it holds no finished table of `verify table`")
+def _judged(confirm: Callable[[], Words]) -> dict[str, object]:
     try:
-        return TableVerdict({"valid": True, "reason": None, **check_table(folder, rules, progress)})
+        return {"valid": True, "reason": None, **confirm()}
     except (Rejected, InputError) as error:
-        return TableVerdict(_rejection(error) | {"cells": None, "unproved": None})
+        reason = str(error)
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        reason = f"it is malformed ({type(error).__name__}: {brief(error, 200)})"
+    return {"valid": False, "reason": reason, "problem": None, "claim": None, "trusted": []}
 
 
-def _rejection(error: Exception) -> dict[str, Any]:
-    return {"valid": False, "reason": str(error), "problem": None, "claim": None, "trusted": []}
+def _confirm(document: object, rule: object) -> Words:
+    """Only the checker of this one format is loaded."""
+    certificate = opened(document)
+    match certificate.name:
+        case "eqverify/stable" | "eqverify/comparison":
+            from verify.api.checking import stable
+
+            return stable.confirm(certificate, rule)
+        case "eqverify/basin":
+            from verify.api.checking import basin
+
+            return basin.confirm(certificate)
+        case "eqverify/prove":
+            from verify.api.checking import prove
+
+            return prove.confirm(certificate)
+    raise Rejected(f"this release does not know the format {brief(certificate.name)}")
 
 
 @call()
@@ -65,36 +79,28 @@ def check(
     An unreadable file is an InputError. A certificate never makes this run code. If it is about a rule of your own,
     give that as `rule`; for a table, that may be a list.
     """
-    rules = [find_rule(own) for own in (rule if isinstance(rule, list | tuple) else [rule]) if own not in (None, ALL)]
-    if isinstance(certificate, str | os.PathLike) and os.path.isdir(certificate):
-        return _check_folder(Path(certificate), rules, progress)
+    rules = [own for own in (rule if isinstance(rule, list | tuple) else [rule]) if own not in (None, "all")]
+    if rules:
+        from verify.kernel.rules.catalogue import find_rule
+
+        for own in rules:  # a rule that cannot be loaded is bad input, and no fault of the certificate
+            find_rule(own)
+    if isinstance(certificate, str | os.PathLike) and (folder := Path(certificate)).is_dir():
+        from verify.api.checking import table
+
+        if not (folder / MANIFEST).exists():
+            raise InputError(f"{folder}: the folder has no {MANIFEST}, so it holds no finished table of `verify table`")
+        return TableVerdict({"cells": None, "unproved": None} | _judged(lambda: table.confirm(folder, rules, progress)))
     if len(rules) > 1:
         raise InputError("a certificate is about one rule, so give --rule once")
-    own, text = rules[0] if rules else None, None
-    if isinstance(certificate, str | os.PathLike):
-        with at(os.fspath(certificate)):
-            text = read_text(certificate)
-    try:
-        is_rendering = text is not None and Path(str(certificate)).name in ("table.tex", "table.md", "table.csv")
-        require(not is_rendering, "it belongs to a table; check the folder that holds it")
-        document = certificate if text is None else parse_json(text)
-        is_table = isinstance(document, dict) and document.get("format") == TABLE
-        require(not is_table, "it belongs to a table; check the folder that holds it")
-        kind, problem, claim, witness = fields(document, "the certificate", "format", "problem", "claim", "witness")
-        known = (STABILITY, COMPARISON, BASIN, PROOF)
-        require(kind in known, f"this release reads {', '.join(map(str, known))}, not {brief(kind)}")
-        if kind == STABILITY:
-            words = check_stability(problem, claim, witness, own)
-        elif kind == COMPARISON:
-            words = check_comparison(problem, claim, witness)
-        elif kind == PROOF:
-            from verify.checker.proof import check_proof  # which alone needs z3
+    rule = rules[0] if rules else None
+    if not isinstance(certificate, str | os.PathLike):
+        return Verdict(_judged(lambda: _confirm(certificate, rule)))
+    with at(os.fspath(certificate)):
+        text = read_text(certificate)
 
-            words = check_proof(problem, claim, witness)
-        else:
-            from verify.checker.basin import check_basin  # which needs python-flint
+    def confirm() -> Words:
+        require(Path(certificate).name not in ("table.tex", "table.md", "table.csv"), IN_A_TABLE)
+        return _confirm(parse_json(text), rule)
 
-            words = check_basin(problem, claim, witness)
-        return Verdict({"valid": True, "reason": None, **words})
-    except (Rejected, InputError) as error:
-        return Verdict(_rejection(error))
+    return Verdict(_judged(confirm))

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Collection, Sequence
-from typing import Any
+from hashlib import sha256
+from typing import Any, NamedTuple
 
 from verify.base.errors import Rejected, brief, require
 from verify.exact.rationals import match_fraction
@@ -14,6 +15,32 @@ BASIN = {"name": "eqverify/basin", "version": 1}
 PROOF = {"name": "eqverify/prove", "version": 1}
 TABLE = {"name": "eqverify/table", "version": 1}
 MANIFEST = "table.json"
+IN_A_TABLE = "it belongs to a table; check the folder that holds it"
+
+
+class Certificate(NamedTuple):
+    """The envelope that all formats share. Its three parts are not yet checked in any way."""
+
+    name: str
+    version: int
+    problem: object
+    claim: object
+    witness: object
+
+
+def opened(document: object) -> Certificate:
+    kind = document.get("format") if isinstance(document, dict) else None
+    require(not (isinstance(kind, dict) and kind.get("name") == "eqverify/table"), IN_A_TABLE)
+    kind, *parts = fields(document, "the certificate", "format", "problem", "claim", "witness")
+    name, version = fields(kind, "format", "name", "version")
+    if type(name) is not str or type(version) is not int:
+        raise Rejected("format needs a name and a whole version")
+    return Certificate(name, version, *parts)
+
+
+def digest(problem: object) -> str:
+    """Stands for a JSON value that is too long to print. The order of an object's keys does not matter."""
+    return sha256(json.dumps(problem, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
