@@ -28,7 +28,7 @@ SAT, UNSAT, UNKNOWN = "sat", "unsat", "unknown"
 # The ways to run z3. How long each takes on a problem differs without limit, so a proof names the one that worked.
 TACTICS = ("nlsat", "core", *(f"nlsat-{k}" for k in range(1, 6)))
 # Work is z3's own count of its steps, which is the same on every machine. This much of it takes about a second.
-WORK_PER_SECOND = 2_000_000
+WORK_PER_SECOND = 3_000_000
 
 _OPERATORS = {"==": "=", "!=": "distinct"}
 _VARIABLE = re.compile(r"\bv([0-9]+)")

@@ -38,7 +38,7 @@ class _Z3:
             verdict = str(solver.check())
             if verdict == "unknown":
                 return verdict, {}, work
-            spent, values = solver.statistics().get_key_value("rlimit count"), {}
+            spent, values = getattr(solver.statistics(), "rlimit_count", 0), {}
             if verdict == "sat":
                 # Reading the model's text is many times quicker than asking for each value.
                 text = (model := solver.model()).sexpr()
@@ -96,14 +96,14 @@ def _serve(name: str) -> None:
     _send(solver.version)
     while True:
         script, tactic, work, seconds = pickle.load(sys.stdin.buffer)
-        began = time.process_time()
+        began = time.thread_time()
         _end_after(seconds)
         try:
             answer: Answer | str = solver.answer(script, tactic, work)
         except Exception as error:
             answer = repr(error)
         _end_after(0)
-        _send((answer, time.process_time() - began))
+        _send((answer, time.thread_time() - began))
 
 
 if __name__ == "__main__":
