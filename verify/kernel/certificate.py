@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Sequence
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from verify.base.errors import Rejected, brief, require
 from verify.exact.rationals import match_fraction
@@ -16,6 +16,10 @@ PROOF = {"name": "eqverify/prove", "version": 1}
 TABLE = {"name": "eqverify/table", "version": 1}
 MANIFEST = "table.json"
 IN_A_TABLE = "it belongs to a table; check the folder that holds it"
+
+
+Kind = TypeVar("Kind", str, int, bool)
+_KINDS = {str: "a text", int: "a whole number", bool: "true or false"}
 
 
 class Certificate(NamedTuple):
@@ -33,9 +37,7 @@ def opened(document: object) -> Certificate:
     require(not (isinstance(kind, dict) and kind.get("name") == "eqverify/table"), IN_A_TABLE)
     kind, *parts = fields(document, "the certificate", "format", "problem", "claim", "witness")
     name, version = fields(kind, "format", "name", "version")
-    if type(name) is not str or type(version) is not int:
-        raise Rejected("format needs a name and a whole version")
-    return Certificate(name, version, *parts)
+    return Certificate(typed(name, str, "format.name"), typed(version, int, "format.version"), *parts)
 
 
 def digest(problem: object) -> str:
@@ -43,44 +45,58 @@ def digest(problem: object) -> str:
     return sha256(json.dumps(problem, sort_keys=True).encode()).hexdigest()[:32]
 
 
-def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _unambiguous(pairs: list[tuple[str, object]]) -> dict[str, object]:
     result = dict(pairs)
     require(len(result) == len(pairs), "an object has the same key twice")
     return result
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str) -> object:
     try:
         return json.loads(text, object_pairs_hook=_unambiguous)
     except (ValueError, RecursionError) as error:
         raise Rejected(f"the file is not valid JSON: {error}") from None
 
 
-def fields(item: Any, place: str, *names: str) -> list[Any]:
-    """The values of an object that has exactly these keys."""
-    require(isinstance(item, dict), f"{place} must be an object")
-    for name in [*names, *item]:
-        require(name in item, f"{place} lacks the key {name}")
-        require(name in names, f"{place} has the unknown key {brief(name)}")
-    return [item[name] for name in names]
+def mapping(item: object, place: str) -> dict[str, object]:
+    if not isinstance(item, dict):
+        raise Rejected(f"{place} must be an object")
+    return item
 
 
-def listed(items: Any, place: str, length: int | None = None) -> list[Any]:
+def fields(item: object, place: str, /, *names: str, **defaults: object) -> list[object]:
+    """The values of an object that has these keys and no others. Those with defaults may be absent, and come last."""
+    given = defaults | mapping(item, place)
+    for name in [*names, *given]:
+        require(name in given, f"{place} lacks the key {name}")
+        require(name in names or name in defaults, f"{place} has the unknown key {brief(name)}")
+    return [given[name] for name in (*names, *defaults)]
+
+
+def listed(items: object, place: str, length: int | None = None) -> list[object]:
     if not isinstance(items, list) or length not in (None, len(items)):
         raise Rejected(f"{place} must be a list" + ("" if length is None else f" of {length} items"))
     return items
 
 
-def strings(items: Any, place: str, length: int | None = None) -> list[str]:
-    require(all(type(item) is str for item in listed(items, place, length)), f"{place} must hold texts")
-    return list(items)
+def typed(item: object, kind: type[Kind], place: str) -> Kind:
+    """A text, a whole number, or true or false, none of which may stand for another."""
+    if type(item) is not kind:
+        raise Rejected(f"{place} must be {_KINDS[kind]}, not {brief(repr(item))}")
+    return item
 
 
-def numbers(items: Any, place: str, low: int, high: int, length: int | None = None) -> list[int]:
+def strings(items: object, place: str, length: int | None = None) -> list[str]:
+    texts = [item for item in listed(items, place, length) if type(item) is str]
+    require(texts == items, f"{place} must hold texts")
+    return texts
+
+
+def numbers(items: object, place: str, low: int, high: int, length: int | None = None) -> list[int]:
     """A list of integers from `low` up to, but without, `high`."""
-    if not all(type(item) is int and low <= item < high for item in listed(items, place, length)):
-        raise Rejected(f"{place} must hold integers from {low} to {high - 1}")
-    return list(items)
+    whole = [item for item in listed(items, place, length) if type(item) is int and low <= item < high]
+    require(whole == items, f"{place} must hold integers from {low} to {high - 1}")
+    return whole
 
 
 def ends(pointers: Sequence[int], place: str) -> list[int]:
@@ -100,20 +116,20 @@ def ends(pointers: Sequence[int], place: str) -> list[int]:
     return result
 
 
-def _is_same_value(stated: Any, expected: Any) -> bool:
+def _is_same_value(stated: object, expected: object) -> bool:
     """Whether two texts, of which one at least is a formula, have one value."""
     if type(stated) is not str or type(expected) is not str or None not in map(match_fraction, (stated, expected)):
         return False
     return bool(read_exact(stated) == read_exact(expected))
 
 
-def same(stated: Any, expected: Any, place: str, values: Collection[str] = ()) -> None:
+def same(stated: object, expected: object, place: str, values: Collection[str] = ()) -> None:
     """Reject at the first difference. Unlike `==`, this tells true from 1.
 
     Under the keys in `values` a formula may be spelled in any way. A text that `admits` others is a bound.
     """
     if isinstance(expected, dict):
-        if type(stated) is not dict or stated.keys() != expected.keys():
+        if (stated := mapping(stated, place)).keys() != expected.keys():
             fields(stated, place, *expected)
         for key, value in expected.items():
             own = stated[key]
