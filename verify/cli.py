@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import NoReturn
@@ -12,7 +13,7 @@ from click.core import ParameterSource
 
 import verify
 from verify.api.results import Result
-from verify.base.errors import InputError, printable
+from verify.base.errors import InputError, Remark, printable
 from verify.base.options import Option, options_of
 from verify.base.progress import listening, quiet, tell
 
@@ -131,8 +132,11 @@ def _working(first: str) -> Iterator[None]:
             from rich.console import Console
 
             listener = stack.enter_context(Console(stderr=True).status(first)).update  # type: ignore[assignment]
-        with listening(listener), redirect_stdout(sys.stderr):
+        with listening(listener), redirect_stdout(sys.stderr), warnings.catch_warnings(record=True) as remarks:
+            warnings.simplefilter("default", Remark)
             yield
+    for text in dict.fromkeys(str(remark.message) for remark in remarks):
+        click.echo(f"Note: {printable(text)}", err=True)
 
 
 def _checked(evidence: object, rules: object) -> str:

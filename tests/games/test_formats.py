@@ -11,14 +11,15 @@ from verify import Game, InputError
 SYMMETRIC = Game.symmetric([["3/2", 0], ["1/10", 2]])
 NAMED = Game(SYMMETRIC.payoffs, [["Stag", "Hare"]] * 2)
 BIMATRIX = Game([[[30, 0], [24, 10]], [[30, 40], [23, 20]]])
+DILEMMA = Game.symmetric([[3, 0], [5, 1]], ["C", "D"])
 NFG = 'NFG 1 R "t" { "A" "B" } { 2 1 } '
 
 
 @pytest.fixture
 def read(tmp_path):
-    def load(suffix, text):
+    def load(suffix, text, **options):
         (path := tmp_path / f"game.{suffix}").write_bytes(text.encode())
-        return verify.load(path)
+        return verify.load(path, **options)
 
     return load
 
@@ -47,6 +48,23 @@ def read(tmp_path):
         ("csv", 'A,"1,2"\n"# of cars","3,4"\n', Game([[[1], [3]], [[2], [4]]], [["A", "# of cars"], ["1"]])),
         ("csv", "30, 30;0, 40\n24, 23;10, 20\n", BIMATRIX),
         ("csv", 'Title,,\n,1,2\n1,"30, 30","0, 40"\n2,"24, 23","10, 20"\n', BIMATRIX),
+        ("csv", ",Hare,Stag\nStag,0,1.5\nHare,2,0.1\n", NAMED),
+        ("csv", "(3/2),0/1\n1/10,2/1\n", SYMMETRIC),
+        ("csv", "1/2,1/3\n2/3,1/4\n", Game.symmetric([["1/2", "1/3"], ["2/3", "1/4"]])),
+        ("csv", "1 - 1/2,1-1/100\n1 - dec,a -1\n", Game.symmetric([["1/2", "0.99"], ["1 - dec", "a - 1"]])),
+        *(("csv", f",C,D\nC,3{x}3,0{x}5\nD,5{x}0,1{x}1\n", DILEMMA) for x in (";", "|", " ", "; ", " +")),
+        ("csv", "3;3,0;5\n5;0,1;1\n", Game(DILEMMA.payoffs)),
+        ("csv", ";C;D\nC;3|3;0|5\nD;5|0;1|1\n", DILEMMA),
+        ("csv", ',,Player 2,\n,,C,D\nPlayer 1,C,"3,3","0,5"\n,D,"5,0","1,1"\n', DILEMMA),
+        ("csv", "A title\n,,Bob,Bob\n,,C,D\nAnn,C,3,0\nAnn,D,5,1\n", DILEMMA),
+        ("csv", ",,,Player 2\nPlayer 1,,C,D\n,C,3,0\n,D,5,1\n", DILEMMA),
+        ("csv", ",Player 2,\nPlayer 1,C,D\nC,3,0\nD,5,1\n", DILEMMA),
+        ("csv", ",,Player 2,\n,,1,2\nPlayer 1,1,3,0\n,2,5,1\n", Game(DILEMMA.payoffs)),
+        ("csv", "| | C | D |\n|---|---|---|\n| C | 3, 3 | 0, 5 |\n| D | 5, 0 | 1, 1 |\n", DILEMMA),
+        ("md", "# Title\n\nSee, here:\n\nP1 \\ P2|**C**|D\n:-|-:|:-:\n**C**|3,3|0,**5**\nD|$5,0$|1,1\n\nEnd.", DILEMMA),
+        ("md", "```\n|2**2|0|\n|-|-|\n|a*b*c|2 ** 1|\n```", Game.symmetric([[4, 0], ["a*b*c", 2]])),
+        ("json", '{"cells": [[[30, 30], [0, 40]], [[24, 23], [10, 20]]]}', BIMATRIX),
+        ("toml", "cells = [[[[1, 2, 3], [4, 5, 6]]]]", Game([[[[1, 4]]], [[[2, 5]]], [[[3, 6]]]])),
         ("nfg", 'NFG 1 D "" { "" "" } { 2 2 } 30 30 24 23 0 40 10 20', BIMATRIX),
         (
             "nfg",
@@ -59,6 +77,28 @@ def read(tmp_path):
 )
 def test_files_as_people_save_them(read, suffix, text, game):
     assert read(suffix, text) == game
+
+
+def test_single_payoffs_of_two_roles(read):
+    text, names = ",L,M,R\nU,1,-1,a\nD,0,2.5,1\n", [["U", "D"], ["L", "M", "R"]]
+    row = [[1, -1, "a"], [0, "5/2", 1]]
+    assert read("csv", text, zero_sum=True) == Game([row, [[-1, 1, "-a"], [0, "-5/2", -1]]], names)
+    assert read("csv", text, common=True) == Game([row, row], names)
+    assert verify.load(np.array([[1, 2]]), zero_sum=True) == Game([[[1, 2]], [[-1, -2]]])
+    for source in (BIMATRIX, BIMATRIX.payoffs, "example:matching-pennies"):
+        with pytest.raises(InputError, match="--common is for a table of single payoffs"):
+            verify.load(source, common=True)
+    with pytest.raises(InputError, match="contradict"):
+        read("csv", text, common=True, zero_sum=True)
+
+
+def test_pairs_under_payoffs_keep_their_meaning_and_get_a_remark(run, tmp_path):
+    pairs = [[[3, 3], [0, 5]], [[5, 0], [1, 1]]]
+    with pytest.warns(UserWarning, match='"cells"'):
+        assert verify.load(pairs) == Game(pairs)
+    for key in ("payoffs", "cells"):
+        (tmp_path / "g.json").write_text(f'{{"{key}": {pairs}}}')
+        assert ('"cells"' in run("inspect", "g.json", "--json").stderr) == (key == "payoffs")
 
 
 def test_nfg_puts_the_first_player_fastest(read):
@@ -95,7 +135,26 @@ def test_nfg_labels(read):
         ("csv", '"4,000","1,000"\n"3,000","2,000"\n', "write 4000 for one"),
         ("csv", ",1,2\n10,4,0\n20,3,2\n", "same numbers"),
         ("csv", "1,000;2\n3;4\n", "ambiguous"),
-        ("csv", ",A,B\nB,1,2\nA,3,4\n", "same order"),
+        ("csv", ",L,R\nU,1,-1\nD,-1,1\n", "rows are U, D and the columns L, R.*--zero-sum"),
+        ("csv", ",A,A\nA,1,2\nB,3,4\n", "--zero-sum"),
+        ("csv", "3/3,1/4\n4/1,2/2\n", "line 1, payoff cell 1: .*fraction or a pair"),
+        ("csv", "1/2,1/3\n2/3,5/0\n", "line 2, payoff cell 2: .*pair"),
+        ("csv", "1/-1,-1/2\n-1/2,1/-2\n", "pair"),
+        ("csv", "R/R,S/T\nT/S,P/P\n", "pair"),
+        ("csv", "3-3,0-5\n5-0,1-1\n", "pair"),
+        ("csv", "1 -1,0\n0,2\n", "one payoff or a pair"),
+        ("csv", "a -a,b -b\nb -b,a -a\n", "one payoff or a pair"),
+        ("csv", "1 000,2 000\n3 000,4 000\n", "one payoff or a pair"),
+        ("csv", "1 1/2,2 1/2\n3 1/4,1 3/4\n", "one payoff or a pair"),
+        *(
+            ("csv", f"3,0\n{date},2\n", "line 2, cell 1: .*date")
+            for date in ("1-Feb", "Feb-01", "02-janv", "1. Mai", "1/2/2027", "2027-01-02", "2027-01-02 00:00:00")
+        ),
+        ("csv", "1-Feb,1-Mar\n1,2\n3,4\n", "date"),
+        ("csv", ',,Player 1,\n,,C,D\nPlayer 2,C,"3,3","0,5"\n,D,"5,0","1,1"\n', "whose payoff comes first"),
+        ("md", "|1|2|\n|-|-|\n|3|4|\n\n|1|2|\n|-|-|\n|3|4|\n", "line 5 is apart"),
+        ("json", '{"cells": [[1, 2], [3, 4]]}', "shape is 2x2"),
+        ("json", '{"cells": [[[1, 2], [3]]]}', "row 1,2"),
         ("nfg", NFG + "1 2 3", "payoff 4 of 4"),
         ("nfg", NFG + "1 2 3 4 5", "after 4 payoffs"),
         ("nfg", NFG + "1, 2 3 4", "payoff 2"),

@@ -16,8 +16,9 @@ from verify.base.files import Place, will_write, write_json
 from verify.base.options import Option
 from verify.base.parallel import Workers
 from verify.base.progress import Progress, tell
+from verify.games.documents import from_document
 from verify.games.game import Game
-from verify.games.readers import load_game
+from verify.games.readers import only_game
 from verify.search.conjectures.claims import SKIPPED, Conjecture, Failure, attempt, read_claim
 from verify.search.conjectures.exhaustive import MAX_LISTED
 from verify.search.conjectures.family import Family, Shape, family
@@ -78,7 +79,7 @@ def _batches(items: Iterable[Any], largest: int) -> Iterator[list[Any]]:
 
 def _confirmed(conjecture: Conjecture, game: Game) -> Failure:
     """The failure once more, on the game as its file would give it."""
-    failure = attempt(conjecture.holds, load_game(game.to_json()))
+    failure = attempt(conjecture.holds, only_game(from_document(game.to_json(), {})))
     if failure is None or failure is SKIPPED:
         raise InputError(
             f"{conjecture.name} failed on {game!r} once, but not when it was tried again."

@@ -13,6 +13,10 @@ class LimitError(InputError):
     """The input is well formed, but past one of the limits in docs/performance.md."""
 
 
+class Remark(UserWarning):
+    """The input has one meaning, but may not be what its author meant."""
+
+
 class Rejected(Exception):
     """A certificate does not prove its claim."""
 

@@ -5,8 +5,22 @@ from typing import Any
 from rich.console import Group, RenderableType
 
 from verify.games.arrays import spell_shape
+from verify.games.game import Game
 from verify.views.layout import MAX_ROWS, line, omitted, table
 from verify.views.stability_words import isolation, number, several
+
+MAX_ACTIONS_SHOWN = 6
+
+
+def as_read(game: Game) -> list[RenderableType]:
+    """A small game of two players as papers print it, so that a misreading shows. Nothing for any other."""
+    if game.players != 2 or max(game.shape) > MAX_ACTIONS_SHOWN:
+        return []
+    rows = [
+        [name, *(f"{number(own)}, {number(other)}" for own, other in zip(first, second, strict=True))]
+        for name, first, second in zip(game.actions[0], *game.to_json()["payoffs"], strict=True)
+    ]
+    return ["", table(["As read", *game.actions[1]], rows)]
 
 
 def _findings(answer: dict[str, Any], equilibria: list[str]) -> list[str]:

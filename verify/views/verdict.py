@@ -14,7 +14,7 @@ def verdict(answer: dict[str, Any]) -> RenderableType:
         line("The certificate is valid.", "bold green"),
         line(f"Problem: {answer['problem']}"),
         line(f"Claim: {answer['claim']}"),
-        *(line(f"Taken on trust: {item}.") for item in answer["trusted"]),
+        line(f"Taken on trust: {'; '.join(answer['trusted'])}."),
     )
 
 
@@ -32,5 +32,5 @@ def table_verdict(answer: dict[str, Any]) -> RenderableType:
             for row in unproved[:MAX_ROWS]
         ),
         *omitted(len(unproved), "such cells"),
-        *(line(f"Taken on trust: {item}.") for item in answer["trusted"]),
+        line(f"Taken on trust: {'; '.join(answer['trusted'])}."),
     )

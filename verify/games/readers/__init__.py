@@ -1,27 +1,29 @@
 """Games and chains from files and objects. Each reader turns its input into the fields of a JSON file."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from contextlib import nullcontext
+from itertools import product
 from pathlib import Path
-from typing import Any, Unpack, cast
+from typing import Unpack, cast
 
-from verify.base.errors import InputError, at
+from verify.base.errors import InputError, Remark, at
 from verify.base.files import read_text
 from verify.games import builtin
 from verify.games.chain import Chain
-from verify.games.game import Game, Options
+from verify.games.documents import Reading, fields_of, from_document, needs_single_payoffs, split_single
+from verify.games.game import Game
 from verify.games.readers.chains import chain_document
-from verify.games.readers.documents import from_document, read_json, read_toml
+from verify.games.readers.documents import read_json, read_toml
 from verify.games.readers.libraries import game_document
 from verify.games.readers.nfg import read_nfg
-from verify.games.readers.spreadsheet import read_csv
+from verify.games.readers.spreadsheet import read_table
 
-READERS = {".json": read_json, ".toml": read_toml, ".nfg": read_nfg, ".csv": read_csv, ".tsv": read_csv}
+__all__ = ["Reading", "load", "load_game", "only_game", "read_document", "split_reading"]
 
-
-class Reading(Options, total=False):
-    """The options of every command that reads a game."""
+_DOCUMENTS = {".json": read_json, ".toml": read_toml}
+_TABLES = (".csv", ".tsv", ".md")
 
 
 def split_reading(keywords: Mapping[str, object]) -> tuple[Reading, dict[str, object]]:
@@ -30,7 +32,7 @@ def split_reading(keywords: Mapping[str, object]) -> tuple[Reading, dict[str, ob
     return cast(Reading, reading), {name: value for name, value in keywords.items() if name not in reading}
 
 
-def load_game(source: Any, **options: Unpack[Reading]) -> Game:
+def load_game(source: object, **options: Unpack[Reading]) -> Game:
     return only_game(load(source, **options))
 
 
@@ -40,39 +42,59 @@ def only_game(loaded: Game | Chain) -> Game:
     return loaded
 
 
-def load(source: Any, **options: Unpack[Reading]) -> Game | Chain:
+def _remark_on_cells(game: Game | Chain) -> None:
+    """Only with two players and two actions do `payoffs` and `cells` have the same shape."""
+    if isinstance(game, Game) and game.shape == (2, 2):
+        typed, pairs = game.to_json()["payoffs"], list(product((0, 1), repeat=2))
+        is_symmetric = all(typed[0][a][b] == typed[1][b][a] for a, b in pairs)
+        if not is_symmetric and all(typed[a][b][0] == typed[b][a][1] for a, b in pairs):
+            text = (
+                "the payoffs were read as one array for each player, which gives an asymmetric game. If each inner pair"
+                ' is a cell of the table, give them as "cells" in place of "payoffs"'
+            )
+            warnings.warn(text, Remark, stacklevel=3)
+
+
+def load(source: object, **reading: Unpack[Reading]) -> Game | Chain:
     """A game or a chain from a path or a dict with the keys of a file.
 
     Also a game from an `example:` name, payoff arrays, or a game of Nashpy, QuantEcon or pygambit; and a chain from a
     sympy matrix or a networkx graph.
     """
+    flag, options = split_single(reading)
     if isinstance(source, Game | Chain):
+        if flag:
+            raise needs_single_payoffs(flag)
         return source.adjusted(**options)
-    document = source if isinstance(source, Mapping) else chain_document(source) or game_document(source)
-    if document is not None:
-        return from_document(document, options)
-    if not isinstance(source, str | os.PathLike):
-        return Game(source, **options)
-    document = read_document(source)
-    with nullcontext() if _is_example(source) else at(os.fspath(source)):
-        return from_document(document, options)
+    if isinstance(source, str | os.PathLike):
+        document = read_document(source, reading)
+        with nullcontext() if _is_example(source) else at(os.fspath(source)):
+            loaded = from_document(document, reading)
+        is_typed = Path(source).suffix.lower() in _DOCUMENTS
+    else:
+        foreign = game_document(source) or (None if flag else chain_document(source))
+        document = source if isinstance(source, Mapping) else foreign or {"matrix" if flag else "payoffs": source}
+        loaded, is_typed = from_document(document, reading), not foreign
+    if is_typed and "payoffs" in fields_of(document):
+        _remark_on_cells(loaded)
+    return loaded
 
 
 def _is_example(source: object) -> bool:
     return isinstance(source, str) and source.startswith(builtin.PREFIX)
 
 
-def read_document(source: str | os.PathLike[str]) -> Any:
+def read_document(source: str | os.PathLike[str], reading: Reading | None = None) -> object:
     """The fields of a file or an example, with each entry as it is written."""
     if _is_example(source):
         return builtin.document(str(source))
+    flag, _ = split_single(reading or {})
     with at(os.fspath(source)):
-        reader = READERS.get(Path(source).suffix.lower())
-        if reader is None:
+        if (suffix := Path(source).suffix.lower()) not in (endings := (*_DOCUMENTS, ".nfg", *_TABLES)):
             raise InputError(
-                f"a game is a file whose name ends in {', '.join(READERS)}, or a name from `verify examples`"
+                f"a game is a file whose name ends in {', '.join(endings)}, or a name from `verify examples`"
             )
         text = read_text(source)
         if not text.strip():
             raise InputError("the file is empty")
-        return reader(text)
+        return read_table(text, not flag) if suffix in _TABLES else _DOCUMENTS.get(suffix, read_nfg)(text)

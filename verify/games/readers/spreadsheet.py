@@ -1,90 +1,21 @@
-"""CSV: a square of numbers is a symmetric game, and cells such as "30, 40" make a bimatrix."""
+"""CSV and Markdown: a square of numbers is a symmetric game, and cells such as "30, 40" make a bimatrix."""
 
-import csv
-import io
-import re
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
 
-from verify.base.errors import InputError, at, brief
-from verify.exact.values import read_value
+from verify.base.errors import InputError, brief
+from verify.games.readers.cells import Place, parts, payoffs_in, refuse_dates
+from verify.games.readers.grids import Row, is_word, markdown_rows, separated_rows, separators, trimmed
 
-_DECIMAL_COMMA = re.compile(r"[-−+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
-_THOUSANDS = re.compile(r"[-−+]?[1-9][0-9]{0,2},[0-9]{3}")
-_COMMENT = re.compile(r"^(?:# |sep=).*", re.MULTILINE | re.IGNORECASE)
-_BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
-_NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;()\[\]\s0-9eE]*")
+SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-def _rejoined(cells: list[str], separator: str) -> list[str]:
-    """The cells, with those put together again that a separator split inside brackets, as in an unquoted (3, 4)."""
-    result: list[str] = []
-    depth = 0
-    for cell in cells:
-        result.append(result.pop() + separator + cell if depth > 0 else cell)
-        depth = max(depth, 0) + cell.count("(") - cell.count(")")
-    return [cell.strip() for cell in (cells if depth > 0 else result)]
-
-
-def _rows(text: str, separator: str) -> list[Row]:
-    """The rows that hold anything, other than comments and Excel's `sep=` line."""
-    reader = csv.reader(io.StringIO(_COMMENT.sub("", text)), delimiter=separator, skipinitialspace=True)
-    try:
-        rows = [Row(reader.line_num, _rejoined(cells, separator)) for cells in reader]
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}") from None
-    return [row for row in rows if any(row.cells)]
-
-
-def _table(text: str) -> tuple[list[Row], str]:
-    """The rows and their separator. Commas come last because they also occur inside cells."""
-    unquoted = re.sub(r'"[^"]*"', "", text)
-    for separator in (mark for mark in "\t;|" if mark in unquoted):
-        rows = _rows(text, separator)
-        wide = [row for row in rows if sum(map(bool, row.cells)) > 1 or (len(row.cells) > 1 and not row.cells[0])]
-        if len(wide) > 1 or (wide and len(rows) == 1):
-            return rows, separator
-    return _rows(text, ","), ","
-
-
-def _parts(cell: str) -> list[str]:
-    """A cell's payoffs: one, or a pair with or without brackets."""
-    for text in (cell, cell[1:-1]) if cell[:1] + cell[-1:] in ("()", "[]") else (cell,):
-        depth = 0
-        for position, character in enumerate(text):
-            depth += (character in "([") - (character in ")]")
-            if depth < 0:
-                break
-            if depth == 0 and character in ",;":
-                return [text[:position].strip(), text[position + 1 :].strip()]
-    return [cell]
-
-
-def _is_word(cell: str) -> bool:
-    return bool(cell) and not _NUMERIC.fullmatch(cell)
-
-
-def _trim(rows: list[Row]) -> tuple[str, list[Row]]:
-    """The title, and the table without its title rows and empty margins."""
-    titles = []
-    is_wide = any(any(row.cells[1:]) for row in rows)
-    while is_wide and len(rows) > 1 and sum(map(bool, rows[0].cells)) == 1 and _is_word(rows[0].cells[0]):
-        titles.append(rows.pop(0).cells[0])
-    used = [column for row in rows for column, cell in enumerate(row.cells) if cell]
-    if not used:
-        raise InputError("the table is empty")
-    left, right = min(used), max(used) + 1
-    table = [Row(line, (cells + [""] * right)[left:right]) for line, cells in rows]
-    if len(table) > 2 and right - left > 2 and sum(map(bool, table[0].cells)) == 1 and not any(table[0].cells[2:]):
-        word = "".join(table[0].cells)
-        if _is_word(word):
-            titles.append(word)
-            table.pop(0)
-    return " ".join(titles), table
+class _Table(NamedTuple):
+    title: str
+    beside: list[str] | None
+    above: list[str] | None
+    arrays: list[list[list[str]]]  # one, or each player's
 
 
 def _margins(table: list[Row]) -> tuple[bool, bool]:
@@ -93,12 +24,12 @@ def _margins(table: list[Row]) -> tuple[bool, bool]:
     side = [row.cells[0] for row in table[1:]]
     if not top or not side:
         return False, False
-    if len(_parts(table[-1].cells[-1])) == 2 and len(table[-1].cells) > 1:
+    if len(parts(table[-1].cells[-1])) == 2 and len(table[-1].cells) > 1:
         # Among pairs, whatever is no pair is a name.
-        header, names = (all(len(_parts(cell)) == 1 for cell in cells) for cells in (top, side))
-        if (header or names) and (not corner or _is_word(corner) or (header and names and len(top) > 1)):
+        header, names = (all(len(parts(cell)) == 1 for cell in cells) for cells in (top, side))
+        if (header or names) and (not corner or is_word(corner) or (header and names and len(top) > 1)):
             return header, names
-    words_above, words_beside = all(map(_is_word, top)), all(map(_is_word, side))
+    words_above, words_beside = all(map(is_word, top)), all(map(is_word, side))
     if not corner:
         both = words_above or words_beside or (top == side and len(top) > 1)
         if not both:
@@ -110,92 +41,90 @@ def _margins(table: list[Row]) -> tuple[bool, bool]:
     if len(side) == len(top):
         same = [cell.lower() for cell in top] == [cell.lower() for cell in side]
         # With two columns, [[a, b], [b, c]] is a game in symbols.
-        numbers = not any(_is_word(cell) for row in table[1:] for cell in row.cells[1:])
-        both = len(top) > 1 and _is_word(corner) and numbers and (same or (words_above and words_beside))
+        numbers = not any(is_word(cell) for row in table[1:] for cell in row.cells[1:])
+        both = len(top) > 1 and is_word(corner) and numbers and (same or (words_above and words_beside))
         return both, both
-    header = len(side) == len(top) + 1 and words_above and _is_word(corner)
-    return header, len(top) == len(side) + 1 and words_beside and _is_word(corner)
+    header = len(side) == len(top) + 1 and words_above and is_word(corner)
+    return header, len(top) == len(side) + 1 and words_beside and is_word(corner)
 
 
-def _decimal_commas(cells: dict[str, str]) -> bool:
-    """Whether the commas inside cells are decimal commas. Refuses where they could as well be something else."""
-    commas = {place: cell for place, cell in cells.items() if "," in cell and len(_parts(cell)) == 2}
-    if not commas or not all(map(_DECIMAL_COMMA.fullmatch, commas.values())):
-        return False
-    place, cell = next(iter(commas.items()))
-    point = cell.replace(",", ".")
-    if len(commas) == len(cells):
-        raise InputError(f"{place}: {cell} may be a decimal or two payoffs; write {point} or ({cell})")
-    if all(map(_THOUSANDS.fullmatch, commas.values())) or any("." in other for other in cells.values()):
-        raise InputError(f"{place}: the comma in {cell} is ambiguous; write {point} or {cell.replace(',', '')}")
-    return True
+def _placer(rows: Sequence[Row], what: str) -> Place:
+    def place(cell: str) -> str:
+        line, cells = next(row for row in rows if cell in row.cells)
+        return f"line {line}, {what} {cells.index(cell) + 1}"
+
+    return place
 
 
-def _payoffs(cells: dict[str, str], separator: str) -> list[list[str]]:
-    """Each cell's one or two payoffs."""
-    for place, cell in cells.items():
-        if not cell:
-            raise InputError(f"{place} is empty")
-        if cell.lower() in ("n/a", "na", "null", "none"):
-            raise InputError(f"{place}: the payoff is missing ({cell})")
-        if _BRACKETED.fullmatch(cell):
-            raise InputError(f"{place}: spreadsheets show negative numbers as {brief(cell)}; use a sign, not brackets")
-    if all(map(_THOUSANDS.fullmatch, cells.values())):
-        place, cell = next(iter(cells.items()))
+def _symmetric(table: _Table) -> _Table:
+    """With the columns in the order of the rows."""
+    (matrix,), beside, above = table.arrays, table.beside, table.above
+    if len(matrix) != len(matrix[0]):
         raise InputError(
-            f"{place}: {cell} is ambiguous; write {cell.replace(',', '')} for one payoff, or ({cell}) for two"
+            f"single payoffs make a symmetric game, so they must form a square, not {len(matrix)}x{len(matrix[0])}."
+            f" {SINGLE_PAYOFFS}"
         )
-    if separator != "," and _decimal_commas(cells):
-        cells = {place: cell.replace(",", ".") if len(_parts(cell)) == 2 else cell for place, cell in cells.items()}
-    result = [_parts(cell) for cell in cells.values()]
-    for (place, cell), parts in zip(cells.items(), result, strict=True):
-        with at(place):
-            if len(parts) != len(result[0]):
-                raise InputError(
-                    f"{brief(cell)!r} and the first cell differ in their number of payoffs: every cell needs one,"
-                    " or every cell two. Decimals take a point, and thousands no separator."
-                )
-            for part in parts:
-                read_value(part)
-    return result
-
-
-def _symmetric_names(above: list[str] | None, beside: list[str] | None) -> list[str] | None:
-    if above and beside:
-        columns, rows = [name.lower() for name in above], [name.lower() for name in beside]
-        if columns != rows and set(columns) & set(rows):
+    if beside and above and (rows := list(map(str.lower, beside))) != (columns := list(map(str.lower, above))):
+        if sorted(set(rows)) != sorted(columns):
             raise InputError(
-                "the rows and the columns of a symmetric game must list the same actions in the same order,"
-                f" not {brief(', '.join(beside))} and {brief(', '.join(above))}"
+                f"single payoffs make a symmetric game, but the rows are {brief(', '.join(beside))} and the columns"
+                f" {brief(', '.join(above))}. {SINGLE_PAYOFFS}"
             )
-    return beside or above
+        order = list(map(columns.index, rows))
+        matrix = [[row[column] for column in order] for row in matrix]
+    return _Table(table.title, beside or above, beside or above, [matrix])
 
 
-def read_csv(text: str) -> dict[str, Any]:
-    rows, separator = _table(text)
-    title, table = _trim(rows)
-    if (
-        len(table) > 1
-        and not table[0].cells[-1]
-        and all(map(_is_word, [*table[0].cells[:-1], *(r.cells[0] for r in table)]))
-    ):
-        table[0].cells.insert(0, table[0].cells.pop())  # R leaves the corner out of the header
-    header, names = _margins(table)
-    above = table[0].cells[names:] if header else None
-    body = table[header:]
-    beside = [row.cells[0] for row in body] if names else None
-    width = len(body[0].cells) - names
-    cells = {
-        f"line {line}, payoff cell {column}": cell for line, row in body for column, cell in enumerate(row[names:], 1)
-    }
-    payoffs = _payoffs(cells, separator)
-    arrays = [[own[k : k + width] for k in range(0, len(own), width)] for own in zip(*payoffs, strict=True)]
-    if len(arrays) == 2:
-        actions = [beside or range(1, len(body) + 1), above or range(1, width + 1)]
-        return {"title": title, "actions": actions, "payoffs": arrays}
-    if len(body) != width:
+def _table(rows: list[Row], may_have_decimal_commas: bool, as_symmetric: bool) -> _Table:
+    title, table = trimmed(rows)
+    top = table[0].cells
+    if len(table) > 1 and not top[-1] and all(map(is_word, [*top[:-1], *(row.cells[0] for row in table)])):
+        top.insert(0, top.pop())  # R leaves the corner out of the header
+    # A row of dates would pass for names, unless an empty corner says that they are.
+    unnamed = table if top[0] else [Row(line, ["", *cells[1:]]) for line, cells in table[1:]]
+    refuse_dates(dict.fromkeys(chain(*(row.cells for row in unnamed))), _placer(unnamed, "cell"))
+    has_header, has_names = _margins(table)
+    left, named = int(has_names), table[1:] if has_header else table
+    body = [Row(line, cells[left:]) for line, cells in named]
+    distinct = dict.fromkeys(chain(*(row.cells for row in body)))
+    payoffs = payoffs_in(distinct, _placer(body, "payoff cell"), may_have_decimal_commas)
+    players = range(len(payoffs[body[0].cells[0]]))
+    arrays = [[[payoffs[cell][player] for cell in row.cells] for row in body] for player in players]
+    beside = [row.cells[0] for row in named] if has_names else None
+    found = _Table(title, beside, top[left:] if has_header else None, arrays)
+    return _symmetric(found) if as_symmetric and len(arrays) == 1 else found
+
+
+def _separated(text: str, as_symmetric: bool) -> _Table:
+    """A separator may also stand between a cell's two payoffs, so each is tried."""
+    readings: dict[str, _Table] = {}
+    marks, errors = separators(text), []
+    for mark in marks:
+        try:
+            readings[mark] = _table(separated_rows(text, mark), mark != ",", as_symmetric)
+        except InputError as error:
+            errors.append(error)
+    # The wrong separator leaves the right one inside the names.
+    tidy = [
+        own
+        for own in readings.values()
+        if not any(mark in name for mark in marks for name in (*(own.beside or ()), *(own.above or ())))
+    ]
+    if len(found := tidy or list(readings.values())) > 1:
         raise InputError(
-            f"lines {body[0].line} to {body[-1].line} make a {len(body)}x{width} table, but single payoffs must form"
-            ' a square. For a bimatrix, write each cell as "30, 40", in quotes.'
+            f"either {' or '.join(map(repr, readings))} may part the cells. Put each pair in brackets, as in (3, 0)"
         )
-    return {"title": title, "actions": _symmetric_names(above, beside), "matrix": arrays[0]}
+    if not found:
+        raise errors[0]
+    return found[0]
+
+
+def read_table(text: str, as_symmetric: bool) -> dict[str, object]:
+    """Unless `as_symmetric`, the `matrix` of single payoffs may have any shape and names."""
+    rows = markdown_rows(text)
+    title, beside, above, arrays = _separated(text, as_symmetric) if rows is None else _table(rows, False, as_symmetric)
+    shape = len(arrays[0]), len(arrays[0][0])
+    actions = [own or [str(k + 1) for k in range(count)] for own, count in zip((beside, above), shape, strict=True)]
+    if len(arrays) == 2:
+        return {"title": title, "actions": actions, "payoffs": arrays}
+    return {"title": title, "actions": beside if as_symmetric else actions, "matrix": arrays[0]}

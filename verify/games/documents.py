@@ -1,0 +1,101 @@
+"""A game or a chain from the fields of its file, which is what every reader gives."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Annotated, cast
+
+from verify.base.errors import InputError, brief
+from verify.base.options import Option
+from verify.exact.values import as_text
+from verify.games.arrays import flatten, nest, rows_of, shape_of, spell_shape
+from verify.games.chain import Chain
+from verify.games.game import Game, Options, assumptions_in
+
+BODIES = ("payoffs", "cells", "matrix", "transitions")
+KEYS = ("payoffs", "cells", "matrix", "actions", "title", "assume", "description")
+CHAIN_KEYS = ("states", "transitions", "title", "assume", "description")
+
+
+class Reading(Options, total=False):
+    """The options of every command that reads a game."""
+
+    zero_sum: Annotated[bool, Option("Single payoffs are the row player's, and the other's are minus them.", kind=bool)]
+    common: Annotated[bool, Option("Single payoffs are both players'.", kind=bool)]
+
+
+def lower_keys(pairs: Iterable[tuple[object, object]]) -> dict[str, object]:
+    fields = {}
+    for key, value in pairs:
+        name = str(key).strip().lower()
+        if name in fields:
+            raise InputError(f"the key {brief(name)!r} appears twice")
+        fields[name] = value
+    return fields
+
+
+def fields_of(document: object) -> dict[str, object]:
+    """With its keys in lower case. They must be those of a game, or of a chain."""
+    fields = lower_keys(document.items()) if isinstance(document, Mapping) else {}
+    if sum(key in fields for key in BODIES) != 1:
+        found = f"; its keys are {brief(', '.join(fields))}" if fields else ""
+        raise InputError(
+            f'a game is an object with "cells", "payoffs" or "matrix", and a chain has "transitions"{found}'
+        )
+    kind, keys = ("chain", CHAIN_KEYS) if "transitions" in fields else ("game", KEYS)
+    # A misspelt "assume" or "actions" must not pass unnoticed.
+    if unknown := fields.keys() - set(keys):
+        raise InputError(f"unknown key {brief(min(unknown))!r}; a {kind} has {', '.join(keys)}")
+    return fields
+
+
+def split_single(reading: Reading) -> tuple[str | None, Options]:
+    """The flag that says whose a table's single payoffs are, if any, and the other options."""
+    flags = {"--zero-sum": reading.get("zero_sum"), "--common": reading.get("common")}
+    if all(flags.values()):
+        raise InputError("--zero-sum and --common contradict each other")
+    options = {name: value for name, value in reading.items() if name not in ("zero_sum", "common")}
+    return next((flag for flag, is_given in flags.items() if is_given), None), cast(Options, options)
+
+
+def needs_single_payoffs(flag: str) -> InputError:
+    return InputError(f'{flag} is for a table of single payoffs, such as a "matrix"')
+
+
+def _from_cells(cells: object) -> list[object]:
+    *shape, players = shape_of(cells, '"cells"') or (0,)
+    if players != len(shape) or not players:
+        raise InputError(
+            f'"cells" needs one dimension for each player, and then a payoff for each in every cell, but its shape is'
+            f" {spell_shape([*shape, players])}"
+        )
+    entries = flatten(cells, [*shape, players], '"cells"')
+    return [nest(entries[player::players], shape) for player in range(players)]
+
+
+def _negative(entry: object) -> object:
+    """A float stays one, for the guard against noise."""
+    return -entry if isinstance(entry, Real) and not isinstance(entry, bool) else f"-({as_text(entry)})"
+
+
+def _from_single(matrix: object, flag: str) -> list[object]:
+    if len(shape := shape_of(matrix, "the matrix")) != 2:
+        raise needs_single_payoffs(flag)
+    entries = flatten(matrix, shape, "the matrix")
+    return [nest(entries, shape), nest(entries if flag == "--common" else list(map(_negative, entries)), shape)]
+
+
+def from_document(document: object, reading: Reading) -> Game | Chain:
+    fields, (flag, options) = fields_of(document), split_single(reading)
+    options["assume"] = assumptions_in(fields.get("assume")) + assumptions_in(options.get("assume"))
+    actions, title = fields.get("actions"), cast(str, fields.get("title") or "")
+    if flag:
+        if "matrix" not in fields:
+            raise needs_single_payoffs(flag)
+        if (names := rows_of(actions)) and rows_of(names[0]) is None:
+            actions = [names, names]
+        return Game(_from_single(fields["matrix"], flag), actions, title, **options)
+    if "transitions" in fields:
+        return Chain(fields.get("states"), fields["transitions"], title, **options)
+    if "matrix" in fields:
+        return Game.symmetric(fields["matrix"], actions, title, **options)
+    return Game(_from_cells(fields["cells"]) if "cells" in fields else fields["payoffs"], actions, title, **options)

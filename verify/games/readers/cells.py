@@ -1,0 +1,141 @@
+"""The one or two payoffs in each cell of a table, and what people and spreadsheets write that only looks like one."""
+
+import re
+from collections.abc import Callable, Collection
+from itertools import filterfalse
+from math import gcd
+from typing import NoReturn
+
+from verify.base.errors import InputError, brief
+from verify.exact.expressions import DECIMAL, parse
+
+Place = Callable[[str], str]  # where a cell with this text stands
+
+_NUMBER = re.compile(rf"[-−+]?{DECIMAL.pattern}")
+_ITEM = r"[-−–+]?[\w.]+(?:/[\w.]+)?"
+_DECIMAL_COMMA = re.compile(r"[-−+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
+_THOUSANDS = re.compile(r"[-−+]?[1-9][0-9]{0,2},[0-9]{3}")
+_BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
+_SPACED = re.compile(rf"[(\[]?\s*({_ITEM})\s+({_ITEM})\s*[)\]]?")
+_ONE_NUMBER = re.compile(r"[-−+]?[0-9]+\s(?:[0-9]{3}|[0-9]+/[0-9]+)")  # with thousands, or a mixed fraction
+_SLASHED = re.compile(r"([-−–+]?[\w.]+)\s*/\s*([-−–+]?[\w.]+)")
+_DASHED = re.compile(r"[-−–+]?[0-9.]+[-−–]+[0-9.]+")
+_MONTH = (
+    r"(?:jan(?:v|uary)?|ene|feb(?:ruary)?|févr?|mar(?:s|ch)?|mär|mrz|apr(?:il)?|avr|abr|ma[yi]|june?|juin|july?|juil"
+    r"|aug(?:ust)?|août|sep(?:t|tember)?|oct(?:ober)?|okt|nov(?:ember)?|dec(?:ember)?|dez|déc|dic)\.?"
+)
+_DATE = re.compile(
+    rf"[0-9]{{1,2}}(?:[-/ ]|\. ?){_MONTH}(?:[-/ ][0-9]{{2,4}})?|{_MONTH}[-/ ][0-9]{{1,4}}(?:[-/ ][0-9]{{2,4}})?"
+    r"|(?:[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2(?:[0-9]{2}){1,2})(?:[ T][0-9:]+)?",
+    re.IGNORECASE,
+)
+_AS_A_PAIR = 'For two payoffs, write a pair such as "(3, 0)"'
+
+
+def parts(cell: str) -> list[str]:
+    """A cell's payoffs: one, or a pair with or without brackets."""
+    for text in (cell, cell[1:-1]) if cell[:1] + cell[-1:] in ("()", "[]") else (cell,):
+        depth = 0
+        for position, character in enumerate(text):
+            depth += (character in "([") - (character in ")]")
+            if depth < 0:
+                break
+            if depth == 0 and character in ",;|":
+                return [text[:position].strip(), text[position + 1 :].strip()]
+    return [cell]
+
+
+def _refuse(place: Place, cell: str, why: str) -> NoReturn:
+    raise InputError(f"{place(cell)}: {why}")
+
+
+def refuse_dates(cells: Collection[str], place: Place) -> None:
+    for cell in filter(_DATE.fullmatch, cells):
+        _refuse(place, cell, f"{cell} is a date, which a spreadsheet may have made of a fraction; retype it")
+
+
+def _refuse_odd_cells(cells: Collection[str], place: Place) -> None:
+    for cell in cells:
+        if not cell:
+            raise InputError(f"{place(cell)} is empty")
+        if cell.lower() in ("n/a", "na", "null", "none"):
+            _refuse(place, cell, f"the payoff is missing ({cell})")
+        if _BRACKETED.fullmatch(cell):
+            _refuse(place, cell, f"spreadsheets show negative numbers as {brief(cell)}; use a sign, not brackets")
+        if _DASHED.fullmatch(cell):
+            _refuse(place, cell, f"{brief(cell)} may be a pair or a date. {_AS_A_PAIR}, and for one, its value")
+
+
+def _is_odd_fraction(top: str, bottom: str) -> bool:
+    """Whether nobody who meant a fraction below 1 would write it so."""
+    if not (_NUMBER.fullmatch(top) and _NUMBER.fullmatch(bottom)):
+        return top.lstrip("-−–+") == bottom.lstrip("-−–+")
+    if not ((top := top.lstrip("-−+")).isdecimal() and bottom.isdecimal() and len(top) <= len(bottom) < 100):
+        return True
+    return int(top) >= int(bottom) or gcd(int(top), int(bottom)) > 1
+
+
+def _refuse_slashed_pairs(cells: Collection[str], place: Place) -> None:
+    found = [own for own in map(_SLASHED.fullmatch, cells) if own]
+    for own in found if len(found) == len(cells) else ():
+        if _is_odd_fraction(*own.groups()):
+            _refuse(
+                place,
+                own[0],
+                f"every cell has a slash, so {brief(own[0])} may be a fraction or a pair. {_AS_A_PAIR}. For fractions,"
+                f" put one of them in brackets: ({brief(own[0])})",
+            )
+
+
+def _spaced_pairs(cells: Collection[str], place: Place) -> dict[str, list[str]] | None:
+    """Pairs such as `1 -1`, which would otherwise be subtractions."""
+    pairs = {own[0]: list(own.groups()) for own in map(_SPACED.fullmatch, cells) if own}
+    numeric = [cell for cell, pair in pairs.items() if all(_NUMBER.match(part.replace("–", "-")) for part in pair)]
+    if len(numeric) == len(cells) and not all(map(_ONE_NUMBER.fullmatch, cells)):
+        return pairs
+    for cell in pairs if len(pairs) == len(cells) else numeric:
+        why = f"{brief(cell)} may be one payoff or a pair. {_AS_A_PAIR}; for one, use no space"
+        _refuse(place, cell, why)
+    return None
+
+
+def _has_decimal_commas(cells: Collection[str], place: Place) -> bool:
+    """Refuses where the commas inside cells could as well be something else."""
+    commas = [cell for cell in cells if "," in cell and len(parts(cell)) == 2]
+    if not commas or not all(map(_DECIMAL_COMMA.fullmatch, commas)):
+        return False
+    cell, point = commas[0], commas[0].replace(",", ".")
+    if len(commas) == len(cells):
+        _refuse(place, cell, f"{cell} may be a decimal or two payoffs; write {point} or ({cell})")
+    if all(map(_THOUSANDS.fullmatch, commas)) or any("." in other for other in cells):
+        _refuse(place, cell, f"the comma in {cell} is ambiguous; write {point} or {cell.replace(',', '')}")
+    return True
+
+
+def payoffs_in(cells: Collection[str], place: Place, may_have_decimal_commas: bool) -> dict[str, list[str]]:
+    """The payoffs of each of a table's distinct cells: one in all of them, or two."""
+    first, special = next(iter(cells)), [cell for cell in cells if not _NUMBER.fullmatch(cell)]
+    _refuse_odd_cells(special, place)
+    if all(map(_THOUSANDS.fullmatch, cells)):
+        why = f"{first} is ambiguous; write {first.replace(',', '')} for one payoff, or ({first}) for two"
+        _refuse(place, first, why)
+    result = {cell: [cell] for cell in cells}
+    if not special:
+        return result
+    _refuse_slashed_pairs(cells, place)
+    result |= _spaced_pairs(cells, place) or {cell: parts(cell) for cell in special}
+    if may_have_decimal_commas and _has_decimal_commas(cells, place):
+        result |= {cell: [cell.replace(",", ".")] for cell in special if _DECIMAL_COMMA.fullmatch(cell)}
+    for cell, own in result.items():
+        if len(own) != len(result[first]):
+            why = (
+                f"{brief(cell)!r} and the first cell differ in their number of payoffs: every cell needs one, or every"
+                " cell two. Decimals take a point, and thousands no separator."
+            )
+            _refuse(place, cell, why)
+        for part in filterfalse(_NUMBER.fullmatch, own):
+            try:
+                parse(part)
+            except InputError as error:
+                _refuse(place, cell, f"cannot read {brief(part)!r}: {error}")
+    return result

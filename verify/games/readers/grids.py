@@ -1,0 +1,132 @@
+"""From the text of a spreadsheet or a Markdown table to a grid of cells, without its titles and players' headings."""
+
+import csv
+import io
+import re
+from typing import NamedTuple
+
+from verify.base.errors import InputError
+
+_COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
+_NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE]*")
+_RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
+_EMPHASIS = re.compile(r"(?<![\w)*])(\*\*|\*|__|`|\$)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
+_FIRST_PLAYER = re.compile(r"(?:player|p)\s*(?:1|i|one)\b", re.IGNORECASE)
+_SECOND_PLAYER = re.compile(r"(?:player|p)\s*(?:2|ii|two)\b", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def is_word(cell: str) -> bool:
+    return bool(cell) and not _NUMERIC.fullmatch(cell)
+
+
+def _rejoined(cells: list[str], separator: str) -> list[str]:
+    """The cells, with those put together again that a separator split inside brackets, as in an unquoted (3, 4)."""
+    result: list[str] = []
+    depth = 0
+    for cell in cells:
+        result.append(result.pop() + separator + cell if depth > 0 else cell)
+        depth = max(depth, 0) + cell.count("(") - cell.count(")")
+    return cells if depth > 0 else result
+
+
+def separated_rows(text: str, separator: str) -> list[Row]:
+    """The rows that hold anything, other than comments, fences and Excel's `sep=` line."""
+    reader = csv.reader(io.StringIO(_COMMENT.sub("", text)), delimiter=separator, skipinitialspace=True)
+    has_brackets = "(" in text
+    try:
+        rows = [
+            Row(reader.line_num, list(map(str.strip, _rejoined(cells, separator) if has_brackets else cells)))
+            for cells in reader
+        ]
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num}: {error}") from None
+    return [row for row in rows if any(row.cells)]
+
+
+def separators(text: str) -> list[str]:
+    """Those that may part the cells, the likeliest first. Commas come last because they also occur inside cells."""
+    unquoted = re.sub(r'"[^"]*"', "", _COMMENT.sub("", text))
+
+    def parts_cells(separator: str) -> bool:
+        rows = separated_rows(text, separator)
+        wide = [row for row in rows if sum(map(bool, row.cells)) > 1 or (len(row.cells) > 1 and not row.cells[0])]
+        return len(wide) > 1 or len(wide) == len(rows) == 1
+
+    found = [mark for mark in "\t;|" if mark in unquoted and parts_cells(mark)]
+    return [*found, ","] if not found or ("," in unquoted and parts_cells(",")) else found
+
+
+def markdown_rows(text: str) -> list[Row] | None:
+    """The rows of the one Markdown table in the text, if it has any."""
+    rules = [text.count("\n", 0, found.start()) for found in _RULE.finditer(text)] if "|" in text else []
+    if not rules:
+        return None
+    lines, first, last = text.split("\n"), rules[0], rules[0]
+    while first and "|" in lines[first - 1]:
+        first -= 1
+    while last + 1 < len(lines) and "|" in lines[last + 1]:
+        last += 1
+    if stray := [k for k, line in enumerate(lines) if line.lstrip().startswith("|") and not first <= k <= last]:
+        raise InputError(f"line {stray[0] + 1} is apart from the table in lines {first + 1} to {last + 1}")
+    rows = [
+        Row(k + 1, [_EMPHASIS.sub(r"\2", cell).strip() for cell in lines[k].split("|")])
+        for k in range(first, last + 1)
+        if k not in rules
+    ]
+    return [row for row in rows if any(row.cells)]
+
+
+def _cropped(rows: list[Row]) -> list[Row]:
+    used = [column for row in rows for column, cell in enumerate(row.cells) if cell]
+    if not used:
+        raise InputError("the table is empty")
+    left, right = min(used), max(used) + 1
+    return [Row(line, (cells + [""] * right)[left:right]) for line, cells in rows]
+
+
+def _heading(cells: list[str]) -> str:
+    """The one word of a row or column that was merged in the spreadsheet."""
+    words = set(cells) - {""}
+    return min(words) if len(words) == 1 and is_word(min(words)) else ""
+
+
+def _column_players_heading(table: list[Row]) -> str:
+    if len(table) < 3 or len(top := table[0].cells) < 3:
+        return ""
+    is_repeated = sum(map(bool, top)) > 1
+    return "" if is_repeated and (top[0] or table[1].cells[1 - bool(top[1])]) else _heading(top)
+
+
+def _row_players_heading(table: list[Row]) -> str:
+    if len(table) < 3 or len(top := table[0].cells) < 3:
+        return ""
+    side, names = ([row.cells[column] for row in table] for column in (0, 1))
+    return _heading(side) if not top[1] or (sum(map(bool, side)) == 1 and all(map(is_word, names))) else ""
+
+
+def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
+    """The title, and the table as a rectangle without its title rows, players' headings and empty margins."""
+    titles = []
+    is_wide = any(any(row.cells[1:]) for row in rows)
+    while is_wide and len(rows) > 1 and sum(map(bool, rows[0].cells)) == 1 and is_word(rows[0].cells[0]):
+        titles.append(rows[0].cells[0])
+        rows = rows[1:]
+    table, above = _cropped(rows), ""
+    while heading := _column_players_heading(table):
+        titles.append(above := heading)
+        table = _cropped(table[1:])
+    if beside := _row_players_heading(table):
+        table = _cropped([Row(line, cells[1:]) for line, cells in table if any(cells[1:])])
+    if _FIRST_PLAYER.fullmatch(above) or _SECOND_PLAYER.fullmatch(beside):
+        raise InputError(
+            "player 2 chooses the rows here, so it is not clear whose payoff comes first. Rename the players, so that"
+            " player 1 chooses the row and has the first payoff"
+        )
+    if above and (beside or _SECOND_PLAYER.match(above)):
+        titles.pop()
+    return " ".join(titles), table
