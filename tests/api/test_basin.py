@@ -305,16 +305,16 @@ def test_pictures_keep_names_as_text(run, args, words):
 def test_running_out_of_time_at_any_moment_leaves_a_valid_certificate(monkeypatch):
     game = Game.symmetric([["log(1 + sqrt(2))", 0, 0], [0, 1, 0], [0, 0, 2]])
     ticks = count()
-    monkeypatch.setattr(Budget, "_check_time", lambda _: next(ticks))
+    monkeypatch.setattr(Budget, "charge", lambda *_: next(ticks))
     verify.basin(game, "best-response")
     for moment in range(0, next(ticks), 7):
         remaining = count(moment, -1)
 
-        def check_time(_, remaining=remaining):
+        def charge(*_, remaining=remaining):
             if next(remaining) <= 0:
                 raise GaveUp("the time ran out")
 
-        monkeypatch.setattr(Budget, "_check_time", check_time)
+        monkeypatch.setattr(Budget, "charge", charge)
         assert verify.check(verify.basin(game, "best-response").certificate).reason is None, moment
 
 

@@ -14,8 +14,8 @@ import numpy as np
 import verify
 from tests.benchmarks import peers
 from tests.benchmarks.timing import command, report, seconds
-from verify.kernel.dynamics.claims import population_of
-from verify.kernel.dynamics.question import Question
+from verify.exact.settings import Settings
+from verify.kernel.dynamics.problem import pose
 from verify.search.basins.budget import Budget, GaveUp
 from verify.search.basins.precise import Path
 from verify.search.basins.regions import find_traps
@@ -30,12 +30,12 @@ def golman(N):
 
 
 def question_of(game, dynamic, start):
-    return Question(game.to_json()["payoffs"][0], dynamic, {"p": "1/2"} if dynamic == "combination" else {}, start)
+    return pose(game, {}, Settings(), dynamic=dynamic, start=start)
 
 
 def horizon(game, dynamic, start):
     """When the path enters a region that holds it. The peers are told this, and need not find it."""
-    population = population_of(question_of(game, dynamic, list(map(str, start))))
+    population = question_of(game, dynamic, start).population()
     path = Path(population, 12)
     path.follow(find_traps(population), Budget(steps=300))
     if any(len(stretch.mode.best) > 1 for stretch in path.stretches):

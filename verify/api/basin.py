@@ -1,8 +1,8 @@
-"""`verify basin`: read the question, and choose how to answer it."""
+"""`verify basin`: its options."""
 
 from collections.abc import Mapping
 from numbers import Real
-from typing import Annotated, Any
+from typing import Annotated
 
 from flint import fmpq
 
@@ -16,24 +16,17 @@ from verify.base.progress import tell
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text, read_value
 from verify.games.readers import load_game, split_reading
-from verify.games.symmetric import matrix_of
-from verify.kernel.dynamics import two_actions
-from verify.kernel.dynamics.claims import shares_claim
-from verify.kernel.dynamics.problem import own_parameters, problem_json, start_texts
-from verify.kernel.dynamics.question import Question
-from verify.search.basins import paths
+from verify.kernel.dynamics.catalogue import DYNAMICS
+from verify.kernel.dynamics.problem import pose
+from verify.search.basins.answers import FoundPath, FoundShares, estimate, follow, measure
 from verify.search.basins.budget import Budget
-from verify.search.basins.exact_shares import subdivide
-from verify.search.basins.signs import FoundSigns
 
 DEFAULT_SAMPLES, MAX_SAMPLES = 10_000, 10**8
 MIN_DIGITS, MAX_DIGITS = 10, 300
 DEFAULT_SECONDS = 20
-# With more actions the pieces have too many corners for exact volumes, and shares are sampled.
-MAX_EXACT_ACTIONS = 8
 
 
-def _confidence(value: Any) -> fmpq:
+def _confidence(value: object) -> fmpq:
     with at("--confidence"):
         level = read_value(as_text(value))
         if hasattr(level, "free_symbols") or not 0.5 <= level <= 1 - 1e-12:
@@ -44,16 +37,14 @@ def _confidence(value: Any) -> fmpq:
 @call()
 def basin(
     game: object,
-    dynamic: Annotated[
-        str, Option("best-response, imitate-best, replicator, combination, straightforward or two-subpopulations.")
-    ] = "replicator",
+    dynamic: Annotated[str, Option(f"One of {', '.join(DYNAMICS)}.")] = "replicator",
     *,
     with_: Annotated[
         Mapping[str, object] | None,
         Option("Set p for the two combinations, or rho for two subpopulations. Each is 1/2 by default.", "K=V", dict),
     ] = None,
     start: Annotated[
-        Any, Option("Follow this start. Without it, measure the basins.", "X1,X2,...", flag="--from")
+        object, Option("Follow this start. Without it, measure the basins.", "X1,X2,...", flag="--from")
     ] = None,
     samples: Annotated[int | None, Option("Sample so many starts, even where shares could be exact.", "N", int)] = None,
     seed: Annotated[int, Option("For the sampled starts.", "S", int)] = 0,
@@ -62,7 +53,7 @@ def basin(
         str | None, Option("Add the share of starts on which the two dynamics agree.", "DYNAMIC")
     ] = None,
     digits: Annotated[int | None, Option("Follow the path numerically at so many digits, unproved.", "N", int)] = None,
-    seconds: Annotated[float, Option("The time for a path, or for exact shares.", kind=float)] = DEFAULT_SECONDS,
+    seconds: Annotated[float, Option("Processor time for a path, or for exact shares.", kind=float)] = DEFAULT_SECONDS,
     certificate: Certificate = None,
     plot: Plot = None,
     face: Annotated[object, Option("The three actions whose simplex is drawn.", "A,B,C", in_cells=False)] = None,
@@ -78,15 +69,9 @@ def basin(
     will_write(certificate, plot)
     reading, parameters = split_reading(keywords)
     reading["set"] = settings = read_settings(reading.get("set"))
-    game, parameters, progress = load_game(game, **reading), merged(parameters, with_), tell
-    matrix, start = matrix_of(game, "`basin`"), start_texts(start, settings)
-    dynamics = [dynamic] if compare is None else [dynamic, compare]
-    own = own_parameters(dynamics, parameters, settings)
-    question, *rivals = (
-        Question(matrix, name, given, start, game.assume) for name, given in zip(dynamics, own, strict=True)
-    )
-    settings.refuse_unused()
-    is_sampled, cluster = samples is not None or bool(rivals), Workers(workers, scheduler)
+    loaded = load_game(game, **reading)
+    question = pose(loaded, merged(parameters, with_), settings, dynamic=dynamic, start=start, compare=compare)
+    is_sampled, cluster = samples is not None or compare is not None, Workers(workers, scheduler)
     if isinstance(seconds, bool) or not isinstance(seconds, Real) or not seconds > 0:
         raise InputError(f"--seconds takes a positive number, not {brief(seconds)}")
     if start is not None and is_sampled:
@@ -97,38 +82,24 @@ def basin(
         raise InputError("--digits is about one path, so it needs --from")
     if question.symbols and (is_sampled or plot is not None):
         raise InputError(f"sampling and plots need numbers; use --set {min(question.symbols)}=...")
-    if game.assume and not question.symbols:
-        raise InputError(f"the assumption {brief(game.assume[0])!r} has a symbol without a value; use --set")
     if plot is not None or face is not None:
         from verify.views.plots.basins import Picture
 
-        picture = Picture(question, game, plot, face)
+        picture = Picture(question, loaded, plot, face)
 
-    witness: dict[str, Any] | None = None
-    why = ""
-    if start is not None:
+    found: FoundPath | FoundShares
+    if question.start is not None:
         digits = None if digits is None else whole("--digits", digits, MIN_DIGITS, MAX_DIGITS)
-        answer, witness = paths.follow(question, digits, float(seconds), progress)
-    elif question.size <= 2 and not is_sampled:
-        signs = FoundSigns(question)
-        outcomes = two_actions.shares(question.matrix, signs)
-        answer, witness = shares_claim(question, outcomes, bool(outcomes)), signs.witness
-        why = "the two actions always earn the same"
-    elif question.weight == 0 and question.size <= MAX_EXACT_ACTIONS and not is_sampled:
-        division, witness, why = subdivide(question, Budget(float(seconds)), progress)
-        answer = shares_claim(question, division.outcomes, division.is_complete)
+        found = follow(question, question.start, Budget(float(seconds)), digits)
+    elif not is_sampled and (exact := measure(question, Budget(float(seconds)))):
+        found = exact
     else:
-        from verify.search.basins.sampling import sample
-
         count = whole("--samples", DEFAULT_SAMPLES if samples is None else samples, 1, MAX_SAMPLES)
-        rival = rivals[0] if rivals else None
-        answer, why = sample(
-            question, rival, count, whole("--seed", seed, 0, 2**64), _confidence(confidence), cluster, progress
-        )
+        found = estimate(question, count, whole("--seed", seed, 0, 2**64), _confidence(confidence), cluster)
+    result = Basins(found, loaded, question.to_json())
     if plot is not None:
-        progress("Drawing")
-        picture.save(answer)
-    result = Basins(answer, game, problem_json(game, matrix, dynamic, own[0], start), witness, why)
-    if certificate is not None and witness is not None:
+        tell("Drawing")
+        picture.save(result.to_json())
+    if certificate is not None and found.witness is not None:
         result.save_certificate(certificate)
     return result

@@ -1,26 +1,28 @@
 """What `verify.basin` returns."""
 
-from typing import Any
+from copy import deepcopy
 
 from verify.api.results import Certified
 from verify.games.game import Game
-from verify.kernel.certificate import BASIN
+from verify.kernel.dynamics.question import FORMAT, ProblemJson
+from verify.search.basins.answers import FoundPath, FoundShares
+from verify.views import basin_words
 
 
 class Basins(Certified):
-    """The keys of `verify basin --json` as attributes, and `game` and `certificate`."""
+    """The keys of `verify basin --json` as attributes, and `game`, `problem` and `certificate`."""
 
     view = "basins.answer"
 
-    def __init__(
-        self, answer: dict[str, Any], game: Game, problem: dict[str, Any], witness: dict[str, Any] | None, why: str = ""
-    ) -> None:
-        """`why` is the reason for an undecided share. It is shown to people, and is no part of the claim."""
-        super().__init__(answer, game, why)
-        self.game = game
-        self.problem, self._witness = problem, witness
+    def __init__(self, found: FoundPath | FoundShares, game: Game, problem: ProblemJson) -> None:
+        answer = dict(found.claim)
+        if isinstance(found, FoundPath):
+            answer["note"] = basin_words.note(found.claim, found.why, found.digits, found.is_ambiguous) or None
+        super().__init__(answer, game, found.why)
+        self.game, self.problem, self._found = game, problem, found
 
-    def _certify(self) -> dict[str, Any] | None:
-        if self._witness is None:
+    def _certify(self) -> dict[str, object] | None:
+        claim, witness = deepcopy(self._found.claim), self._found.witness
+        if witness is None:
             return None
-        return {"format": dict(BASIN), "problem": self.problem, "claim": self.to_json(), "witness": self._witness}
+        return {"format": dict(FORMAT), "problem": self.problem, "claim": claim, "witness": witness}

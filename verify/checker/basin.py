@@ -1,79 +1,101 @@
-"""Checking a certificate of `verify basin`: replay the witness, and compare claims."""
+"""Checking a certificate of `verify basin`: replay the witness, and compare claims. See docs/basin-certificates.md."""
 
+import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from verify.base.errors import Rejected, require
+from verify.base.errors import Rejected, at, require
 from verify.exact.balls import precision
+from verify.exact.expressions import parse
 from verify.exact.linear import Vector
 from verify.exact.rationals import read_fraction
-from verify.exact.reals import Field, ball
-from verify.kernel.certificate import fields, listed, numbers, same, strings
+from verify.exact.reals import Field, ball, is_zero
+from verify.kernel.certificate import fields, listed, mapping, numbers, same, strings
 from verify.kernel.dynamics import two_actions
 from verify.kernel.dynamics.assumptions import Signs, are_met
 from verify.kernel.dynamics.best_replies import End, apply_move
-from verify.kernel.dynamics.claims import best_reply_setting, path_claim, plain_limit, population_of, shares_claim
+from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim, shares_claim
 from verify.kernel.dynamics.enclosure import Enclosure
-from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.plain import best_reply_setting, plain_end
+from verify.kernel.dynamics.question import GameJson, Question
 from verify.kernel.dynamics.subdivision import Subdivision
 from verify.kernel.dynamics.traps import trap_at
-from verify.views import basin_words as wording
 
 MAX_ORDER, MAX_BITS = 200, 10_000
+_LENGTH = re.compile(r"([1-9][0-9]{0,3999})\*2\^(-?[0-9]{1,9})")
+# For each kind of witness, the modules of `kernel.dynamics` that it rests on.
+_MODULES = {
+    "plain": "plain two_actions assumptions population equilibria",
+    "moves": "plain population equilibria best_replies uniqueness",
+    "pieces": "equilibria best_replies uniqueness subdivision",
+    "enclosure": "plain population equilibria fields series motion enclosure traps",
+}
 
 
-def _read_question(problem: Any) -> tuple[Question, str, list[str]]:
-    game, dynamic, parameters, start = fields(problem, "problem", "game", "dynamic", "parameters", "start")
-    title, actions, matrix, assume = fields(game, "problem.game", "title", "actions", "matrix", "assume")
-    size = len(strings(actions, "problem.game.actions"))
-    rows = [strings(row, "a row of the matrix", size) for row in listed(matrix, "problem.game.matrix", size)]
-    require(size and isinstance(parameters, dict), "the problem needs actions, and an object of parameters")
-    strings([title, dynamic, *parameters.values()], "the title, the dynamic and the parameters")
-    start = None if start is None else strings(start, "problem.start")
-    return Question(rows, dynamic, parameters, start, strings(assume, "problem.game.assume")), title, actions
+class Checked(NamedTuple):
+    problem: Question
+    claim: PathClaim | SharesClaim
+    trusted: list[str]
+
+
+def read_question(problem: object) -> Question:
+    game, dynamic, parameters, start = fields(
+        problem, "problem", "game", dynamic="replicator", parameters={}, start=None
+    )
+    actions, matrix, title, assume = fields(game, "problem.game", "actions", "matrix", title="", assume=[])
+    names = strings(actions, "problem.game.actions")
+    require(names and all(names) and len(set(names)) == len(names), "the actions need names, and all different")
+    rows = [strings(row, "a row of the matrix", len(names)) for row in listed(matrix, "the matrix", len(names))]
+    given = mapping(parameters, "problem.parameters")
+    title, dynamic, *values = strings([title, dynamic, *given.values()], "the title, the dynamic and the parameters")
+    return Question(
+        GameJson(title=title, actions=names, matrix=rows, assume=strings(assume, "problem.game.assume")),
+        dynamic,
+        dict(zip(given, values, strict=True)),
+        None if start is None else strings(start, "problem.start"),
+    )
 
 
 class _StatedSigns(Signs):
-    def __init__(self, question: Question, combinations: Any = ()) -> None:
+    def __init__(self, question: Question, combinations: Iterable[object] = ()) -> None:
         super().__init__(question)
         self.combinations = [
             [fmpq(*read_fraction(text).as_integer_ratio()) for text in listed(own, "a combination", len(self.known))]
             for own in combinations
         ]
 
-    def candidates(self, target: Any, strictly: bool) -> Iterable[Sequence[fmpq]]:
+    def candidates(self, target: object, strictly: bool) -> Iterable[Sequence[fmpq]]:
         return self.combinations
 
 
-def _plain(question: Question, witness: Any) -> dict[str, Any]:
-    _, example, combinations = fields(witness, "witness", "kind", "example", "combinations")
-    require(isinstance(example, dict), "witness.example must be an object")
-    for text in example.values():
-        read_fraction(text)
-    require(are_met(question.assume, example), "the example does not meet the assumptions")
+def _plain(question: Question, witness: object) -> PathClaim | SharesClaim:
+    _, example, combinations = fields(witness, "witness", "kind", example={}, combinations=[])
+    values = {name: str(read_fraction(text)) for name, text in mapping(example, "witness.example").items()}
+    require(are_met(question.assume, values), "the example does not meet the assumptions")
     signs = _StatedSigns(question, listed(combinations, "witness.combinations"))
     if question.start is None:
         require(question.size <= 2, "shares need a subdivision where there are more than two actions")
         outcomes = two_actions.shares(question.matrix, signs)
         return shares_claim(question, outcomes, bool(outcomes))
-    for limit in plain_limit(question, signs):
-        return path_claim(question, limit, "proved", signs)
+    if end := plain_end(question, question.start, signs):
+        return path_claim(question, end.limit, "proved", signs)
     raise Rejected("the limit does not follow from the start alone")
 
 
-def _moves(question: Question, witness: Any) -> Vector | None:
-    flow, start, lifted = best_reply_setting(question)
-    result: Any = [flow.point(start)]
-    for move in listed(fields(witness, "witness", "kind", "moves")[1], "witness.moves"):
-        require(not isinstance(result, End), "the witness goes on after the path's end")
-        result = apply_move(flow, result, move, question.field)
-    require(isinstance(result, End), "the moves do not reach an end")
-    return None if result.limit is None else lifted(result.limit)
+def _moves(question: Question, start: Vector, witness: object) -> Vector | None:
+    flow, weights, lifted = best_reply_setting(question, start)
+    points, moves = [flow.point(weights)], listed(fields(witness, "witness", "kind", "moves")[1], "witness.moves")
+    for count, move in enumerate(moves, 1):
+        if isinstance(result := apply_move(flow, points, move, question.field), End):
+            require(count == len(moves), "the witness goes on after the path's end")
+            return None if result.limit is None else lifted(result.limit)
+        points = result
+    raise Rejected("the moves do not reach an end")
 
 
-def _pieces(question: Question, witness: Any) -> dict[str, Any]:
+def _pieces(question: Question, witness: object) -> SharesClaim:
     division = Subdivision(question)
     for moves in listed(fields(witness, "witness", "kind", "pieces")[1], "witness.pieces"):
         division.next_piece()
@@ -82,54 +104,79 @@ def _pieces(question: Question, witness: Any) -> dict[str, Any]:
     return shares_claim(question, division.outcomes, division.is_complete)
 
 
-def _enclosure(question: Question, witness: Any) -> Vector:
-    _, order, bits, steps, support = fields(witness, "witness", "kind", "order", "bits", "steps", "trap")
-    numbers([order], "witness.order", 2, MAX_ORDER + 1)
-    numbers([bits], "witness.bits", 53, MAX_BITS + 1)
-    population = population_of(question)
-    support = numbers(support, "witness.trap", 0, population.size)
+def _length(text: str) -> arb:
+    if (found := _LENGTH.fullmatch(text)) is None:
+        raise Rejected("a step must go forward, by a length such as 3*2^-5")
+    return arb((int(found[1]), int(found[2])))
+
+
+def _take(path: Enclosure, step: object) -> None:
+    match step:
+        case ["begin" | "flow" as name, str(h)]:
+            getattr(path, name)(_length(h))
+        case ["rise" | "sink" | "drop" as name, str(h), action]:
+            getattr(path, name)(_length(h), *numbers([action], "its action", 0, path.system.rows))
+        case _:
+            raise Rejected("it is not one of the format's steps")
+
+
+def _enclosure(question: Question, start: Vector, witness: object) -> Vector:
+    _, order, bits, steps, trapping = fields(witness, "witness", "kind", "order", "bits", "steps", "trap")
+    population = question.population(start)
+    support = numbers(trapping, "witness.trap", 0, population.size)
     trap = trap_at(population, support) if support and support == sorted(set(support)) else None
     if trap is None:
         raise Rejected("no region that holds paths is known round that rest point")
-    with precision(bits):
-        path, plain = Enclosure(population, order), Field([])
+    with precision(*numbers([bits], "witness.bits", 53, MAX_BITS + 1)):
+        path = Enclosure(population, *numbers([order], "witness.order", 2, MAX_ORDER + 1))
         for number, step in enumerate(listed(steps, "witness.steps")):
             try:
-                match step:
-                    case ["begin" | "flow" as name, str(h)]:
-                        getattr(path, name)(arb(plain.read(h)))
-                    case ["rise" | "sink" | "drop" as name, str(h), action]:
-                        getattr(path, name)(arb(plain.read(h)), *numbers([action], "its action", 0, path.system.rows))
-                    case _:
-                        raise Rejected("it is not one of the format's steps")
+                _take(path, step)
             except Rejected as error:
                 raise Rejected(f"step {number}: {error}") from None
         require(trap.test(ball)(path.state), "the path does not end in the region round the limit")
     return population.lifted(trap.limit)
 
 
-def check_basin(problem: Any, stated: Any, witness: Any) -> dict[str, Any]:
-    """Raises Rejected, or returns the problem, the claim and what was trusted, in words."""
-    question, title, actions = _read_question(problem)
-    kind = witness.get("kind") if isinstance(witness, dict) else None
-    has_start, is_linear = question.start is not None, question.weight == 0
-    require(kind == "plain" or not (question.symbols or question.assume), "only a plain witness can have symbols")
-    trusted = ["python-flint's exact and ball arithmetic"]
+def _replayed(question: Question, kind: object, witness: object) -> PathClaim | SharesClaim:
+    """The claim that the witness proves."""
     if kind == "plain":
-        expected = _plain(question, witness)
-    elif kind == "pieces" and is_linear and not has_start:
-        expected = _pieces(question, witness)
-    elif kind in ("moves", "enclosure") and has_start and is_linear == (kind == "moves"):
-        # A rest point is a steady state by convention, whatever other solutions leave it.
-        require(not plain_limit(question, _StatedSigns(question)), "this start needs a plain witness")
-        limit = (_moves if kind == "moves" else _enclosure)(question, witness)
-        expected = path_claim(question, limit, "proved", _StatedSigns(question))
-    else:
+        return _plain(question, witness)
+    require(not question.symbols, "only a plain witness can have symbols")
+    start, is_linear, signs = question.start, question.law.is_linear, _StatedSigns(question)
+    if start is None and is_linear and kind == "pieces":
+        return _pieces(question, witness)
+    if start is None or kind != ("moves" if is_linear else "enclosure"):
         raise Rejected("that kind of witness does not fit the problem")
-    trusted.append(f"the {'plain cases' if kind == 'plain' else 'lemmas'} in docs/basin-proofs.md")
-    same(stated, expected, "claim")
-    return {
-        "problem": wording.question(title, problem["game"]["matrix"], question.assume, expected),
-        "claim": wording.outcome(actions, expected),
-        "trusted": trusted,
-    }
+    # A rest point is a steady state by convention, whatever other solutions leave it.
+    require(not plain_end(question, start, signs), "this start needs a plain witness")
+    return path_claim(question, (_moves if is_linear else _enclosure)(question, start, witness), "proved", signs)
+
+
+def _respelled(field: Field, stated: object, expected: object, key: str = "") -> object:
+    """The stated claim, with each number that has the expected value in the expected spelling."""
+    match stated, expected:
+        case dict(own), dict(due):
+            return {name: _respelled(field, value, due.get(name), name) for name, value in own.items()}
+        case list(own), list(due) if len(own) == len(due):
+            return [_respelled(field, *pair, key) for pair in zip(own, due, strict=True)]
+        case str(own), str(due) if own != due and key not in ("dynamic", "status"):
+            with at(f"the claim's {key}"):
+                gap = field.value(parse(own, any_length=True)) - field.value(parse(due, any_length=True))
+            return due if (is_zero(gap) if field.has_symbols(gap) else gap == 0) else own
+    return stated
+
+
+def check_basin(problem: object, claim: object, witness: object) -> Checked:
+    """Raises Rejected, or InputError where a part cannot be read."""
+    question, kind = read_question(problem), mapping(witness, "witness").get("kind")
+    expected = _replayed(question, kind, witness)
+    if "basins" in expected:
+        stated = listed(mapping(claim, "claim").get("basins"), "claim.basins", len(expected["basins"]))
+        for row, own in zip(expected["basins"], stated, strict=True):
+            if mapping(own, "a basin").get("share") is None and row["low"] != row["high"]:
+                row["share"] = None  # a long formula may be left out, as its bounds are there
+    same(_respelled(question.field, claim, expected), expected, "claim")
+    modules = ", ".join(["question", "catalogue", "claims", *_MODULES[str(kind)].split()])
+    trusted = ["the lemmas in docs/basin-proofs.md", f"verify.kernel.dynamics ({modules})"]
+    return Checked(question, expected, [*trusted, "verify.exact, on python-flint's exact and ball arithmetic"])

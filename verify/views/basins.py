@@ -1,22 +1,20 @@
 """`verify basin`, for people."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-from typing import Any
 
 from rich.console import Group, RenderableType
 
 from verify.base.errors import brief
 from verify.games.game import Game
+from verify.kernel.dynamics.claims import PathClaim, SharesClaim
 from verify.views import basin_words as wording
 from verify.views.basin_words import percent
+from verify.views.games import as_read
 from verify.views.layout import line, table
 from verify.views.stability_words import number
 
-Answer = dict[str, Any]
 
-
-def _standing(answer: Answer) -> str:
+def _standing(answer: SharesClaim) -> str:
     if answer["samples"]:
         return (
             f"These shares are statistical and rest on numerical paths: {answer['samples']:,} uniform starts, seed"
@@ -27,8 +25,8 @@ def _standing(answer: Answer) -> str:
     return "The bounds are certain."
 
 
-def _shares(answer: Answer, game: Game, why: str) -> Iterator[RenderableType]:
-    yield line(f"Under {wording.dynamic(answer)}. {_standing(answer)}")
+def _shares(answer: SharesClaim, game: Game, why: str) -> Iterator[RenderableType]:
+    yield line(f"One population under {wording.dynamic(answer)}. {_standing(answer)}")
     if basins := answer["basins"]:
         columns = {"Limit": [wording.point(game.actions[0], basin["limit"]) for basin in basins]}
         if not game.symbols:
@@ -43,11 +41,7 @@ def _shares(answer: Answer, game: Game, why: str) -> Iterator[RenderableType]:
     if game.symbols and len(basins) == 2:
         threshold = brief(basins[1]["share"], 200)
         yield line(f"The threshold: {game.actions[0][0]} takes over from above {threshold}.")
-    if Fraction(answer["no_limit"]):
-        starts = "sampled starts" if answer["samples"] else "starts"
-        yield line(f"At least {percent(answer['no_limit'])} of the {starts} cycle for ever, and have no limit.")
-    if (rest := Fraction(answer["undecided"]) - Fraction(answer["no_limit"])) and not any(b["share"] for b in basins):
-        yield line(f"Undecided: up to {percent(str(rest), up=True)} of the starts; {why}.")
+    yield from map(line, wording.remainder(answer, why))
     if overlap := answer.get("overlap"):
         yield line(
             f"Between {percent(overlap['low'])} and {percent(overlap['high'], up=True)} of the starts have the"
@@ -55,9 +49,12 @@ def _shares(answer: Answer, game: Game, why: str) -> Iterator[RenderableType]:
         )
 
 
-def answer(result: Answer, game: Game, why: str) -> RenderableType:
-    headline = line(wording.outcome(game.actions[0], result), "bold")
-    if "start" not in result:
-        return Group(headline, *_shares(result, game, why))
+def answer(result: PathClaim | SharesClaim, game: Game, why: str) -> RenderableType:
+    if "basins" in result:
+        return Group(line(wording.shares(game.actions[0], result), "bold"), *_shares(result, game, why), *as_read(game))
     start = ", ".join(map(number, result["start"]))
-    return Group(headline, line(f"{result['status'].capitalize()}, under {wording.dynamic(result)}, from {start}."))
+    return Group(
+        line(wording.destination(game.actions[0], result, result["note"]), "bold"),
+        line(f"{result['status'].capitalize()}, for one population under {wording.dynamic(result)}, from {start}."),
+        *as_read(game),
+    )

@@ -1,14 +1,25 @@
 """Certificates of `verify basin`."""
 
-from typing import cast
-
 from verify.api.checking import Words
 from verify.base.errors import require
-from verify.checker.basin import check_basin
+from verify.checker.basin import Checked, check_basin
 from verify.kernel.certificate import Certificate
+from verify.kernel.dynamics.question import FORMAT
+from verify.views import basin_words
+
+
+def verified(certificate: Certificate) -> Checked:
+    name, version, *parts = certificate
+    require(name == FORMAT["name"], f"it is not a certificate of the format {FORMAT['name']}")
+    if version == 1:
+        from verify.search.migration.basin import check_version_1
+
+        return check_version_1(*parts)
+    require(version == FORMAT["version"], f"this release does not read version {version} of {name}")
+    return check_basin(*parts)
 
 
 def confirm(certificate: Certificate) -> Words:
-    name, version, *parts = certificate
-    require(version == 1, f"this release does not read version {version} of {name}")
-    return cast(Words, check_basin(*parts))
+    question, claim, trusted = verified(certificate)
+    outcome = basin_words.outcome(question.game["actions"], claim)
+    return {"problem": basin_words.restatement(question.to_json()), "claim": outcome, "trusted": trusted}

@@ -77,9 +77,10 @@ class Flow:
     def _steer(self, points: Sequence[Point], support: Actions) -> Actions:
         """Checks that the path can only head that way. Returns the absent actions that stop it at once."""
         tied = self.tied(points)
-        require(tied and self.is_only_way(self.present(tied), support), "the path need not go that way")
+        present = self.present(tied)
+        require(present and self.is_only_way(present, support), "the path need not go that way")
         blocking = tuple(j for j in self.gaining(support) if j in tied)
-        require(blocking or self.present(tied) == tied, "the path may also wait, as an absent action is tied for best")
+        require(blocking or present == tied, "the path may also wait, as an absent action is tied for best")
         return blocking
 
     def shifted(self, point: Point, support: Actions, until: int) -> Point:

@@ -8,8 +8,9 @@ from flint import fmpq
 
 from verify.exact.linear import Matrix, Vector, dot
 from verify.exact.reals import Exact
+from verify.kernel.dynamics.catalogue import Law
 from verify.kernel.dynamics.equilibria import support_of
-from verify.kernel.dynamics.fields import STRAIGHTFORWARD, TWO_SUBPOPULATIONS, System
+from verify.kernel.dynamics.fields import System
 
 
 def _grouped(actions: Sequence[int], signature: Callable[[int], list[Exact]]) -> list[list[int]]:
@@ -25,21 +26,17 @@ def _grouped(actions: Sequence[int], signature: Callable[[int], list[Exact]]) ->
 
 
 class Population:
-    """`matrix` has a column for each cell of present actions, and a row for each, then rows for absent actions.
-
-    With weight 1 every dynamic has the paths of the replicator, and with weight 0 those of imitate-the-best, so they
-    take that form.
-    """
+    """`matrix` has a column for each cell of present actions, and a row for each, then rows for absent actions."""
 
     def __init__(self, form: int, weight: Exact, matrix: Matrix, start: Vector, merge: bool = True) -> None:
         """Without `merge`, each cell is one action, which suits every start on the same face."""
-        self.is_replicator = weight == 1
-        self.form, self.weight = STRAIGHTFORWARD if weight in (0, 1) else form, weight
+        self.law = Law(form, weight).simplest()
+        self.form, self.weight, self.is_replicator = self.law.form, weight, self.law.is_replicator
         self._start = start
         present = support_of(start)
         if not merge:
             self.cells = [[action] for action in present]
-        elif self.is_replicator:
+        elif self.law.is_replicator:
             # The coarsest cells whose members earn the same for as long as they keep their proportions. They then do.
             self.cells, count = [present], 0
             while count < len(self.cells):
@@ -51,7 +48,7 @@ class Population:
         self.size = len(self.cells)
         self.start = [sum(start[k] for k in cell) for cell in self.cells]
         self.matrix = [self._row(matrix[cell[0]]) for cell in self.cells]
-        for action in range(0 if self.is_replicator else len(matrix)):
+        for action in range(0 if self.law.is_replicator else len(matrix)):
             if action not in present and (row := self._row(matrix[action])) not in self.matrix:
                 self.matrix.append(row)
 
@@ -62,7 +59,7 @@ class Population:
     @cached_property
     def rivals(self) -> range:
         """The rows that a limit must beat. Where replicating moves everyone, absent actions cannot hold a path up."""
-        return range(self.size if self.weight > 0 and self.form != TWO_SUBPOPULATIONS else len(self.matrix))
+        return range(len(self.matrix) if self.law.may_wait else self.size)
 
     def is_at_rest(self) -> bool:
         """Whether all present actions earn the same. Golman keeps every Nash equilibrium as a steady state."""

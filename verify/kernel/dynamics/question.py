@@ -3,56 +3,74 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import TypedDict
 
-from flint import fmpq
-
-from verify.base.errors import InputError, at, brief
+from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.expressions import parse, symbols_in
+from verify.exact.linear import Vector
 from verify.exact.reals import Exact, Field, ball
-from verify.kernel.dynamics.fields import DYNAMICS
+from verify.kernel.dynamics.catalogue import find_dynamic
+from verify.kernel.dynamics.population import Population
 
+FORMAT = {"name": "eqverify/basin", "version": 2}
 MAX_ACTIONS = 30
 
 
+class GameJson(TypedDict):
+    title: str
+    actions: list[str]
+    matrix: list[list[str]]
+    assume: list[str]
+
+
+class ProblemJson(TypedDict):
+    game: GameJson
+    dynamic: str
+    parameters: dict[str, str]
+    start: list[str] | None
+
+
 class Question:
-    """Everything comes as text. `weight` is the weight on the replicator protocol."""
+    """Everything comes as text. A parameter that is left out has its default."""
+
+    populations = 1
+    rival: "Question | None" = None  # the same game under a dynamic to compare with, which no certificate is about
 
     def __init__(
-        self,
-        matrix: Sequence[Sequence[str]],
-        dynamic: str,
-        parameters: Mapping[str, str],
-        start: Sequence[str] | None,
-        assume: Sequence[str] = (),
+        self, game: GameJson, dynamic: str, parameters: Mapping[str, str], start: Sequence[str] | None = None
     ) -> None:
-        if dynamic not in DYNAMICS:
-            raise InputError(f"unknown dynamic {brief(dynamic)!r}; the dynamics are: {', '.join(DYNAMICS)}")
+        definition, matrix = find_dynamic(dynamic), game["matrix"]
         if len(matrix) > MAX_ACTIONS:
-            raise InputError(f"the game has {len(matrix)} actions, and the limit for `basin` is {MAX_ACTIONS}")
-        self.dynamic, self.size, self.assume = dynamic, len(matrix), list(assume)
-        self.form, weight = DYNAMICS[dynamic]
+            raise LimitError(f"the game has {len(matrix)} actions, and the limit for `basin` is {MAX_ACTIONS}")
+        if unknown := parameters.keys() - definition.defaults.keys():
+            takes = ", ".join(definition.defaults) or "none"
+            raise InputError(f"unknown parameter {brief(min(unknown))}; {dynamic} takes {takes}")
+        self.game, self.dynamic, self.size, self.assume = game, dynamic, len(matrix), game["assume"]
+        self._parameters, self._start = {**definition.defaults, **parameters}, None if start is None else list(start)
         self.symbols = set().union(*(symbols_in(parse(text)) for text in set(chain(*matrix))))
+        self._refuse_stray_symbols()
+        self.field = Field([*chain(*matrix), *self._parameters.values(), *(start or ())], self.assume)
+        self.matrix = [list(map(self.field.read, row)) for row in matrix]
+        self.parameters = {name: self.field.read(text) for name, text in self._parameters.items()}
+        self.law = definition.law(self.parameters)
+        self.form, self.weight = self.law.form, self.law.weight
+        self.start = None if start is None else self._read_start(start)
+        if not all(self.field.has_symbols(entry) or ball(entry).is_finite() for entry in chain(*self.matrix)):
+            raise InputError("a payoff is not a real number")
+
+    def _refuse_stray_symbols(self) -> None:
         if self.symbols and self.size != 2:
             names = sorted(self.symbols)
             raise InputError(
                 f"the payoffs have symbols without values: {brief(', '.join(names))}. Use --set {names[0]}=...;"
                 " only a game with two actions may stay in symbols."
             )
-        if parameters.keys() != ({weight} if isinstance(weight, str) else set()):
-            raise InputError(f"{dynamic} takes {f'the parameter {weight}' if isinstance(weight, str) else 'none'}")
-        for place, text in [*parameters.items(), *(("--from", text) for text in start or ())]:
+        if self.assume and not self.symbols:
+            raise InputError(f"the assumption {brief(self.assume[0])!r} has a symbol without a value; use --set")
+        for place, text in [*self._parameters.items(), *(("--from", text) for text in self._start or ())]:
             with at(place):
                 if symbols := symbols_in(parse(text)):
                     raise InputError(f"the symbol {min(symbols)} has no value; give it one with --set")
-        self.field = Field([*chain(*matrix), *parameters.values(), *(start or ())], assume)
-        self.matrix = [list(map(self.field.read, row)) for row in matrix]
-        self.weight: Exact = self.field.read(parameters[weight]) if isinstance(weight, str) else fmpq(weight)
-        if not 0 <= self.weight <= 1:
-            raise InputError(f"{weight} must be between 0 and 1, not {brief(self.weight)}")
-        self.parameters = dict.fromkeys(parameters, str(self.weight))
-        self.start = None if start is None else self._read_start(start)
-        if not self.symbols and not all(ball(entry).is_finite() for entry in chain(*self.matrix)):
-            raise InputError("a payoff is not a real number")
 
     def _read_start(self, texts: Sequence[str]) -> list[Exact]:
         with at("--from"):
@@ -66,6 +84,13 @@ class Question:
                     f"the shares must sum to 1, but their sum is {brief(sum(start))}. Fractions such as 1/3 are exact."
                 )
         return start
+
+    def to_json(self) -> ProblemJson:
+        return {"game": self.game, "dynamic": self.dynamic, "parameters": self._parameters, "start": self._start}
+
+    def population(self, start: Vector | None = None, merge: bool = True) -> Population:
+        """As it is at `start`, or at the question's own."""
+        return Population(self.law.form, self.law.weight, self.matrix, start or self.start or (), merge)
 
     @cached_property
     def strict_equilibria(self) -> list[int]:

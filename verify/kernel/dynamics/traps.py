@@ -10,7 +10,6 @@ from verify.exact.balls import Ball, precision, rational
 from verify.exact.linear import Matrix, Vector, dot, is_positive
 from verify.exact.reals import Exact, ball
 from verify.kernel.dynamics.equilibria import curvature, equaliser, is_self_defeating
-from verify.kernel.dynamics.fields import COMBINATION, TWO_SUBPOPULATIONS
 from verify.kernel.dynamics.population import Population
 
 # Every row of `numbers` is positive at the weights; or, with the limit in `numbers`, a distance from it is in bounds.
@@ -65,8 +64,8 @@ def _vertex(population: Population, b: int) -> list[Exact] | None:
         if not gap[b] > 0:
             return None
         rows += [entry if k == b else min(entry, fmpq(0)) for k, entry in enumerate(gap)]
-    if population.form == TWO_SUBPOPULATIONS:
-        rows += [int(k == b) - population.weight for k in range(size)]
+    if population.law.is_split:
+        rows += [int(k == b) - population.law.weight for k in range(size)]
     return rows
 
 
@@ -93,11 +92,12 @@ class _Bounds:
     def __init__(
         self, population: Population, support: Sequence[int], limit: Vector, gaps: Mapping[int, Exact]
     ) -> None:
-        self.population, self.support, self.present = population, support, range(population.size)
+        self.population, self.law = population, population.law
+        self.support, self.present = support, range(population.size)
         self.outside = [k for k in self.present if k not in support]
         self.limit, self.gaps = list(map(ball, limit)), {j: ball(gap) for j, gap in gaps.items() if gap > 0}
         self.best = [j for j in population.rivals if j not in self.gaps]
-        self.weight, self.least = ball(population.weight), _least(self.limit[k] for k in support)
+        self.weight, self.least = ball(self.law.weight), _least(self.limit[k] for k in support)
         # Payoffs are measured from the first action of the support.
         first = population.matrix[support[0]]
         self.matrix = [[ball(a - b) for a, b in zip(row, first, strict=True)] for row in population.matrix]
@@ -135,7 +135,7 @@ class _Bounds:
         a, b = self.support
         gap = self._differences([a], b)
         sway = _greatest([arb(0), *(abs(gap[k] - gap[i]) for k in self.outside for i in (a, b))]) / (gap[b] - gap[a])
-        rebound = arb(1).max(2 * self.weight / self.least) if self.population.form == TWO_SUBPOPULATIONS else 1
+        rebound = arb(1).max(2 * self.weight / self.least) if self.law.is_split else 1
         return self._calm() / (2 * (1 + sway) * rebound)
 
     def face(self) -> Ball:
@@ -144,11 +144,10 @@ class _Bounds:
         swing = _greatest(_range(self._differences([i], j)) for i in self.support for j in self.support)
         widest = _greatest(abs(entry) for j in self.present for entry in self._differences(self.present, j))
         braking = self.least**2 / (count * _norm((arb_mat(curvature(self.matrix, self.support)) / 2).inv()))
-        replicating = self.weight
-        if self.population.form == COMBINATION:  # which divides by π_max - π_min
-            replicating /= _least(self.gaps.values()) / 3 if self.outside else 0
-        imitating = ball(1 - self.population.weight) * self.least / 2
-        reach = imitating * braking / (replicating * swing * 4 * widest) if self.population.weight > 0 else calm
+        imitating, spread = ball(1 - self.law.weight) * self.least / 2, arb(1)
+        if self.law.is_normalised:  # only an action outside the support keeps π_max - π_min away from 0
+            spread = _least(self.gaps.values()) / 3 if self.outside else arb(0)
+        reach = calm if self.law.is_linear else imitating * braking * spread / (self.weight * swing * 4 * widest)
         ties = arb_mat([[self.matrix[i][k] for k in self.support] for i in others] + [[1] * count])
         return calm.min(reach) / (1 + count * _norm(ties.inv()) * (swing / self.least + widest + 1))
 
@@ -174,16 +173,16 @@ class _Bounds:
     def region(self) -> tuple[int, Ball | None]:
         """A shape and its bound: None if there need be none, and not positive if no argument applies."""
         population = self.population
-        if population.is_replicator and is_self_defeating(population.matrix, self.best):
+        if population.law.is_replicator and is_self_defeating(population.matrix, self.best):
             return DIVERGENCE, self.divergence()
         if not 1 < len(self.support) == len(self.best):
             return DISTANCE, arb(0)
-        if population.is_replicator:
+        if population.law.is_replicator:
             return DISTANCE, self.sink()
         is_stable = is_self_defeating(population.matrix, self.support)
         if is_stable and len(self.support) == 2:
             return DISTANCE, self.edge()
-        applies = is_stable and len(population.matrix) == population.size and population.form != TWO_SUBPOPULATIONS
+        applies = is_stable and len(population.matrix) == population.size and not self.law.is_split
         return DISTANCE, self.face() if applies else arb(0)
 
 
@@ -198,7 +197,7 @@ def trap_at(population: Population, support: Sequence[int]) -> Trap | None:
     gaps = {j: value - dot(matrix[j], limit) for j in population.rivals if j not in support}
     if any(gap < 0 for gap in gaps.values()):
         return None
-    if population.is_replicator and is_self_defeating(matrix, range(population.size)):
+    if population.law.is_replicator and is_self_defeating(matrix, range(population.size)):
         return Trap(support, limit, CONE, [])
     with precision(BITS):
         try:

@@ -1,4 +1,8 @@
-"""How long a search may go on."""
+"""How long a search may go on.
+
+What ends a search is a count of its work, which is the same on every machine, however busy. Work is reckoned in
+microseconds of a typical processor. The thread's processor time is a second limit, for a machine that is much slower.
+"""
 
 import math
 import time
@@ -7,6 +11,11 @@ from contextlib import contextmanager
 
 from verify.exact.balls import Undecided
 from verify.exact.reals import Field
+from verify.kernel.dynamics.motion import Motion
+
+# A second of `--seconds` buys this much, which leaves room for a slower processor.
+WORK_PER_SECOND = 600_000
+IRRATIONAL_WORK = 20  # for one operation on irrational numbers
 
 
 class GaveUp(Exception):
@@ -18,28 +27,53 @@ class NotUnique(GaveUp):
         super().__init__("the path meets a tie of best responses that it can leave in more than one way")
 
 
+class Spent(GaveUp):
+    """The budget is used up."""
+
+
+def series_work(motion: Motion, order: int) -> int:
+    """For one Taylor series of the field, in balls."""
+    nodes = motion.system.rows * (motion.size + 8) + 24 * (motion.dimension - motion.size)
+    return nodes * (order + 1) * (order + 40) // 100
+
+
 class Budget:
-    """A limit in seconds or, where the result must not depend on the machine, in steps."""
+    """So many seconds' worth of work, or so many steps."""
 
     def __init__(self, seconds: float = math.inf, steps: float = math.inf) -> None:
-        self.deadline, self.steps = time.monotonic() + seconds, steps
+        self.work, self.steps = seconds * WORK_PER_SECOND, steps
+        self._deadline, self._reserve = time.thread_time() + seconds, 0.0
 
     def is_spent(self) -> bool:
-        return self.steps <= 0 or time.monotonic() > self.deadline
+        return self.steps <= 0 or self.work <= self._reserve or time.thread_time() > self._deadline
 
-    def spend(self) -> None:
-        if self.is_spent():
-            raise GaveUp("the path had reached no region that it provably never leaves when the time ran out")
+    def charge(self, work: float) -> None:
+        if self.work <= self._reserve:
+            raise Spent("the time ran out; try more --seconds")
+        if self._deadline < math.inf and time.thread_time() > self._deadline:
+            raise Spent("the time ran out sooner than it would on a faster machine; try more --seconds")
+        self.work -= work
+
+    def spend(self, work: float = 0) -> None:
+        """One step along a path."""
+        if self.steps <= 0:
+            raise Spent("the path reached no region that it provably never leaves")
+        self.charge(work)
         self.steps -= 1
 
-    def _check_time(self) -> None:
-        if time.monotonic() > self.deadline:
-            raise GaveUp("the time ran out")
+    @contextmanager
+    def limited_to(self, share: float) -> Iterator[None]:
+        """Within the block, only this share of the remaining work may be done."""
+        self._reserve = self.work * (1 - share) if self.work < math.inf else 0.0
+        try:
+            yield
+        finally:
+            self._reserve = 0.0
 
     @contextmanager
     def watching(self, field: Field) -> Iterator[None]:
         """Arithmetic with many logarithms can be slow within a single step, or meet a tie that it cannot decide."""
-        before, field.tick = field.tick, self._check_time
+        before, field.tick = field.tick, lambda: self.charge(IRRATIONAL_WORK)
         try:
             yield
         except Undecided as error:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
-from typing import Any
 
 from verify.base.errors import Rejected
-from verify.base.progress import Progress
+from verify.base.progress import tell
 from verify.exact.expressions import is_readable
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.subdivision import Subdivision
@@ -41,7 +40,7 @@ def _work_on(division: Subdivision, guide: Guide, history: Sequence[Move]) -> tu
     return made, 0
 
 
-def subdivide(question: Question, budget: Budget, progress: Progress) -> tuple[Subdivision, dict[str, Any], str]:
+def subdivide(question: Question, budget: Budget) -> tuple[Subdivision, dict[str, object], str]:
     """The finished subdivision, its witness, and why part of the simplex is left open, if it is."""
     division = Subdivision(question)
     guide, nodes, reason = Guide(division.flow), [], "the subdivision was stopped, and may never end"
@@ -50,7 +49,7 @@ def subdivide(question: Question, budget: Budget, progress: Progress) -> tuple[S
         if budget.is_spent():
             reason = "the time ran out; try more --seconds, or --samples"
             break
-        progress(f"Cutting the simplex: {division.covered:.2%} settled")
+        tell(f"Cutting the simplex: {division.covered:.2%} settled")
         division.next_piece()
         is_left = 1 - division.covered < ENOUGH and len(history) > MANY_MOVES
         try:
@@ -58,7 +57,7 @@ def subdivide(question: Question, budget: Budget, progress: Progress) -> tuple[S
                 made, parts = ([], 0) if is_left else _work_on(division, guide, history)
         except GaveUp as error:
             made, parts, reason = [], 0, str(error)
-            if question.dynamic == "imitate-best" and any(a == b for a, b in combinations(question.matrix, 2)):
+            if question.law.imitates and any(a == b for a, b in combinations(question.matrix, 2)):
                 reason = "copies of an action keep their proportions, so their limits vary with the start"
         nodes.append(made)
         histories += [[*history, *(move for move in made if move[0] != "split")]] * parts

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import flint
 from flint import arb
@@ -13,7 +12,7 @@ from verify.exact.reals import ball
 from verify.kernel.dynamics.enclosure import Enclosure
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.traps import Trap
-from verify.search.basins.budget import Budget, GaveUp
+from verify.search.basins.budget import Budget, GaveUp, series_work
 from verify.search.basins.stepping import Arithmetic, Plan, Stepper
 
 # Taylor orders, each with the bits of accuracy to ask of a step. Enclosures widen as they go, so if a cheap attempt
@@ -21,6 +20,7 @@ from verify.search.basins.stepping import Arithmetic, Plan, Stepper
 ATTEMPTS = ((8, 24), (14, 52), (24, 110), (44, 230))
 SPARE_BITS = 50
 MAX_HALVINGS = 14
+SERIES_IN_A_STEP = 5  # what a step costs, with its box and its plan
 
 
 def _log(number: Ball) -> float:
@@ -32,15 +32,17 @@ _BALLS = Arithmetic(lambda number: arb(number).mid(), _log, lambda power: arb(po
 
 
 class _Attempt:
-    def __init__(self, population: Population, order: int, bits: int) -> None:
-        self.path = Enclosure(population, order)
+    def __init__(self, population: Population, order: int, bits: int, budget: Budget) -> None:
+        self.path, self.budget = Enclosure(population, order), budget
+        self.work = SERIES_IN_A_STEP * series_work(self.path.motion, order)
         self.tolerance = arb(2) ** -bits
         self.stepper = Stepper(self.path.motion, _BALLS, -bits * math.log(2))
-        self.steps: list[list[Any]] = []
+        self.steps: list[list[object]] = []
         self.caution = 1.0  # the share of a planned step that has lately been enclosed
 
-    def take(self, name: str, h: Ball, *actions: int, bits: int = 8, **options: Any) -> None:
+    def take(self, name: str, h: Ball, *actions: int, bits: int = 8, **options: Ball) -> None:
         """A step, with its length cut to so many bits."""
+        self.budget.charge(self.work)
         with precision(bits):
             h = (+h).mid()
         getattr(self.path, name)(h, *actions, **options)
@@ -90,11 +92,13 @@ class _Attempt:
                 return None
 
 
-def prove(population: Population, traps: Sequence[Trap], budget: Budget) -> tuple[Trap, dict[str, Any]]:
+def prove(population: Population, traps: Sequence[Trap], budget: Budget) -> tuple[Trap, dict[str, object]]:
     """The trap that the path reaches, and the witness. Raises GaveUp."""
+    if not traps:
+        raise GaveUp("no region is known that provably holds a path near this limit")
     for order, bits in ATTEMPTS:
         with precision(bits + SPARE_BITS):
-            attempt, tests = _Attempt(population, order, bits), [trap.test(ball) for trap in traps]
+            attempt, tests = _Attempt(population, order, bits, budget), [trap.test(ball) for trap in traps]
             try:
                 while not (
                     reached := [trap for trap, test in zip(traps, tests, strict=True) if test(attempt.path.state)]

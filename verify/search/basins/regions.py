@@ -8,7 +8,6 @@ from flint import arb_mat
 from verify.exact.balls import Ball, precision
 from verify.exact.reals import Exact, ball
 from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating, support_of
-from verify.kernel.dynamics.fields import STRAIGHTFORWARD
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.traps import DISTANCE, Trap, trap_at
 
@@ -49,10 +48,8 @@ def full_tie(population: Population, distance: Exact, start: Sequence[Exact] | N
     numerical path counts as there once it is within `distance`, or that part of its distance at `start`: merely
     starting near is not closing in. No proof may use this.
     """
-    everyone = range(population.size)
-    is_whole = len(population.matrix) == population.size and (
-        population.form != STRAIGHTFORWARD or population.weight == 0
-    )
+    everyone, law = range(population.size), population.law
+    is_whole = len(population.matrix) == population.size and (law.is_normalised or law.is_linear)
     limit = equaliser(population.matrix, everyone) if is_whole else None
     if limit and start:
         distance *= sum(abs(a - b) for a, b in zip(limit, start, strict=True)) / 2

@@ -1,0 +1,105 @@
+"""Choosing how to answer: by the exact argument that applies, else by enclosure, else numerically."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from verify.base.errors import InputError
+from verify.base.parallel import Workers
+from verify.base.progress import tell
+from verify.exact.expressions import is_readable
+from verify.exact.linear import Vector
+from verify.exact.reals import Exact
+from verify.kernel.dynamics import two_actions
+from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim, shares_claim
+from verify.kernel.dynamics.plain import best_reply_setting, plain_end
+from verify.kernel.dynamics.question import Question
+from verify.search.basins import exact_path
+from verify.search.basins.budget import Budget, GaveUp, NotUnique
+from verify.search.basins.exact_shares import subdivide
+from verify.search.basins.moves import Guide
+from verify.search.basins.prover import prove
+from verify.search.basins.regions import find_traps, full_tie
+from verify.search.basins.signs import FoundSigns
+
+FALLBACK_DIGITS = 16
+PROVING_SHARE = 0.6  # of the work
+# With more actions the pieces have too many corners for exact volumes.
+MAX_EXACT_ACTIONS = 8
+
+
+class FoundPath(NamedTuple):
+    claim: PathClaim
+    witness: Mapping[str, object] | None = None
+    why: str = ""  # it is not proved, as a clause
+    digits: int | None = None  # at which a numerical path was followed
+    is_ambiguous: bool = False  # whether solutions from the start are not unique
+
+
+class FoundShares(NamedTuple):
+    claim: SharesClaim
+    witness: Mapping[str, object] | None
+    why: str  # some starts are undecided, as a clause
+
+
+def _smooth(question: Question, signs: FoundSigns, digits: int | None, budget: Budget) -> FoundPath:
+    population, why = question.population(), ""
+    traps = find_traps(population)
+    if not traps and not full_tie(population, 0):
+        raise GaveUp("no rest point within its reach has a region that provably draws paths in")
+    if digits is None:
+        tell("Enclosing the path")
+        try:
+            with budget.limited_to(PROVING_SHARE):
+                trap, witness = prove(population, traps, budget)
+            return FoundPath(path_claim(question, population.lifted(trap.limit), "proved", signs), witness)
+        except GaveUp as error:
+            why = str(error)
+    from verify.search.basins import precise  # which loads mpmath
+
+    tell("Following the path at high precision")
+    trap, used = precise.settle(population, traps, digits or FALLBACK_DIGITS, budget)
+    return FoundPath(path_claim(question, population.lifted(trap.limit), "numerical", signs), None, why, used)
+
+
+def follow(question: Question, start: Vector, budget: Budget, digits: int | None = None) -> FoundPath:
+    """With `digits`, a path that has to be integrated is not enclosed."""
+    signs = FoundSigns(question)
+    if end := plain_end(question, start, signs):
+        return FoundPath(path_claim(question, end.limit, "proved", signs), signs.witness)
+    if question.symbols:
+        raise InputError("the start lies on the tie of the two actions; give the symbols values with --set")
+    try:
+        with budget.watching(question.field):
+            if not question.law.is_linear:
+                return _smooth(question, signs, digits, budget)
+            flow, weights, lifted = best_reply_setting(question, start)
+            end, moves = exact_path.follow(Guide(flow), question.field, weights, budget)
+    except GaveUp as error:
+        claim = path_claim(question, None, "undecided", signs)
+        return FoundPath(claim, why=str(error), is_ambiguous=isinstance(error, NotUnique))
+    claim = path_claim(question, end.limit and lifted(end.limit), "proved", signs)
+    return FoundPath(claim, {"kind": "moves", "moves": moves})
+
+
+def measure(question: Question, budget: Budget) -> FoundShares | None:
+    """Exact shares, or certain bounds on them. None where shares can only be sampled."""
+    if question.size <= 2:
+        signs = FoundSigns(question)
+        outcomes = two_actions.shares(question.matrix, signs)
+        claim = shares_claim(question, outcomes, bool(outcomes))
+        return FoundShares(claim, signs.witness, "the two actions always earn the same")
+    if not question.law.is_linear or question.size > MAX_EXACT_ACTIONS:
+        return None
+    division, witness, why = subdivide(question, budget)
+    claim = shares_claim(question, division.outcomes, division.is_complete)
+    for basin in claim["basins"]:
+        if basin["share"] not in (None, basin["low"]) and not is_readable(str(basin["share"])):
+            basin["share"] = None
+    return FoundShares(claim, witness, why)
+
+
+def estimate(question: Question, samples: int, seed: int, confidence: Exact, cluster: Workers) -> FoundShares:
+    from verify.search.basins.sampling import sample  # which loads numba
+
+    claim, why = sample(question, question.rival, samples, seed, confidence, cluster, tell)
+    return FoundShares(claim, None, why)
