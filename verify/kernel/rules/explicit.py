@@ -92,21 +92,7 @@ class Explicit(Process):
                 raise InputError(f"{place} sum to more than 1 for small eps: {brief(terms, 120)}{advice}")
 
     def check_at(self, epsilon: Any) -> None:
-        chain = self.chain
-        values = [
-            epsilon.evaluate(parse(text, any_length=True), may_be_zero=not term)
-            for text, term in zip(chain.texts, self.terms, strict=True)
-        ]
-        moving = {k for a, b, k in zip(chain.sources, chain.targets, chain.chances, strict=True) if a != b}
-        for chance, (value, term) in enumerate(zip(values, self.terms, strict=True)):
-            is_zero = value.is_finite() and value.contains(0)
-            if not ((value > 0 or (is_zero and chance not in moving)) if term else is_zero):
-                raise InputError(
-                    f"{chain.place(chance)} is not {'positive' if term else '0'} there, as it is for small eps"
-                )
-        for state, row in self._distinct_rows(lambda _: True):
-            if sum(values[k] for k in row) > 1:
-                raise InputError(f"the probabilities from {brief(chain.states[state])} sum to more than 1 there")
+        epsilon.check_chain(self.chain, list(map(bool, self.terms)))
 
     @cached_property
     def rows(self) -> dict[int, list[tuple[int, int]]]:

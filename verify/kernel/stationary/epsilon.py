@@ -1,28 +1,27 @@
-"""One value of ε, probabilities there as balls, and balls as decimal bounds."""
+"""One value of ε: the probabilities there as balls, their signs exactly, and whether they are still the same chain."""
 
 import re
-from collections.abc import Iterable
-from decimal import Decimal
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 
 from flint import arb, ctx, fmpq, fmpz
 
-from verify.base.errors import InputError, brief
-from verify.exact.balls import Ball, precision
-from verify.exact.expressions import ARITHMETIC, Apply, Tree
-from verify.exact.formulas import Number, enclose, to_fmpq
+from verify.base.errors import InputError, LimitError, at, brief
+from verify.exact.balls import precision
+from verify.exact.evaluation import evaluate
+from verify.exact.expressions import ARITHMETIC, Apply, Tree, parse, symbols_in
+from verify.exact.formulas import Number, cleared, enclose, judge, symbol, to_fmpq, to_fraction
 from verify.exact.rationals import spell
 from verify.exact.values import as_text, read_value
+from verify.games.chain import Chain
+from verify.kernel.rules.process import Chance
 
 MAX_PLACES = 1_000_000
-MAX_SHOWN_PLACES = 100_000_000
-DIGITS = 14
-# Balls are made accurate to this many bits, which is well beyond the digits shown.
-ACCURACY = 72
 _MAX_BITS = 1 << 24
+_LOST_BITS = 16
 _POWER_OF_TEN = re.compile(r"(?:1[eE]|10 *(?:\^|\*\*) *(\()?) *- *(?P<places>[0-9]{1,18})(?(1)\))")
-_DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?(e[-+]?[0-9]{1,18})?")
 
 
 def read_proportion(given: object, in_places: bool = True) -> str:
@@ -30,7 +29,7 @@ def read_proportion(given: object, in_places: bool = True) -> str:
     text = as_text(given).strip()
     if in_places and (found := _POWER_OF_TEN.fullmatch(text)) and int(found["places"]) > 6:
         if int(found["places"]) > MAX_PLACES:
-            raise InputError(f"the least value is 1e-{MAX_PLACES}")
+            raise LimitError(f"the least value is 1e-{MAX_PLACES}")
         return f"1e-{int(found['places'])}"
     value = read_value(f"({text[:-1]})/100" if text.endswith("%") else text)
     if type(value) is not Fraction or not 0 < value < 1:
@@ -38,86 +37,108 @@ def read_proportion(given: object, in_places: bool = True) -> str:
     return spell(value)
 
 
+def _sign_of(ball: arb) -> int | None:
+    return 1 if ball > 0 else -1 if ball < 0 else 0 if ball == 0 else None
+
+
+def _tree(value: Number) -> Tree:
+    return parse(spell(value), any_length=True)
+
+
 class Epsilon:
-    """Its methods give balls at the current precision."""
+    """Its balls are at the current precision. The only symbol in an expression is ε, under any of its names."""
 
     def __init__(self, text: str) -> None:
         found = _POWER_OF_TEN.fullmatch(text)
         self.value = fmpq(1, fmpz(10) ** int(found["places"])) if found else to_fmpq(read_value(text))
-        self._powers: dict[tuple[int, Number], Ball] = {}
+        self._powers: dict[tuple[int, Number], arb] = {}
 
-    def places(self) -> float:
-        """k, if this is 10^-k."""
-        return float(-arb(self.value).log() / arb(10).log())
-
-    def sum(self, terms: Iterable[tuple[Number, Number]]) -> Ball:
+    def sum(self, terms: Iterable[tuple[Number, Number]]) -> arb:
         """Of c·ε^r, for these (r, c)."""
-        return sum(self._power(r) * to_fmpq(c) for r, c in terms)
+        return sum((self._power(r) * to_fmpq(c) for r, c in terms), arb(0))
 
-    def _power(self, exponent: Number) -> Ball:
+    def _power(self, exponent: Number) -> arb:
         if (key := (ctx.prec, exponent)) not in self._powers:
             self._powers[key] = arb(self.value) ** enclose(exponent)
         return self._powers[key]
 
-    def evaluate(self, tree: Tree, may_be_zero: bool = False) -> Ball:
-        """An expression in ε alone, with as many more bits as its cancellation is seen to need."""
-        wanted = bits = ctx.prec
-        most = min(_MAX_BITS, 64 * (wanted + self.value.q.bit_length()))
-        while True:
-            with precision(bits := 2 * bits):
-                ball = self._ball(tree, arb(self.value))
-            if ball.rel_accuracy_bits() >= wanted or may_be_zero or bits > most:
-                return +ball
-
-    def _ball(self, tree: Tree, eps: Ball) -> Ball:
+    def evaluate(self, tree: Tree) -> arb:
         if not isinstance(tree, Apply):
-            return eps if isinstance(tree, str) else arb(to_fmpq(tree))
-        head, args = tree.head, [self._ball(arg, eps) for arg in tree.args]
+            return self._power(1) if isinstance(tree, str) else arb(to_fmpq(tree))
+        head, args = tree.head, list(map(self.evaluate, tree.args))
         if head in ("Min", "Max"):
-            return reduce(getattr(arb, head.lower()), args)
+            return reduce(arb.min if head == "Min" else arb.max, args)
         if head in ("log", "exp", "sqrt"):
-            return getattr(args[0], head)()
+            return {"log": arb.log, "exp": arb.exp, "sqrt": arb.sqrt}[head](args[0])
         return args[0] / args[1] if head == "/" else args[0] ** args[1] if head == "^" else ARITHMETIC[head](*args)
 
+    def _precisions(self) -> Iterator[int]:
+        """Higher ones to try in turn, since terms may cancel to any power of ε."""
+        most = min(_MAX_BITS, 64 * (ctx.prec + self.value.q.bit_length()))
+        yield from [ctx.prec << k for k in range(1, (most // ctx.prec).bit_length())]
 
-class Bound(str):
-    """One end of an enclosure. A certificate may state another that is as certain, and good to 12 digits."""
+    def weigh(self, chance: Chance) -> arb:
+        """A positive ball that has lost few bits, if any."""
+        wanted = ctx.prec - _LOST_BITS
+        ball: arb = chance.at(self)
+        tries = self._precisions()
+        while not (ball > 0 and ball.rel_accuracy_bits() >= wanted):
+            if (bits := next(tries, None)) is None:
+                raise InputError("a probability is undecided: no precision that was tried encloses it")
+            with precision(bits):
+                ball = chance.at(self)
+        return +ball
 
-    ball: Ball
-    side: int
+    def sign(self, tree: Tree) -> int:
+        """Exactly, or else a refusal."""
+        if (sign := _sign_of(self.evaluate(tree))) is not None:
+            return sign
+        # With ε as a symbol, what cancels for every ε costs no bits. Min, Max and roots take their branch at this ε.
+        token = judge.set(lambda formula: self._sign_of_formula(formula) >= 0)
+        try:
+            formula = evaluate(tree, dict.fromkeys(symbols_in(tree), symbol("eps")))
+        finally:
+            judge.reset(token)
+        return self._sign_of_formula(formula)
 
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return str, (str(self),)  # flint's balls cannot be pickled
+    def _sign_of_formula(self, formula: Number) -> int:
+        if spell(cleared(formula)[0]) == "0":
+            return 0
+        tree = _tree(formula)
+        for bits in self._precisions():
+            with precision(bits):
+                if (sign := _sign_of(self.evaluate(tree))) is not None:
+                    return sign
+        value = evaluate(tree, {"eps": to_fraction(self.value)})
+        return 1 if value > 0 else -1 if value < 0 else 0
 
-    def admits(self, stated: object) -> bool:
-        if type(stated) is not str or not _DECIMAL.fullmatch(stated):
-            return False
-        with precision(256):
-            beyond = (arb(stated) - self.ball) * self.side
-            return bool(beyond >= 0 and beyond * 2 * 10**12 <= self.ball)
+    def check_chain(self, chain: Chain, is_positive: Sequence[bool]) -> None:
+        """Refuse unless the chain has the steps here that it has for small ε, which `is_positive` gives by text."""
+        trees = [parse(text, any_length=True) for text in chain.texts]
+        rows, moving = defaultdict(list), set()
+        for source, target, chance in zip(chain.sources, chain.targets, chain.chances, strict=True):
+            rows[source].append(chance)
+            if source != target:
+                moving.add(chance)
+        balls = list(map(self.evaluate, trees))
+        for chance, (tree, ball) in enumerate(zip(trees, balls, strict=True)):
+            try:
+                sign = _sign_of(ball) or self.sign(tree)
+            except InputError as error:
+                raise InputError(f"{chain.place(chance)}: {error}") from None
+            if sign < 0:
+                raise InputError(f"{chain.place(chance)} is negative there")
+            if chance in moving and sign != is_positive[chance]:
+                expected = "positive" if is_positive[chance] else "0"
+                raise InputError(f"{chain.place(chance)} is not {expected} there, as it is for small eps")
+        for row, state in {tuple(sorted(row)): state for state, row in rows.items()}.items():
+            if not sum(balls[chance] for chance in row) < 1:
+                with at(place := f"the probabilities from {brief(chain.states[state])}"):
+                    excess = self.sign(Apply("-", (_added([trees[chance] for chance in row]), Fraction(1))))
+                if excess > 0:
+                    raise InputError(f"{place} sum to more than 1 there")
 
 
-def _bound(ball: Ball, side: int, is_share: bool) -> Bound:
-    with precision(256):
-        if ball == 0:
-            text = "0"
-        elif is_share and (ball == 1 or (side > 0 and not ball * (1 + arb(10) ** -DIGITS) < 1)):
-            text = "1"
-        else:
-            shift = int((ball.log() / arb(10).log()).mid().floor().unique_fmpz()) - DIGITS + 1
-            if abs(shift) > MAX_SHOWN_PLACES:
-                raise InputError(f"a mass or a wait has more than the limit of {MAX_SHOWN_PLACES:,} places")
-            # The margin lets a checker whose last bits differ confirm the bound.
-            scaled = ball * (1 + side * arb(2) ** (8 - ACCURACY)) / arb(10) ** shift
-            whole = int((scaled.upper().ceil() if side > 0 else scaled.lower().floor()).unique_fmpz())
-            while whole % 10 == 0 and shift < 0:
-                whole, shift = whole // 10, shift + 1
-            text = str(Decimal(f"{whole}e{shift}")).lower()
-    bound = Bound(text)
-    bound.ball, bound.side = ball, side
-    return bound
-
-
-def bounds(ball: Ball, is_share: bool = True) -> dict[str, str]:
-    """Decimals that hold the ball between them. A share is at most 1."""
-    return {"low": _bound(ball, -1, is_share), "high": _bound(ball, 1, is_share)}
+def _added(trees: Sequence[Tree]) -> Tree:
+    half = len(trees) // 2
+    return Apply("+", (_added(trees[:half]), _added(trees[half:]))) if half else trees[0]

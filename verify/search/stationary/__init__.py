@@ -1,1 +1,1 @@
-"""The stationary distribution: its exact limit, and enclosures at a given ε. Solver and checker both run this."""
+"""Solving for the stationary distribution: its exact limit, and masses and waits at a given ε."""

@@ -1,12 +1,19 @@
 """State reduction (Grassmann, Taksar and Heyman 1985). It never subtracts, so balls stay tight at any ε."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from heapq import heapify, heappop, heappush
-from typing import Any
+from typing import Generic, Protocol, Self, TypeVar
 
-from verify.base.errors import InputError
+from verify.base.errors import LimitError
 
-Weight = Any  # positive, with +, * and /
+
+class _Positive(Protocol):
+    def __add__(self, other: Self, /) -> Self: ...
+    def __mul__(self, other: Self, /) -> Self: ...
+    def __truediv__(self, other: Self, /) -> Self: ...
+
+
+Weight = TypeVar("Weight", bound=_Positive)
 Rows = dict[int, dict[int, Weight]]  # the probability of each step to another state
 
 MAX_DENSE = 2_500
@@ -14,19 +21,19 @@ MAX_DENSE = 2_500
 _SMALL, _SPARSE = 24, 200
 
 
-def total(weights: Any) -> Weight:
+def total(weights: Iterable[Weight]) -> Weight:
     """The sum of at least one."""
     rest = iter(weights)
     return sum(rest, next(rest))
 
 
-class Reduction:
+class Reduction(Generic[Weight]):
     """Takes states out of `rows`, cheapest first, until only the `kept` ones are left.
 
     With `leave_core` it stops once the rest are so entangled that a matrix would be quicker. `core` lists those.
     """
 
-    def __init__(self, rows: Rows, kept: Collection[int], leave_core: bool = True) -> None:
+    def __init__(self, rows: Rows[Weight], kept: Collection[int], leave_core: bool = True) -> None:
         self.rows = rows
         # For each state taken out: the steps into it, where it leads once it leaves, and its probability of leaving.
         self.taken: list[tuple[int, dict[int, Weight], dict[int, Weight], Weight]] = []
@@ -49,7 +56,7 @@ class Reduction:
             for neighbour in self._take(state) & left:
                 heappush(heap, (self._cost(neighbour), neighbour))
         if len(left) > MAX_DENSE:
-            raise InputError(
+            raise LimitError(
                 f"the stationary distribution turns on {len(left):,} states that all lead to each other, and the limit"
                 f" is {MAX_DENSE:,}"
             )
@@ -76,8 +83,14 @@ class Reduction:
         self.taken.append((state, entering, onward, leaving))
         return entering.keys() | onward.keys()
 
-    def spread(self, masses: dict[int, Weight]) -> None:
-        """Extend stationary masses from the states that remain to the others. One that gets none has mass 0."""
+    def spread(self, masses: dict[int, Weight], arriving: Mapping[int, Weight] | None = None) -> None:
+        """Extend stationary masses from the states that remain to the others. One that gets none has mass 0.
+
+        `arriving` is what flows to each from outside the chain, directly or through states that were taken before it.
+        """
         for state, entering, _, leaving in reversed(self.taken):
-            if flows := [masses[source] * weight for source, weight in entering.items() if source in masses]:
+            flows = [masses[source] * weight for source, weight in entering.items() if source in masses]
+            if arriving:
+                flows.append(arriving[state])
+            if flows:
                 masses[state] = total(flows) / leaving

@@ -1,35 +1,10 @@
-"""The stationary distribution and the expected times to reach a set, enclosed at one ε."""
+"""The stationary distribution and the expected times to reach a set, by state reduction in balls."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
-from typing import Any
+from collections.abc import Collection
 
 from flint import arb, arb_mat
 
-from verify.base.errors import InputError
-from verify.exact.balls import Ball
 from verify.search.stationary.elimination import Reduction, Rows
-
-MAX_STEPS = 10_000_000
-
-
-def check_steps(count: int) -> None:
-    if count > MAX_STEPS:
-        raise InputError(f"masses at a given eps need every step, and there are more than the limit of {MAX_STEPS:,}")
-
-
-def listing(steps: Callable[[Any], dict[Any, Ball]], starts: Sequence[Hashable]) -> tuple[dict[Hashable, int], Rows]:
-    """A number for every state that can be reached, and the steps between the numbers."""
-    states, work = list(starts), 0
-    number = {state: k for k, state in enumerate(states)}
-    rows: Rows = {}
-    for source, state in enumerate(states):  # which grows
-        row = rows[source] = {}
-        for after, weight in steps(state).items():
-            if (target := number.setdefault(after, len(states))) == len(states):
-                states.append(after)
-            row[target] = weight
-        check_steps(work := work + len(row))
-    return number, rows
 
 
 def _ones(count: int) -> arb_mat:
@@ -42,7 +17,7 @@ class _Visits:
     `within` holds the steps between the states, whose diagonal is not read, and `out` each one's chance of leaving.
     """
 
-    def __init__(self, within: list[list[Ball]], out: list[Ball]) -> None:
+    def __init__(self, within: list[list[arb]], out: list[arb]) -> None:
         self.size, half = len(out), (len(out) + 1) // 2
         if self.size == 1:
             self.first = arb_mat([[1 / out[0]]])
@@ -65,7 +40,7 @@ class _Visits:
         blocks = ((self.first + self.onward * returning, self.onward * rest), (returning, rest))
         return arb_mat([a + b for left, right in blocks for a, b in zip(left.tolist(), right.tolist(), strict=True)])
 
-    def times(self, column: list[Ball]) -> list[Ball]:
+    def times(self, column: list[arb]) -> list[arb]:
         """N·column"""
         half = self.first.nrows()
         early = self.first * arb_mat(half, 1, column[:half])
@@ -74,7 +49,7 @@ class _Visits:
         late = self.rest.times((arb_mat(self.size - half, 1, column[half:]) + self.back * early).entries())
         return [*(early + self.onward * arb_mat(len(late), 1, late)).entries(), *late]
 
-    def after(self, row: list[Ball]) -> list[Ball]:
+    def after(self, row: list[arb]) -> list[arb]:
         """row·N"""
         half = self.first.nrows()
         early = arb_mat([row[:half]])
@@ -87,7 +62,7 @@ class _Visits:
 class Absorbed:
     """The chain, stopped on reaching a `kept` state, which every state must be able to do."""
 
-    def __init__(self, rows: Rows, kept: Collection[int]) -> None:
+    def __init__(self, rows: Rows[arb], kept: Collection[int]) -> None:
         self.kept, self.count = kept, len(rows)
         copy = {state: dict(row) for state, row in rows.items()}
         self.sparse = Reduction(copy, kept)
@@ -97,7 +72,7 @@ class Absorbed:
             out = [sum((weight for target, weight in row.items() if target in kept), zero) for row in own]
             self.dense = _Visits([[row.get(target, zero) for target in self.core] for row in own], out)
 
-    def masses(self) -> dict[int, Ball]:
+    def masses(self) -> dict[int, arb]:
         """Stationary masses, if one state of each closed class is kept, in units of that state's."""
         masses = dict.fromkeys(self.kept, arb(1))
         if self.core:
@@ -107,8 +82,20 @@ class Absorbed:
         self.sparse.spread(masses)
         return masses
 
-    def times(self) -> dict[int, Ball]:
-        """The expected number of periods from each state until a kept one is reached."""
+    def visits(self) -> dict[int, arb]:
+        """The expected number of periods in each state that is not kept, added up over all such starts."""
+        arriving = [arb(1)] * self.count
+        for state, _, onward, _ in self.sparse.taken:
+            for target, weight in onward.items():
+                arriving[target] += arriving[state] * weight
+        visits: dict[int, arb] = {}
+        if self.core:
+            visits.update(zip(self.core, self.dense.after([arriving[state] for state in self.core]), strict=True))
+        self.sparse.spread(visits, dict(enumerate(arriving)))
+        return visits
+
+    def times(self) -> dict[int, arb]:
+        """The expected number of periods until a kept state is reached, from each other."""
         spent = [arb(1)] * self.count
         for state, entering, _, leaving in self.sparse.taken:
             spent[state] /= leaving
@@ -119,4 +106,4 @@ class Absorbed:
             times.update(zip(self.core, self.dense.times([spent[state] for state in self.core]), strict=True))
         for state, _, onward, _ in reversed(self.sparse.taken):
             times[state] = sum((weight * times[target] for target, weight in onward.items()), spent[state])
-        return times
+        return {state: time for state, time in times.items() if state not in self.kept}

@@ -77,19 +77,19 @@ def _welfare(axes: Any, answer: Answer, game: Game) -> None:
 
 
 def _mass(axes: Any, answer: Answer, solved: Any) -> None:
-    from verify.kernel.stationary.claim import Distribution
-    from verify.kernel.stationary.epsilon import MAX_PLACES, Epsilon
+    from verify.kernel.stationary.epsilon import MAX_PLACES
+    from verify.search.stationary.enclosures import enclose
+    from verify.search.stationary.sufficient import is_chain_at, places_of
 
-    distribution = Distribution(solved.rule, solved.ranking)
     marked = list(filter(None, [answer.get("epsilon"), answer.get("sufficient", {}).get("epsilon")]))
-    marks = [Epsilon(text).places() for text in marked]
+    marks = list(map(places_of, marked))
     # By 3/gap places, the next class has fallen behind by a factor of about a thousand.
     settled = 3 / max(float(read_exact(answer["gap"] or "1")), 1 / MAX_PLACES)
     last = min(max(6, settled, *(1.3 * mark for mark in marks)), MAX_PLACES)
     masses = {}
     for places in sorted({round(last ** (k / (MASS_POINTS - 1))) for k in range(MASS_POINTS)}):
-        if distribution.is_chain_at(f"1e-{places}"):
-            masses[places] = list(map(float, distribution.at(f"1e-{places}").masses))
+        if is_chain_at(solved.rule, f"1e-{places}"):
+            masses[places] = list(map(float, enclose(solved.rule, solved.ranking, f"1e-{places}").shares.classes))
     if not masses:
         raise InputError(
             f"the probabilities are none at any eps from 1e-1 to 1e-{last:.0f}, so there is nothing to draw"

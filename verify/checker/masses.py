@@ -1,0 +1,78 @@
+"""Bounding the error of approximate masses and waits, from how nearly their flows balance across groups of states.
+
+No bound involves the size of ε, so a witness needs as few digits at 10^-1000000 as at 1/10. docs/mass-proofs.md has
+the proof.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from flint import arb
+
+from verify.base.errors import require
+from verify.kernel.stationary.distribution import ChainAt, Vector
+
+Flows = Mapping[int, Mapping[int, arb]]  # positive, from each state to others
+
+_GOAL = -1  # the stable set, as one state
+
+
+def _reversed(flows: Flows) -> dict[int, dict[int, arb]]:
+    result: dict[int, dict[int, arb]] = {state: {} for state in flows}
+    for source, row in flows.items():
+        for target, flow in row.items():
+            result[target][source] = flow
+    return result
+
+
+def _imbalance(flows: Flows) -> arb:
+    """D such that changing each flow by at most that share of itself balances them all exactly."""
+    entering, group, total = _reversed(flows), {state: [state] for state in flows}, arb(0)
+
+    def crossing(rows: Flows, states: list[int]) -> arb:
+        return sum((flow for own in states for other, flow in rows[own].items() if group[other] is not states), arb(0))
+
+    steps = [(flow.lower(), source, target) for source, row in flows.items() for target, flow in row.items()]
+    steps.sort(key=lambda step: step[0], reverse=True)
+    for least, source, target in steps:
+        if group[source] is not group[target]:
+            small, large = sorted((group[source], group[target]), key=len)
+            total += abs(crossing(flows, small) - crossing(entering, small)) / least
+            large += small
+            group.update(dict.fromkeys(small, large))
+    return total
+
+
+def _error(flows: Flows) -> arb:
+    """A ball round 1 that holds every factor by which such a change of the rates can move a ratio of masses."""
+    imbalance = _imbalance(flows)
+    require(2 * imbalance < 1, "the flows of the witness's masses or waits are far from balance")
+    return (3 * len(flows) * imbalance * arb(0, 1)).exp()
+
+
+def _flows(rates: Flows, masses: Vector, states: Iterable[int]) -> dict[int, dict[int, arb]]:
+    return {state: {target: masses[state] * rate for target, rate in rates[state].items()} for state in states}
+
+
+def enclose_masses(chain: ChainAt, masses: Vector) -> Vector:
+    """Balls round the true masses, in a unit for each closed class. Those given are positive on the closed classes."""
+    result = {}
+    for states in chain.closed:
+        error = _error(_flows(chain.rows, masses, states))
+        result |= {state: masses[state] * error for state in states}
+    return result
+
+
+def enclose_waits(chain: ChainAt, visits: Vector, waits: Vector) -> Vector:
+    """Balls round the true waits. Both vectors are positive on just the states outside the stable set.
+
+    `visits` are the masses of the chain that the stable set restarts at rate 1 in each of those. The waits are the
+    masses of a chain that has those flows, reversed, for its rates.
+    """
+    flows = _flows(chain.rows, visits, visits)
+    for row in flows.values():
+        if ending := [row.pop(target) for target in row.keys() & chain.goal]:
+            row[_GOAL] = sum(ending, arb(0))
+    flows[_GOAL] = dict.fromkeys(visits, arb(1))
+    rates = _reversed(flows) | {_GOAL: dict(visits)}
+    error = _error(flows) ** 2 * _error(_flows(rates, {**waits, _GOAL: arb(1)}, rates))
+    return {state: wait * error for state, wait in waits.items()}

@@ -1,0 +1,79 @@
+"""The chain in leading terms c·ε^r, which is all that the limit of its stationary distribution depends on."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cache
+
+from flint import fmpq
+
+from verify.base.errors import LimitError
+from verify.exact.evaluation import read_number
+from verify.exact.expressions import parse
+from verify.exact.formulas import Formula, Number, to_fmpq, to_fraction
+from verify.exact.rationals import divide, match_fraction, scale, spell
+from verify.exact.reals import Exact, Field, Real
+from verify.kernel.rules.process import Chance, Process
+from verify.kernel.stationary.distribution import Answer, members, rows_of
+from verify.kernel.theory.ranking import Ranking
+
+MAX_STEPS = 20_000_000
+
+
+class Term:
+    """c·ε^r with c > 0, standing for anything with that leading term."""
+
+    __slots__ = ("c", "r")
+
+    def __init__(self, r: Number, c: Exact) -> None:
+        self.r, self.c = r, c
+
+    def __add__(self, other: "Term") -> "Term":
+        return self if self.r < other.r else other if other.r < self.r else Term(self.r, self.c + other.c)
+
+    def __mul__(self, other: "Term") -> "Term":
+        return Term(self.r + other.r, self.c * other.c)
+
+
+class LeadingChain:
+    """Orders are numerators over the ranking's denominator."""
+
+    def __init__(self, process: Process, ranking: Ranking) -> None:
+        self.process, self.ranking, self._work = process, ranking, 0
+        # Quotients of formulas would nest without end, so coefficients go to a field that cancels common factors.
+        self._field = Field(str(c) for c in process.coefficients if type(c) is Formula)
+        self._steps = process.weighted(cache(self._weigh))
+        # For each closed class with several stable classes, the states of each.
+        self.ties = {
+            closed: [members(process, ranking, number) for number in stable]
+            for closed, stable in sorted(ranking.stable.items())
+            if len(stable) > 1
+        }
+
+    def coefficient(self, text: str) -> Exact:
+        fraction = match_fraction(text)
+        return self._field.value(parse(text, any_length=True)) if fraction is None else to_fmpq(fraction)
+
+    def _weigh(self, chance: Chance) -> Term:
+        r, c = chance.leading
+        return Term(scale(r, self.ranking.denominator), self.coefficient(str(c)) if type(c) is Formula else to_fmpq(c))
+
+    def steps(self, state: Hashable, most: Number) -> dict[Hashable, Term]:
+        """Those to other states that have at most this resistance."""
+        row = self._steps(state, divide(most, self.ranking.denominator))
+        self._work += len(row)
+        if self._work > MAX_STEPS:
+            raise LimitError(f"the weights of this tie turn on more than the limit of {MAX_STEPS:,} steps")
+        return {target: term for target, term in row.items() if term.r <= most}
+
+    def add_to(self, answer: Answer, masses: Sequence[Mapping[Hashable, Exact]]) -> None:
+        """The key of `--limit`, from the leading coefficients of the states' masses in each tie."""
+        rows = rows_of(answer)
+        for row in rows:
+            row["limit"] = "1" if row["stable"] else "0"
+        for closed, mass in zip(self.ties, masses, strict=True):
+            weights = [sum(map(mass.__getitem__, states), fmpq(0)) for states in self.ties[closed]]
+            whole = sum(weights)
+            for number, weight in zip(self.ranking.stable[closed], weights, strict=True):
+                share = weight / whole
+                rows[number]["limit"] = spell(
+                    read_number(str(share)) if isinstance(share, Real) else to_fraction(share)
+                )

@@ -1,0 +1,95 @@
+"""Answering `--limit`, `--epsilon` and `--mass`, and writing their witness as docs/mass-proofs.md specifies it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+
+from flint import arb
+
+from verify.base.progress import Progress
+from verify.exact.balls import precision
+from verify.exact.rationals import spell
+from verify.kernel.rules.process import Process
+from verify.kernel.stationary.distribution import Answer, Vector
+from verify.kernel.stationary.epsilon import read_proportion
+from verify.kernel.stationary.leading import LeadingChain
+from verify.kernel.theory.ranking import Ranking
+from verify.search.stationary.enclosures import Enclosed, bounds, enclose
+from verify.search.stationary.limit import Tie, solve_tie
+from verify.search.stationary.sufficient import compare, sufficient_epsilon
+
+_SPARE_BITS = 24  # of the checker's arithmetic, beyond the witness's
+
+State = Callable[[int], Hashable]
+
+
+def _ties(ties: Sequence[Tie], denominator: int, state: State, count: int) -> list[Answer]:
+    position = {state(k): k for k in range(count if ties else 0)}
+    return [
+        {
+            "states": [position[own] for own in orders],
+            "orders": [spell(order, denominator) for order in orders.values()],
+            "coefficients": list(map(str, coefficients.values())),
+        }
+        for orders, coefficients in ties
+    ]
+
+
+def _binary(ball: arb) -> str:
+    mantissa, exponent = (+ball).mid().man_exp()
+    return f"{mantissa}*2^{exponent}"
+
+
+def _vectors(vectors: dict[str, Vector], number: dict[Hashable, int], bits: int, state: State, count: int) -> Answer:
+    order = [number[state(k)] for k in range(count)]
+    with precision(bits):
+        spelled = {name: [_binary(own[k]) if k in own else None for k in order] for name, own in vectors.items()}
+    return {"bits": bits + _SPARE_BITS, **spelled}
+
+
+class Stationary:
+    """It keeps what the witness needs, which is spelled only when asked for."""
+
+    def __init__(self, process: Process, ranking: Ranking) -> None:
+        self.process, self.ranking = process, ranking
+        self._parts: dict[str, Callable[[State, int], object]] = {}
+
+    def _limits(self) -> tuple[LeadingChain, list[Tie]]:
+        chain = LeadingChain(self.process, self.ranking)
+        ties = [solve_tie(chain, closed) for closed in chain.ties]
+        self._parts["limit"] = partial(_ties, ties, self.ranking.denominator)
+        return chain, ties
+
+    def _keep(self, part: str, found: Enclosed) -> None:
+        vectors = found.vectors._asdict() if part == "epsilon" else {"masses": found.vectors.masses}
+        self._parts[part] = partial(_vectors, vectors, found.chain.number, found.good_bits)
+
+    def add_to(self, answer: Answer, limit: bool, epsilon: str | None, mass: str | None, progress: Progress) -> None:
+        progress("Finding the stationary distribution")
+        if limit:
+            chain, ties = self._limits()
+            chain.add_to(answer, [tie.coefficients for tie in ties])
+        if epsilon:
+            self._keep("epsilon", found := enclose(self.process, self.ranking, epsilon, with_waits=True))
+            with precision(found.bits):
+                found.chain.add_to(answer, epsilon, found.vectors.masses, found.vectors.waits, bounds)
+        if mass:
+            epsilon, found = sufficient_epsilon(self.process, self.ranking, mass, progress)
+            self._keep("mass", found)
+            with precision(found.bits):
+                answer["sufficient"] = found.shares.sufficient(mass, epsilon, bounds)
+
+    def witness(self, state: State, count: int) -> Answer:
+        """For what was added. `state` gives each of the `count` states by its position in the chain's witness."""
+        return {name: part(state, count) for name, part in self._parts.items()}
+
+    def witness_for(
+        self, state: State, count: int, limit: bool, epsilon: str | None, mass: str | None, sufficient: object
+    ) -> Answer:
+        """For a claim that came without one, and that tests `mass` at the ε `sufficient`."""
+        if limit:
+            self._limits()
+        if epsilon:
+            self._keep("epsilon", enclose(self.process, self.ranking, epsilon, with_waits=True))
+        if mass:
+            self._keep("mass", compare(self.process, self.ranking, read_proportion(sufficient), mass)[0])
+        return self.witness(state, count)
