@@ -145,6 +145,12 @@ def ask(problem: str, work: int, tactic: str = "nlsat", seconds: float | None = 
     return _ask("z3", problem, tactic, work, 1 + 4 * work / WORK_PER_SECOND if seconds is None else seconds)
 
 
+def ask_in_turn(problem: str, rounds: Iterable[int], tactics: Sequence[str] = TACTICS) -> Reply:
+    """The first reply that is not UNKNOWN, where each round gives each tactic so much work."""
+    replies = (ask(problem, work, tactic) for work in rounds for tactic in tactics)
+    return next((reply for reply in replies if reply.verdict != UNKNOWN), Reply(UNKNOWN, {}, 0))
+
+
 def second_opinion(problem: str, seconds: float) -> str:
     """cvc5's verdict, within so much processor time."""
     return _ask("cvc5", problem, "", 0, seconds).verdict

@@ -24,8 +24,12 @@ class Condition(NamedTuple):
     polynomial: Formula
     signs: Signs
 
+    @property
+    def comparison(self) -> str:
+        return RELATIONS[tuple(sorted(self.signs))]
+
     def relation(self, left: Number, right: Number) -> str:
-        return f"{spell(left)} {RELATIONS[tuple(sorted(self.signs))]} {spell(right)}"
+        return f"{spell(left)} {self.comparison} {spell(right)}"
 
     def __str__(self) -> str:
         terms = {monomial: times for monomial, times in self.polynomial.terms.items() if monomial.symbols}

@@ -174,6 +174,9 @@ def _attribute(default: object, text: str) -> Any:
 class Own:
     """A user's class, with what the class of a built-in rule offers."""
 
+    has_theorem = False
+    holds_payoffs = True
+
     def __init__(self, rule: Any) -> None:
         if not (isinstance(rule, type) and issubclass(rule, Rule)):
             raise InputError(f"a rule of your own is a subclass of verify.Rule, and {brief(repr(rule))} is not")
@@ -181,7 +184,7 @@ class Own:
             raise InputError(f'{rule.__name__}.parameters must be a dict of defaults, such as {{"c": 3}}')
         if taken := rule.parameters.keys() & {*dir(Rule), *_OPTIONS}:
             raise InputError(f"{rule.__name__} has a parameter called {min(taken)}, a name that verify uses itself")
-        self.rule, self.name = rule, OWN + rule.__name__
+        self.rule, self.name, self.title = rule, OWN + rule.__name__, f"The rule {rule.__name__}"
 
     def defaults(self, game: Game) -> Defaults:
         given = self.rule.parameters.items()

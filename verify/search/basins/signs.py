@@ -1,30 +1,37 @@
 """Finding, with z3, what the checker needs to confirm signs under assumptions."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TypedDict
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly
 
 from verify.base.errors import InputError
-from verify.exact.expressions import COMPARISONS, differences
+from verify.exact import smt
+from verify.exact.expressions import differences
+from verify.exact.formulas import to_fmpq
 from verify.exact.reals import Real
 from verify.exact.values import symbols_related
 from verify.kernel.dynamics.assumptions import Signs, are_met, polynomial_of
 from verify.kernel.dynamics.question import Question
 
-MILLISECONDS = 5_000
+ROUNDS = (smt.WORK_PER_SECOND // 10, smt.WORK_PER_SECOND)
 
 
-def _solve(constraints: Iterable[Any], unknowns: Sequence[Any]) -> list[fmpq] | None:
-    import z3
+class SignsWitness(TypedDict):
+    kind: str
+    example: dict[str, str]
+    combinations: list[list[str]]
 
-    solver = z3.Solver()
-    solver.set(timeout=MILLISECONDS)
-    solver.add(*constraints)
-    if solver.check() != z3.sat:
-        return None
-    values = [solver.model().eval(unknown, model_completion=True) for unknown in unknowns]
-    return [fmpq(str((value if z3.is_rational_value(value) else value.approx(30)).as_fraction())) for value in values]
+
+def _solve(assertions: Sequence[str], unknowns: int, tactics: Sequence[str]) -> list[fmpq] | None:
+    verdict, values, _ = smt.ask_in_turn(smt.script(assertions), ROUNDS, tactics)
+    return [to_fmpq(values.get(k, 0)) for k in range(unknowns)] if verdict == smt.SAT else None
+
+
+def _text(polynomial: fmpq_mpoly) -> str:
+    return smt.polynomial(
+        (c, [f"v{k}" for k, power in enumerate(powers) for _ in range(power)]) for powers, c in polynomial.terms()
+    )
 
 
 class FoundSigns(Signs):
@@ -32,47 +39,32 @@ class FoundSigns(Signs):
 
     def __init__(self, question: Question) -> None:
         super().__init__(question)
-        self.witness: dict[str, Any] = {"kind": "plain", "example": {}, "combinations": []}
-        if question.symbols:
-            self.witness["example"] = self._example(question.assume)
+        example = self._example(question.assume) if question.symbols else {}
+        self.witness = SignsWitness(kind="plain", example=example, combinations=[])
 
     def _example(self, assume: Sequence[str]) -> dict[str, str]:
-        import z3
-
-        atoms, constraints = [z3.Real(f"t{k}") for k in range(len(self.field.atoms))], []
-
-        def term(polynomial: Any) -> Any:
-            products = [
-                [z3.RealVal(str(c)), *(a for a, p in zip(atoms, ps, strict=False) for _ in range(p))]
-                for ps, c in polynomial.terms()
-            ]
-            return z3.Sum(*map(z3.Product, products))
-
+        assertions, atoms = [], self.field.atoms
         for difference, comparison in differences(assume):
             if isinstance(value := self.field.value(difference), Real):
-                constraints += [
-                    COMPARISONS[comparison](term(polynomial_of(self.field, value)), 0),
-                    term(value.bottom) != 0,
-                ]
-        values, names = _solve(constraints, atoms), set().union(*map(symbols_related, assume))
-        example = {
-            str(atom): str(value) for atom, value in zip(self.field.atoms, values or (), strict=False) if atom in names
-        }
+                assertions.append(smt.relation(_text(polynomial_of(self.field, value)), comparison))
+                assertions.append(smt.relation(_text(value.bottom), "!="))
+        values, names = _solve(assertions, len(atoms), smt.TACTICS), set().union(*map(symbols_related, assume))
+        example = {str(atom): str(value) for atom, value in zip(atoms, values or (), strict=False) if atom in names}
         if values is None or not are_met(assume, example):
             raise InputError("no values were found that meet all the assumptions; they may contradict each other")
         return example
 
-    def candidates(self, target: Any, strictly: bool) -> Iterable[Sequence[fmpq]]:
-        import z3
-
-        unknowns = [z3.Real(f"m{k}") for k in range(len(self.known))]
-        sums = {powers: [z3.RealVal(str(-coefficient))] for powers, coefficient in target.terms()}
-        for unknown, fact in zip(unknowns, self.known, strict=True):
+    def candidates(self, target: fmpq_mpoly, strictly: bool) -> Iterable[Sequence[fmpq]]:
+        """A linear problem, with a multiplier for each fact and an equation for each monomial."""
+        sums: dict[tuple[int, ...], list[tuple[fmpq, list[str]]]] = {own: [(-c, [])] for own, c in target.terms()}
+        for k, fact in enumerate(self.known):
             for powers, coefficient in fact.polynomial.terms():
-                sums.setdefault(powers, []).append(z3.RealVal(str(coefficient)) * unknown)
-        constraints = [unknown >= 0 for unknown in unknowns] + [z3.Sum(terms) == 0 for terms in sums.values()]
+                sums.setdefault(powers, []).append((coefficient, [f"v{k}"]))
+        assertions = [smt.relation(f"v{k}", ">=") for k in range(len(self.known))]
+        assertions += [smt.relation(smt.polynomial(terms), "==") for terms in sums.values()]
         if strictly:
-            constraints.append(z3.Sum([m for m, fact in zip(unknowns, self.known, strict=True) if fact.strict]) > 0)
-        if (multipliers := _solve(constraints, unknowns)) is not None:
+            strict = [f"v{k}" for k, fact in enumerate(self.known) if fact.strict]
+            assertions.append(smt.relation(smt.joined("+", strict), ">"))
+        if (multipliers := _solve(assertions, len(self.known), ["core"])) is not None:
             self.witness["combinations"].append(list(map(str, multipliers)))
             yield multipliers
