@@ -41,6 +41,7 @@ class Term:
 
     def __init__(self, head: str, args: tuple["Term", ...], label: Any) -> None:
         self.head, self.args, self.label = head, args, label
+        self.value: Fraction = label if head == "number" else Fraction(0)
 
     @cached_property
     def symbols(self) -> frozenset[str]:
