@@ -1,7 +1,7 @@
 """Which outcome does a learning rule select? Exact answers, with certificates."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from verify.api.basin import basin
@@ -55,7 +55,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name == "strategies":
         return import_module("verify.strategies")
     if name not in _HOMES:

@@ -6,7 +6,6 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from typing import NoReturn
 
 import click
 from click.core import ParameterSource
@@ -99,28 +98,18 @@ def _in_a_table(function: Callable[..., object]) -> Options:
     return {name: own for name, own in _with_game(function).items() if own.in_cells} | options_of(verify.table) | _CHECK
 
 
-def _cannot_print(error: OSError) -> NoReturn:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
-    raise _Refusal(f"cannot write to standard output: {error.strerror}") from None
-
-
 def _show(result: Result, as_json: bool, *remarks: str) -> None:
-    try:
-        if as_json:
-            click.echo(result.json_text())
-            return
-        if sys.stdout.isatty():
-            from rich.console import Console
+    if as_json:
+        click.echo(result.json_text())
+        return
+    if sys.stdout.isatty():
+        from rich.console import Console
 
-            Console().print(result)
-        else:
-            click.echo(repr(result))
-        for remark in remarks:
-            click.echo(f"\n{remark}")
-    except BrokenPipeError:  # as under `head`, which click lets pass in silence
-        raise
-    except OSError as error:
-        _cannot_print(error)
+        Console().print(result)
+    else:
+        click.echo(repr(result))
+    for remark in remarks:
+        click.echo(f"\n{remark}")
 
 
 @contextmanager
@@ -299,4 +288,9 @@ def main() -> None:
     gc.set_threshold(1_000_000)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
-    commands(prog_name="verify")
+    try:
+        commands(prog_name="verify")
+    except OSError as error:  # a file's errors are refusals where it is read or written, so this is the output's
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        click.echo(f"Error: cannot write {error.filename or 'the output'}: {error.strerror}", err=True)
+        sys.exit(2)

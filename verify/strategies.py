@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache, partial
 from math import prod
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from hypothesis import strategies as st
 
@@ -48,7 +48,7 @@ def _strategy(build: Callable[[Choices], Value]) -> st.SearchStrategy[Value]:
     return values()
 
 
-def _family(shape: Any, symmetric: bool, **properties: bool | None) -> Family:
+def _family(shape: object, symmetric: bool, **properties: bool | None) -> Family:
     """Two players by default: solving for three loads the compiled engine, which overruns Hypothesis's deadline."""
     own = family(shape, symmetric, **properties)
     return own if shape is not None else replace(own, shapes=tuple(k for k in own.shapes if len(k) == 2))
@@ -67,7 +67,7 @@ def _sizes(name: str, given: int | Sequence[int]) -> list[int]:
 
 
 def games(
-    shape: Any = None,
+    shape: object = None,
     *,
     symmetric: bool = False,
     interdependent: bool | None = None,
@@ -85,7 +85,9 @@ def games(
     return _of_shapes(own.shapes, partial(building.game, family=own, extremes=extremes))
 
 
-def coordination_games(shape: Any = None, *, symmetric: bool = False, extremes: bool = True) -> st.SearchStrategy[Game]:
+def coordination_games(
+    shape: object = None, *, symmetric: bool = False, extremes: bool = True
+) -> st.SearchStrategy[Game]:
     """Games in which everyone has the same actions, and all playing any one of them is a strict equilibrium."""
     shapes = _family(shape, symmetric).shapes
     if shape is not None and (uneven := [own for own in shapes if len(set(own)) > 1 or len(own) < 2]):
@@ -96,21 +98,21 @@ def coordination_games(shape: Any = None, *, symmetric: bool = False, extremes: 
     return _of_shapes(even, partial(building.coordination_game, symmetric=symmetric, extremes=extremes))
 
 
-def potential_games(shape: Any = None, *, symmetric: bool = False, extremes: bool = True) -> st.SearchStrategy[Game]:
+def potential_games(shape: object = None, *, symmetric: bool = False, extremes: bool = True) -> st.SearchStrategy[Game]:
     """Games with an exact potential: whoever moves alone gains just what the potential does."""
     shapes = _family(shape, symmetric).shapes
     return _of_shapes(shapes, partial(building.potential_game, symmetric=symmetric, extremes=extremes))
 
 
-def zero_sum_games(shape: Any = None, *, symmetric: bool = False, extremes: bool = True) -> st.SearchStrategy[Game]:
+def zero_sum_games(shape: object = None, *, symmetric: bool = False, extremes: bool = True) -> st.SearchStrategy[Game]:
     """Games whose payoffs sum to 0 at every profile."""
     shapes = _family(shape, symmetric).shapes
     return _of_shapes(shapes, partial(building.zero_sum_game, symmetric=symmetric, extremes=extremes))
 
 
 def acceptance_functions(
-    game: Any, *, within_bounds: bool | None = True, linear: bool | None = None, per_player: bool | None = None
-) -> st.SearchStrategy[dict[str, Any]]:
+    game: object, *, within_bounds: bool | None = True, linear: bool | None = None, per_player: bool | None = None
+) -> st.SearchStrategy[dict[str, str | list[str]]]:
     """F and G for this game, as keywords for `verify.stable`: two expressions or, `per_player`, two lists of them.
 
     `within_bounds` they decrease strictly and meet Pradelski and Young's (3). Otherwise one at least breaks (3), and
@@ -127,7 +129,7 @@ def chains(
     *,
     irreducible: bool = False,
     exponents: Sequence[object] = building.EXPONENTS,
-) -> st.SearchStrategy[dict[str, Any]]:
+) -> st.SearchStrategy[dict[str, object]]:
     """Perturbed Markov chains, as the dicts that a chain file holds. They are valid for every eps up to 1.
 
     Each resistance is one of `exponents`, which are numbers or expressions that are not negative.

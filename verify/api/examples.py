@@ -1,7 +1,9 @@
 """`verify examples`: the built-in games."""
 
 from verify.api.results import Result
+from verify.games.arrays import shape_of
 from verify.games.builtin import GAMES, PREFIX
+from verify.views.games import Example
 
 
 class Examples(Result):
@@ -12,8 +14,8 @@ class Examples(Result):
 
 def examples() -> Examples:
     """The built-in games. Any `name` stands wherever a game file can."""
-    rows = []
+    rows: list[Example] = []
     for key, game in GAMES.items():
-        first = game.get("matrix") or game["payoffs"][0]
-        rows.append({"name": PREFIX + key, "title": game["title"], "shape": [len(first), len(first[0])]})
+        shape = shape_of(game.get("matrix") or game["payoffs"][0], key)
+        rows.append({"name": PREFIX + key, "title": str(game["title"]), "shape": list(shape)})
     return Examples({"examples": rows})

@@ -14,6 +14,7 @@ from verify.games import incentives
 from verify.games.entries import by_value
 from verify.games.interdependence import isolated_group
 from verify.games.readers import Reading, load_game
+from verify.views.games import Inspected
 
 
 class Inspection(Result):
@@ -32,7 +33,7 @@ def _ranks(table: Sequence[Value]) -> list[int]:
 
 
 @call()
-def inspect(game: Any, **options: Unpack[Reading]) -> Inspection:
+def inspect(game: object, **options: Unpack[Reading]) -> Inspection:
     """Describe a game, given as for `load`. What depends on a free symbol's value is None."""
     options["set"] = settings = read_settings(options.get("set"))
     game = load_game(game, **options)
@@ -50,7 +51,7 @@ def inspect(game: Any, **options: Unpack[Reading]) -> Inspection:
     instability = incentives.instability(incentives.gains(tables, game.shape, game.strides, best), best)
     numbered, names = game.numbered_profiles(), game.profile_names()
     rows = zip(names, numbered, zip(*tables, strict=True), incentives.welfare(tables), instability, strict=True)
-    answer: dict[str, Any] = {
+    answer: Inspected = {
         "title": game.title,
         "players": game.players,
         "shape": list(game.shape),

@@ -1,6 +1,7 @@
 """What the commands return: JSON keys as attributes, with exact values, and a readable form."""
 
 import json
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -32,6 +33,7 @@ _EXACT |= {
 }
 
 
+# Any stands only where users read JSON through attributes or keys, whose types vary with the question.
 class Record(dict[str, Any]):
     """A JSON object whose keys are attributes too. `from`, a Python keyword, is `from_`."""
 
@@ -42,7 +44,7 @@ class Record(dict[str, Any]):
             raise AttributeError(name) from None
 
 
-def exact_value(text: str) -> Any:
+def exact_value(text: str) -> object:
     """A Fraction, or a sympy expression."""
     if (fraction := match_fraction(text)) is not None:
         return fraction
@@ -50,7 +52,7 @@ def exact_value(text: str) -> Any:
     return Fraction(Decimal(text)) if DECIMAL.fullmatch(text) else value_of(parse(text, any_length=True))
 
 
-def _typed(item: Any, key: str) -> Any:
+def _typed(item: object, key: str) -> object:
     if isinstance(item, dict):
         if key == "vary":  # what varies in a table stays text, even under a name such as "epsilon"
             return Record(item)
@@ -63,7 +65,7 @@ def _typed(item: Any, key: str) -> Any:
 class Result:
     view: ClassVar[str]  # the function under `verify.views` that lays the result out
 
-    def __init__(self, answer: dict[str, Any], *context: Any) -> None:
+    def __init__(self, answer: Mapping[str, object], *context: object) -> None:
         """The view is called with `answer` and then `context`."""
         self._answer, self._context = answer, context
         self._files = files_in_use()
@@ -86,7 +88,7 @@ class Result:
     def json_text(self) -> str:
         return json.dumps(self._answer)
 
-    def __rich__(self) -> Any:
+    def __rich__(self) -> object:
         module, function = self.view.split(".")
         with call():
             return getattr(import_module(f"verify.views.{module}"), function)(self._answer, *self._context)
@@ -101,11 +103,11 @@ class Result:
 class Certified(Result):
     """A result that `verify.check` can confirm."""
 
-    def _certify(self) -> dict[str, Any] | None:
+    def _certify(self) -> Mapping[str, object] | None:
         raise NotImplementedError
 
     @cached_property
-    def certificate(self) -> dict[str, Any] | None:
+    def certificate(self) -> Any:
         """None if the answer is not proved."""
         with call():
             return self._certify()

@@ -24,7 +24,7 @@ def latex_text(text: str, may_break: bool = False) -> str:
     """With `may_break`, a formula can run on to the next line."""
     parts = (
         (_TEX.get(c) or (c if _SETTABLE.match(c) else f"(U+{ord(c):04X})"))
-        + r"\allowbreak{}" * (may_break and c in "*/-")
+        + (r"\allowbreak{}" if may_break and c in "*/-" else "")
         for c in printable(text)
     )
     return _LIGATURE.sub(r"\1{}", "".join(parts))

@@ -7,11 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from verify.base.errors import InputError, brief, whole
 from verify.base.progress import Progress, quiet
 from verify.base.threads import giving_way, turn
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -35,14 +38,14 @@ class Workers:
     With neither, work stays in this process and Dask is never imported.
     """
 
-    def __init__(self, workers: int | None = None, scheduler: Any = None) -> None:
+    def __init__(self, workers: int | None = None, scheduler: object = None) -> None:
         if workers is not None and scheduler is not None:
             raise InputError("--workers starts a cluster and --scheduler joins one, so give only one of them")
         self._workers = None if workers is None else whole("--workers", workers, 1, MAX_WORKERS)
         self._scheduler = scheduler
         self.is_used = workers is not None or scheduler is not None
-        self.client: Any = None
-        self._pending: deque[Any] = deque()
+        self.client: Client | None = None
+        self._pending: deque[Future] = deque()
 
     @property
     def size(self) -> int:
@@ -62,7 +65,7 @@ class Workers:
                 self._pending.clear()
                 self.client = None
 
-    def _connect(self, stack: ExitStack) -> Any:
+    def _connect(self, stack: ExitStack) -> "Client":
         try:
             import dask.config
             from distributed import Client, LocalCluster
@@ -115,7 +118,7 @@ class Workers:
         except Exception as error:  # whatever the user's objects raise
             raise InputError(f"the function cannot be sent to the workers: {brief(error, 300)}") from None
         rest, pending = iter(items), self._pending
-        finished: SimpleQueue[Any] = SimpleQueue()
+        finished: SimpleQueue[Future] = SimpleQueue()
         try:
             while True:
                 for item in islice(rest, max(0, AHEAD * self.size - len(pending))):
@@ -141,10 +144,10 @@ def _ignore_interrupts() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-class _Task:
-    def __init__(self, function: Callable[[Any], Any], item: Any) -> None:
+class _Task(Generic[Item, Value]):
+    def __init__(self, function: Callable[[Item], Value], item: Item) -> None:
         self.function, self.item = function, item
 
-    def __call__(self) -> Any:
+    def __call__(self) -> Value:
         with turn:
             return self.function(self.item)

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from verify.base.errors import InputError, at, brief
 from verify.base.files import read_text
@@ -47,7 +46,7 @@ def run_module(source: str, path: str) -> ModuleType:
     return module
 
 
-def named(source: str, path: str, name: str, what: str) -> Any:
+def named(source: str, path: str, name: str, what: str) -> object:
     module = run_module(source, path)
     if not hasattr(module, name):
         own = [k for k, item in vars(module).items() if getattr(item, "__module__", None) == module.__name__]
@@ -56,7 +55,7 @@ def named(source: str, path: str, name: str, what: str) -> Any:
     return getattr(module, name)
 
 
-def load_class(place: str) -> Any:
+def load_class(place: str) -> object:
     path, _, name = place.rpartition(":") if not place.endswith(".py") else (place, "", "")
     with at(path):
         return named(read_text(path), os.path.abspath(path), name, "class")

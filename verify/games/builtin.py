@@ -1,12 +1,12 @@
 """The built-in games, each as a JSON game file would hold it."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from verify.base.errors import InputError, brief
 
 PREFIX = "example:"
 
-GAMES: dict[str, dict[str, Any]] = {
+GAMES: dict[str, dict[str, Sequence[object]]] = {
     "pradelski-young-1": {
         "title": "Pradelski and Young, Example 1: coordination",
         "actions": ["A", "B"],
@@ -58,7 +58,7 @@ GAMES: dict[str, dict[str, Any]] = {
 }
 
 
-def document(name: str) -> dict[str, Any]:
+def document(name: str) -> dict[str, Sequence[object]]:
     key = name.removeprefix(PREFIX).lower()
     if key not in GAMES:
         raise InputError(f"there is no example {brief(key)!r}; there are {', '.join(GAMES)}")

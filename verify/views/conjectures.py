@@ -1,15 +1,41 @@
 """`verify falsify`, for people."""
 
+from collections.abc import Mapping
 from itertools import product
-from typing import Any
+from typing import TypedDict
 
 from rich.console import Group, RenderableType
 
 from verify.exact.values import as_text
 from verify.games.game import Game
+from verify.search.conjectures.family import Family
+from verify.search.conjectures.search import Tally
 from verify.views.layout import line, table
 
 MAX_PROFILES = 400
+
+
+class Falsified(TypedDict):
+    claim: str
+    verdict: str
+    examples: int
+    skipped: int
+    scope: str
+    seed: int | None
+    up_to: int | None
+    covered: int | None
+    counterexample: Mapping[str, object] | None
+    reason: str | None
+
+
+def scope(games: Family, tally: Tally, seed: int | None, bound: int | None) -> str:
+    count, kind = tally.shapes.total(), games.describe([shape for shape in games.shapes if shape in tally.shapes])
+    skipped = f", besides {tally.skipped:,} that the claim skipped" if tally.skipped else ""
+    if seed is not None:
+        return f"{count:,} random {kind} from seed {seed}{skipped}"
+    every = "" if tally.failing or tally.skipped else "all "
+    what = f"order types of {kind}" if bound is None else f"{kind} with whole payoffs from 0 to {bound}"
+    return f"{count:,} games that stand, up to relabelling, for {every}{tally.covered:,} {what}{skipped}"
 
 
 def payoff_table(game: Game) -> list[RenderableType]:
@@ -31,7 +57,7 @@ def payoff_table(game: Game) -> list[RenderableType]:
     return parts
 
 
-def answer(result: dict[str, Any], game: Game | None) -> RenderableType:
+def answer(result: Falsified, game: Game | None) -> RenderableType:
     if game is None:
         return Group(
             line(f"{result['claim']} held on every game tried.", "bold green"), line(f"Tested: {result['scope']}.")

@@ -1,6 +1,6 @@
 """`verify inspect` and `verify examples`, for people."""
 
-from typing import Any
+from typing import TypedDict
 
 from rich.console import Group, RenderableType
 
@@ -10,6 +10,33 @@ from verify.views.layout import MAX_ROWS, line, omitted, table
 from verify.views.stability_words import isolation, number, several
 
 MAX_ACTIONS_SHOWN = 6
+
+
+class ProfileRow(TypedDict):
+    profile: list[int]
+    name: str
+    payoffs: list[str]
+    welfare: str
+    instability: str
+
+
+class Inspected(TypedDict):
+    title: str
+    players: int
+    shape: list[int]
+    actions: list[list[str]]
+    symbols: list[str]
+    fingerprint: str
+    pure_nash: list[list[int]] | None
+    interdependent: bool | None
+    isolated: dict[str, list[int]] | None
+    profiles: list[ProfileRow]
+
+
+class Example(TypedDict):
+    name: str
+    title: str
+    shape: list[int]
 
 
 def as_read(game: Game) -> list[RenderableType]:
@@ -23,22 +50,22 @@ def as_read(game: Game) -> list[RenderableType]:
     return ["", table(["As read", *game.actions[1]], rows)]
 
 
-def _findings(answer: dict[str, Any], equilibria: list[str]) -> list[str]:
+def _findings(answer: Inspected, equilibria: list[str]) -> list[str]:
     if answer["symbols"]:
         return [f"Equilibria and interdependence depend on {', '.join(answer['symbols'])}: give values with --set."]
     count = len(equilibria)
     return [
         f"Pure equilibri{'um' if count == 1 else 'a'}: {several(equilibria)}." if count else "No pure equilibrium.",
         "It is interdependent."
-        if answer["interdependent"]
+        if answer["isolated"] is None
         else f"It is not interdependent: {isolation(answer['actions'], answer['isolated'])}.",
     ]
 
 
-def inspection(answer: dict[str, Any]) -> RenderableType:
+def inspection(answer: Inspected) -> RenderableType:
     nash, rows = set(map(tuple, answer["pure_nash"] or [])), answer["profiles"]
     title = f"{answer['title']}. " if answer["title"] else ""
-    players = f"{answer['players']} player{'s' * (answer['players'] > 1)}"
+    players = f"{answer['players']} players" if answer["players"] > 1 else "1 player"
     findings = _findings(answer, [row["name"] for row in rows if tuple(row["profile"]) in nash])
     cells = [
         [
@@ -46,7 +73,7 @@ def inspection(answer: dict[str, Any]) -> RenderableType:
             ", ".join(map(number, row["payoffs"])),
             number(row["welfare"]),
             number(row["instability"]),
-            "equilibrium" * (tuple(row["profile"]) in nash),
+            "equilibrium" if tuple(row["profile"]) in nash else "",
         ]
         for row in rows[:MAX_ROWS]
     ]
@@ -60,6 +87,6 @@ def inspection(answer: dict[str, Any]) -> RenderableType:
     )
 
 
-def examples(answer: dict[str, Any]) -> RenderableType:
+def examples(answer: dict[str, list[Example]]) -> RenderableType:
     rows = [[row["name"], spell_shape(row["shape"]), row["title"]] for row in answer["examples"]]
     return table(["Name", "Shape", "Title"], rows, words=(0, 2))

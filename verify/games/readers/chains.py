@@ -1,12 +1,17 @@
 """Perturbed chains from sympy matrices and networkx graphs, neither of which is imported."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from verify.base.errors import InputError, brief
 from verify.games.chain import is_epsilon
 
+if TYPE_CHECKING:
+    from networkx import DiGraph
+    from sympy import Matrix
 
-def _assumptions(transitions: list[tuple[Any, Any, Any]]) -> list[str]:
+
+def _assumptions(transitions: Sequence[tuple[object, object, object]]) -> list[str]:
     """The signs that sympy symbols were declared with."""
     symbols = {
         symbol
@@ -20,7 +25,7 @@ def _assumptions(transitions: list[tuple[Any, Any, Any]]) -> list[str]:
     return [f"{name} {sign} 0" for name, sign in sorted(known.items()) if sign and not is_epsilon(name)]
 
 
-def chain_document(source: Any) -> dict[str, Any] | None:
+def chain_document(source: "Matrix | DiGraph") -> dict[str, object] | None:
     """The fields of a chain file, or None if the source is no such object."""
     if getattr(source, "is_Matrix", False):
         if source.rows != source.cols:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import compress, count
 from typing import NamedTuple
 
 from verify.base.errors import InputError
@@ -82,11 +83,11 @@ def markdown_rows(text: str) -> list[Row] | None:
 
 
 def _cropped(rows: list[Row]) -> list[Row]:
-    used = [column for row in rows for column, cell in enumerate(row.cells) if cell]
+    """Without the columns that are wholly empty."""
+    used = sorted({column for row in rows for column in compress(count(), row.cells)})
     if not used:
         raise InputError("the table is empty")
-    left, right = min(used), max(used) + 1
-    return [Row(line, (cells + [""] * right)[left:right]) for line, cells in rows]
+    return [Row(line, [cells[column] if column < len(cells) else "" for column in used]) for line, cells in rows]
 
 
 def _heading(cells: list[str]) -> str:

@@ -1,11 +1,9 @@
 """Games from the objects of Nashpy, QuantEcon and pygambit, none of which is imported."""
 
-from typing import Any
-
 from verify.games.readers.nfg import read_nfg
 
 
-def game_document(source: Any) -> dict[str, Any] | None:
+def game_document(source: object) -> dict[str, object] | None:
     """The fields of a game file, or None if the source is no such object."""
     if hasattr(source, "payoff_matrices"):  # nashpy.Game
         return {"payoffs": list(source.payoff_matrices)}

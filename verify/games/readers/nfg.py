@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from math import prod
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL
@@ -104,7 +104,7 @@ def _outcome_body(tokens: _Tokens, players: int, profiles: int) -> list[str]:
     return payoffs
 
 
-def read_nfg(text: str) -> dict[str, Any]:
+def read_nfg(text: str) -> dict[str, object]:
     tokens = _Tokens(text)
     tokens.expect("NFG")
     tokens.expect("1")

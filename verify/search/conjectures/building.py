@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from itertools import chain
-from typing import Any
 
 from verify.exact.rationals import Rational, spell
 from verify.games.game import Game
@@ -123,7 +122,7 @@ def acceptance(game: Game, name: str, ends: tuple[Rational, Rational], curve: st
 
 def acceptance_functions(
     choices: Choices, game: Game, within_bounds: bool | None, linear: bool | None, per_player: bool | None
-) -> dict[str, Any]:
+) -> dict[str, str | list[str]]:
     within = not choices.below(2) if within_bounds is None else within_bounds
     own = bool(choices.below(2)) if per_player is None else per_player
     curves = (
@@ -133,7 +132,9 @@ def acceptance_functions(
     broken = None if within else choices.pick(slots)
     texts: dict[str, list[str]] = {"F": [], "G": []}
     for slot in slots:
-        ends: Sequence[Any] = WITHIN if within else OUTSIDE if slot == broken else WITHIN + PARTLY + OUTSIDE
+        ends: Sequence[tuple[Rational, Rational]] = (
+            WITHIN if within else OUTSIDE if slot == broken else WITHIN + PARTLY + OUTSIDE
+        )
         texts[slot[0]].append(acceptance(game, slot[0], choices.pick(ends), choices.pick(curves)))
     return {name: list(both) if own else both[0] for name, both in texts.items()}
 
@@ -145,7 +146,7 @@ CORRECTIONS = ("", "", "", "/(1 + eps)", "*(1 - eps/2)")
 
 def perturbed_chain(
     choices: Choices, sizes: Sequence[int], irreducible: bool, exponents: Sequence[str]
-) -> dict[str, Any]:
+) -> dict[str, object]:
     size = choices.pick(sizes)
     names, density = [f"s{k + 1}" for k in range(size)], choices.pick([2, 1, 4])
     pairs = {(a, b) for a in range(size) for b in range(size) if a != b and choices.below(5) >= 5 - density}

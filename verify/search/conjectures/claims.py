@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from verify.base.errors import InputError, at, brief
 from verify.base.files import read_text
@@ -59,7 +59,7 @@ def attempt(holds: Callable[[Game], object], game: Game) -> Failure | None:
         place, message = f"{Path(line.filename).name}, line {line.lineno}", brief(error, 400)
         if isinstance(error, AssertionError) or kind == "Failed":  # pytest.fail
             return Failure(f"{message or line.line or 'an assertion failed'} ({place})")
-        return Failure(f"{kind} at {place}{f': {message}' * bool(message)}", kind)
+        return Failure(f"{kind} at {place}: {message}" if message else f"{kind} at {place}", kind)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class InFile:
             return getattr(run_module(self.source, self.path), self.name)(game)
 
 
-def _check_function(function: Any, name: str) -> None:
+def _function(function: object, name: str) -> Callable[[Game], object]:
     if not callable(function) or isinstance(function, type):
         raise InputError(f"{name} is not a function")
     if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
@@ -86,32 +86,32 @@ def _check_function(function: Any, name: str) -> None:
         raise InputError(f"{name} must take one argument, the game (and so have no @given)") from None
     except ValueError:  # a built-in that does not say
         pass
+    return function
 
 
 def _from_file(path: str, name: str) -> InFile:
     with at(path):
         found = InFile(read_text(path), os.path.abspath(path), name)
-        _check_function(named(found.source, found.path, name, "function"), name)
+        _function(named(found.source, found.path, name, "function"), name)
     return found
 
 
-def read_claim(claim: Any) -> Conjecture:
+def read_claim(claim: object) -> Conjecture:
     if isinstance(claim, Conjecture):
         return claim
     if not isinstance(claim, str | os.PathLike):
         name = getattr(claim, "__name__", brief(repr(claim)))
-        _check_function(claim, name)
-        return Conjecture(name, claim)
-    text = os.fspath(claim)
+        return Conjecture(name, _function(claim, name))
+    text = str(os.fspath(claim))
     path, _, name = (text, "", "") if text.endswith(".py") else text.rpartition(":")
     if (path := path.removesuffix(":")).endswith(".py"):  # pytest writes two colons
         return Conjecture(text, _from_file(path, name))
     from proofs import conjectures
 
     if text not in (known := conjectures()):
-        near = ", ".join(get_close_matches(text, known, 3, 0.3))
+        near = get_close_matches(text, known, 3, 0.3)
+        hint = f". Those include {', '.join(near)}" if near else ""
         raise InputError(
-            f"{brief(text)!r} is neither FILE.py:FUNCTION nor a claim of the ledger that is about games"
-            f"{f'. Those include {near}' * bool(near)}"
+            f"{brief(text)!r} is neither FILE.py:FUNCTION nor a claim of the ledger that is about games{hint}"
         )
     return known[text]

@@ -6,7 +6,6 @@ from itertools import chain, combinations, permutations, product
 from math import comb, factorial, prod
 from operator import itemgetter
 from random import Random
-from typing import Any
 
 from verify.base.errors import InputError
 from verify.games.arrays import spell_shape
@@ -56,7 +55,7 @@ def count(shape: Shape, symmetric: bool, bound: int | None) -> int:
     return total
 
 
-def _relabellings(shape: Shape, symmetric: bool) -> list[Callable[[Table], Any]]:
+def _relabellings(shape: Shape, symmetric: bool) -> list[Callable[[Table], Table]]:
     """For each way to reorder actions, and players with equally many, a function from cells to moved cells."""
     frame, cells = layout(shape, symmetric)
     players, moves = range(len(shape)), set()

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
 
 from verify.base.errors import InputError, brief
 from verify.games import incentives
@@ -20,11 +19,10 @@ DEFAULT_SQUARES: tuple[Shape, ...] = ((2, 2), (2, 2), (3, 3), (3, 3), (4, 4))
 PROPERTIES = ("interdependent", "generic", "has_pure_nash")
 
 
-def read_shapes(shape: Any) -> tuple[Shape, ...]:
+def read_shapes(shape: object) -> tuple[Shape, ...]:
     """From "2x3" or (2, 3), or several of those in a list or with commas between."""
-    several = isinstance(shape, list | tuple) and shape and not isinstance(shape[0], Integral)
     result = []
-    for own in shape if several else [shape]:
+    for own in shape if isinstance(shape, list | tuple) and shape and not isinstance(shape[0], Integral) else [shape]:
         if isinstance(own, str):
             parts = [re.split("[xX×]", part) for part in "".join(own.split()).split(",")]
             found = [[int(k) if re.fullmatch("[0-9]{1,9}", k) else 0 for k in part] for part in parts]
@@ -92,7 +90,7 @@ def equilibria(game: Game, tables: incentives.Tables) -> list[int]:
     return [position for position, gain in enumerate(gains) if not gain]
 
 
-def family(shape: Any = None, symmetric: bool = False, **properties: bool | None) -> Family:
+def family(shape: object = None, symmetric: bool = False, **properties: bool | None) -> Family:
     """Refuses a shape that has no such game. Without `shape`, it takes those of the small shapes that have one."""
     for name, value in {"symmetric": symmetric, **properties}.items():
         if value not in (None, True, False):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from verify.games.game import Game
 from verify.search.conjectures import building, exhaustive
@@ -15,11 +15,13 @@ EXAMPLES_FOR_A_SHAPE = 20
 
 # A game and how many it stands for, or None for one outside the family.
 Entry = tuple[Game, int] | None
+Item = TypeVar("Item")
+Listed = tuple[Shape, Sequence[Sequence[int]], int]  # with its tables, and how many games it stands for
 
 
-class Plan(NamedTuple):
-    items: Iterable[Any]
-    source: Callable[[Any], Entry]
+class Plan(NamedTuple, Generic[Item]):
+    items: Iterable[Item]
+    source: Callable[[Item], Entry]
     total: int  # the most games that the items can stand for
     seed: int | None = None  # None if it is exhaustive
     up_to: int | None = None
@@ -36,18 +38,20 @@ def _sampled(games: Family, seed: int, sample: Callable[[Choices], Game], number
     return (game, 1) if games.admits(game) else None
 
 
-def _listed(games: Family, item: tuple[Shape, Sequence[Sequence[int]], int]) -> Entry:
+def _listed(games: Family, item: Listed) -> Entry:
     game = game_of(item[0], item[1])
     return (game, item[2]) if games.admits(game) else None
 
 
-def at_random(games: Family, count: int, seed: int, growing: bool, sample: Callable[[Choices], Game] | None) -> Plan:
+def at_random(
+    games: Family, count: int, seed: int, growing: bool, sample: Callable[[Choices], Game] | None
+) -> Plan[int]:
     pace = min(EXAMPLES_FOR_A_SHAPE, count // (2 * len(games.shapes))) if growing else 0
     source = partial(_sampled, games, seed, sample) if sample else partial(_random, games, seed, pace)
     return Plan(range(count), source, count, seed)
 
 
-def every_game(games: Family, shapes: Sequence[Shape], up_to: int | None) -> Plan:
+def every_game(games: Family, shapes: Sequence[Shape], up_to: int | None) -> Plan[Listed]:
     distinct, symmetric = list(dict.fromkeys(shapes)), games.symmetric
     total = sum(exhaustive.count(shape, symmetric, up_to) for shape in distinct)
     items = ((shape, *found) for shape in distinct for found in exhaustive.representatives(shape, symmetric, up_to))

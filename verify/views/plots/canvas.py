@@ -4,10 +4,13 @@ import io
 import os
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from verify.base.errors import InputError, brief, printable
 from verify.base.files import write_bytes
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 FORMATS = ("pdf", "svg", "png")
 # Okabe and Ito's colours, which stay distinct for colour-blind readers.
@@ -29,9 +32,9 @@ class Canvas:
             from matplotlib.figure import Figure
         except ImportError:
             raise InputError("--plot needs the extra `plot`. To add it, run: pip install matplotlib") from None
-        self.figure: Any = Figure(layout="constrained")
+        self.figure = Figure(layout="constrained")
 
-    def panels(self, count: int) -> list[Any]:
+    def panels(self, count: int) -> list["Axes"]:
         self.figure.set_size_inches(6 * count, 5)
         return list(self.figure.subplots(1, count, squeeze=False)[0])
 

@@ -1,0 +1,59 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import verify
+
+GAME = '{"matrix": [[2, 0], [0, 1]]}'
+CLAIM = '[[claim]]\nid = "a"\ngame = "game.json"\nshow = "pi1 > 0"\n'
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        "stable game.json --certificate game.json",
+        "stable game.json --certificate hard.json",
+        "basin game.json --certificate soft.json",
+        "prove claims.toml --certificate game.json",
+        "prove claims.toml --certificate claims.toml",
+        "stable game.json --rule rule.py:Still --certificate rule.py",
+    ],
+)
+def test_no_output_replaces_an_input(run, args):
+    rule = "import verify\nclass Still(verify.Rule):\n    start = lambda _: 0\n    step = lambda _, s: [(1, s)]\n"
+    files = {"game.json": GAME, "claims.toml": CLAIM, "rule.py": rule}
+    for name, text in files.items():
+        Path(name).write_text(text)
+    os.link("game.json", "hard.json")
+    os.symlink("game.json", "soft.json")
+    done = run(*args.split())
+    assert (done.exit_code, "it is an input" in done.stderr) == (2, True)
+    assert {name: Path(name).read_text() for name in files} == files
+
+
+def test_a_result_remembers_its_inputs(tmp_path):
+    (path := tmp_path / "game.json").write_text(GAME)
+    with pytest.raises(verify.InputError, match="it is an input"):
+        verify.stable(path).save_certificate(path)
+
+
+def test_a_read_only_file_stays(run):
+    (kept := Path("kept.json")).write_text("old")
+    kept.chmod(0o444)
+    assert "read-only" in run("stable", "example:stag-hunt", "--certificate", kept).stderr
+    assert kept.read_text() == "old"
+
+
+def test_two_outputs_do_not_share_a_file(run):
+    assert "two outputs" in run("stable", "example:stag-hunt", "--certificate", "a.svg", "--plot", "a.svg").stderr
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("args", [["examples"], ["examples", "--json"], ["--help"], ["stable", "--help"]])
+def test_a_failed_write_to_standard_output_gets_a_message(args):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([sys.executable, "-m", "verify", *args], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "Error: cannot write the output: No space left on device\n")

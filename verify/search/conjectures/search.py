@@ -1,0 +1,104 @@
+"""Try games in a fixed order until one fails, shrink it, and confirm it."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import redirect_stdout
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from verify.base.errors import InputError
+from verify.base.parallel import Workers
+from verify.base.progress import Progress
+from verify.base.threads import giving_way
+from verify.games.documents import from_document
+from verify.games.game import Game
+from verify.games.readers import only_game
+from verify.search.conjectures.claims import SKIPPED, Conjecture, Failure, attempt
+from verify.search.conjectures.family import Family, Shape, family
+from verify.search.conjectures.plans import Entry, Item, Plan
+from verify.search.conjectures.shrinking import shrink
+
+# A task is long enough to hide what it costs to send, and short enough to keep all workers busy to the end.
+MAX_BATCH, BATCHES_FOR_A_WORKER = 500, 20
+
+
+class Tally(NamedTuple):
+    """One batch, up to its first failure."""
+
+    shapes: Counter[Shape]
+    covered: int
+    skipped: int
+    failing: Game | None
+
+
+def _try_batch(
+    holds: Callable[[Game], object], source: Callable[[Item], Entry], divert: bool, batch: Iterable[Item]
+) -> Tally:
+    shapes: Counter[Shape] = Counter()
+    covered = skipped = 0
+    # A worker keeps its turn while the output is diverted. Elsewhere the claim may start threads that call verify.
+    with redirect_stdout(sys.stderr) if divert else giving_way():
+        for game, weight in filter(None, map(source, batch)):
+            if (failure := attempt(holds, game)) is SKIPPED:
+                skipped += 1
+                continue
+            shapes[game.shape] += 1
+            covered += weight
+            if failure:
+                return Tally(shapes, covered, skipped, game)
+    return Tally(shapes, covered, skipped, None)
+
+
+def _batches(items: Iterable[Item], largest: int) -> Iterator[list[Item]]:
+    """Small at first, since most false claims fail early."""
+    rest, size = iter(items), 4
+    while batch := list(islice(rest, min(size, largest))):
+        yield batch
+        size = min(size + size // 2, largest)
+
+
+def _confirmed(conjecture: Conjecture, game: Game) -> Failure:
+    """The failure once more, on the game as its file would give it."""
+    failure = attempt(conjecture.holds, only_game(from_document(game.to_json(), {})))
+    if failure is None or failure is SKIPPED:
+        raise InputError(
+            f"{conjecture.name} failed on {game!r} once, but not when it was tried again."
+            " Its verdict must depend on the game alone."
+        )
+    return failure
+
+
+def smallest(conjecture: Conjecture, games: Family, first: Game) -> tuple[Game, str]:
+    crash = _confirmed(conjecture, first).crash
+    game = shrink(
+        first, games, lambda own: (found := attempt(conjecture.holds, own)) is not None and found.crash == crash
+    )
+    failure = _confirmed(conjecture, game)
+    if failure.crash:
+        raise InputError(f"{conjecture.name} crashed, which is no verdict, on {game!r}. It raised {failure.reason}")
+    return game, failure.reason
+
+
+def family_of(conjecture: Conjecture, shape: object, symmetric: bool, asked: dict[str, bool | None]) -> Family:
+    for name, needed in conjecture.requires.items():
+        if asked.get(name) not in (None, needed):
+            raise InputError(f"{conjecture.name} is only about games with {name} = {needed}")
+    properties = {"symmetric": symmetric, **asked, **conjecture.requires}
+    return family(conjecture.shape if shape is None else shape, bool(properties.pop("symmetric")), **properties)
+
+
+def first_failure(conjecture: Conjecture, plan: Plan[Item], cluster: Workers, progress: Progress) -> Tally:
+    """Batches are read in order, so the first failure is the same however many workers there are."""
+    shapes: Counter[Shape] = Counter()
+    covered = skipped = 0
+    with cluster.started(progress):
+        largest = max(1, min(MAX_BATCH, plan.total // (BATCHES_FOR_A_WORKER * cluster.size)))
+        task = partial(_try_batch, conjecture.holds, plan.source, cluster.is_used)
+        for tally in cluster.map(task, _batches(plan.items, largest)):
+            shapes, covered, skipped = shapes + tally.shapes, covered + tally.covered, skipped + tally.skipped
+            if tally.failing:
+                return Tally(shapes, covered, skipped, tally.failing)
+            progress(f"No counterexample in {covered:,} of at most {plan.total:,} games")
+    return Tally(shapes, covered, skipped, None)
