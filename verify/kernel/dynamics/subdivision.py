@@ -2,12 +2,10 @@
 
 from collections import deque
 from collections.abc import Sequence
-from typing import Any
 
 from flint import fmpq
 
 from verify.base.errors import require
-from verify.exact.reals import to_float
 from verify.kernel.dynamics.best_replies import End, Flow, apply_move, read_rows
 from verify.kernel.dynamics.claims import Outcome
 from verify.kernel.dynamics.polytopes import Piece, simplex, simplices, split, volume
@@ -22,7 +20,7 @@ class Subdivision:
         self.queue = deque([self.piece])
         self.outcomes: list[Outcome] = []
         self.is_open = self._left_open = False
-        self.covered = 0.0  # roughly
+        self.simplices = 0  # that have been measured
 
     @property
     def is_complete(self) -> bool:
@@ -33,7 +31,7 @@ class Subdivision:
         self._left_open |= self.is_open
         self.piece, self.is_open = self.queue.popleft(), True
 
-    def parts(self, rows: Any) -> list[Piece | None]:
+    def parts(self, rows: object) -> list[Piece | None]:
         return split(self.piece, read_rows(self.field, rows, self.piece.size))
 
     def enqueue(self, parts: Sequence[Piece | None]) -> int:
@@ -41,14 +39,13 @@ class Subdivision:
         self.is_open = False
         return sum(map(bool, parts))
 
-    def apply(self, move: Any) -> None:
+    def apply(self, move: object) -> None:
         require(self.is_open, "the witness goes on with a piece that is done")
         if isinstance(move, list) and len(move) == 2 and move[0] == "split":
             self.enqueue(self.parts(move[1]))
         elif isinstance(result := apply_move(self.flow, self.piece.corners, move, self.field), End):
-            share = volume(self.piece, simplices(self.piece))
-            self.covered += to_float(share)  # which can still be interrupted, so nothing is recorded before it
-            self.outcomes.append((result.limit, share))
-            self.is_open = False
+            triangulation = simplices(self.piece)
+            self.outcomes.append((result.limit, volume(self.piece, triangulation)))
+            self.is_open, self.simplices = False, self.simplices + len(triangulation)
         else:
             self.piece = self.piece._replace(corners=result)

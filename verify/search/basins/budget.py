@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from verify.exact.balls import Undecided
+from verify.exact.linear import Matrix
 from verify.exact.reals import Field
 from verify.kernel.dynamics.motion import Motion
 
 # A second of `--seconds` buys this much, which leaves room for a slower processor.
 WORK_PER_SECOND = 600_000
-IRRATIONAL_WORK = 20  # for one operation on irrational numbers
+IRRATIONAL_WORK = 12  # for one operation on irrational numbers
 
 
 class GaveUp(Exception):
@@ -33,8 +34,17 @@ class Spent(GaveUp):
 
 def series_work(motion: Motion, order: int) -> int:
     """For one Taylor series of the field, in balls."""
-    nodes = motion.system.rows * (motion.size + 8) + 24 * (motion.dimension - motion.size)
-    return nodes * (order + 1) * (order + 40) // 100
+    nodes = motion.system.rows * (motion.size + 20) // 2 + 20 * (motion.dimension - motion.size)
+    return nodes * (order + 3) * (order + 60) // 170
+
+
+def move_work(corners: Matrix) -> int:
+    """For choosing and making one exact move. Long numbers cost more."""
+    return (len(corners) + 5) * len(corners[0]) ** 2 * (300 + len(str(corners[0][-1]))) // 1200
+
+
+def volume_work(size: int, simplices: int) -> int:
+    return simplices * size**3 // 16
 
 
 class Budget:

@@ -11,7 +11,7 @@ from verify.exact.expressions import is_readable
 from verify.exact.linear import Matrix, Vector, solve
 from verify.exact.reals import Exact, Field, floor
 from verify.kernel.dynamics.best_replies import End, Flow, Point, apply_move, combined
-from verify.search.basins.budget import Budget, GaveUp
+from verify.search.basins.budget import Budget, GaveUp, move_work
 from verify.search.basins.moves import Guide, Move, last_round
 
 MAX_MOVES = 2_000
@@ -83,5 +83,5 @@ def follow(guide: Guide, field: Field, start: Vector, budget: Budget) -> tuple[E
         moves.append(move)
         if isinstance(result, End):
             return result, moves
-        budget.spend()
+        budget.spend(move_work([result]))
     raise AssertionError("a walk ends or gives up")

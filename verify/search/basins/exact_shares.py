@@ -7,9 +7,10 @@ from itertools import combinations
 from verify.base.errors import Rejected
 from verify.base.progress import tell
 from verify.exact.expressions import is_readable
+from verify.exact.reals import to_float
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.subdivision import Subdivision
-from verify.search.basins.budget import Budget, GaveUp
+from verify.search.basins.budget import Budget, GaveUp, Spent, move_work, volume_work
 from verify.search.basins.moves import Guide, Move
 
 MAX_MOVES = 300
@@ -17,10 +18,11 @@ MAX_MOVES = 300
 ENOUGH, MANY_MOVES = 1e-13, 24
 
 
-def _work_on(division: Subdivision, guide: Guide, history: Sequence[Move]) -> tuple[list[Move], int]:
+def _work_on(division: Subdivision, guide: Guide, history: Sequence[Move], budget: Budget) -> tuple[list[Move], int]:
     """The moves made on the next piece, and how many parts it was cut into."""
     made: list[Move] = []
     while division.is_open and len(history) + len(made) < MAX_MOVES:
+        budget.spend(move_work(division.piece.corners))
         for move in guide.propose(division.piece.corners, [*history, *made]):
             if move[0] == "split":
                 move = ["split", [list(map(str, row)) for row in move[1]]]
@@ -45,20 +47,24 @@ def subdivide(question: Question, budget: Budget) -> tuple[Subdivision, dict[str
     division = Subdivision(question)
     guide, nodes, reason = Guide(division.flow), [], "the subdivision was stopped, and may never end"
     histories: list[Sequence[Move]] = [[]]
+    covered = 0.0
     for history in histories:  # which grows
-        if budget.is_spent():
-            reason = "the time ran out; try more --seconds, or --samples"
-            break
-        tell(f"Cutting the simplex: {division.covered:.2%} settled")
+        tell(f"Cutting the simplex: {covered:.2%} settled")
         division.next_piece()
-        is_left = 1 - division.covered < ENOUGH and len(history) > MANY_MOVES
+        settled, measured = len(division.outcomes), division.simplices
+        is_left = 1 - covered < ENOUGH and len(history) > MANY_MOVES
         try:
             with budget.watching(question.field):
-                made, parts = ([], 0) if is_left else _work_on(division, guide, history)
+                made, parts = ([], 0) if is_left else _work_on(division, guide, history, budget)
+        except Spent as error:
+            reason = f"{error}, or --samples"
+            break
         except GaveUp as error:
             made, parts, reason = [], 0, str(error)
             if question.law.imitates and any(a == b for a, b in combinations(question.matrix, 2)):
                 reason = "copies of an action keep their proportions, so their limits vary with the start"
         nodes.append(made)
         histories += [[*history, *(move for move in made if move[0] != "split")]] * parts
+        covered += sum(to_float(share) for _, share in division.outcomes[settled:])
+        budget.work -= volume_work(question.size, division.simplices - measured)
     return division, {"kind": "pieces", "pieces": nodes}, reason
