@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import COMPARISONS, Apply, differences, substitute, symbols_in
@@ -16,11 +16,11 @@ from verify.kernel.dynamics.question import Question
 class Fact(NamedTuple):
     """A polynomial in the field's atoms that is positive, or if not `strict` at least not negative."""
 
-    polynomial: Any
+    polynomial: fmpq_mpoly
     strict: bool
 
 
-def polynomial_of(field: Field, value: Exact) -> Any:
+def polynomial_of(field: Field, value: Exact) -> fmpq_mpoly:
     """A polynomial with the sign of the value, wherever that is defined."""
     return value.top * value.bottom if isinstance(value, Real) else field.ring.constant(value)
 
@@ -41,7 +41,7 @@ def facts(field: Field, assume: Sequence[str]) -> list[Fact]:
     return [Fact(a.polynomial * b.polynomial, a.strict and b.strict) for a, b in pairs]
 
 
-def follows(target: Any, known: Sequence[Fact], multipliers: Sequence[Any], strictly: bool) -> bool:
+def follows(target: fmpq_mpoly, known: Sequence[Fact], multipliers: Sequence[fmpq], strictly: bool) -> bool:
     """Whether the target is this combination of the facts, and so positive, or at least not negative."""
     used = [(fact, multiplier) for fact, multiplier in zip(known, multipliers, strict=True) if multiplier != 0]
     combination = sum((fact.polynomial * multiplier for fact, multiplier in used), 0 * target)
@@ -66,10 +66,10 @@ class Signs(ABC):
         self.known = facts(question.field, question.assume) if question.symbols else []
 
     @abstractmethod
-    def candidates(self, target: Any, strictly: bool) -> Iterable[Sequence[fmpq]]:
+    def candidates(self, target: fmpq_mpoly, strictly: bool) -> Iterable[Sequence[fmpq]]:
         """Multipliers of the known facts that may add up to the target."""
 
-    def _shows(self, target: Any, strictly: bool) -> bool:
+    def _shows(self, target: fmpq_mpoly, strictly: bool) -> bool:
         return any(follows(target, self.known, own, strictly) for own in self.candidates(target, strictly))
 
     def __call__(self, value: Exact, weakly: bool = False) -> int:

@@ -7,13 +7,14 @@ A point lists the weights and then the payoffs that they give.
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq
 
 from verify.base.errors import Rejected, require
 from verify.exact.linear import Matrix, Vector, dot, solve
 from verify.exact.reals import Exact, Field
+from verify.kernel.certificate import listed, numbers, strings
 from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating
 from verify.kernel.dynamics.uniqueness import Actions, cycle_growth, is_only_way
 
@@ -173,27 +174,28 @@ class Flow:
         return End(None)
 
 
-def actions_in(items: Any, bound: int) -> Actions:
-    require(isinstance(items, list) and all(type(k) is int and 0 <= k < bound for k in items), "no such actions")
-    return tuple(items)
+def read_rows(field: Field, rows: object, length: int) -> list[list[Exact]]:
+    table = [list(map(field.read, strings(row, "a move's row", length))) for row in listed(rows, "a move's rows")]
+    require(table, "a move has no rows")
+    return table
 
 
-def read_rows(field: Field, rows: Any, length: int) -> list[list[Exact]]:
-    is_table = isinstance(rows, list) and all(isinstance(row, list) and len(row) == length for row in rows)
-    require(is_table and rows and all(type(text) is str for row in rows for text in row), "a move has malformed rows")
-    return [list(map(field.read, row)) for row in rows]
-
-
-def apply_move(flow: Flow, points: Sequence[Point], move: Any, field: Field) -> list[Point] | End:
+def apply_move(flow: Flow, points: Sequence[Point], move: object, field: Field) -> list[Point] | End:
     """One move of a witness: [name, actions, ...]."""
-    rows = len(flow.rows)
+
+    def actions(items: object) -> Actions:
+        return tuple(numbers(items, "a move's actions", 0, len(flow.rows)))
+
+    def advance(support: object, until: object) -> tuple[Actions, int]:
+        return actions(support), actions([until])[0]
+
     match move:
         case ["advance", support, until]:
-            return flow.advance(points, actions_in(support, rows), *actions_in([until], rows))
-        case ["arrive" | "stop" | "spiral" | "settle" as name, actions]:
-            result: list[Point] | End = getattr(flow, name)(points, actions_in(actions, rows))
+            return flow.advance(points, *advance(support, until))
+        case ["arrive" | "stop" | "spiral" | "settle" as name, items]:
+            result: list[Point] | End = getattr(flow, name)(points, actions(items))
             return result
-        case ["circle", list(corners), list(moves)] if all(isinstance(m, list) and len(m) == 2 for m in moves):
-            advances = [(actions_in(support, rows), actions_in([until], rows)[0]) for support, until in moves]
+        case ["circle", corners, list(moves)]:
+            advances = [advance(*listed(own, "an advance", 2)) for own in moves]
             return flow.circle(points, read_rows(field, corners, flow.size), advances)
     raise Rejected("the witness has a move that is not one of the format's")

@@ -59,7 +59,12 @@ class SharesClaim(Head):
     overlap: NotRequired[Overlap]
 
 
-def head(question: Question) -> Head:
+@final
+class OnlyHead(Head):
+    """With no further keys, so that it can be unpacked into any claim."""
+
+
+def head(question: Question) -> OnlyHead:
     parameters = {name: str(value) for name, value in question.parameters.items()}
     return {"dynamic": question.dynamic, "parameters": parameters, "populations": question.populations}
 
@@ -70,13 +75,13 @@ def _is_nash(question: Question, point: Vector, sign: Sign) -> bool:
 
 
 def path_claim(question: Question, limit: Vector | None, status: str, sign: Sign) -> PathClaim:
-    return {
+    return PathClaim(
         **head(question),
-        "start": list(map(str, question.start or ())),
-        "limit": None if limit is None else list(map(str, limit)),
-        "status": status,
-        "nash": None if limit is None else _is_nash(question, limit, sign),
-    }
+        start=list(map(str, question.start or ())),
+        limit=None if limit is None else list(map(str, limit)),
+        status=status,
+        nash=None if limit is None else _is_nash(question, limit, sign),
+    )
 
 
 def grouped(question: Question, outcomes: Sequence[Outcome]) -> list[tuple[Vector, list[Exact]]]:
@@ -123,12 +128,12 @@ def shares_claim(question: Question, outcomes: Sequence[Outcome], complete: bool
             for limit, low in basins
         ]
         undecided, no_limit = decimal(rest, True), decimal(cycling)
-    return {
+    return SharesClaim(
         **head(question),
-        "basins": rows,
-        "undecided": undecided,
-        "no_limit": no_limit,
-        "confidence": "1",
-        "samples": 0,
-        "status": "proved",
-    }
+        basins=rows,
+        undecided=undecided,
+        no_limit=no_limit,
+        confidence="1",
+        samples=0,
+        status="proved",
+    )

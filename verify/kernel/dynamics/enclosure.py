@@ -3,12 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import mul
-from typing import Any
 
 from flint import arb
 
 from verify.base.errors import Rejected, require
-from verify.exact.balls import Ball
 from verify.exact.linear import dot
 from verify.exact.reals import ball
 from verify.kernel.dynamics.fields import lead, pull
@@ -19,7 +17,7 @@ BOX_ROUNDS = 6
 ZERO, TINY = arb(0), arb(2) ** -20_000
 
 
-def _stays_positive(coefficients: Sequence[Ball], h: Ball) -> bool:
+def _stays_positive(coefficients: Sequence[arb], h: arb) -> bool:
     """Whether a polynomial that is known not to be negative at 0 is positive on (0, h], by its Bernstein form."""
     row = [term.lower() for term in scaled(coefficients, h)]
     return all(term > 0 for term in bernstein([row[0].max(ZERO), *row[1:]])[1:])
@@ -35,13 +33,13 @@ def _undominated(candidates: Sequence[int], beats: Callable[[int, int, list[int]
 class Box:
     """Where the path can be during one step: `state` as balls, and the weights' bounds, which a wide ball blurs."""
 
-    def __init__(self, motion: Motion, chart: Chart, lows: Sequence[Ball], highs: Sequence[Ball]) -> None:
+    def __init__(self, motion: Motion[arb], chart: Chart, lows: Sequence[arb], highs: Sequence[arb]) -> None:
         self.low, self.high = (
             [end.exp() if motion.is_logarithm(chart, k) else end for k, end in enumerate(own)] for own in (lows, highs)
         )
         self.state = motion.completed([low.union(high) for low, high in zip(self.low, self.high, strict=True)], chart)
 
-    def keeps_positive(self, gap: Sequence[Ball]) -> bool:
+    def keeps_positive(self, gap: Sequence[arb]) -> bool:
         ends = [
             low.lower() if entry > 0 else high.upper()
             for entry, low, high in zip(gap, self.low, self.high, strict=False)
@@ -63,11 +61,11 @@ class Enclosure:
         position, self.chart = motion.start(list(map(ball, population.start)))
         self._moved(position, self.chart.plain)
 
-    def _charted(self, position: list[Ball], plain: Sequence[int]) -> tuple[list[Ball], Chart]:
+    def _charted(self, position: list[arb], plain: Sequence[int]) -> tuple[list[arb], Chart]:
         chart = Chart(max(range(self.motion.size), key=lambda k: position[k].mid()), tuple(plain))
         return self.motion.recharted(position, self.chart, chart), chart
 
-    def _moved(self, position: list[Ball], plain: Sequence[int]) -> None:
+    def _moved(self, position: list[arb], plain: Sequence[int]) -> None:
         self.position, self.chart = self._charted(position, plain)
         self.state = self.motion.state(self.position, self.chart)
         self.__dict__.pop("expansion", None)
@@ -79,16 +77,16 @@ class Enclosure:
         return self.mode
 
     @cached_property
-    def expansion(self) -> Expansion:
+    def expansion(self) -> Expansion[arb]:
         return self.motion.expand(self.state, self.current, self.chart, self.order)
 
-    def _spanned(self, down: Sequence[Ball], up: Sequence[Ball]) -> Box:
+    def _spanned(self, down: Sequence[arb], up: Sequence[arb]) -> Box:
         lows = [(w.lower() + d).lower() for w, d in zip(self.position, down, strict=True)]
         return Box(
             self.motion, self.chart, lows, [(w.upper() + u).upper() for w, u in zip(self.position, up, strict=True)]
         )
 
-    def _box(self, h: Ball, modes: Sequence[Mode]) -> tuple[Box, list[list[Ball]]]:
+    def _box(self, h: arb, modes: Sequence[Mode]) -> tuple[Box, list[list[arb]]]:
         """A box that no mix of the modes' fields can leave within time h, and each mode's rates on it."""
         require(h > 0, "a step must go forward")
         down, up, state = [ZERO] * len(self.position), [ZERO] * len(self.position), self.state
@@ -105,7 +103,7 @@ class Enclosure:
             state = self._spanned(down, up).state
         raise Rejected("the step is too long to enclose")
 
-    def flow(self, h: Ball, tolerance: Ball | None = None) -> None:
+    def flow(self, h: arb, tolerance: arb | None = None) -> None:
         """A Taylor step within the mode. With `tolerance`, one that would lose more than that is refused as well."""
         mode, here = self.current, self.expansion
         box, _ = self._box(h, [mode])
@@ -114,8 +112,9 @@ class Enclosure:
         series = Expansion(
             *([[*a[:-1], b[-1]] for a, b in zip(*pair, strict=True)] for pair in zip(here, over, strict=True))
         )
-        for w, rate in zip(self.position, series.rates, strict=True) if tolerance else ():
-            require(rate[-1].rad() * h ** len(rate) < tolerance * (1 + abs(w.mid())), "the step loses too much")
+        if tolerance is not None:
+            for w, rate in zip(self.position, series.rates, strict=True):
+                require(rate[-1].rad() * h ** len(rate) < tolerance * (1 + abs(w.mid())), "the step loses too much")
         for pair in self.motion.guards(mode):
             holds = box.keeps_positive(self.motion.gap(*pair)) or _stays_positive(
                 self.motion.lead_series(pair, series), h
@@ -132,7 +131,7 @@ class Enclosure:
                 position[k] = narrow if narrow.rad() < position[k].rad() else position[k]
         self._moved(position, mode.best)
 
-    def _spread(self, h: Ball, box: Box) -> dict[int, Ball] | None:
+    def _spread(self, h: arb, box: Box) -> dict[int, arb] | None:
         """How far from the path through the centre any other can end. Ball arithmetic alone never sees paths converge.
 
         The distances obey r_k' ≤ J_kk·r_k + Σ |J_kj|·r_j, with J the field's derivative over the box.
@@ -153,7 +152,7 @@ class Enclosure:
             bounds = [(max(start, end) * 1.125 + TINY).upper() for start, end in zip(starts, ends, strict=True)]
         return None
 
-    def _cross(self, h: Ball, rates: list[list[Ball]], mode: Mode) -> None:
+    def _cross(self, h: arb, rates: list[list[arb]], mode: Mode) -> None:
         """First order is enough across a switch, as the step is as short as the enclosure is narrow."""
         position = []
         for w, (rate, *others) in zip(self.position, zip(*rates, strict=True), strict=True):
@@ -171,7 +170,7 @@ class Enclosure:
         apart = all(box.keeps_positive(self.motion.gap(a, b)) for a, b in pairs if b is not None)
         require(apart, "another action may become the best or the worst during a switch")
 
-    def _resolve(self, h: Ball, best: Sequence[int], worst: Sequence[int | None], hit: tuple[int, int] | None) -> None:
+    def _resolve(self, h: arb, best: Sequence[int], worst: Sequence[int | None], hit: tuple[int, int] | None) -> None:
         """The step in which the path reaches these exact ties, by the guard `hit`, and goes on from them."""
         sets = {(b,) for b in best} | ({self.mode.best} if self.mode else set())
         modes = [Mode(own, w) for own in sorted(sets) for w in worst]
@@ -179,7 +178,7 @@ class Enclosure:
         box, rates = self._box(h, modes)
         self._keeps_apart(box, best, worst)
 
-        def gains(a: int, b: int, under: Sequence[tuple[int, ...]]) -> list[Ball]:
+        def gains(a: int, b: int, under: Sequence[tuple[int, ...]]) -> list[arb]:
             chosen = [own for mode, own in zip(modes, rates, strict=True) if mode.best in under]
             return [pull(self.system, a, b, box.state, own, 0) for own in chosen]
 
@@ -198,12 +197,12 @@ class Enclosure:
         require(len(lowest) == 1, "the worst response after a tie is not certain")
         self._cross(h, rates, Mode(tuple(left), lowest[0]))
 
-    def begin(self, h: Ball) -> None:
+    def begin(self, h: arb) -> None:
         """Take the mode from the exact start. That needs a step only where it lies on a tie."""
         require(self.mode is None, "the path has begun already")
         payoffs = [dot(row, self.population.start) for row in self.population.matrix]
         best, lowest = ([j for j, u in enumerate(payoffs) if u == end] for end in (max(payoffs), min(payoffs)))
-        worst: list[Any] = lowest if self.motion.has_worst else [None]
+        worst: Sequence[int | None] = lowest if self.motion.has_worst else [None]
         if not self.motion.has_best:
             self.mode = Mode()
         elif len(best) == len(worst) == 1:
@@ -212,20 +211,20 @@ class Enclosure:
         else:
             self._resolve(h, best, worst, None)
 
-    def rise(self, h: Ball, action: int) -> None:
+    def rise(self, h: arb, action: int) -> None:
         """`action` catches up with the best responses."""
         best, worst = self.current
         require(best and action not in best, "that action cannot become best")
         self._resolve(h, sorted([*best, action]), [worst], (best[0], action))
 
-    def sink(self, h: Ball, action: int) -> None:
+    def sink(self, h: arb, action: int) -> None:
         """`action` falls to the worst payoff."""
         best, worst = self.current
         if worst is None or action == worst:
             raise Rejected("that action cannot become worst")
         self._resolve(h, best, [worst, action], (action, worst))
 
-    def drop(self, h: Ball, action: int) -> None:
+    def drop(self, h: arb, action: int) -> None:
         """A slide may end, with `action` falling behind. The next `flow` shows that it does."""
         mode = self.current
         require(len(mode.best) == 2 and action in mode.best, "there is no such slide to leave")

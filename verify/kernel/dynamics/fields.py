@@ -8,7 +8,9 @@ is s_i while i is a best response: it can leap up from almost 0, and is then fol
 Best response (1) has no field of its own here: inside the simplex it follows the paths of imitate-the-best (2).
 """
 
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple
+
+from verify.kernel.dynamics.scalars import N, Row, S
 
 STRAIGHTFORWARD, COMBINATION, TWO_SUBPOPULATIONS = 0, 1, 2
 
@@ -28,36 +30,36 @@ DYNAMICS = {
 }
 
 
-class System(NamedTuple):
+class System(NamedTuple, Generic[S]):
     """A dynamic on a game in which `size` of the `rows` actions are present, and those come first.
 
     gaps[(a * rows + b) * size + k] is row a less row b at column k, taken before any rounding.
     """
 
     form: int
-    weight: Any
-    rest: Any  # 1 - weight
+    weight: S
+    rest: S  # 1 - weight
     size: int
     rows: int
-    gaps: Any
+    gaps: Row[S]
 
 
-class Work(NamedTuple):
+class Work(NamedTuple, Generic[S]):
     """`plain` marks the plain s_i. The rest is room for `velocity`, which leaves a slide's `mix` there."""
 
-    plain: Any
-    lag: Any
-    pure: Any
-    table: Any
-    mix: Any
+    plain: Row[bool]
+    lag: Row[S]
+    pure: Row[S]
+    table: Row[S]
+    mix: Row[S]
 
 
-def dimension(system: System) -> int:
+def dimension(system: System[S]) -> int:
     """The length of a state."""
     return system.size * (2 if system.form == TWO_SUBPOPULATIONS else 1)
 
 
-def lead(system: System, a: int, b: int, weights: Any) -> Any:
+def lead(system: System[S], a: int, b: int, weights: Row[S]) -> S:
     """π_a - π_b, times the total weight."""
     start = (a * system.rows + b) * system.size
     total = system.gaps[start] * weights[0]
@@ -66,7 +68,7 @@ def lead(system: System, a: int, b: int, weights: Any) -> Any:
     return total
 
 
-def rates(system: System, state: Any, mass: Any, spread: Any, best: int, work: Work, out: Any, at: int) -> None:
+def rates(system: System[S], state: Row[S], mass: S, spread: S, best: int, work: Work[S], out: Row[S], at: int) -> None:
     """While `best` is the best response: how fast each coordinate changes, into out[at:].
 
     `mass` is the total weight. `work.lag[i]` is π_max - π_i and `spread` is π_max - π_min, both times `mass`.
@@ -94,7 +96,7 @@ def rates(system: System, state: Any, mass: Any, spread: Any, best: int, work: W
         out[at + size + i] = recruited - state[size + i] * (copied + growth) if work.plain[i] else -(copied + growth)
 
 
-def pull(system: System, a: int, b: int, weights: Any, growth: Any, at: int) -> Any:
+def pull(system: System[S], a: int, b: int, weights: Row[S], growth: Row[S], at: int) -> S:
     """How fast `lead(a, b)` changes under the growth rates in growth[at:]."""
     start = (a * system.rows + b) * system.size
     total = system.gaps[start] * (weights[0] * growth[at])
@@ -103,14 +105,14 @@ def pull(system: System, a: int, b: int, weights: Any, growth: Any, at: int) -> 
     return total
 
 
-def balance(table: Any, count: int, mix: Any) -> None:
+def balance(table: Row[S], count: int, mix: Row[S]) -> None:
     """The mix of `count` columns, summing to 1, that gives each row of the square table but the first a zero."""
     for j in range(1, count):
         for m in range(1, count):
             table[j * count + m] = table[j * count + m] - table[j * count]
     for j in range(1, count):
-        if table[j * count + j] == 0:  # no mix can be told, so none must look possible
-            mix[0] = -1
+        if table[j * count + j] == 0:  # type: ignore[comparison-overlap]
+            mix[0] = table[j * count + j] - 1  # no mix can be told, so none must look possible
             return
         for other in range(1, count):
             if other != j:
@@ -122,7 +124,9 @@ def balance(table: Any, count: int, mix: Any) -> None:
         mix[0] = (1 - mix[j]) if j == 1 else mix[0] - mix[j]
 
 
-def velocity(system: System, state: Any, best: Any, count: int, worst: int, work: Work, out: Any) -> None:
+def velocity(
+    system: System[N], state: Row[N], best: Row[int], count: int, worst: int, work: Work[N], out: Row[N]
+) -> None:
     """The field while best[:count] tie as best responses: the mix of their fields that keeps the tie (Filippov).
 
     `worst` is the worst response, or -1 to find it by comparing.

@@ -5,10 +5,11 @@ from functools import cache
 from itertools import accumulate, repeat
 from math import comb
 from operator import add, mul
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, cast
 
 from verify.kernel.dynamics.fields import STRAIGHTFORWARD, System, Work, dimension, velocity
-from verify.kernel.dynamics.series import Dot, Tape, variable
+from verify.kernel.dynamics.scalars import N, is_exactly
+from verify.kernel.dynamics.series import Dot, Node, Tape, Traced
 
 
 class Mode(NamedTuple):
@@ -25,23 +26,33 @@ class Chart(NamedTuple):
     plain: tuple[int, ...] = ()
 
 
-class Expansion(NamedTuple):
+class Expansion(NamedTuple, Generic[N]):
     """Taylor coefficients: of the weights, of the coordinates' rates, and of a slide's mix."""
 
-    weights: list[list[Any]]
-    rates: list[list[Any]]
-    mix: list[list[Any]]
+    weights: list[list[N]]
+    rates: list[list[N]]
+    mix: list[list[N]]
 
 
-class Motion:
+class Recording(NamedTuple, Generic[N]):
+    """A field's tape, and its nodes: for the state, its derivative, the coordinates' rates and a slide's mix."""
+
+    tape: Tape[N]
+    inputs: list[Node[N]]
+    changes: list[Node[N]]
+    rates: list[Node[N]]
+    mix: list[Node[N]]
+
+
+class Motion(Generic[N]):
     """A system in one kind of number. A state lists the weights and then any s_i; a position, their coordinates."""
 
-    def __init__(self, system: System, dot: Dot, exp: Callable[[Any], Any], log: Callable[[Any], Any]) -> None:
+    def __init__(self, system: System[N], dot: Dot[N], exp: Callable[[N], N], log: Callable[[N], N]) -> None:
         self.system, self.dot, self.exp, self.log, self.size = system, dot, exp, log, system.size
         self.dimension = dimension(system)
-        self.has_best, self.has_worst = not system.rest == 0, system.form != STRAIGHTFORWARD  # noqa: SIM201
+        self.has_best, self.has_worst = not is_exactly(system.rest, 0), system.form != STRAIGHTFORWARD
         self.zero = 0 * system.weight
-        self.recorded = cache(self._record)
+        self.recorded, self.gap = cache(self._record), cache(self._gap)
 
     def is_logarithm(self, chart: Chart, k: int) -> bool:
         return k - self.size not in chart.plain
@@ -49,7 +60,7 @@ class Motion:
     def free(self, chart: Chart) -> list[int]:
         return [k for k in range(self.dimension) if k % self.size != chart.anchor]
 
-    def completed(self, state: Sequence[Any], chart: Chart) -> list[Any]:
+    def completed(self, state: Sequence[N], chart: Chart) -> list[N]:
         """The state with the anchor's s_i filled in."""
         result, size = list(state), self.size
         if self.dimension > size:
@@ -57,19 +68,19 @@ class Motion:
             result[size + chart.anchor] = sum(surplus, self.system.rest)
         return result
 
-    def state(self, position: Sequence[Any], chart: Chart) -> list[Any]:
+    def state(self, position: Sequence[N], chart: Chart) -> list[N]:
         return self.completed(
             [self.exp(w) if self.is_logarithm(chart, k) else w for k, w in enumerate(position)], chart
         )
 
-    def start(self, shares: Sequence[Any]) -> tuple[list[Any], Chart]:
+    def start(self, shares: Sequence[N]) -> tuple[list[N], Chart]:
         """Both subpopulations start with the same mix."""
         position = list(map(self.log, shares)) + [self.system.rest] * (self.dimension - self.size)
         return [w - position[0] if k < self.size else w for k, w in enumerate(position)], Chart(
             0, tuple(range(self.size))
         )
 
-    def recharted(self, position: Sequence[Any], old: Chart, new: Chart) -> list[Any]:
+    def recharted(self, position: Sequence[N], old: Chart, new: Chart) -> list[N]:
         result = list(position)
         for k in range(self.size if new.anchor != old.anchor else 0):
             result[k] = position[k] - position[new.anchor]
@@ -80,24 +91,25 @@ class Motion:
         result[new.anchor :: self.size] = [self.zero] * (self.dimension // self.size)
         return result
 
-    def work(self, count: int, plain: Sequence[int] = ()) -> Work:
+    def work(self, count: int, plain: Sequence[int] = ()) -> Work[N]:
         marks = [k in plain for k in range(self.size)]
-        return Work(marks, [0] * self.system.rows, [0] * count * self.dimension, [0] * count * count, [0] * count)
+        sizes = (self.system.rows, count * self.dimension, count * count, count)
+        return Work(marks, *([self.zero] * size for size in sizes))
 
-    def _record(self, mode: Mode, chart: Chart) -> tuple[Any, ...]:
-        """The tape, and its nodes for the state, for the state's derivative, for the rates and for a slide's mix."""
-        inputs = [variable() for _ in range(self.dimension)]
+    def _record(self, mode: Mode, chart: Chart) -> Recording[N]:
+        inputs = cast(list[N], [Traced.of(Node("input"), self.zero) for _ in range(self.dimension)])
         # The replicator may measure payoffs from any action, and those near the commonest one lose the fewest digits.
         best = mode.best or (chart.anchor,)
         work, rates = self.work(len(best), chart.plain), list(inputs)
-        velocity(self.system, self.completed(inputs, chart), best, len(best), mode.worst or 0, work, rates)
+        velocity(self.system, self.completed(inputs, chart), list(best), len(best), mode.worst or 0, work, rates)
         rates[: self.size] = [rate - rates[chart.anchor] for rate in rates[: self.size]]
         rates[chart.anchor :: self.size] = [rates[chart.anchor]] * (self.dimension // self.size)
         changes = [own * rates[k] if self.is_logarithm(chart, k) else rates[k] for k, own in enumerate(inputs)]
-        nodes = [[item.node for item in own] for own in (inputs, changes, rates, work.mix if len(best) > 1 else [])]
-        return Tape([*nodes[2], *nodes[3], *nodes[1]], self.dot, self.zero), *nodes
+        traced = cast("list[list[Traced[N]]]", [inputs, changes, rates, work.mix if len(best) > 1 else []])
+        nodes = [[item.node for item in own] for own in traced]
+        return Recording(Tape([*nodes[2], *nodes[3], *nodes[1]], self.dot, self.zero), *nodes)
 
-    def expand(self, state: Sequence[Any], mode: Mode, chart: Chart, order: int) -> Expansion:
+    def expand(self, state: Sequence[N], mode: Mode, chart: Chart, order: int) -> Expansion[N]:
         """The series through `state`, up to t^order."""
         tape, inputs, changes, rates, mix = self.recorded(mode, chart)
         for node, value in zip(inputs, state, strict=True):
@@ -108,7 +120,7 @@ class Motion:
                 node.terms.append(change.terms[k] / (k + 1))
         return Expansion(*([node.terms for node in nodes] for nodes in (inputs[: self.size], rates, mix)))
 
-    def slopes(self, state: Sequence[Any], mode: Mode, chart: Chart) -> dict[int, list[Any]]:
+    def slopes(self, state: Sequence[N], mode: Mode, chart: Chart) -> dict[int, list[N]]:
         """For each free coordinate, the derivative of every rate with respect to it."""
         tape, inputs, _, rates, _ = self.recorded(mode, chart)
         self.expand(state, mode, chart, 0)
@@ -122,10 +134,9 @@ class Motion:
                 node.terms.pop()
         return columns
 
-    def gap(self, a: int, b: int) -> Sequence[Any]:
+    def _gap(self, a: int, b: int) -> Sequence[N]:
         start = (a * self.system.rows + b) * self.size
-        row: Sequence[Any] = self.system.gaps[start : start + self.size]
-        return row
+        return [self.system.gaps[start + k] for k in range(self.size)]
 
     def guards(self, mode: Mode) -> list[tuple[int, int]]:
         """The pairs (a, b) for which the mode lasts while π_a > π_b."""
@@ -133,22 +144,22 @@ class Motion:
         pairs = [(mode.best[0], j) for j in others] if mode.best else []
         return pairs if mode.worst is None else pairs + [(j, mode.worst) for j in others if j != mode.worst]
 
-    def lead_series(self, pair: tuple[int, int], expansion: Expansion) -> list[Any]:
+    def lead_series(self, pair: tuple[int, int], expansion: Expansion[N]) -> list[N]:
         gap = self.gap(*pair)
         return [self.dot(gap, terms) for terms in zip(*expansion.weights, strict=True)]
 
 
-def integrals(h: Any, count: int) -> list[Any]:
+def integrals(h: N, count: int) -> list[N]:
     """The integrals of 1, t, t², ... from 0 to h."""
     return [power / k for k, power in enumerate(scaled([h] * count, h), 1)]
 
 
-def scaled(coefficients: Sequence[Any], h: Any) -> list[Any]:
+def scaled(coefficients: Sequence[N], h: N) -> list[N]:
     """The same polynomial in units of h."""
     return list(map(mul, coefficients, accumulate(repeat(h), mul, initial=1)))
 
 
-def bernstein(coefficients: Sequence[Any]) -> list[Any]:
+def bernstein(coefficients: Sequence[N]) -> list[N]:
     """The Bernstein coefficients on [0, 1]. The polynomial is a weighted mean of them."""
     row, result = [term / comb(len(coefficients) - 1, k) for k, term in enumerate(coefficients)], []
     while row:

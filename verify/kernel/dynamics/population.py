@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
 
 from flint import fmpq
 
@@ -11,6 +10,7 @@ from verify.exact.reals import Exact
 from verify.kernel.dynamics.catalogue import Law
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.fields import System
+from verify.kernel.dynamics.scalars import S
 
 
 def _grouped(actions: Sequence[int], signature: Callable[[int], list[Exact]]) -> list[list[int]]:
@@ -78,6 +78,6 @@ class Population:
     def gaps(self) -> list[Exact]:
         return [a - b for upper in self.matrix for lower in self.matrix for a, b in zip(upper, lower, strict=True)]
 
-    def system(self, convert: Callable[[Exact], Any]) -> System:
+    def system(self, convert: Callable[[Exact], S]) -> System[S]:
         weight, rest, gaps = convert(self.weight), convert(1 - self.weight), list(map(convert, self.gaps))
         return System(self.form, weight, rest, self.size, len(self.matrix), gaps)

@@ -1,96 +1,94 @@
 """Taylor series of a vector field's solution, by recording the field's arithmetic once and replaying it by order."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from functools import cached_property
+from typing import Generic
 
-Dot = Callable[[Sequence[Any], Sequence[Any]], Any]
+from verify.kernel.dynamics.scalars import S, is_exactly
+
+Dot = Callable[[Sequence[S], Sequence[S]], S]
 
 
-class Node:
+class Node(Generic[S]):
     """A series that needs its own recurrence: an input, a sum, a product or a quotient."""
 
     def __init__(
-        self, kind: str, inputs: Sequence["Node"] = (), factors: Sequence[Any] = (), constant: Any = 0
+        self, kind: str, inputs: Sequence["Node[S]"] = (), factors: Sequence[S] = (), constant: S | int = 0
     ) -> None:
         self.kind, self.inputs, self.factors, self.constant = kind, inputs, factors, constant
-        self.terms: list[Any] = []
+        self.terms: list[S] = []
 
 
-class Traced:
-    """A constant plus multiples of nodes. It stands in for a number while a field is being recorded.
+class Traced(Generic[S]):
+    """A constant plus multiples of nodes. It stands in for a number while a field is being recorded."""
 
-    For balls `not x == 0` and `x != 0` differ: each comparison is true only if it is certain.
-    """
-
-    def __init__(self, parts: dict[Node, Any], constant: Any = 0) -> None:
+    def __init__(self, parts: dict[Node[S], S], constant: S) -> None:
         self.parts, self.constant = parts, constant
-        self._node: Node | None = None
-        self._products: dict[Node, Traced] = {}
+        self._products: dict[Node[S], Traced[S]] = {}
 
-    @property
-    def node(self) -> Node:
-        if self._node is None:
-            is_plain = list(self.parts.values()) == [1] and self.constant == 0
-            self._node = Node("sum", list(self.parts), list(self.parts.values()), self.constant)
-            if is_plain:
-                self._node = self._node.inputs[0]
-        return self._node
+    @staticmethod
+    def of(node: Node[S], like: S) -> "Traced[S]":
+        """The node itself, in the same kind of number as `like`."""
+        return Traced({node: 0 * like + 1}, 0 * like)
 
-    def __add__(self, other: Any) -> "Traced":
+    @cached_property
+    def node(self) -> Node[S]:
+        nodes, factors = list(self.parts), list(self.parts.values())
+        is_plain = len(nodes) == 1 and is_exactly(factors[0], 1) and is_exactly(self.constant, 0)
+        return nodes[0] if is_plain else Node("sum", nodes, factors, self.constant)
+
+    def __add__(self, other: "Traced[S] | S | int") -> "Traced[S]":
         if not isinstance(other, Traced):
             return Traced(self.parts, self.constant + other)
         parts = dict(self.parts)
         for node, factor in other.parts.items():
             parts[node] = parts[node] + factor if node in parts else factor
-        kept = {node: factor for node, factor in parts.items() if not factor == 0}  # noqa: SIM201
-        return Traced(kept, self.constant + other.constant)
+        return Traced(
+            {node: factor for node, factor in parts.items() if not is_exactly(factor, 0)},
+            self.constant + other.constant,
+        )
 
-    def __mul__(self, other: Any) -> Any:
+    def __mul__(self, other: "Traced[S] | S | int") -> "Traced[S]":
         if not isinstance(other, Traced):
-            parts = {} if other == 0 else {node: factor * other for node, factor in self.parts.items()}
+            parts = {} if is_exactly(other, 0) else {node: factor * other for node, factor in self.parts.items()}
             return Traced(parts, self.constant * other)
         if not self.parts or not other.parts:
             return other * self.constant if not self.parts else self * other.constant
         if other.node not in self._products:
-            self._products[other.node] = Traced({Node("product", (self.node, other.node)): 1})
+            self._products[other.node] = self.of(Node("product", (self.node, other.node)), self.constant)
         return self._products[other.node]
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> Any:
+    def __neg__(self) -> "Traced[S]":
         return self * -1
 
-    def __sub__(self, other: Any) -> Any:
+    def __sub__(self, other: "Traced[S] | S | int") -> "Traced[S]":
         return self + -other
 
-    def __rsub__(self, other: Any) -> Any:
+    def __rsub__(self, other: S | int) -> "Traced[S]":
         return -self + other
 
-    def __truediv__(self, other: "Traced") -> "Traced":
-        return Traced({Node("quotient", (self.node, other.node)): 1})
+    def __truediv__(self, other: "Traced[S]") -> "Traced[S]":
+        return self.of(Node("quotient", (self.node, other.node)), self.constant)
 
-    def __rtruediv__(self, other: Any) -> "Traced":
-        return Traced({}, other) / self
-
-
-def variable() -> Traced:
-    return Traced({Node("input"): 1})
+    def __rtruediv__(self, other: S | int) -> "Traced[S]":
+        return Traced({}, 0 * self.constant + other) / self
 
 
-class Tape:
+class Tape(Generic[S]):
     """The nodes that `outputs` depend on, in an order in which they can be worked out."""
 
-    def __init__(self, outputs: Iterable[Node], dot: Dot, zero: Any) -> None:
+    def __init__(self, outputs: Iterable[Node[S]], dot: Dot[S], zero: S) -> None:
         self.dot, self.zero = dot, zero
-        self.nodes: dict[Node, None] = {}
+        self.nodes: dict[Node[S], None] = {}
         for output in outputs:
             self._add(output)
 
-    def _add(self, node: Node) -> None:
+    def _add(self, node: Node[S]) -> None:
         if node not in self.nodes and node.kind != "input":
             for needed in node.inputs:
                 self._add(needed)
-            node.factors = [self.zero + factor for factor in node.factors]  # some are plain ints
             self.nodes[node] = None
 
     def extend(self, order: int) -> None:

@@ -31,9 +31,6 @@ class Subdivision:
         self._left_open |= self.is_open
         self.piece, self.is_open = self.queue.popleft(), True
 
-    def parts(self, rows: object) -> list[Piece | None]:
-        return split(self.piece, read_rows(self.field, rows, self.piece.size))
-
     def enqueue(self, parts: Sequence[Piece | None]) -> int:
         self.queue += filter(None, parts)
         self.is_open = False
@@ -42,7 +39,7 @@ class Subdivision:
     def apply(self, move: object) -> None:
         require(self.is_open, "the witness goes on with a piece that is done")
         if isinstance(move, list) and len(move) == 2 and move[0] == "split":
-            self.enqueue(self.parts(move[1]))
+            self.enqueue(split(self.piece, read_rows(self.field, move[1], self.piece.size)))
         elif isinstance(result := apply_move(self.flow, self.piece.corners, move, self.field), End):
             triangulation = simplices(self.piece)
             self.outcomes.append((result.limit, volume(self.piece, triangulation)))

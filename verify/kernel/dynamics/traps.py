@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import arb, arb_mat, fmpq
 
-from verify.exact.balls import Ball, precision, rational
+from verify.exact.balls import precision, rational
 from verify.exact.linear import Matrix, Vector, dot, is_positive
 from verify.exact.reals import Exact, ball
 from verify.kernel.dynamics.equilibria import curvature, equaliser, is_self_defeating
 from verify.kernel.dynamics.population import Population
+from verify.kernel.dynamics.scalars import N, Row
 
 # Every row of `numbers` is positive at the weights; or, with the limit in `numbers`, a distance from it is in bounds.
 CONE, DIVERGENCE, DISTANCE = 0, 1, 2
@@ -24,13 +25,13 @@ class Trap(NamedTuple):
     numbers: list[Exact]
     bound: Exact = fmpq(0)
 
-    def test(self, convert: Callable[[Exact], Any]) -> Callable[[Any], bool]:
+    def test(self, convert: Callable[[Exact], N]) -> Callable[[Row[N]], bool]:
         """Whether weights are inside, in the kind of number that `convert` makes."""
         numbers, bound = list(map(convert, self.numbers)), convert(self.bound)
         return lambda weights: is_inside(self.shape, numbers, 0, len(numbers), bound, weights, len(self.limit))
 
 
-def is_inside(shape: int, numbers: Any, first: int, last: int, bound: Any, weights: Any, size: int) -> bool:
+def is_inside(shape: int, numbers: Row[N], first: int, last: int, bound: N, weights: Row[N], size: int) -> bool:
     """Whether the weights are in the trap that numbers[first:last] describe. For balls, whether they certainly are."""
     if shape == CONE:
         for row in range(first, last, size):
@@ -46,8 +47,9 @@ def is_inside(shape: int, numbers: Any, first: int, last: int, bound: Any, weigh
     total = 0 * mass
     for k in range(size):
         if shape == DISTANCE:
-            total += abs(weights[k] / mass - numbers[first + k]) / 2
-        elif numbers[first + k] != 0:
+            off = weights[k] / mass - numbers[first + k]
+            total += abs(off) / 2  # type: ignore[operator]
+        elif numbers[first + k] != 0:  # type: ignore[comparison-overlap]
             if not weights[k] > 0:
                 return False
             total += numbers[first + k] * (numbers[first + k] * mass / weights[k] - 1)
@@ -69,21 +71,22 @@ def _vertex(population: Population, b: int) -> list[Exact] | None:
     return rows
 
 
-def _greatest(values: Iterable[Ball]) -> Ball:
+def _greatest(values: Iterable[arb]) -> arb:
     return reduce(arb.max, values)
 
 
-def _least(values: Iterable[Ball]) -> Ball:
+def _least(values: Iterable[arb]) -> arb:
     return reduce(arb.min, values)
 
 
-def _range(values: Sequence[Ball]) -> Ball:
+def _range(values: Sequence[arb]) -> arb:
     return _greatest(values) - _least(values)
 
 
-def _norm(matrix: Any) -> Ball:
+def _norm(matrix: arb_mat) -> arb:
     """At least the spectral norm."""
-    return sum((entry.abs_upper() ** 2 for entry in matrix.entries()), arb(0)).sqrt().upper()
+    square: arb = sum((entry.abs_upper() ** 2 for entry in matrix.entries()), arb(0))
+    return square.sqrt().upper()
 
 
 class _Bounds:
@@ -102,15 +105,15 @@ class _Bounds:
         first = population.matrix[support[0]]
         self.matrix = [[ball(a - b) for a, b in zip(row, first, strict=True)] for row in population.matrix]
 
-    def _differences(self, rows: Sequence[int], j: int) -> list[Ball]:
+    def _differences(self, rows: Sequence[int], j: int) -> list[arb]:
         return [self.matrix[i][k] - self.matrix[j][k] for i in rows for k in self.present]
 
-    def divergence(self) -> Ball | None:
+    def divergence(self) -> arb | None:
         """The replicator lowers Σ x*_i log(x*_i / x_i) while that is under this bound; None for no bound."""
         against = [dot(row, self.limit) for row in self.matrix]
         facing = [dot([row[k] for row in self.matrix], self.limit) for k in self.present]
 
-        def form(i: int, k: int) -> Ball:
+        def form(i: int, k: int) -> arb:
             return self.matrix[i][k] - against[i] - facing[k]
 
         bounds = []
@@ -125,12 +128,12 @@ class _Bounds:
                 )
         return _least(bounds) if bounds else None
 
-    def _calm(self) -> Ball:
+    def _calm(self) -> arb:
         """Within this distance every rival outside earns less than the mean, and no share is under half its limit."""
         ranges = {j: _range(self._differences(self.present, j)).max(gap) for j, gap in self.gaps.items()}
         return _least([self.least / 2, *(gap / (3 * ranges[j]) for j, gap in self.gaps.items())])
 
-    def edge(self) -> Ball:
+    def edge(self) -> arb:
         """Two actions, each the better reply to the other: the best response's share grows under every dynamic."""
         a, b = self.support
         gap = self._differences([a], b)
@@ -138,7 +141,7 @@ class _Bounds:
         rebound = arb(1).max(2 * self.weight / self.least) if self.law.is_split else 1
         return self._calm() / (2 * (1 + sway) * rebound)
 
-    def face(self) -> Ball:
+    def face(self) -> arb:
         """Three or more: near the limit imitation outweighs replicating, and lowers π_max - x*·π."""
         others, count, calm = self.support[1:], len(self.support), self._calm()
         swing = _greatest(_range(self._differences([i], j)) for i in self.support for j in self.support)
@@ -151,7 +154,7 @@ class _Bounds:
         ties = arb_mat([[self.matrix[i][k] for k in self.support] for i in others] + [[1] * count])
         return calm.min(reach) / (1 + count * _norm(ties.inv()) * (swing / self.least + widest + 1))
 
-    def sink(self) -> Ball:
+    def sink(self) -> arb:
         """Any hyperbolic sink of the replicator, from the quadratic Lyapunov function of its linear part."""
         r, *others = self.support
         size, gaps = len(others), [self.matrix[i] for i in others]
@@ -170,7 +173,7 @@ class _Bounds:
             stray = stray.min(inner / (8 * drag + 1))
         return self.least * (inner / (4 * size)).min(stray / 2)
 
-    def region(self) -> tuple[int, Ball | None]:
+    def region(self) -> tuple[int, arb | None]:
         """A shape and its bound: None if there need be none, and not positive if no argument applies."""
         population = self.population
         if population.law.is_replicator and is_self_defeating(population.matrix, self.best):

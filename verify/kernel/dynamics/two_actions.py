@@ -1,15 +1,18 @@
 """Two actions, under every dynamic: the better action's share grows until the payoffs tie or it is alone."""
 
-from collections.abc import Callable
+from typing import Protocol
 
 from flint import fmpq
 
 from verify.exact.linear import Matrix, Vector
 from verify.exact.reals import Exact
 
-# The sign of a value that may hold symbols. With weakly=True, 1 may also stand for "not negative".
-Sign = Callable[..., int]
 _PURE = [[fmpq(1), fmpq(0)], [fmpq(0), fmpq(1)]]
+
+
+class Sign(Protocol):
+    def __call__(self, value: Exact, weakly: bool = False) -> int:
+        """The sign of a value that may hold symbols. Weakly, 1 may also stand for "not negative"."""
 
 
 def _edges(matrix: Matrix) -> list[Exact]:

@@ -13,6 +13,7 @@ from verify.exact.balls import Undecided
 from verify.exact.linear import Matrix
 from verify.exact.reals import Field
 from verify.kernel.dynamics.motion import Motion
+from verify.kernel.dynamics.scalars import N
 
 # A second of `--seconds` buys this much, which leaves room for a slower processor.
 WORK_PER_SECOND = 600_000
@@ -32,7 +33,7 @@ class Spent(GaveUp):
     """The budget is used up."""
 
 
-def series_work(motion: Motion, order: int) -> int:
+def series_work(motion: Motion[N], order: int) -> int:
     """For one Taylor series of the field, in balls."""
     nodes = motion.system.rows * (motion.size + 20) // 2 + 20 * (motion.dimension - motion.size)
     return nodes * (order + 3) * (order + 60) // 170

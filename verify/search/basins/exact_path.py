@@ -7,7 +7,6 @@ from itertools import chain, combinations, product
 from flint import fmpq
 
 from verify.base.errors import Rejected
-from verify.exact.expressions import is_readable
 from verify.exact.linear import Matrix, Vector, solve
 from verify.exact.reals import Exact, Field, floor
 from verify.kernel.dynamics.best_replies import End, Flow, Point, apply_move, combined
@@ -44,14 +43,11 @@ def _cones(flow: Flow, point: Point) -> Iterator[Matrix]:
 def _circles(flow: Flow, point: Point, history: Sequence[Move]) -> Iterator[Move]:
     """Proofs to try that the latest round repeats for ever."""
     for length in range(3, len(history) // 3 + 1):
-        if history[-2 * length : -length] == history[-length:] and all(
-            move[0] == "advance" for move in history[-length:]
-        ):
+        latest = list(history[-length:])
+        if history[-2 * length : -length] == latest and all(move.name == "advance" for move in latest):
             for corners, rounds in product(_cones(flow, point), (2, 8)):
-                moves = [move[1:] for move in history[-length:]] * rounds
-                texts = [list(map(str, corner)) for corner in corners]
-                if all(map(is_readable, chain(*texts))):
-                    yield ["circle", texts, moves]
+                if (move := Move("circle", rows=corners, advances=latest * rounds)).can_be_stored:
+                    yield move
             return
 
 
@@ -65,7 +61,7 @@ def walk(guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0) ->
         circles = _circles(flow, point, history) if shortcuts and count >= 16 and count.bit_count() == 1 else ()
         for move in chain(circles, guide.propose([point], history, shortcuts)):
             with suppress(Rejected):
-                result = apply_move(flow, [point], move, field)
+                result = apply_move(flow, [point], move.to_json(), field)
                 break
         else:
             raise GaveUp("no move applies")
@@ -77,10 +73,10 @@ def walk(guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0) ->
     raise GaveUp(f"after {MAX_MOVES:,} switches the path {seems}")
 
 
-def follow(guide: Guide, field: Field, start: Vector, budget: Budget) -> tuple[End, list[Move]]:
+def follow(guide: Guide, field: Field, start: Vector, budget: Budget) -> tuple[End, list[list[object]]]:
     moves = []
     for move, result in walk(guide, field, start):
-        moves.append(move)
+        moves.append(move.to_json())
         if isinstance(result, End):
             return result, moves
         budget.spend(move_work([result]))

@@ -6,8 +6,8 @@ from itertools import combinations
 
 from verify.base.errors import Rejected
 from verify.base.progress import tell
-from verify.exact.expressions import is_readable
 from verify.exact.reals import to_float
+from verify.kernel.dynamics.polytopes import split
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.subdivision import Subdivision
 from verify.search.basins.budget import Budget, GaveUp, Spent, move_work, volume_work
@@ -24,17 +24,16 @@ def _work_on(division: Subdivision, guide: Guide, history: Sequence[Move], budge
     while division.is_open and len(history) + len(made) < MAX_MOVES:
         budget.spend(move_work(division.piece.corners))
         for move in guide.propose(division.piece.corners, [*history, *made]):
-            if move[0] == "split":
-                move = ["split", [list(map(str, row)) for row in move[1]]]
-                if not all(is_readable(text) for row in move[1] for text in row if len(text) > 100):
+            if move.name == "split":
+                if not move.can_be_stored:
                     continue
                 # A cut for a shortcut is of use only if its first part, where the shortcut applies, is not empty.
-                parts = division.parts(move[1])
-                if sum(map(bool, parts)) < 2 or (set(move[1][0]) == {"0"} and not parts[0]):
+                parts = split(division.piece, move.rows)
+                if sum(map(bool, parts)) < 2 or (move.rows[0] is guide.zero and not parts[0]):
                     continue
                 return [*made, move], division.enqueue(parts)
             with suppress(Rejected):
-                division.apply(move)
+                division.apply(move.to_json())
                 made.append(move)
                 break
         else:
@@ -63,8 +62,8 @@ def subdivide(question: Question, budget: Budget) -> tuple[Subdivision, dict[str
             made, parts, reason = [], 0, str(error)
             if question.law.imitates and any(a == b for a, b in combinations(question.matrix, 2)):
                 reason = "copies of an action keep their proportions, so their limits vary with the start"
-        nodes.append(made)
-        histories += [[*history, *(move for move in made if move[0] != "split")]] * parts
+        nodes.append([move.to_json() for move in made])
+        histories += [[*history, *(move for move in made if move.name != "split")]] * parts
         covered += sum(to_float(share) for _, share in division.outcomes[settled:])
         budget.work -= volume_work(question.size, division.simplices - measured)
     return division, {"kind": "pieces", "pieces": nodes}, reason

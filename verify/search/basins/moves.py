@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 from flint import fmpq
 
 from verify.base.errors import Rejected
+from verify.exact.expressions import is_readable
 from verify.exact.linear import Matrix, dot
 from verify.exact.reals import Exact
 from verify.kernel.dynamics.best_replies import Flow, Point
@@ -15,13 +16,30 @@ from verify.kernel.dynamics.uniqueness import MAX_LISTED, Actions, cycle_growth,
 from verify.search.basins.budget import GaveUp, NotUnique
 from verify.search.basins.regions import supports
 
-Move = list[Any]
+
+class Move(NamedTuple):
+    name: str
+    actions: Actions = ()
+    until: int | None = None
+    rows: Matrix = ()  # the functions of a split, or the corners of a circle
+    advances: Sequence["Move"] = ()  # of a circle
+
+    def to_json(self) -> list[object]:
+        if not self.rows:
+            return [self.name, list(self.actions)] + ([] if self.until is None else [self.until])
+        advances = [[move.to_json()[1:] for move in self.advances]] if self.advances else []
+        return [self.name, [list(map(str, row)) for row in self.rows], *advances]
+
+    @property
+    def can_be_stored(self) -> bool:
+        """Whether a checker would read its numbers."""
+        return all(len(text) <= 100 or is_readable(text) for row in self.rows for text in map(str, row))
 
 
 def last_round(history: Sequence[Move]) -> Sequence[Move]:
     """The advances since the latest one was last made, if it has been."""
     for back in range(2, len(history) + 1):
-        if history[-back][0] != "advance":
+        if history[-back].name != "advance":
             break
         if history[-back] == history[-1]:
             return history[1 - back :]
@@ -29,7 +47,7 @@ def last_round(history: Sequence[Move]) -> Sequence[Move]:
 
 
 class Guide:
-    """`propose` gives the moves worth trying, best first. A piece that needs cutting gets ["split", rows]."""
+    """`propose` gives the moves worth trying, best first. A piece that needs cutting gets a split."""
 
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
@@ -56,18 +74,18 @@ class Guide:
         """Moves that stand for infinitely many switches, each with the rows that must be positive for it."""
         flow = self.flow
         found: list[tuple[Move, Matrix]] = []
-        circling = tuple(sorted({action for move in last_round(history) for action in move[1]}))
+        circling = tuple(sorted({action for move in last_round(history) for action in move.actions}))
         for after in range(flow.size) if len(tied) == 2 and len(support) == 1 else ():
             cycle = (support[0], after, sum(tied) - support[0])
             if after not in tied and (growth := cycle_growth(flow.matrix, cycle)) is not None:
                 ends = [flow.centre(unit, cycle, growth) for unit in self.units] if growth < 1 else []
                 outside = [j for j in flow.rows if j not in cycle] if ends and set(circling) == set(cycle) else []
-                found.append((["spiral", list(cycle)], self._leads(ends, cycle[0], outside)))
+                found.append((Move("spiral", cycle), self._leads(ends, cycle[0], outside)))
         return found + self._settling(circling if len(circling) > 3 else ())
 
     def _settling(self, support: Actions) -> list[tuple[Move, Matrix]]:
         try:
-            return [(["settle", list(support)], self.flow.attraction(support))]
+            return [(Move("settle", support), self.flow.attraction(support))]
         except Rejected:
             return []
 
@@ -77,7 +95,7 @@ class Guide:
         if shortcuts and not history:
             yield from (move for move, _ in self._settling(tuple(range(flow.size))))
         if not tied:
-            yield ["split", [[-entry for entry in unit[flow.size :]] for unit in self.units]]
+            yield Move("split", rows=[[-entry for entry in unit[flow.size :]] for unit in self.units])
             return
         present = flow.present(tied)
         support = self.way(present) if present else ()
@@ -85,17 +103,17 @@ class Guide:
             yield from (move for move, _ in self._settling(present))
             raise support.with_traceback(None)
         if not support or set(flow.gaining(support)) & set(tied):
-            yield ["stop", list(support)]
+            yield Move("stop", support)
             return
         if present != tied:
             raise NotUnique
         for move, rows in self._shortcuts(present, support, history) if shortcuts else ():
             yield move
             if rows and len(points) > 1:
-                yield ["split", [self.zero, *rows]]
+                yield Move("split", rows=[self.zero, *rows])
         gaining = flow.gaining(support)
         if not gaining:
-            yield ["arrive", list(support)]
+            yield Move("arrive", support)
             return
         leads = self._leads(self.units, support[0], gaining)
         rates = [flow.lead(flow.direction(support), j, support[0]) for j in gaining]
@@ -104,6 +122,6 @@ class Guide:
         soonest = list(map(min, times))
         for k, until in enumerate(gaining):
             if all(own[k] == least for own, least in zip(times, soonest, strict=True)):
-                yield ["advance", list(support), until]
+                yield Move("advance", support, until)
                 return
-        yield ["split", waits]
+        yield Move("split", rows=waits)

@@ -7,7 +7,7 @@ import flint
 from flint import arb
 
 from verify.base.errors import Rejected
-from verify.exact.balls import Ball, precision
+from verify.exact.balls import precision
 from verify.exact.reals import ball
 from verify.kernel.dynamics.enclosure import Enclosure
 from verify.kernel.dynamics.population import Population
@@ -23,7 +23,7 @@ MAX_HALVINGS = 14
 SERIES_IN_A_STEP = 5  # what a step costs, with its box and its plan
 
 
-def _log(number: Ball) -> float:
+def _log(number: arb) -> float:
     mantissa, exponent = number.mid().man_exp()
     return math.log(abs(int(mantissa))) + math.log(2) * max(int(exponent), -(10**300)) if mantissa else -math.inf
 
@@ -40,7 +40,7 @@ class _Attempt:
         self.steps: list[list[object]] = []
         self.caution = 1.0  # the share of a planned step that has lately been enclosed
 
-    def take(self, name: str, h: Ball, *actions: int, bits: int = 8, **options: Ball) -> None:
+    def take(self, name: str, h: arb, *actions: int, bits: int = 8, **options: arb) -> None:
         """A step, with its length cut to so many bits."""
         self.budget.charge(self.work)
         with precision(bits):
@@ -50,17 +50,17 @@ class _Attempt:
 
     def begin(self) -> None:
         motion = self.path.motion
-        fastest = arb(1) if motion.has_worst else max(abs(gap) for gap in motion.system.gaps)
+        fastest = arb(1) if motion.has_worst else max(abs(ball(gap)) for gap in self.path.population.gaps)
         self.take("begin", self.tolerance / (1 + fastest))
 
     @staticmethod
-    def _level(series: Sequence[Ball], error: Ball) -> Ball:
+    def _level(series: Sequence[arb], error: arb) -> arb:
         """Stop short of a switch by more than the enclosure's width. Just after one, the guard is rising."""
         margin = 4 * (series[0].rad() + error)
         room = (series[0].mid() - margin).mid()
         return room if room > margin else arb(0) if series[1].mid() < 0 else margin.mid()
 
-    def _switch(self, plan: Plan) -> None:
+    def _switch(self, plan: Plan[arb]) -> None:
         time = abs(plan.series[0]).upper() / abs(plan.series[1].mid())
         if not isinstance(plan.guard, tuple):
             self.take("drop", 8 * time, plan.guard or 0)

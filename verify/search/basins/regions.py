@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, islice
 
-from flint import arb_mat
+from flint import arb, arb_mat
 
-from verify.exact.balls import Ball, precision
+from verify.exact.balls import precision
 from verify.exact.reals import Exact, ball
 from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating, support_of
 from verify.kernel.dynamics.population import Population
@@ -20,9 +20,10 @@ def supports(actions: Sequence[int]) -> Iterator[tuple[int, ...]]:
     return chain(islice(proper, MAX_SUPPORTS), [tuple(actions)])
 
 
-def _may_be_equilibrium(matrix: list[list[Ball]], support: Sequence[int]) -> bool:
+def _may_be_equilibrium(matrix: list[list[arb]], support: Sequence[int]) -> bool:
     """A quick test in balls, to spare most supports the exact work."""
-    system = arb_mat([[*(matrix[i][k] for k in support), -1] for i in support] + [[1] * len(support) + [0]])
+    ties = [[*(matrix[i][k] for k in support), arb(-1)] for i in support]
+    system = arb_mat([*ties, [arb(1)] * len(support) + [arb(0)]])
     *shares, value = system.solve(arb_mat([[0]] * len(support) + [[1]]), nonstop=True).entries()
     if any(share < 0 for share in shares):
         return False

@@ -7,27 +7,28 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple
 
 from verify.kernel.dynamics.motion import Expansion, Mode, Motion, bernstein, integrals, scaled
+from verify.kernel.dynamics.scalars import N
 from verify.search.basins.budget import GaveUp
 
 Guard = tuple[int, int] | int  # a pair whose lead must stay positive, or a sliding action whose share must
 
 
-class Arithmetic(NamedTuple):
-    point: Callable[[Any], Any]  # a number without its radius
-    log: Callable[[Any], float]  # of its size; -inf at 0
-    exp: Callable[[float], Any]
+class Arithmetic(NamedTuple, Generic[N]):
+    point: Callable[[N], N]  # a number without its radius
+    log: Callable[[N], float]  # of its size; -inf at 0
+    exp: Callable[[float], N]
 
 
-class Plan(NamedTuple):
-    h: Any
+class Plan(NamedTuple, Generic[N]):
+    h: N
     guard: Guard | None = None  # what ends the step, if not accuracy
-    series: Sequence[Any] = ()
+    series: Sequence[N] = ()
 
 
-def _float(number: Any) -> float:
+def _float(number: N) -> float:
     return max(-1e300, min(1e300, float(number)))
 
 
@@ -36,7 +37,7 @@ def _log_sum(logs: Sequence[float]) -> float:
     return top if math.isinf(top) else top + math.log(sum(math.exp(term - top) for term in logs))
 
 
-def _polynomial(coefficients: Sequence[Any], t: Any) -> Any:
+def _polynomial(coefficients: Sequence[N], t: N) -> N:
     total = coefficients[-1]
     for coefficient in coefficients[-2::-1]:
         total = total * t + coefficient
@@ -58,12 +59,13 @@ def _first_root(control: list[float], start: float = 0.0, width: float = 1.0) ->
     return _first_root(right[::-1], start + width / 2, width / 2) if found is None else found
 
 
-class Stepper:
+class Stepper(Generic[N]):
     """In `plan`, `level(series, error)` gives how far a guard is from ending a step, given the error allowed in it."""
 
-    def __init__(self, motion: Motion, arithmetic: Arithmetic, log_tolerance: float) -> None:
+    def __init__(self, motion: Motion[N], arithmetic: Arithmetic[N], log_tolerance: float) -> None:
         self.motion, self.arithmetic, self.log_tolerance = motion, arithmetic, log_tolerance
-        sizes = [arithmetic.log(gap) for gap in motion.system.gaps if not gap == 0]  # noqa: SIM201
+        gaps = motion.system.gaps
+        sizes = [size for k in range(len(gaps)) if (size := arithmetic.log(gaps[k])) > -math.inf]
         # A weight further than this below the largest cannot matter.
         self.depth = max(sizes) - min(sizes) - log_tolerance
         self._terms: dict[tuple[int, int], list[list[tuple[int, float]]]] = {}
@@ -75,12 +77,12 @@ class Stepper:
             self._terms[pair] = [[(k, self.arithmetic.log(d)) for k, d in gap if side * d > 0] for side in (1, -1)]
         return self._terms[pair]
 
-    def _accurate(self, series: Sequence[Any], log_allowed: float, shift: int = 0) -> float:
+    def _accurate(self, series: Sequence[N], log_allowed: float, shift: int = 0) -> float:
         """The logarithm of the longest step over which the last terms stay within the allowance."""
         orders = (len(series) - 1, len(series) - 2)
         return min((log_allowed - self.arithmetic.log(series[k])) / (k + shift) for k in orders)
 
-    def _longest(self, expansion: Expansion, w: list[float]) -> float:
+    def _longest(self, expansion: Expansion[N], w: list[float]) -> float:
         log, sizes = self.arithmetic.log, [math.log(1 + abs(own)) for own in w]
         limits = [
             self._accurate(rate, self.log_tolerance + size, 1)
@@ -94,7 +96,9 @@ class Stepper:
             raise GaveUp("the path is at a rest point to within rounding, and it may not stay there")
         return min(slowest, *limits)
 
-    def plan(self, position: Sequence[Any], mode: Mode, expansion: Expansion, level: Callable[[Any, Any], Any]) -> Plan:
+    def plan(
+        self, position: Sequence[N], mode: Mode, expansion: Expansion[N], level: Callable[[Sequence[N], N], N]
+    ) -> Plan[N]:
         point, _, exp = self.arithmetic
         w = [_float(point(own)) for own in position]
         log_h, leads = self._longest(expansion, w), {}
@@ -124,22 +128,23 @@ class Stepper:
                 break
             log_h = max(limit, log_h - 1)
         plan = Plan(h)
-        guards: list[tuple[Guard, Sequence[Any], float]] = [
+        guards: list[tuple[Guard, Sequence[N], float]] = [
             *near,
             *zip(mode.best, expansion.mix, [0.0] * len(mode.best), strict=False),
         ]
         for guard, series, size in guards:
             start = level(series, exp(size + self.log_tolerance))
             if not start > 0:
-                return Plan(0, guard, series)
+                return Plan(self.motion.zero, guard, series)
             shifted = [start, *map(point, series[1:])]
             unit = exp(-size)
             root = _first_root(bernstein([_float(term * unit) for term in scaled(shifted, plan.h)]))
             if root is not None:
-                plan = Plan(self._polished(shifted, plan.h * root, plan.h), guard, series)
+                top, bottom = root.as_integer_ratio()
+                plan = Plan(self._polished(shifted, plan.h * top / bottom, plan.h), guard, series)
         return plan
 
-    def _polished(self, series: Sequence[Any], t: Any, longest: Any) -> Any:
+    def _polished(self, series: Sequence[N], t: N, longest: N) -> N:
         """Newton's method from a root in floats, unless it strays, as it may at a graze."""
         slopes = [k * term for k, term in enumerate(series)][1:]
         for _ in range(2 + int(math.log2(1 - self.log_tolerance / 16))):
