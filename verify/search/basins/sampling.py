@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from functools import partial
 from typing import Any
@@ -28,8 +27,7 @@ from verify.search.basins.floats.scheme import UNSETTLED
 from verify.search.basins.moves import Guide
 from verify.search.basins.regions import find_traps, full_tie
 
-CHUNK = 2_500
-CHUNKS_AT_A_TIME = 40
+BLOCK = 100_000
 NO_LIMIT = -2
 PRECISE_DIGITS = 16
 # Steps for one start that floats leave unsettled, and for all of them. They are not seconds, so that a seed always
@@ -39,11 +37,6 @@ STEPS_FOR_ONE, STEPS_FOR_ALL, EXACT_STEPS_FOR_ALL, MAX_FAILURES = 1_000, 5_000, 
 
 def _threads() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _in_floats(integrator: Integrator, starts: Any, threads: int) -> Any:
-    with ThreadPoolExecutor(threads) as pool:
-        return np.concatenate(list(pool.map(integrator, np.split(starts, range(CHUNK, len(starts), CHUNK)))))
 
 
 class Sorter:
@@ -64,7 +57,7 @@ class Sorter:
         self.steps, self.failures = EXACT_STEPS_FOR_ALL if self.guide else STEPS_FOR_ALL, 0
 
     def in_floats(self, starts: Any) -> Any:
-        return _in_floats(self.integrator, starts, _threads())
+        return self.integrator(starts, _threads())
 
     def _precisely(self, weights: Sequence[float]) -> int:
         exact = [fmpq(*weight.as_integer_ratio()) for weight in weights]
@@ -100,15 +93,15 @@ class Sorter:
 
 def _roughly(integrator: Integrator | None, starts: Any, threads: int) -> tuple[Any, Any]:
     """Each start's outcome in floats, and the starts that they leave unsettled. Without an integrator all cycle."""
-    outcomes = _in_floats(integrator, starts, threads) if integrator else np.full(len(starts), NO_LIMIT)
+    outcomes = integrator(starts, threads) if integrator else np.full(len(starts), NO_LIMIT)
     return outcomes.astype(np.int32), starts[outcomes == UNSETTLED]
 
 
 def _blocks(size: int, samples: int, seed: int) -> Iterator[tuple[Any, tuple[int, int]]]:
     """For each block of starts, the generator as it stands before it, and its shape. A worker needs no more."""
     source = np.random.default_rng(seed)
-    for done in range(0, samples, CHUNK * CHUNKS_AT_A_TIME):
-        shape = min(CHUNK * CHUNKS_AT_A_TIME, samples - done), size
+    for done in range(0, samples, BLOCK):
+        shape = min(BLOCK, samples - done), size
         yield deepcopy(source), shape
         source.standard_exponential(shape)
 

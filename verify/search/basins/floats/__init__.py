@@ -1,23 +1,31 @@
-"""Many paths in floats, in the logarithms of the weights, compiled by numba."""
+"""Many paths in floats, in the logarithms of the weights, compiled by numba.
+
+Ties leave directions in which nothing moves, or along which paths gather on a basin's boundary. There the errors of
+floats could carry any number of starts to a limit that they never reach. Two guards keep such arrivals from counting.
+Each path carries a bound on what rounding has added to it, and is given up once that matters. And arrivals are
+replayed with far shorter steps, pushed to either side by more than those steps' error, until the replays confirm them.
+"""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from math import log
 
 import numpy as np
 
 from verify.exact.reals import to_float
-from verify.kernel.dynamics.fields import STRAIGHTFORWARD
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.traps import Trap
-from verify.search.basins.floats.lanes import follow_in_lanes, program_of
-from verify.search.basins.floats.scheme import UNSETTLED, as_arrays
+from verify.search.basins.floats.lanes import TOO_SLOW, follow_in_lanes, program_of
+from verify.search.basins.floats.scheme import UNSETTLED, WIDEST_GAP, Accuracy, Floats, Integers, as_arrays
 from verify.search.basins.floats.single import follow_singly
 
-# Payoff gaps must lie between this and its inverse, so that no product of a few overflows.
-WIDEST_GAP = 1e130
 # Lanes measure every payoff from one row, which loses the digits of the small gaps beside the large.
 WIDEST_RATIO_IN_LANES = 1e7
+CHUNK = 2_500  # even, since a replay is a pair of rows
+MAX_STEPS = 2_000
+REPLAY_TOLERANCE = 1e-9
+SPOT_CHECKS = 3 ** np.arange(20) - 1  # ranks among the paths to one trap, from the one that took the most steps
 
 
 class Integrator:
@@ -27,16 +35,54 @@ class Integrator:
         system = population.system(to_float)
         sizes = [abs(own) for gap, own in zip(population.gaps, system.gaps, strict=True) if gap != 0] or [1.0]
         self.is_usable = bool(traps) and min(sizes) > 1 / WIDEST_GAP and max(sizes) < WIDEST_GAP
-        is_replicator = system.form == STRAIGHTFORWARD and population.weight == 1
-        if self.is_usable and is_replicator and max(sizes) < WIDEST_RATIO_IN_LANES * min(sizes):
-            self.follow = partial(follow_in_lanes, program_of(system), as_arrays(traps), tolerance)
-        else:
-            self.follow = partial(
-                follow_singly, system._replace(gaps=np.array(system.gaps)), as_arrays(traps), tolerance
-            )
+        ratio = max(sizes) / min(sizes) if self.is_usable else 1.0
+        is_smooth = self.is_usable and population.is_replicator and ratio < WIDEST_RATIO_IN_LANES
+        self.program = program_of(system) if is_smooth else None
+        self.system, self.traps = system._replace(gaps=np.array(system.gaps)), as_arrays(traps)
+        self.rough = Accuracy(tolerance, tie=2e-6, push=0.0, drift=tolerance, depth=30 + log(ratio), steps=MAX_STEPS)
+        self.fine = self.rough._replace(
+            tolerance=REPLAY_TOLERANCE, tie=REPLAY_TOLERANCE / 50, push=REPLAY_TOLERANCE, steps=10 * MAX_STEPS
+        )
 
-    def __call__(self, starts: Any) -> Any:
-        outcomes = np.full(len(starts), UNSETTLED, dtype=np.int64)
-        if self.is_usable:
-            self.follow(np.ascontiguousarray(starts, dtype=float), outcomes)
+    def _follow_chunk(self, accuracy: Accuracy, starts: Floats) -> Integers:
+        if self.program is None:
+            return follow_singly(self.system, self.traps, accuracy, starts)
+        ends = follow_in_lanes(self.program, self.traps, accuracy, starts)
+        slow = ends[:, 0] == TOO_SLOW
+        if accuracy.push:  # a pair stays together
+            slow = slow.reshape(-1, 2).any(axis=1).repeat(2)
+        if slow.any():
+            ends[slow] = follow_singly(self.system, self.traps, accuracy, starts[slow])
+        return ends
+
+    def _follow(self, accuracy: Accuracy, starts: Floats, threads: int) -> Integers:
+        """A row for each start: its outcome, and the steps taken."""
+        if len(starts) <= CHUNK:
+            return self._follow_chunk(accuracy, starts)
+        with ThreadPoolExecutor(threads) as pool:
+            chunks = np.split(starts, range(CHUNK, len(starts), CHUNK))
+            return np.concatenate(list(pool.map(partial(self._follow_chunk, accuracy), chunks)))
+
+    def replayed(self, starts: Floats, threads: int = 1) -> Integers:
+        """The outcomes that stand when the path is pushed one way, and then the other."""
+        one, other = self._follow(self.fine, starts.repeat(2, axis=0), threads)[:, 0].reshape(-1, 2).T
+        return np.where(one == other, one, UNSETTLED)
+
+    def __call__(self, starts: Floats, threads: int = 1) -> Integers:
+        if not self.is_usable:
+            return np.full(len(starts), UNSETTLED)
+        starts = np.ascontiguousarray(starts, dtype=float)
+        outcomes, steps = self._follow(self.rough, starts, threads).T.copy()
+        by_length = np.argsort(-steps.astype(np.int16), kind="stable")
+        ranked = outcomes[by_length]
+        groups = [by_length[ranked == trap] for trap in np.flatnonzero(np.bincount(ranked + 1)[1:])]
+        is_replayed, is_changed = np.zeros((2, len(starts)), dtype=bool)
+        doubted = [group[SPOT_CHECKS[len(group) > SPOT_CHECKS]] for group in groups]
+        while doubted and len(due := np.concatenate([own[~is_replayed[own]] for own in doubted])):
+            found = self.replayed(starts[due], threads)
+            is_replayed[due], is_changed[due], outcomes[due] = True, found != outcomes[due], found
+            # Errors need many steps to add up or to grow. So a changed outcome casts doubt on every longer path to
+            # that trap, and on three times as many shorter ones.
+            changes = [(group, np.flatnonzero(is_changed[group])) for group in groups]
+            doubted = [group[: 4 * (ranks[-1] + 1)] for group, ranks in changes if len(ranks)]
         return outcomes

@@ -4,7 +4,7 @@ The field is its recorded tape, replayed on rows of lanes. A lane whose path has
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,31 +15,39 @@ from verify.kernel.dynamics.motion import Chart, Mode, Motion
 from verify.kernel.dynamics.series import Tape
 from verify.search.basins.floats.scheme import (
     FIRST_STEP,
-    MAX_STEPS,
+    ROUNDING,
     TABLEAU,
     UNSETTLED,
+    WINDOW,
+    Accuracy,
+    Floats,
+    Integers,
     Traps,
     error_in,
+    has_stalled,
+    pushed,
     step_factor,
     trap_holding,
 )
 
 LANES = 128
+TOO_SLOW = -3  # the outcome of a path that lasts until the rounding of the rates could matter
 _STAGES = np.arange(7)
 _SUM, _PRODUCT, _QUOTIENT = range(3)
-# A weight below e^-60 of the largest is lost in rounding beside it, in a game of the scale that lanes are for.
+# Raising a weight to e^-60 of the largest adds far less to a rate than ROUNDING allows for.
 _FLOOR = -60.0
 
 
 class Program(NamedTuple):
     """Node k has row `size + k` of the values, and the inputs first[k] to first[k + 1] - 1."""
 
-    kind: Any
-    constant: Any
-    first: Any
-    inputs: Any
-    factors: Any
-    rates: Any  # the row of each action's growth rate
+    kind: Integers
+    constant: Floats
+    first: Integers
+    inputs: Integers
+    factors: Floats
+    rates: Integers  # the row of each action's growth rate
+    noise: float  # the most by which a rate is wrong
 
 
 def program_of(system: System) -> Program:
@@ -53,22 +61,25 @@ def program_of(system: System) -> Program:
         np.array([row[part] for node in nodes for part in node.inputs], dtype=np.int64),
         np.array([factor for node in nodes for factor in node.factors or [1] * len(node.inputs)], dtype=float),
         np.array([row[node] for node in rates]),
+        ROUNDING * max(system.gaps),
     )
 
 
 class _Room(NamedTuple):
-    """The last axis of each array is the lanes, but for `weights`."""
+    """The last axis of each array is the lanes, but for `marks` and `weights`."""
 
-    position: Any
-    trial: Any
-    stages: Any
-    values: Any
-    h: Any  # 0 in a lane that has just been given a start
-    error: Any
-    scratch: Any
-    start: Any
-    steps: Any
-    weights: Any
+    position: Floats
+    trial: Floats
+    stages: Floats
+    values: Floats
+    h: Floats  # 0 in a lane that has just been given a start
+    time: Floats
+    error: Floats
+    scratch: Floats
+    start: Integers
+    steps: Integers
+    marks: Floats
+    weights: Floats
 
 
 def _exp(power: float) -> float:
@@ -80,7 +91,7 @@ def _exp(power: float) -> float:
     return result
 
 
-def _combine(out: Any, constant: float, factors: Any, rows: Any, picks: Any, lanes: int) -> None:
+def _combine(out: Floats, constant: float, factors: Floats, rows: Floats, picks: Integers, lanes: int) -> None:
     """out = constant + Σ factors[k]·rows[picks[k]], three terms at a time, since storing costs more than adding."""
     last = len(picks) - 1
     if last < 0:
@@ -96,7 +107,7 @@ def _combine(out: Any, constant: float, factors: Any, rows: Any, picks: Any, lan
                 out[lane] += a * x[lane] + b * y[lane] + c * z[lane]
 
 
-def _fill(row: Any, value: float, lanes: int) -> None:
+def _fill(row: Floats, value: float, lanes: int) -> None:
     for lane in range(lanes):
         row[lane] = value
 
@@ -154,46 +165,65 @@ def _try_step(program: Program, room: _Room, tolerance: float, lanes: int) -> No
             _evaluate(program, room, stage + 1, lanes)
 
 
-def _begin(room: _Room, lane: int, logarithms: Any, start: int) -> None:
+def _begin(room: _Room, lane: int, logarithms: Floats, start: int) -> None:
     """A first step of length 0 then finds the start's weights and rates."""
-    room.start[lane], room.steps[lane], room.h[lane] = start, 0, 0.0
+    room.start[lane], room.steps[lane], room.h[lane], room.time[lane], room.marks[lane, -1] = start, 0, 0.0, 0.0, 0.0
     for k in range(len(room.position)):
         room.position[k, lane], room.stages[k, 0, lane] = logarithms[start, k], 0.0
 
 
-def _follow_all(program: Program, traps: Traps, tolerance: float, room: _Room, logarithms: Any, outcomes: Any) -> None:
-    size, lanes = len(room.position), min(len(room.h), len(logarithms))
+def _move(room: _Room, old: int, new: int) -> None:
+    room.start[new], room.steps[new], room.h[new] = room.start[old], room.steps[old], room.h[old]
+    room.time[new], room.marks[new, -1] = room.time[old], room.marks[old, -1]
+    for k in range(len(room.position)):
+        room.position[k, new], room.stages[k, 0, new] = room.position[k, old], room.stages[k, 0, old]
+        room.marks[new, k] = room.marks[old, k]
+
+
+def _follow_all(
+    program: Program, traps: Traps, accuracy: Accuracy, room: _Room, logarithms: Floats, ends: Integers
+) -> None:
+    size, lanes, latest = len(room.position), min(len(room.h), len(logarithms)), accuracy.drift / program.noise
     for lane in range(lanes):
         _begin(room, lane, logarithms, lane)
     taken = lanes
     while lanes:
-        _try_step(program, room, tolerance, lanes)
+        _try_step(program, room, accuracy.tolerance, lanes)
         for lane in range(lanes - 1, -1, -1):
-            trap, fastest = UNSETTLED, 0.0
+            outcome, fastest, steps = UNSETTLED, 0.0, room.steps[lane] + 1
             if room.error[lane] <= 1:
                 for k in range(size):
                     room.position[k, lane], room.stages[k, 0, lane] = room.trial[k, lane], room.stages[k, 6, lane]
                     room.weights[k], fastest = room.values[k, lane], max(fastest, abs(room.stages[k, 6, lane]))
-                trap = trap_holding(traps, room.weights, size)
-            room.h[lane] = room.h[lane] * step_factor(room.error[lane]) if room.steps[lane] else FIRST_STEP / fastest
-            room.steps[lane] += 1
-            if trap == UNSETTLED and room.steps[lane] < MAX_STEPS and room.h[lane] < 1e150:
+                for k in range(size if accuracy.push else 0):
+                    room.position[k, lane] = pushed(room.position[k, lane], k, room.start[lane], accuracy.push)
+                room.time[lane] += room.h[lane]
+                outcome = trap_holding(traps, room.weights, size) if room.time[lane] < latest else TOO_SLOW
+            room.h[lane] = room.h[lane] * step_factor(room.error[lane]) if steps > 1 else FIRST_STEP / fastest
+            room.steps[lane] = steps
+            if outcome == UNSETTLED and (
+                steps % WINDOW
+                or not (
+                    steps >= accuracy.steps
+                    or has_stalled(room.position[:, lane], room.time[lane], room.marks[lane], accuracy)
+                )
+            ):
                 continue
-            outcomes[room.start[lane]] = trap
+            ends[room.start[lane], 0], ends[room.start[lane], 1] = outcome, steps
             if taken < len(logarithms):
                 _begin(room, lane, logarithms, taken)
                 taken += 1
-                continue
-            lanes -= 1  # the last lane moves into this one
-            room.start[lane], room.steps[lane], room.h[lane] = room.start[lanes], room.steps[lanes], room.h[lanes]
-            for k in range(size):
-                room.position[k, lane], room.stages[k, 0, lane] = room.position[k, lanes], room.stages[k, 0, lanes]
+            else:
+                lanes -= 1
+                _move(room, lanes, lane)
 
 
-def follow_in_lanes(program: Program, traps: Traps, tolerance: float, starts: Any, outcomes: Any) -> None:
-    size = len(program.rates)
-    rows = [(size,), (size,), (size, 7), (size + len(program.kind),), (), (), ()]
-    position, trial, stages, values, h, error, scratch = (np.zeros((*shape, LANES)) for shape in rows)
+def follow_in_lanes(program: Program, traps: Traps, accuracy: Accuracy, starts: Floats) -> Integers:
+    size, ends = len(program.rates), np.zeros((len(starts), 2), dtype=np.int64)
+    rows = [(size,), (size,), (size, 7), (size + len(program.kind),), (), (), (), ()]
+    position, trial, stages, values, h, time, error, scratch = (np.zeros((*shape, LANES)) for shape in rows)
     start, steps = np.zeros((2, LANES), dtype=np.int64)
-    room = _Room(position, trial, stages, values, h, error, scratch, start, steps, np.zeros(size))
-    jit.compiled(_follow_all, floats=True)(program, traps, tolerance, room, np.log(starts), outcomes)
+    marks, weights = np.zeros((LANES, size + 1)), np.zeros(size)
+    room = _Room(position, trial, stages, values, h, time, error, scratch, start, steps, marks, weights)
+    jit.compiled(_follow_all, floats=True)(program, traps, accuracy, room, np.log(starts), ends)
+    return ends
