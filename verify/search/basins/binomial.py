@@ -1,14 +1,16 @@
 """Exact binomial bounds (Clopper and Pearson), rounded outwards. Floats find them, and balls confirm them."""
 
 import math
-from typing import Any
+from typing import TypeVar
 
 from flint import arb, fmpq
 
 from verify.exact.balls import precision
 
+Chance = TypeVar("Chance", float, arb)
 
-def _tail(hits: int, trials: int, chance: Any, first: Any) -> Any:
+
+def _tail(hits: int, trials: int, chance: Chance, first: Chance) -> Chance:
     """At least the probability of `hits` or more, given that of exactly `hits`, for a chance below hits / trials."""
     odds, term, total = chance / (1 - chance), first, 0 * first
     for count in range(hits, trials + 1):

@@ -1,14 +1,17 @@
-"""The reference: paths by Taylor series in mpmath, at any number of digits. They are not enclosed."""
+"""The reference: paths by Taylor series in mpmath, at any number of digits. They are not enclosed.
+
+A limit counts only if a run with fewer digits, and so with other errors, takes the same way there at the same time.
+"""
 
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cmp_to_key
+from functools import cache, cmp_to_key, partial
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq
-from mpmath import mp
+from mpmath import MPContext, mp, mpf
 from mpmath.libmp import from_man_exp
 
 from verify.exact.balls import precision
@@ -17,7 +20,7 @@ from verify.kernel.dynamics.fields import lead
 from verify.kernel.dynamics.motion import Chart, Mode, Motion, integrals
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.traps import Trap
-from verify.search.basins.budget import Budget, GaveUp, NotUnique
+from verify.search.basins.budget import Budget, GaveUp, NotUnique, series_work
 from verify.search.basins.regions import full_tie
 from verify.search.basins.stepping import Arithmetic, Guard, Stepper
 from verify.search.basins.ties import MAX_TIED, NO_WAY, SEVERAL_WAYS, way_on
@@ -26,16 +29,26 @@ FEWEST_DIGITS, MOST_DIGITS = 8, 300
 SPARE_DIGITS = 10
 # Below this a weight's logarithm is kept, but the weight counts as 0.
 NEGLIGIBLE = -(10**7)
+WINDOW = 64  # steps between two tests for a stall
+SLOWER_THAN_BALLS = 7
 
 _parts = attrgetter("_mpf_")  # sign, mantissa, exponent and length
 
 
-def to_mpf(value: Exact) -> Any:
+@cache
+def _context(digits: int) -> MPContext:
+    """Its numbers keep this precision, whatever mpmath's own is in any thread."""
+    context = MPContext()
+    context.dps = digits
+    return context
+
+
+def to_mpf(value: Exact, mp: MPContext = mp) -> mpf:
     with precision(mp.prec + 10):
         return mp.mpf(tuple(map(int, ball(value).mid().man_exp())))
 
 
-def _dot(left: Sequence[Any], right: Sequence[Any]) -> Any:
+def _dot(mp: MPContext, left: Sequence[mpf], right: Sequence[mpf]) -> mpf:
     """mp.fdot for finite reals, in a third of the time. Most of a path's time is spent here."""
     products = [
         (m * n if s == t else -m * n, e + f)
@@ -50,57 +63,65 @@ def _dot(left: Sequence[Any], right: Sequence[Any]) -> Any:
     return mp.make_mpf(from_man_exp(total, unit, bits, "n"))
 
 
-def _exp(power: Any) -> Any:
-    return mp.exp(power) if power > NEGLIGIBLE else mp.zero
-
-
-def _log(number: Any) -> float:
+def _log(number: mpf) -> float:
     _, mantissa, exponent, _ = _parts(number)
     return math.log(mantissa) + exponent * math.log(2) if mantissa else -math.inf
 
 
 class Stretch(NamedTuple):
-    time: Any
-    position: list[Any]
-    rates: list[list[Any]]
+    time: mpf
+    position: list[mpf]
+    rates: list[list[mpf]]
     mode: Mode
 
 
 class Path:
-    """Call its methods under `mp.workdps(path.working_digits)`."""
-
     def __init__(self, population: Population, digits: int) -> None:
-        self.digits, self.working_digits = digits, digits + SPARE_DIGITS
+        self.digits, self.mp = digits, _context(digits + SPARE_DIGITS)
+        self.number, self.dot = partial(to_mpf, mp=self.mp), partial(_dot, self.mp)
+        self.motion = motion = Motion(population.system(self.number), self.dot, self._exp, self._log)
+        self.stepper = Stepper(motion, Arithmetic(lambda number: number, _log, self.mp.exp), -digits * math.log(10))
+        self.position, self.chart = motion.start(list(map(self.number, population.start)))
+        self.time = self.mp.zero
         self.stretches: list[Stretch] = []
-        with mp.workdps(self.working_digits):
-            self.motion = motion = Motion(population.system(to_mpf), _dot, _exp, lambda x: mp.log(abs(x)))
-            self.stepper = Stepper(motion, Arithmetic(lambda number: number, _log, mp.exp), -digits * math.log(10))
-            self.position, self.chart = motion.start(list(map(to_mpf, population.start)))
-            self.time = mp.zero
+        # Two runs could both round a path onto a tie of the game, and agree. So each step is pushed off it, by more
+        # than rounding, in a direction that no tie shares.
+        self.pushes = [self.mp.mpf(10) ** (2 - self.mp.dps) * math.sin((k + 1) ** 2) for k in range(motion.size)]
         self.mode: Mode | None = None
         self.guard: Guard | None = None  # what ended the last step
 
-    def _rechart(self, plain: Sequence[int]) -> list[Any]:
+    def _exp(self, power: mpf) -> mpf:
+        return self.mp.exp(power) if power > NEGLIGIBLE else self.mp.zero
+
+    def _log(self, number: mpf) -> mpf:
+        return self.mp.log(abs(number))
+
+    def _rechart(self, plain: Sequence[int]) -> list[mpf]:
         """Anchors the position at the commonest action, and returns the state."""
         chart = Chart(max(range(self.motion.size), key=self.position.__getitem__), tuple(plain))
         self.position, self.chart = self.motion.recharted(self.position, self.chart, chart), chart
         return self.motion.state(self.position, chart)
 
-    def shares_at(self, time: Any) -> list[Any]:
+    def logarithms_at(self, time: mpf) -> list[mpf]:
+        """Of the weights, if the largest is 1."""
         logarithms = self.position_at(time)[: self.motion.size]
-        weights = [_exp(w - max(logarithms)) for w in logarithms]
+        top = max(logarithms)
+        return [w - top for w in logarithms]
+
+    def shares_at(self, time: mpf) -> list[mpf]:
+        weights = list(map(self._exp, self.logarithms_at(time)))
         return [weight / sum(weights) for weight in weights]
 
-    def position_at(self, time: Any) -> list[Any]:
+    def position_at(self, time: mpf) -> list[mpf]:
         if not self.stretches:
             return self.position
         start, position, rates, _ = self.stretches[bisect_right(self.stretches, time, key=lambda own: own.time) - 1]
-        powers = integrals(time - start, len(rates[0]))
-        return [w + _dot(rate, powers) for w, rate in zip(position, rates, strict=True)]
+        powers = integrals(-start + time, len(rates[0]))  # the left operand sets the precision
+        return [w + self.dot(rate, powers) for w, rate in zip(position, rates, strict=True)]
 
-    def _from_tie(self, state: Sequence[Any], known: Sequence[int]) -> tuple[int, ...]:
+    def _from_tie(self, state: Sequence[mpf], known: Sequence[int]) -> tuple[int, ...]:
         """The best responses from here on. `known` are tied for best, and so is whatever is very near them."""
-        motion = self.motion
+        motion, mp = self.motion, self.mp
 
         def is_near(j: int) -> bool:
             size = mp.fdot(map(abs, motion.gap(known[0], j)), state[: motion.size])
@@ -123,11 +144,11 @@ class Path:
             raise GaveUp("the path meets a tie of best responses from which the way on is not clear")
         return tuple(best[:count])
 
-    def _first_mode(self, state: Sequence[Any]) -> Mode:
+    def _first_mode(self, state: Sequence[mpf]) -> Mode:
         system = self.motion.system
 
         def compare(a: int, b: int) -> int:
-            return int(mp.sign(lead(system, a, b, state)))
+            return int(self.mp.sign(lead(system, a, b, state)))
 
         order = sorted(range(system.rows), key=cmp_to_key(compare))
         return Mode(
@@ -135,49 +156,72 @@ class Path:
             order[0] if self.motion.has_worst else None,
         )
 
-    def _switched(self, mode: Mode, guard: Guard, state: Sequence[Any]) -> Mode:
+    def _switched(self, mode: Mode, guard: Guard, state: Sequence[mpf]) -> Mode:
         if not isinstance(guard, tuple):
             return mode._replace(best=tuple(b for b in mode.best if b != guard))
         if guard[0] not in mode.best:
             return mode._replace(worst=guard[0])
         return mode._replace(best=self._from_tie(state, [*mode.best, guard[1]]))
 
+    def _has_stalled(self) -> bool:
+        """Whether nothing can move but weights that count as 0, or all that moves is the steps' error."""
+        if not self.stretches:
+            return False
+        _, position, rates, _ = self.stretches[-1]
+        if all(rate[0] <= 0 if w <= NEGLIGIBLE else not any(rate) for w, rate in zip(position, rates, strict=True)):
+            return True
+        if len(self.stretches) % WINDOW or self.time > 3 * (since := self.stretches[-WINDOW].time):
+            return False  # while the steps still grow, a slow phase may yet come to light
+        noise = 10.0 ** (2 - self.digits)
+        pairs = zip(self.logarithms_at(since), self.logarithms_at(self.time), strict=True)
+        return all(now < min(then, -self.stepper.depth) or abs(now - then) < noise for then, now in pairs)
+
+    def _sees_leads(self, state: Sequence[mpf], mode: Mode) -> bool:
+        """False if the best response could change without a sign of it, among weights that count as 0."""
+        gaps = (self.motion.gap(a, b) for a, b in self.motion.guards(mode) if a in mode.best)
+        return all(state[: self.motion.size]) or all(
+            min(gap) >= 0 or any(d and weight for d, weight in zip(gap, state, strict=False)) for gap in gaps
+        )
+
+    def _step(self, state: Sequence[mpf], budget: Budget) -> None:
+        order = max(8, self.digits * 9 // 10)
+        budget.spend(SLOWER_THAN_BALLS * series_work(self.motion, order))
+        mode = self.mode or self._first_mode(state)
+        self.mode = mode = mode if self.guard is None else self._switched(mode, self.guard, state)
+        if self.chart.plain != mode.best:
+            state = self._rechart(mode.best)
+        if not self._sees_leads(state, mode):
+            raise GaveUp("the best response turns on shares that are too small to compare")
+        try:
+            expansion = self.motion.expand(state, mode, self.chart, order)
+        except ZeroDivisionError:
+            raise GaveUp("the path meets a point at which the dynamic is singular") from None
+        h, self.guard, _ = self.stepper.plan(self.position, mode, expansion, lambda own, error: max(own[0], 0) + error)
+        self.stretches.append(Stretch(self.time, self.position, expansion.rates, mode))
+        self.time += h
+        powers = integrals(h, len(expansion.rates[0]))
+        self.position = [w + self.dot(rate, powers) for w, rate in zip(self.position, expansion.rates, strict=True)]
+        for k, push in enumerate(self.pushes):
+            if k != self.chart.anchor:
+                self.position[k] += push * (1 + abs(self.position[k]))
+
     def follow(self, traps: Sequence[Trap], budget: Budget) -> Trap:
         """Go on until the path is in a trap. Raises GaveUp."""
-        motion = self.motion
-        with mp.workdps(self.working_digits):
-            tests = [trap.test(to_mpf) for trap in traps]
-            while True:
-                state = self._rechart(self.chart.plain)
-                for trap, test in zip(traps, tests, strict=True):
-                    if test(state):
-                        return trap
-                budget.spend()
-                mode = self.mode or self._first_mode(state)
-                self.mode = mode = mode if self.guard is None else self._switched(mode, self.guard, state)
-                if self.chart.plain != mode.best:
-                    state = self._rechart(mode.best)
-                try:
-                    expansion = motion.expand(state, mode, self.chart, max(8, self.digits * 9 // 10))
-                except ZeroDivisionError:
-                    raise GaveUp("the path meets a point at which the dynamic is singular") from None
-                h, self.guard, _ = self.stepper.plan(
-                    self.position, mode, expansion, lambda own, error: max(own[0], 0) + error
-                )
-                self.stretches.append(Stretch(self.time, self.position, expansion.rates, mode))
-                powers = integrals(h, len(expansion.rates[0]))
-                self.position = [w + _dot(rate, powers) for w, rate in zip(self.position, expansion.rates, strict=True)]
-                self.time += h
+        tests = [trap.test(self.number) for trap in traps]
+        while True:
+            state = self._rechart(self.chart.plain)
+            for trap, test in zip(traps, tests, strict=True):
+                if test(state):
+                    return trap
+            if self._has_stalled():
+                raise GaveUp("the path comes to rest, as far as its digits show, in no region that provably holds it")
+            self._step(state, budget)
 
 
-def _agree(coarse: Path, fine: Path) -> bool:
-    """Whether rounding has had no say: the two paths are at one place when the first of them arrives."""
-    with mp.workdps(fine.working_digits):
-        time, size = min(coarse.time, fine.time), fine.motion.size
-        first, second = (
-            [w - max(own[:size]) for w in own[:size]] for own in (coarse.position_at(time), fine.position_at(time))
-        )
-        return all(abs(a - b) < (1 + abs(b)) / 100 for a, b in zip(first, second, strict=True))
+def agree(coarse: Path, fine: Path, time: mpf) -> bool:
+    """Whether the two runs are at one place at that time, so that their errors have had no say."""
+    pairs = zip(coarse.logarithms_at(time), fine.logarithms_at(time), strict=True)
+    return all(abs(a - b) < (1 + abs(b)) / 100 for a, b in pairs)
 
 
 def settle(population: Population, traps: Sequence[Trap], digits: int, budget: Budget) -> tuple[Trap, int]:
@@ -192,7 +236,7 @@ def settle(population: Population, traps: Sequence[Trap], digits: int, budget: B
     coarse, guess = follow(max(FEWEST_DIGITS, digits // 3))
     while True:
         fine, trap = follow(digits)
-        if trap.support == guess.support and _agree(coarse, fine):
+        if trap.support == guess.support and agree(coarse, fine, min(coarse.time, fine.time)):
             return trap, digits
         if 2 * digits > MOST_DIGITS:
             raise GaveUp(f"the path still depends on rounding at {digits} digits")

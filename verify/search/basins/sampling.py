@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import partial
-from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -15,15 +14,14 @@ from verify.base.progress import Progress
 from verify.exact.linear import Vector
 from verify.exact.reals import Exact
 from verify.kernel.dynamics.best_replies import Flow
-from verify.kernel.dynamics.claims import decimal, grouped, head
-from verify.kernel.dynamics.population import Population
+from verify.kernel.dynamics.claims import BasinRow, SharesClaim, decimal, grouped, head
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.traps import has_closed_orbits
 from verify.search.basins import exact_path, precise
 from verify.search.basins.binomial import lower_bound, upper_bound
 from verify.search.basins.budget import Budget, GaveUp
 from verify.search.basins.floats import Integrator
-from verify.search.basins.floats.scheme import UNSETTLED
+from verify.search.basins.floats.scheme import UNSETTLED, Floats, Integers
 from verify.search.basins.moves import Guide
 from verify.search.basins.regions import find_traps, full_tie
 
@@ -33,6 +31,9 @@ PRECISE_DIGITS = 16
 # Steps for one start that floats leave unsettled, and for all of them. They are not seconds, so that a seed always
 # gives the same answer. The precise path is not tried again once it has failed several times more than it has helped.
 STEPS_FOR_ONE, STEPS_FOR_ALL, EXACT_STEPS_FOR_ALL, MAX_FAILURES = 1_000, 5_000, 100_000, 2
+
+Block = tuple[np.random.Generator, tuple[int, int]]  # the generator as it stands before some starts, and their shape
+Rough = tuple[Integers, Floats]  # each start's outcome in floats, and the starts that they leave unsettled
 
 
 def _threads() -> int:
@@ -46,17 +47,17 @@ class Sorter:
         """With `face`, a point inside it, starts give weights to that face's actions alone."""
         self.question = question
         centre = face or [fmpq(1, question.size)] * question.size
-        self.population = Population(question.form, question.weight, question.matrix, centre, merge=False)
+        self.population = question.population(centre, merge=False)
         self.traps = find_traps(self.population)
         reachable = self.traps + full_tie(self.population, fmpq(1, 10**4))
         self.limits = [self.population.lifted(trap.limit) for trap in reachable]
         # Starts within the path's error of a boundary can be misplaced. This keeps them to about one in a whole run.
         self.integrator = Integrator(self.population, reachable, tolerance=min(1e-4, 10 / samples))
-        self.all_cycle = self.population.is_replicator and has_closed_orbits(question.matrix)
-        self.guide = Guide(Flow(question.matrix)) if question.weight == 0 else None
+        self.all_cycle = question.law.is_replicator and has_closed_orbits(question.matrix)
+        self.guide = Guide(Flow(question.matrix)) if question.law.is_linear else None
         self.steps, self.failures = EXACT_STEPS_FOR_ALL if self.guide else STEPS_FOR_ALL, 0
 
-    def in_floats(self, starts: Any) -> Any:
+    def in_floats(self, starts: Floats) -> Integers:
         return self.integrator(starts, _threads())
 
     def _precisely(self, weights: Sequence[float]) -> int:
@@ -66,7 +67,7 @@ class Sorter:
             if self.guide:
                 limit = exact_path.follow(self.guide, question.field, start, budget)[0].limit
             else:
-                population = Population(question.form, question.weight, question.matrix, start, merge=False)
+                population = question.population(start, merge=False)
                 limit = precise.settle(population, self.traps, PRECISE_DIGITS, budget)[0].limit
         except GaveUp:
             self.failures += budget.is_spent() or not self.guide
@@ -78,7 +79,7 @@ class Sorter:
             self.limits.append(limit)
         return NO_LIMIT if limit is None else self.limits.index(limit)
 
-    def finish(self, outcomes: Any, unsettled: Any) -> Any:
+    def finish(self, outcomes: Integers, unsettled: Floats) -> Integers:
         """Follow the `unsettled` starts precisely. They share one budget, so this runs in one place and in order."""
         numbers = np.flatnonzero(outcomes == UNSETTLED) if self.guide or self.limits else ()
         for number, start in zip(numbers, unsettled, strict=False):
@@ -87,18 +88,15 @@ class Sorter:
             outcomes[number] = self._precisely(start.tolist())
         return outcomes
 
-    def __call__(self, starts: Any) -> Any:
-        return self.finish(*_roughly(None if self.all_cycle else self.integrator, starts, _threads()))
 
-
-def _roughly(integrator: Integrator | None, starts: Any, threads: int) -> tuple[Any, Any]:
-    """Each start's outcome in floats, and the starts that they leave unsettled. Without an integrator all cycle."""
+def _roughly(integrator: Integrator | None, starts: Floats, threads: int) -> Rough:
+    """Without an integrator all cycle."""
     outcomes = integrator(starts, threads) if integrator else np.full(len(starts), NO_LIMIT)
     return outcomes.astype(np.int32), starts[outcomes == UNSETTLED]
 
 
-def _blocks(size: int, samples: int, seed: int) -> Iterator[tuple[Any, tuple[int, int]]]:
-    """For each block of starts, the generator as it stands before it, and its shape. A worker needs no more."""
+def _blocks(size: int, samples: int, seed: int) -> Iterator[Block]:
+    """A worker draws its own starts. Which are replayed depends on the block, so its size is fixed."""
     source = np.random.default_rng(seed)
     for done in range(0, samples, BLOCK):
         shape = min(BLOCK, samples - done), size
@@ -106,7 +104,7 @@ def _blocks(size: int, samples: int, seed: int) -> Iterator[tuple[Any, tuple[int
         source.standard_exponential(shape)
 
 
-def _follow(integrators: Sequence[Integrator | None], threads: int, block: tuple[Any, tuple[int, int]]) -> list[Any]:
+def _follow(integrators: Sequence[Integrator | None], threads: int, block: Block) -> list[Rough]:
     """Independent exponential weights are uniform on the simplex once they are scaled to sum to 1."""
     starts = np.maximum(deepcopy(block[0]).standard_exponential(block[1]), np.finfo(float).tiny)
     return [_roughly(integrator, starts, threads) for integrator in integrators]
@@ -137,7 +135,7 @@ def sample(
     confidence: Exact,
     cluster: Workers,
     progress: Progress,
-) -> tuple[dict[str, Any], str]:
+) -> tuple[SharesClaim, str]:
     """The answer, and why starts are undecided. A `rival` is the same game under a dynamic to compare with."""
     progress("Finding the regions that hold paths, and compiling if this is the first time")
     sorter, other = Sorter(question, samples), rival and Sorter(rival, samples)
@@ -147,17 +145,18 @@ def sample(
         counts[outcome] += count
     risk = (1 - confidence) / 2
 
-    def bounds(certain: int, possible: int) -> dict[str, str]:
+    def bounds(certain: int, possible: int) -> tuple[str, str]:
         low, high = lower_bound(certain, samples, risk), upper_bound(certain + possible, samples, risk)
-        return {"low": decimal(low), "high": decimal(high, up=True)}
+        return decimal(low), decimal(high, up=True)
 
-    found = grouped(question, [(sorter.limits[outcome], count) for outcome, count in counts.items() if outcome >= 0])
-    answer = {
+    def row(limit: Vector, count: int) -> BasinRow:
+        low, high = bounds(count, counts[UNSETTLED])
+        return BasinRow(limit=list(map(str, limit)), share=None, low=low, high=high, count=count)
+
+    found = grouped(question, [(sorter.limits[outcome], fmpq(n)) for outcome, n in counts.items() if outcome >= 0])
+    answer: SharesClaim = {
         **head(question),
-        "basins": [
-            {"limit": list(map(str, limit)), "share": None, **bounds(sum(hits), counts[UNSETTLED]), "count": sum(hits)}
-            for limit, hits in found
-        ],
+        "basins": [row(limit, sum(map(int, hits))) for limit, hits in found],
         "undecided": str(fmpq(counts[UNSETTLED] + counts[NO_LIMIT], samples)),
         "no_limit": str(fmpq(counts[NO_LIMIT], samples)),
         "confidence": decimal(confidence),
@@ -168,7 +167,8 @@ def sample(
     if rival and other:
         same = sum(n for (a, b), n in pairs.items() if min(a, b) >= 0 and sorter.limits[a] == other.limits[b])
         unknown = sum(n for pair, n in pairs.items() if UNSETTLED in pair and NO_LIMIT not in pair)
-        answer["overlap"] = {**head(rival), **bounds(same, unknown), "count": same}
+        low, high = bounds(same, unknown)
+        answer["overlap"] = {**head(rival), "low": low, "high": high, "count": same}
     if sorter.limits and not sorter.integrator.is_usable:
         return answer, "the payoffs are beyond the range of floats, and precise paths are slow"
-    return answer, "their paths reached no region that provably holds them"
+    return answer, "their paths reached no region that provably holds them, or might owe that to numerical error"

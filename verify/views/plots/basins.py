@@ -1,26 +1,32 @@
 """`verify basin --plot`: shares over time, and a simplex coloured by basin."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import cycle, product
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from flint import fmpq
+from numpy.typing import NDArray
 
 from verify.base.errors import InputError, brief
 from verify.exact.linear import Vector
 from verify.exact.reals import to_float
 from verify.games.arrays import rows_of
 from verify.games.game import Game
+from verify.kernel.dynamics.claims import PathClaim, SharesClaim
 from verify.kernel.dynamics.equilibria import equaliser, is_equilibrium
 from verify.kernel.dynamics.question import Question
+from verify.search.basins.floats.scheme import Floats, Integers
 from verify.search.basins.regions import supports
 from verify.search.basins.sampling import Sorter
 from verify.views import basin_words as wording
 from verify.views.plots.canvas import COLOURS, Canvas, label
 from verify.views.plots.traces import Trace, trace
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
 PIXELS, PIXELS_WITH_CYCLES = 260, 90
@@ -30,7 +36,7 @@ TRACE_WEIGHT = 1e-12
 PATH_STEPS, SKETCH_STEPS = 1500, 80
 
 
-def _read_face(face: Any, names: Sequence[str]) -> list[int]:
+def _read_face(face: object, names: Sequence[str]) -> list[int]:
     chosen = [str(item).strip() for item in (face.split(",") if isinstance(face, str) else rows_of(face) or ())]
     lookup = {str(k + 1): k for k in range(len(names))} | {name: k for k, name in enumerate(names)}
     if len(chosen) != 3 or len({lookup[item] for item in chosen if item in lookup}) != 3:
@@ -38,14 +44,14 @@ def _read_face(face: Any, names: Sequence[str]) -> list[int]:
     return [lookup[item] for item in chosen]
 
 
-def _pale(colour: str) -> Any:
+def _pale(colour: str) -> Floats:
     return 1 - 0.4 * (1 - np.array(list(bytes.fromhex(colour[1:]))) / 255)
 
 
 class Picture:
     """Construction refuses what cannot be drawn, before any long work."""
 
-    def __init__(self, question: Question, game: Game, path: str | os.PathLike[str] | None, face: Any) -> None:
+    def __init__(self, question: Question, game: Game, path: str | os.PathLike[str] | None, face: object) -> None:
         if path is None:
             raise InputError("--face chooses what --plot shows, so it needs --plot")
         self.canvas, self.question, self.names, self.title = Canvas(path), question, game.actions[0], game.title
@@ -53,7 +59,7 @@ class Picture:
         if question.start is None and self.face is None and question.size != 2:
             raise InputError("a picture of basins shows three actions: choose them with --face, or a start with --from")
 
-    def _shares_over_time(self, axes: Any, path: Trace) -> None:
+    def _shares_over_time(self, axes: "Axes", path: Trace) -> None:
         is_still = len(path.times) == 1
         times, shares = (np.array([0.0, 1.0]), path.shares.repeat(2, axis=0)) if is_still else path[:2]
         for k, (name, colour) in enumerate(zip(self.names, cycle(COLOURS))):
@@ -69,7 +75,7 @@ class Picture:
         if len(moved) and times[-1] > 1000 * times[moved[0]]:  # the path has several scales of time
             axes.set_xscale("log")
             axes.set_xlim(times[moved[0]] / 10, times[-1])
-        is_rescaled = self.question.weight == 1 and self.question.dynamic != "replicator"
+        is_rescaled = self.question.law.is_replicator and self.question.dynamic != "replicator"
         axes.set(
             xlabel="time, on the replicator's clock" if is_rescaled else "time", ylabel="share", ylim=(-0.02, 1.02)
         )
@@ -77,7 +83,7 @@ class Picture:
             loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=6, frameon=False, fontsize="small", columnspacing=1
         )
 
-    def _line(self, axes: Any, answer: Mapping[str, Any]) -> None:
+    def _line(self, axes: "Axes", answer: SharesClaim) -> None:
         """Two actions: the first one's share over time, from several starts."""
         limits = [list(map(self.question.field.read, basin["limit"])) for basin in answer["basins"]]
         for limit, colour in zip(limits, COLOURS, strict=False):
@@ -92,14 +98,14 @@ class Picture:
         by_action = dict(zip(face, weights, strict=True))
         return [fmpq(by_action.get(k, 0), sum(weights)) for k in range(self.question.size)]
 
-    def _colour_basins(self, axes: Any, face: Sequence[int]) -> Sequence[Vector]:
+    def _colour_basins(self, axes: "Axes", face: Sequence[int]) -> Sequence[Vector]:
         """Returns the limits that attract."""
         from matplotlib.patches import Patch
 
-        everywhere = self.question.dynamic == "best-response"
+        everywhere = not self.question.law.imitates
         sorter = Sorter(self.question, PIXELS**2, None if everywhere else self._on_face(face, [1, 1, 1]))
 
-        def outcomes(pixels: int) -> tuple[Any, Any]:
+        def outcomes(pixels: int) -> tuple[NDArray[np.bool_], Integers]:
             across, up = np.meshgrid(*[(np.arange(pixels) + 0.5) / pixels] * 2)
             shares = np.stack([1 - across - up / 2, across - up / 2, up], axis=-1).reshape(-1, 3)
             inside = (shares > 0).all(axis=1)
@@ -125,17 +131,17 @@ class Picture:
         axes.legend(handles=patches, title="Where starts go", ncols=2, **below)
         return sorter.limits
 
-    def _draw_path(self, axes: Any, face: Sequence[int], path: Trace, **style: Any) -> None:
+    def _draw_path(self, axes: "Axes", face: Sequence[int], path: Trace, color: str, linewidth: float) -> None:
         own = path.shares[:, face]
         own = own[own.sum(axis=1) > 0]
         points = own / own.sum(axis=1, keepdims=True) @ CORNERS
-        axes.plot(*points.T, **style)
+        axes.plot(*points.T, color=color, linewidth=linewidth)
         with suppress(IndexError):  # it hardly moves
             ahead = np.flatnonzero(np.linalg.norm(points - points[0], axis=1) > 0.04)[0]
-            arrow = {"arrowstyle": "-|>", "color": style["color"], "shrinkA": 0, "shrinkB": 0, "linewidth": 0.1}
+            arrow = {"arrowstyle": "-|>", "color": color, "shrinkA": 0, "shrinkB": 0, "linewidth": 0.1}
             axes.annotate("", points[ahead], points[ahead - 1], arrowprops=arrow)
 
-    def _simplex(self, axes: Any, face: Sequence[int], path: Trace | None) -> None:
+    def _simplex(self, axes: "Axes", face: Sequence[int], path: Trace | None) -> None:
         from matplotlib.legend import Legend
 
         question, limits = self.question, self._colour_basins(axes, face)
@@ -151,7 +157,7 @@ class Picture:
         points = filter(None, (equaliser(question.matrix, support) for support in supports(sorted(face))))
         marks = {}
         for point in points:
-            if question.dynamic != "best-response" or is_equilibrium(question.matrix, range(question.size), point):
+            if question.law.imitates or is_equilibrium(question.matrix, range(question.size), point):
                 place = np.array([to_float(point[k]) for k in face]) @ CORNERS
                 kind, fill = ("attractor", "black") if point in limits else ("rest point", "white")
                 (marks[kind],) = axes.plot(*place, "o", color=fill, markeredgecolor="black", markersize=8, zorder=5)
@@ -164,16 +170,16 @@ class Picture:
         axes.set(xlim=(-0.12, 1.12), ylim=(-0.08, 0.97))
         axes.axis("off")
 
-    def save(self, answer: Mapping[str, Any]) -> None:
+    def save(self, answer: PathClaim | SharesClaim) -> None:
         question, path = self.question, None
         panels = self.canvas.panels(2 if question.start and self.face else 1)
-        if question.start:
+        if "start" in answer and question.start:
             limits = [list(map(question.field.read, answer["limit"]))] if answer["limit"] else []
             path = trace(question, question.start, limits, PATH_STEPS if limits else 2 * SKETCH_STEPS)
             self._shares_over_time(panels[0], path)
         if self.face:
             self._simplex(panels[-1], self.face, path)
-        elif not question.start:
+        elif "basins" in answer:
             self._line(panels[0], answer)
         lines = [self.title, wording.dynamic(answer).replace("the", "The", 1)]
         self.canvas.figure.suptitle("\n".join(map(label, filter(None, lines))), fontsize="medium")

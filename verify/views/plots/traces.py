@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import islice, pairwise, takewhile
+from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq
-from mpmath import mp
+from mpmath import mpf
+from numpy.typing import NDArray
 
 from verify.exact.linear import Vector
 from verify.exact.reals import to_float
@@ -17,7 +19,7 @@ from verify.kernel.dynamics.question import Question
 from verify.search.basins.budget import Budget, GaveUp
 from verify.search.basins.exact_path import walk
 from verify.search.basins.moves import Guide
-from verify.search.basins.precise import Path
+from verify.search.basins.precise import FEWEST_DIGITS, Path, agree
 from verify.search.basins.regions import near
 
 DIGITS = 12
@@ -25,10 +27,12 @@ SWITCHES_DRAWN = 30
 POINTS_A_LINE, LARGEST_JUMP = 40, 0.01
 NEAR = fmpq(1, 500)
 
+Floats = NDArray[np.float64]
+
 
 class Trace(NamedTuple):
-    times: Any
-    shares: Any  # a row for each time
+    times: Floats
+    shares: Floats  # a row for each time
     switches: list[float]
 
 
@@ -53,12 +57,12 @@ def _best_response(question: Question, start: Vector) -> Trace:
     return Trace(np.log(totals), weights / totals[:, None], [float(np.log(own.sum())) for own in corners[1:-1]])
 
 
-def _points(path: Path, population: Population) -> Iterator[tuple[Any, Any]]:
-    """Times and shares, the closer together the faster the shares change."""
+def _points(path: Path, population: Population, times: Sequence[mpf]) -> Iterator[tuple[mpf, Floats]]:
+    """The shares at these times, and at more where they change fast."""
     units = [[fmpq(k == own) for k in range(population.size)] for own in range(population.size)]
     lift = np.array([list(map(to_float, population.lifted(unit))) for unit in units])
-    waiting = [path.time, *(stretch.time for stretch in reversed(path.stretches))] if path.stretches else []
-    last = None
+    waiting = list(reversed(times))
+    last: tuple[mpf, Floats] | None = None
     while waiting:
         time, shares = waiting[-1], np.array(path.shares_at(waiting[-1]), dtype=float) @ lift
         allowed = min(LARGEST_JUMP, max(float(NEAR) / 2, (1 - shares.max()) / 3))
@@ -69,18 +73,20 @@ def _points(path: Path, population: Population) -> Iterator[tuple[Any, Any]]:
 
 
 def trace(question: Question, start: Vector, limits: Sequence[Vector], steps: int) -> Trace:
-    """The path until it is near one of the limits, or for so many steps."""
-    if question.dynamic == "best-response":
+    """The path until it is near one of the limits, or for so many steps, or until it depends on the digits."""
+    if not question.law.imitates:
         return _best_response(question, start)
-    population = Population(question.form, question.weight, question.matrix, start)
-    points, switches = [(mp.zero, np.array(list(map(to_float, start))))], []
+    population = question.population(start)
+    points, switches = [(0.0, np.array(list(map(to_float, start))))], []
     if not population.is_at_rest():
-        path = Path(population, DIGITS)
+        coarse, path = Path(population, FEWEST_DIGITS), Path(population, DIGITS)
         goals = [near([sum(limit[k] for k in cell) for cell in population.cells], NEAR) for limit in limits]
-        with suppress(GaveUp):
-            path.follow(goals, Budget(steps=steps))
-        with mp.workdps(path.working_digits):
-            points = list(_points(path, population)) or points
+        for run in (coarse, path):
+            with suppress(GaveUp):
+                run.follow(goals, Budget(steps=steps))
+        last = min(coarse.time, path.time)
+        ends = [*(stretch.time for stretch in path.stretches if stretch.time < last), last]
+        points = list(_points(path, population, list(takewhile(partial(agree, coarse, path), ends))))
         switches = [float(new.time) for old, new in pairwise(path.stretches) if old.mode.best != new.mode.best]
     times, shares = (np.array(own, dtype=float) for own in zip(*points, strict=True))
     for limit in limits:  # the last step may run far on

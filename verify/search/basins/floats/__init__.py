@@ -36,7 +36,7 @@ class Integrator:
         sizes = [abs(own) for gap, own in zip(population.gaps, system.gaps, strict=True) if gap != 0] or [1.0]
         self.is_usable = bool(traps) and min(sizes) > 1 / WIDEST_GAP and max(sizes) < WIDEST_GAP
         ratio = max(sizes) / min(sizes) if self.is_usable else 1.0
-        is_smooth = self.is_usable and population.is_replicator and ratio < WIDEST_RATIO_IN_LANES
+        is_smooth = self.is_usable and population.law.is_replicator and ratio < WIDEST_RATIO_IN_LANES
         self.program = program_of(system) if is_smooth else None
         self.system, self.traps = system._replace(gaps=np.array(system.gaps)), as_arrays(traps)
         self.rough = Accuracy(tolerance, tie=2e-6, push=0.0, drift=tolerance, depth=30 + log(ratio), steps=MAX_STEPS)

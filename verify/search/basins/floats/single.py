@@ -167,7 +167,7 @@ def _has_drifted(system: System, room: _Room, step: float) -> bool:
 
 def _is_frozen(room: _Room) -> bool:
     """For the replicator: whether nothing moves but weights that have underflowed, and those only fall."""
-    for k in range(len(room.state)):  # noqa: SIM110 (numba compiles no generators)
+    for k in range(len(room.state)):
         if room.stages[0, k] > 0 or (room.stages[0, k] < 0 and room.state[k] > 0):
             return False
     return True
