@@ -59,12 +59,7 @@ class SharesClaim(Head):
     overlap: NotRequired[Overlap]
 
 
-@final
-class OnlyHead(Head):
-    """With no further keys, so that it can be unpacked into any claim."""
-
-
-def head(question: Question) -> OnlyHead:
+def head(question: Question) -> Head:
     parameters = {name: str(value) for name, value in question.parameters.items()}
     return {"dynamic": question.dynamic, "parameters": parameters, "populations": question.populations}
 
@@ -76,7 +71,7 @@ def _is_nash(question: Question, point: Vector, sign: Sign) -> bool:
 
 def path_claim(question: Question, limit: Vector | None, status: str, sign: Sign) -> PathClaim:
     return PathClaim(
-        **head(question),
+        **head(question),  # type: ignore[typeddict-item]
         start=list(map(str, question.start or ())),
         limit=None if limit is None else list(map(str, limit)),
         status=status,
@@ -129,7 +124,7 @@ def shares_claim(question: Question, outcomes: Sequence[Outcome], complete: bool
         ]
         undecided, no_limit = decimal(rest, True), decimal(cycling)
     return SharesClaim(
-        **head(question),
+        **head(question),  # type: ignore[typeddict-item]
         basins=rows,
         undecided=undecided,
         no_limit=no_limit,

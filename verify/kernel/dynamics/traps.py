@@ -1,4 +1,4 @@
-"""Regions from which every path provably converges to one limit. docs/basin-proofs.md derives each bound."""
+"""Regions from which every path provably converges to one limit. docs/basin-proofs.md proves each, in these names."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
@@ -85,8 +85,7 @@ def _range(values: Sequence[arb]) -> arb:
 
 def _norm(matrix: arb_mat) -> arb:
     """At least the spectral norm."""
-    square: arb = sum((entry.abs_upper() ** 2 for entry in matrix.entries()), arb(0))
-    return square.sqrt().upper()
+    return arb(sum(entry.abs_upper() ** 2 for entry in matrix.entries())).sqrt().upper()
 
 
 class _Bounds:
