@@ -89,7 +89,7 @@ def test_probabilities_as_texts_floats_and_sympy():
     [
         (
             rule(lambda s: [(1, 1)] if s == 0 else [(1, 1), (eps, 0)]),
-            r"Mine, at the state 1: the probabilities sum to eps \+ 1, not 1",
+            r"Mine, at the state 1: the probabilities sum to 1 \+ eps, not 1",
         ),
         (rule(lambda s: [(1 + eps, s), (-eps, 1 - s)]), "negative"),
         (rule(lambda s: [(1 / 3, k) for k in range(3)]), "float 0.333.* has been rounded"),
@@ -114,15 +114,12 @@ def test_refusals(own, message):
 
 
 def test_parameters_keep_their_kind():
-    seen = []
-
     def start(self):
-        seen.extend([self.k / self.n, self.count, self.flag])
-        return 0
+        return repr([self.k / self.n, self.count, self.flag])
 
     defaults = {"k": Fraction(1), "n": Fraction(10), "count": 2, "flag": False}
-    verify.stable(STAG_HUNT, rule(lambda s: [(1, s)], start=start, parameters=defaults), flag=True, count="3")
-    assert [(type(own), own) for own in seen] == [(Fraction, Fraction(1, 10)), (int, 3), (bool, True)]
+    mine = rule(lambda s: [(1, s)], start=start, parameters=defaults)
+    assert verify.stable(STAG_HUNT, mine, flag=True, count="3").stable == ["[Fraction(1, 10), 3, True]"]
 
 
 def test_a_binomial_row_with_high_powers():

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from verify.base.errors import Rejected, require
 from verify.exact.evaluation import Point, all_hold, read_number
 from verify.exact.expressions import Tree, differences
 from verify.exact.rationals import read_fraction
-from verify.exact.regions.cases import Case, explore
+from verify.exact.regions.cases import Case, explore, judged_by
 from verify.exact.regions.region import Region
 from verify.kernel.certificate import fields, listed, numbers, same, strings
+from verify.kernel.rules.process import OWN
 from verify.kernel.theory.claim import outcomes_of
 from verify.kernel.theory.problem import Problem
+
+if TYPE_CHECKING:
+    from verify.kernel.rules.own import Expanded
 
 
 @cache
@@ -59,6 +63,13 @@ def _check_conditions(region: Region, wheres: list[list[tuple[str, ...]]], own: 
     return is_linear
 
 
+def confirm_in_numbers(problem: Problem, case: Region) -> None:
+    """A user's code may tell symbols from numbers in ways that no case records, so it is run at each one's example."""
+    if problem.kind and problem.kind.name.startswith(OWN) and (point := case.example()):
+        with judged_by(point.judge):
+            cast("Expanded", problem.rule()).confirm_at(point)
+
+
 def check_regions(problem: Problem, method: str, stated: Any, witness: Any, confirm: Callable[..., None]) -> bool:
     """Raises Rejected, or says whether linear arithmetic was enough."""
     regions, outcomes = (listed(stated.get(key), f"claim.{key}") for key in ("regions", "outcomes"))
@@ -96,6 +107,7 @@ def check_regions(problem: Problem, method: str, stated: Any, witness: Any, conf
     outcome_of = {number: k for k, row in enumerate(expected) for number in row["regions"]}
     is_linear = not any(case.used_z3 for case, _ in cases)
     for region, number in found:
+        confirm_in_numbers(problem, region)
         is_linear &= _check_conditions(region, whens, number, "region")
         is_linear &= _check_conditions(region, wheres, outcome_of[number], "outcome")
     for number, (row, (when,)) in enumerate(zip(regions, whens, strict=True)):

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from verify.base.errors import InputError
+from verify.base.errors import LimitError
+from verify.exact.evaluation import Point
 from verify.exact.formulas import Formula, judge, no_value
 from verify.exact.regions.conditions import Condition, factorised, normal
 from verify.exact.regions.cones import ANY_SIGN
@@ -13,6 +14,7 @@ from verify.exact.regions.region import Region
 MAX_CASES = 10_000
 
 T = TypeVar("T")
+Node = dict[str, object]
 
 
 class _Empty(Exception):
@@ -34,14 +36,14 @@ class Case:
     `node` is its leaf in the tree of splits, which certificates hold.
     """
 
-    def __init__(self, region: Region, node: dict[str, Any], waiting: list["Case"]) -> None:
+    def __init__(self, region: Region, node: Node, waiting: list["Case"]) -> None:
         self.region, self.node, self._waiting = region, node, waiting
         self._start = region
         self.used_z3 = False
         self._known: dict[Formula, bool] = {}
 
     @property
-    def sample(self) -> Any:
+    def sample(self) -> Point | None:
         return self._start.sample
 
     def _has(self, polynomial: Formula, *signs: int) -> bool:
@@ -58,7 +60,7 @@ class Case:
             raise _Empty
         if not region.takes(*sides[not answer]):
             return answer
-        nodes: dict[bool, dict[str, Any]] = {True: {}, False: {}}
+        nodes: dict[bool, Node] = {True: {}, False: {}}
         self.node |= {"if": str(sides[True]), "then": nodes[True], "else": nodes[False]}
         self._waiting.append(Case(self.region.where(sides[not answer]), nodes[not answer], self._waiting))
         self.region, self.node = self.region.where(sides[answer]), nodes[answer]
@@ -85,7 +87,7 @@ class Case:
         return answer
 
 
-def explore(region: Region, job: Callable[[Case], T], tree: dict[str, Any] | None = None) -> Iterator[tuple[Case, T]]:
+def explore(region: Region, job: Callable[[Case], T], tree: Node | None = None) -> Iterator[tuple[Case, T]]:
     """Each case, with the job's result, which holds throughout its region. `tree` is filled with the splits."""
     waiting: list[Case] = []
     waiting.append(Case(region, {} if tree is None else tree, waiting))
@@ -99,6 +101,6 @@ def explore(region: Region, job: Callable[[Case], T], tree: dict[str, Any] | Non
             pass
         if not waiting:
             return
-    raise InputError(
+    raise LimitError(
         f"the symbols give more than the limit of {MAX_CASES:,} cases; narrow them with --assume, or --set some"
     )

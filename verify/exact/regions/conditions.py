@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import flint
 
-from verify.base.errors import InputError, brief
+from verify.base.errors import LimitError, brief
 from verify.exact import formulas
 from verify.exact.formulas import ONE, Atom, Formula, Monomial, Number, is_positive, product_of, to_fraction
 from verify.exact.rationals import Rational, spell
@@ -59,7 +59,7 @@ def variables(monomial: Monomial) -> list[tuple[tuple[Atom, Rational], int]]:
     for atom, exponent in monomial.factors.items():
         is_whole = atom.head != "exp" and exponent.denominator == 1
         if max(exponent, -exponent) > MAX_DEGREE and atom.head != "exp":
-            raise InputError(f"a condition has {brief(monomial)}, and the limit on such a power is {MAX_DEGREE}")
+            raise LimitError(f"a condition has {brief(monomial)}, and the limit on such a power is {MAX_DEGREE}")
         result.append(((atom, 1), int(exponent)) if is_whole else ((atom, exponent), 1))
     return result
 

@@ -1,15 +1,17 @@
 """Convex sets given by linear conditions, strict or not, held as the rays and lines that span their closure.
 
-This is Motzkin's double description, in integers. A point x is the ray through (1, x).
+All numbers are integers. A point x is the ray through (1, x).
 """
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import islice
 from math import gcd
 from operator import and_, mul
 from typing import NamedTuple
 
-from verify.base.errors import InputError
+from verify.base.errors import LimitError
+from verify.exact.double_description import cut
 
 Vector = tuple[int, ...]
 Signs = frozenset[int]
@@ -36,7 +38,7 @@ class Cone(NamedTuple):
     tight: Sequence[int]
     lines: Sequence[Vector]
     strict: int  # a bit for each strict condition
-    count: int  # type: ignore[assignment]
+    walls: int
 
     def signs(self, normal: Vector) -> Signs:
         """Those that the linear function takes."""
@@ -54,8 +56,8 @@ class Cone(NamedTuple):
         return cone if 1 in signs else cone._cut(tuple(-entry for entry in normal), 0 not in signs)
 
     def _cut(self, normal: Vector, strictly: bool) -> "Cone":
-        bit = 1 << self.count
-        strict = self.strict | bit * strictly
+        bit = 1 << self.walls
+        strict = self.strict | bit if strictly else self.strict
         for line in self.lines:
             if slope := _dot(normal, line):
                 up = line if slope > 0 else tuple(-entry for entry in line)
@@ -63,19 +65,16 @@ class Cone(NamedTuple):
                     [_between(up, abs(slope), other, _dot(normal, other)) for other in own if other is not line]
                     for own in (self.rays, self.lines)
                 )
-                return Cone([*rays, up], [*(own | bit for own in self.tight), bit - 1], lines, strict, self.count + 1)
-        rows = [(ray, _dot(normal, ray), tight) for ray, tight in zip(self.rays, self.tight, strict=True)]
-        kept = [(ray, tight | bit * (value == 0)) for ray, value, tight in rows if value >= 0]
-        least_shared = len(normal) - len(self.lines) - 2
-        for outer, below, outer_tight in (row for row in rows if row[1] < 0):
-            for inner, above, inner_tight in (row for row in rows if row[1] > 0):
-                shared = outer_tight & inner_tight
-                # Two rays span an edge if no third is on every face that they share.
-                if shared.bit_count() >= least_shared and sum(own & shared == shared for own in self.tight) == 2:
-                    kept.append((_between(inner, above, outer, below), shared | bit))
-            if len(kept) > MAX_RAYS:
-                raise InputError(f"a region has more than the limit of {MAX_RAYS:,} corners; --set some symbols")
-        return Cone([ray for ray, _ in kept], [tight for _, tight in kept], self.lines, strict, self.count + 1)
+                return Cone([*rays, up], [*(own | bit for own in self.tight), bit - 1], lines, strict, self.walls + 1)
+        values = [_dot(normal, ray) for ray in self.rays]
+
+        def crossing(a: int, b: int) -> Vector:
+            return _between(self.rays[a], values[a], self.rays[b], values[b])
+
+        kept = list(islice(cut(self.rays, self.tight, values, bit, len(normal) - len(self.lines), crossing), MAX_RAYS))
+        if len(kept) == MAX_RAYS:
+            raise LimitError(f"a region has reached the limit of {MAX_RAYS:,} corners; --set some symbols")
+        return Cone([ray for ray, _ in kept], [tight for _, tight in kept], self.lines, strict, self.walls + 1)
 
 
 def whole_space(dimension: int) -> Cone:

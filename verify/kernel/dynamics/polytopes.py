@@ -1,4 +1,4 @@
-"""Convex pieces of the simplex by their corners (the double description method), and their exact volumes."""
+"""Convex pieces of the simplex by their corners, and their exact volumes."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from verify.exact.double_description import cut
 from verify.exact.linear import Vector, absolute_determinant, dot
 from verify.exact.reals import Exact, sign
 
@@ -38,18 +39,13 @@ def _cut(piece: Piece, values: Sequence[Exact]) -> Piece | None:
         return piece
     if max(signs) <= 0:
         return None
-    wall = 1 << piece.walls
-    corners = [corner for corner, side in zip(piece.corners, signs, strict=True) if side >= 0]
-    tight = [mask | wall * (side == 0) for mask, side in zip(piece.tight, signs, strict=True) if side >= 0]
-    for a in (k for k, side in enumerate(signs) if side > 0):
-        for b in (k for k, side in enumerate(signs) if side < 0):
-            shared = piece.tight[a] & piece.tight[b]
-            # Two corners span an edge if no third lies on every wall that they share.
-            if shared.bit_count() >= piece.size - 2 and sum(mask & shared == shared for mask in piece.tight) == 2:
-                t = values[a] / (values[a] - values[b])
-                corners.append([x + t * (y - x) for x, y in zip(piece.corners[a], piece.corners[b], strict=True)])
-                tight.append(shared | wall)
-    return Piece(piece.size, corners, tight, piece.walls + 1)
+
+    def crossing(a: int, b: int) -> list[Exact]:
+        t = values[a] / (values[a] - values[b])
+        return [x + t * (y - x) for x, y in zip(piece.corners[a], piece.corners[b], strict=True)]
+
+    kept = list(cut(piece.corners, piece.tight, signs, 1 << piece.walls, piece.size, crossing))
+    return Piece(piece.size, [corner for corner, _ in kept], [tight for _, tight in kept], piece.walls + 1)
 
 
 def split(piece: Piece, rows: Sequence[Vector]) -> list[Piece | None]:

@@ -2,38 +2,52 @@
 
 import math
 import sys
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import product, takewhile
 from numbers import Real
 from operator import contains
 from pathlib import Path
-from typing import Any, ClassVar
+from traceback import walk_stack
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+from weakref import WeakKeyDictionary
 
-from verify.base.errors import InputError, brief
+from verify.base.errors import InputError, LimitError, at, brief
 from verify.base.user_code import own_line
-from verify.exact.evaluation import evaluate
+from verify.exact.evaluation import Point, evaluate
 from verify.exact.expressions import parse
-from verify.exact.formulas import EPS, Formula, Number, as_number, product_of
+from verify.exact.formulas import EPS, Formula, Number, as_number, judge, product_of, symbol
 from verify.exact.rationals import spell
+from verify.exact.regions.cases import judged_by
 from verify.exact.settings import Settings
 from verify.exact.values import as_text, read_exact
 from verify.games.chain import Chain, is_epsilon
 from verify.games.game import Game
 from verify.kernel.rules.explicit import Explicit
+from verify.kernel.rules.memory import forgetting
 from verify.kernel.rules.parameters import Defaults, Parameters, read_parameters, symbols_of
 from verify.kernel.rules.process import OWN
 
+if TYPE_CHECKING:
+    from verify.kernel.stationary.epsilon import Epsilon
+
 MAX_STATES = 200_000
 MAX_STEPS = 3_000_000
+
+Outcome = TypeVar("Outcome")
 
 # The keywords of `verify.stable`, among which a rule's parameters are given.
 _OPTIONS = {"game", "rule", "method", "resistances", "explain", "limit", "radius", "epsilon", "mass", "certificate"}
 _OPTIONS |= {"plot", "picture", "set", "assume", "round", "costs", "rescale"}
 
-eps: Any = product_of({EPS: 1})
+# A plain symbol, so that it has no value outside a run, where nothing would record how it was compared.
+eps = symbol("eps")
+
+# The classes that have kept a comparison out of reach, and which one.
+_remembering: WeakKeyDictionary[type, str] = WeakKeyDictionary()
 
 
 class Rule:
@@ -42,31 +56,31 @@ class Rule:
     `parameters` maps names to defaults. Each becomes an attribute: text if the default is, and else an exact number.
     """
 
-    parameters: ClassVar[Mapping[str, Any]] = {}
+    parameters: ClassVar[Mapping[str, object]] = {}
     game: Game
 
     def start(self) -> Hashable:
         raise NotImplementedError("a rule needs a method start(self), which returns the first state")
 
-    def step(self, state: Any) -> Iterable[tuple[Any, Hashable]]:
+    def step(self, state: Hashable) -> Iterable[tuple[object, Hashable]]:
         """Pairs of a probability and a next state. They must sum to 1, and may repeat a state."""
         raise NotImplementedError("a rule needs a method step(self, state), which yields (probability, next state)")
 
-    def profile(self, state: Any) -> Sequence[int] | None:
+    def profile(self, state: Hashable) -> Sequence[int] | None:
         """The profile that the state stands for, if any, with actions numbered from 0."""
         return None
 
-    def name(self, state: Any) -> str:
+    def name(self, state: Hashable) -> str:
         """Different states need different names."""
         profile = self.profile(state)
         return _spelled(state) if profile is None else self.game.name(profile)
 
-    def payoffs(self, profile: Sequence[int]) -> tuple[Any, ...]:
+    def payoffs(self, profile: Sequence[int]) -> tuple[Number, ...]:
         """Each player's exact payoff."""
         return tuple(table[self.game.position(profile)] for table in self.game.tables)
 
     @staticmethod
-    def together(draws: Iterable[Iterable[tuple[Any, Any]]]) -> Iterator[tuple[Any, tuple[Any, ...]]]:
+    def together(draws: Iterable[Iterable[tuple[object, Outcome]]]) -> Iterator[tuple[Number, tuple[Outcome, ...]]]:
         """The joint outcomes of independent draws, each of which lists (probability, outcome)."""
         for joint in product(*draws):
             yield math.prod(_probability(chance) for chance, _ in joint), tuple(outcome for _, outcome in joint)
@@ -86,6 +100,14 @@ def _probability(chance: object) -> Number:
     return evaluate(parse(as_text(chance)), dict.fromkeys(("eps", "epsilon", "ε"), eps))
 
 
+def _users_line() -> str:
+    frames = (frame for frame, _ in walk_stack(sys._getframe()))
+    for frame in takewhile(lambda frame: frame.f_code is not Expanded.__init__.__code__, frames):
+        if not frame.f_globals.get("__name__", "").startswith("verify."):
+            return f" at {Path(frame.f_code.co_filename).name}, line {frame.f_lineno}"
+    return ""
+
+
 @contextmanager
 def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
     try:
@@ -97,51 +119,90 @@ def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
         if type(error).__module__.startswith("verify."):  # the end of a case, which is no fault
             raise
         line = own_line(error, getattr(sys.modules.get(rule.__module__), "__file__", None))
-        place = f" at {Path(line.filename).name}, line {line.lineno}" * (line.filename != __file__)
-        form = ". step yields pairs (probability, state), whose states are hashable: tuples, not lists" * (not place)
+        place, form = f" at {Path(line.filename).name}, line {line.lineno}", ""
+        if line.filename == __file__:
+            place, form = "", ". step yields pairs (probability, state), whose states are hashable: tuples, not lists"
         raise InputError(
             f"{rule.__name__}, {doing()}: {type(error).__name__}{place}: {brief(error, 200)}{form}"
         ) from error
 
 
-class Expanded(Explicit):
-    """The chain of a user's rule. States are in the order of their names, after the start."""
+class _Small(Point):
+    """Turns `eps` into the ε that tends to 0, and leaves the other symbols."""
 
-    def __init__(self, rule: Rule) -> None:
-        self.game = rule.game
-        names: dict[Hashable, str] = {}
+    def __missing__(self, name: str) -> Number:
+        return product_of({EPS: 1}) if name == "eps" else symbol(name)
+
+
+class Expanded(Explicit):
+    """The chain of one run of a user's rule. States are in the order of their names, after the start.
+
+    `asked` lists the comparisons that turned on ε or on a symbol, and `places` has the user's line for each.
+    """
+
+    def __init__(self, kind: type[Rule], game: Game, values: Mapping[str, object]) -> None:
+        self.kind, self.game, self.values = kind, game, values
         self.profiles: dict[str, Sequence[int] | None] = {}
-        transitions, doing, steps = [], "at its start", 0
-        # Most rules have few distinct probabilities, and comparing one takes a series.
-        is_one = cache(lambda total: total == 1)
-        text_of = cache(lambda chance: spell(chance).replace(EPS, "eps") if chance != 0 else None)
-        with _users_code(type(rule), lambda: doing):
-            states = [rule.start()]
-            self._meet(rule, states[0], names)
-            for state in states:  # which grows
-                doing = f"at the state {brief(names[state])}"
-                row: dict[Hashable, Number] = {}
-                for chance, after in rule.step(state):
-                    row[after] = row[after] + _probability(chance) if after in row else _probability(chance)
-                    if (steps := steps + 1) > MAX_STEPS or len(states) > MAX_STATES:
-                        raise InputError(
-                            f"the chain is too large: the limit is {MAX_STATES:,} states and {MAX_STEPS:,} steps"
-                        )
-                if not is_one(total := sum(row.values())):
-                    raise InputError(f"the probabilities sum to {brief(spell(total).replace(EPS, 'eps'), 120)}, not 1")
-                for after, chance in row.items():
-                    if text := text_of(chance):
-                        if after not in names:
-                            states.append(after)
-                            self._meet(rule, after, names)
-                        transitions.append((names[state], names[after], text))
-            doing = "in its chain"
-            first, *others = names.values()
+        self.asked: list[Formula] = []
+        self.places: dict[Formula, str] = {}
+        self._small, self._outer = _Small(), judge.get()
+        self._for_small_eps: dict[Formula, bool] = {}
+        with _users_code(kind, lambda: self._doing):
+            self._doing = "in __init__"
+            with forgetting(kind), judged_by(self._judge):
+                rule = kind.__new__(kind)
+                vars(rule).update(values, game=game)
+                kind.__init__(rule)
+                (first, *others), transitions = self._explore(rule)
+            self._doing = "in its chain"
             super().__init__(Chain([first, *sorted(others)], sorted(transitions), is_generated=True))
         self.starts = [0]
 
+    def _judge(self, formula: Formula) -> bool:
+        self.asked.append(formula)
+        if formula not in self.places:
+            self.places[formula] = _users_line()
+        if "eps" not in formula.symbols:
+            return self._outer(formula)
+        if formula not in self._for_small_eps:
+            with judged_by(self._outer):
+                self._for_small_eps[formula] = bool(self._small.value(formula) >= 0)
+        return self._for_small_eps[formula]
+
+    def _is_zero(self, number: Number) -> bool:
+        """For all small ε, and so, since a formula is analytic, for the others as well."""
+        with judged_by(self._outer):
+            return bool(self._small.value(number) == 0)
+
+    def _explore(self, rule: Rule) -> tuple[Iterable[str], list[tuple[str, str, str]]]:
+        """The names of the states, and the transitions."""
+        names: dict[Hashable, str] = {}
+        # Most rules have few distinct probabilities, and comparing one takes a series.
+        is_zero, text_of = cache(self._is_zero), cache(spell)
+        self._doing, transitions, steps = "at its start", [], 0
+        states = [rule.start()]
+        self._meet(rule, states[0], names)
+        for state in states:  # which grows
+            self._doing = f"at the state {brief(names[state])}"
+            row: dict[Hashable, Number] = {}
+            for chance, after in rule.step(state):
+                row[after] = row[after] + _probability(chance) if after in row else _probability(chance)
+                if (steps := steps + 1) > MAX_STEPS or len(states) > MAX_STATES:
+                    raise LimitError(
+                        f"the chain is too large: the limit is {MAX_STATES:,} states and {MAX_STEPS:,} steps"
+                    )
+            if not is_zero((total := sum(row.values())) - 1):
+                raise InputError(f"the probabilities sum to {brief(spell(total), 120)}, not 1")
+            for after, chance in row.items():
+                if not is_zero(chance):
+                    if after not in names:
+                        states.append(after)
+                        self._meet(rule, after, names)
+                    transitions.append((names[state], names[after], text_of(chance)))
+        return names.values(), transitions
+
     def _meet(self, rule: Rule, state: Hashable, names: dict[Hashable, str]) -> None:
-        if type(state) is Formula and EPS in state.symbols:
+        if isinstance(state, Formula) and "eps" in state.symbols:
             raise InputError("a state has eps in it; step yields (probability, state), in that order")
         profile, shape = rule.profile(state), self.game.shape
         if profile is not None and (len(profile) != len(shape) or not all(map(contains, map(range, shape), profile))):
@@ -156,6 +217,37 @@ class Expanded(Explicit):
     def profile_of(self, state: int) -> Sequence[int] | None:
         return self.profiles[self.name_of(state)]
 
+    def check_at(self, epsilon: "Epsilon") -> None:
+        """The chain is the rule's only at an ε at which its comparisons come out as they did."""
+        for formula, holds in self._for_small_eps.items():
+            if (epsilon.sign(parse(str(formula), any_length=True)) >= 0) != holds:
+                raise InputError(
+                    f"{self.kind.__name__} compares eps{self.places[formula]}: {brief(formula)}"
+                    f" {'>=' if holds else '<'} 0 holds for small eps but not there, where the rule is another chain;"
+                    " choose a smaller eps"
+                )
+        super().check_at(epsilon)
+
+    def _steps_at(self, point: Point, names: Container[str]) -> list[tuple[str, str, Number, Number]]:
+        """With leading terms. A name that spells a payoff differs with it, and then the profile stands in."""
+        chain = self.chain
+        labels = [name if name in names else str(self.profiles[name]) for name in chain.states]
+        terms = [term and (point.value(term[0]), point.value(term[1])) for term in self.terms]
+        steps = zip(chain.sources, chain.targets, chain.chances, strict=True)
+        return sorted((labels[a], labels[b], *term) for a, b, k in steps if a != b and (term := terms[k]))
+
+    def confirm_at(self, point: Point) -> None:
+        """That the rule has this chain too when it is given the symbols' values at a point of the case."""
+        game = self.game.with_tables([list(map(point.value, table)) for table in self.game.tables])
+        values = {name: point.value(own) if isinstance(own, Formula) else own for name, own in self.values.items()}
+        with at(f"with {brief(', '.join(f'{name} = {spell(value)}' for name, value in point.items()), 200)}"):
+            plain = Expanded(self.kind, game, values)
+            if self._steps_at(point, plain.profiles) != plain._steps_at(point, self.profiles):
+                raise InputError(
+                    f"{self.kind.__name__} takes other steps on these numbers than on the symbols. It may test a payoff"
+                    " by its type, its text or its place in a set or dict; use comparisons, or give values with --set"
+                )
+
 
 def _default(given: object) -> Fraction | tuple[str, ...] | str:
     if isinstance(given, bool):
@@ -163,7 +255,7 @@ def _default(given: object) -> Fraction | tuple[str, ...] | str:
     return given if isinstance(given, str) else Fraction(as_number(given))
 
 
-def _attribute(default: object, text: str) -> Any:
+def _attribute(default: object, text: str) -> Number | str:
     """A whole number is an int only if its default is, since one int over another is a float."""
     if isinstance(default, bool | str):
         return text == "true" if isinstance(default, bool) else text
@@ -177,7 +269,7 @@ class Own:
     has_theorem = False
     holds_payoffs = True
 
-    def __init__(self, rule: Any) -> None:
+    def __init__(self, rule: object) -> None:
         if not (isinstance(rule, type) and issubclass(rule, Rule)):
             raise InputError(f"a rule of your own is a subclass of verify.Rule, and {brief(repr(rule))} is not")
         if not isinstance(rule.parameters, Mapping):
@@ -185,13 +277,14 @@ class Own:
         if taken := rule.parameters.keys() & {*dir(Rule), *_OPTIONS}:
             raise InputError(f"{rule.__name__} has a parameter called {min(taken)}, a name that verify uses itself")
         self.rule, self.name, self.title = rule, OWN + rule.__name__, f"The rule {rule.__name__}"
+        self.parameters, self._is_tried = list(rule.parameters), False
 
     def defaults(self, game: Game) -> Defaults:
         given = self.rule.parameters.items()
         with _users_code(self.rule, lambda: "in its parameters"):
             return {name: _default(own) for name, own in given}
 
-    def read(self, game: Game, given: Parameters, settings: Settings) -> dict[str, Any]:
+    def read(self, game: Game, given: Parameters, settings: Settings) -> Parameters:
         return read_parameters(self.rule.__name__, self.defaults(game), given, settings)
 
     def symbols(self, game: Game, parameters: Parameters) -> set[str]:
@@ -202,9 +295,15 @@ class Own:
         numbers = [*values.values(), *(payoff for table in game.tables for payoff in table)]
         if any(is_epsilon(name) for own in numbers if type(own) is Formula for name in own.symbols):
             raise InputError("with a rule of your own, no symbol may be called eps")
-        rule = self.rule.__new__(self.rule)
-        vars(rule).update(values)
-        rule.game = game
-        with _users_code(self.rule, lambda: "in __init__"):
-            type(rule).__init__(rule)
-        return Expanded(rule)
+        expanded = Expanded(self.rule, game, values)
+        if expanded.asked and not self._is_tried:
+            # What `forgetting` cannot reach shows as a comparison that a second run no longer makes.
+            self._is_tried, again = True, Expanded(self.rule, game, values)
+            for formula in Counter(expanded.asked) - Counter(again.asked):
+                _remembering.setdefault(self.rule, f"the sign of {brief(formula)}{expanded.places[formula]}")
+        if self.rule in _remembering:
+            raise InputError(
+                f"{self.rule.__name__} remembers {_remembering[self.rule]} from one run to the next, though it holds"
+                " in one case only; keep such results in an attribute of self, or in a functools.cache"
+            )
+        return expanded

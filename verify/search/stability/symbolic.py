@@ -1,19 +1,19 @@
 """An answer in regions. Each case is solved at one point, and the checker's comparisons mark out its extent."""
 
 import json
-import re
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from verify.base.errors import InputError, Rejected, brief
+from verify.base.errors import InputError, LimitError, Rejected, brief
 from verify.base.progress import Progress
+from verify.checker.regions import confirm_in_numbers
 from verify.checker.stability import confirm
+from verify.exact import smt
 from verify.exact.balls import Undecided
-from verify.exact.evaluation import all_hold
+from verify.exact.evaluation import Point, all_hold
 from verify.exact.expressions import differences, is_algebraic
 from verify.exact.rationals import spell
 from verify.exact.regions.cases import Case, explore, judged_by
@@ -26,7 +26,7 @@ from verify.search.stability.merging import Cases, members
 Answer = dict[str, Any]
 # The states of all cases together.
 MAX_STATES = 3_000_000
-MAX_NONLINEAR_SECONDS = 120
+MAX_NONLINEAR_WORK = 100 * smt.WORK_PER_SECOND
 MAX_ORDERS = 2_500
 
 
@@ -36,15 +36,14 @@ class Regions(NamedTuple):
     cases: list[Region]
 
 
-def _example(region: Region) -> dict[str, str] | None:
-    point = region.example()
-    return None if point is None else {name: spell(point[name]) for name in region.symbols}
+def _spelled(point: Point | None) -> dict[str, str] | None:
+    return None if point is None else {name: spell(value) for name, value in point.items()}
 
 
 def _refusal(error: InputError, region: Region) -> InputError:
-    example = _example(region)
-    if isinstance(error, Undecided) or re.search("the limit (of|is|on) ", str(error)):
+    if isinstance(error, Undecided | LimitError):
         return error
+    example = _spelled(region.example())
     if not example and not all(
         is_algebraic(tree) for tree, _ in differences(map(str, region.conditions), any_length=True)
     ):
@@ -83,19 +82,20 @@ def _solved_cases(
             raise Undecided(f"the conditions are not linear, and the answer is undecided where {where}") from None
         return solved
 
-    found, states, began = [], 0, time.process_time()
+    found, states, began = [], 0, smt.work_done()
     for case, solved in explore(Region(problem.symbols), job, tree):
-        if not case.region.is_linear and time.process_time() - began > MAX_NONLINEAR_SECONDS:
-            raise Undecided(
-                f"the conditions are not linear, and the answer is still undecided after the limit of"
-                f" {MAX_NONLINEAR_SECONDS} s; narrow the symbols with --assume, or --set some"
+        if smt.work_done() - began > MAX_NONLINEAR_WORK:
+            raise LimitError(
+                "the conditions are not linear, and the answer is still undecided after the limit of z3's work;"
+                " narrow the symbols with --assume, or --set some"
             )
         if solved:
+            confirm_in_numbers(problem, case.region)
             case.node["witness"] = solved[1]
             found.append((case, solved[0]))
             progress(f"Splitting the symbols' values: {len(found):,} cases so far")
             if (states := states + (solved[0]["states"] or len(solved[0]["classes"]))) > MAX_STATES:
-                raise InputError(
+                raise LimitError(
                     f"the cases' chains have more than the limit of {MAX_STATES:,} states in all;"
                     " narrow the symbols with --assume, or --set some"
                 )
@@ -115,7 +115,7 @@ def _refuse_many_orders(problem: Problem) -> None:
 
     orders = (case for case, is_allowed in explore(Region(problem.symbols), job) if is_allowed)
     if next(islice(orders, MAX_ORDERS, None), None):
-        raise InputError(
+        raise LimitError(
             f"the payoffs can stand in more than the limit of {MAX_ORDERS:,} orders; narrow the symbols with --assume,"
             " or --set some"
         )
@@ -138,8 +138,8 @@ def solve_regions(
     rows = []
     for group in (group for own in alike.values() for group in cases.groups(own, may_overlap=False)):
         inside = sorted((found[number][0].region for number in members(group)), key=Region.thinness)
-        example = next(filter(None, map(_example, inside)), None)
-        row = {"when": cases.describe(group, cases.everyone & ~group), "example": example}
+        example = next(filter(None, map(Region.example, inside)), None)
+        row = {"when": cases.describe(group, cases.everyone & ~group), "example": _spelled(example)}
         rows.append((row | found[next(members(group))][1], group, (inside[0].sample or {}).values()))
     # In one symbol, this is their order along its axis.
     rows.sort(key=lambda row: list(row[2]))

@@ -1,0 +1,132 @@
+"""Undoing what a user's class stores outside its instances, so that no run of it learns from an earlier one."""
+
+import dis
+import gc
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, cached_property, lru_cache, partial
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+
+_CACHE = type(cache(len))
+_HOLDERS = (
+    tuple,
+    frozenset,
+    property,
+    staticmethod,
+    classmethod,
+    cached_property,
+    partial,
+    MethodType,
+    SimpleNamespace,
+)
+_ABSENT = object()
+
+_Container = dict[object, object] | set[object] | list[object] | deque[object]
+
+
+@lru_cache(1 << 10)
+def _names(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
+    """The global names in some code, and all its names."""
+    inner = [_names(own) for own in code.co_consts if isinstance(own, CodeType)]
+    used = frozenset(step.argval for step in dis.get_instructions(code) if step.opname.endswith("_GLOBAL"))
+    return used.union(*(own for own, _ in inner)), frozenset(code.co_names).union(*(own for _, own in inner))
+
+
+def _put(space: dict[str, object], name: str, value: object) -> None:
+    if value is not _ABSENT:
+        space[name] = value
+    elif not isinstance(space.get(name), ModuleType):  # Python would not import it again
+        space.pop(name, None)
+
+
+def _contents(holder: _Container) -> list[object]:
+    return [*holder, *holder.values()] if isinstance(holder, dict) else list(holder)
+
+
+def _refill(holder: _Container, before: list[object]) -> None:
+    if list(map(id, _contents(holder))) == list(map(id, before)):
+        return
+    holder.clear()
+    if isinstance(holder, dict):
+        holder |= dict(zip(before, before[len(before) // 2 :], strict=False))
+    elif isinstance(holder, set):
+        holder.update(before)
+    else:
+        holder.extend(before)
+
+
+def _reset(kind: type, attributes: dict[str, object]) -> None:
+    for name in vars(kind).keys() - attributes.keys():
+        delattr(kind, name)
+    for name, value in attributes.items():
+        if vars(kind).get(name, _ABSENT) is not value:
+            setattr(kind, name, value)
+
+
+class _Snapshot:
+    """Of all that the user's code names, directly or not. The insides of libraries are left alone."""
+
+    def __init__(self, root: type, later: Callable[..., object]) -> None:
+        self._packages = {kind.__module__.partition(".")[0] for kind in root.__mro__}
+        self._later, self._is_users = later, cache(self._find_if_users)
+        found: list[object] = [root]
+        seen = {id(root)}
+        for item in found:  # which grows
+            for other in self._save(item):
+                if type(other) not in (int, str, float) and id(other) not in seen:
+                    seen.add(id(other))
+                    found.append(other)
+
+    def _find_if_users(self, module: str | None) -> bool:
+        package, path = str(module).partition(".")[0], str(getattr(sys.modules.get(str(module)), "__file__", ""))
+        is_installed = "-packages" in path and package not in self._packages
+        return not (package == "verify" or package in sys.stdlib_module_names or is_installed)
+
+    def _save(self, item: object) -> Iterator[object]:
+        """Arranges for the item to be put back, and gives what it holds."""
+        if isinstance(item, dict | set | list | deque):
+            self._later(_refill, item, _contents(item))
+        elif isinstance(item, _CACHE):
+            item.cache_clear()
+            self._later(item.cache_clear)
+            yield item.__wrapped__
+            return
+        elif isinstance(item, CellType):
+            with suppress(ValueError):  # it is empty
+                self._later(setattr, item, "cell_contents", item.cell_contents)
+        elif isinstance(item, FunctionType):
+            yield from self._save_function(item)
+            return
+        elif isinstance(item, type) and self._is_users(item.__module__):
+            self._later(_reset, item, dict(vars(item)))
+            yield from (*vars(item).values(), *item.__bases__)
+            return
+        elif not isinstance(item, _HOLDERS) and not self._is_users(type(item).__module__):
+            return
+        yield getattr(item, "__dict__", None)
+        yield from gc.get_referents(item)
+
+    def _save_function(self, function: FunctionType) -> Iterator[object]:
+        yield getattr(function, "__wrapped__", None)
+        if not self._is_users(function.__globals__.get("__name__")):
+            return
+        yield from (function.__closure__, function.__defaults__, function.__kwdefaults__, vars(function))
+        used, names = _names(function.__code__)
+        places = [(function.__globals__, name) for name in used]
+        for space, name in places:  # which grows
+            self._later(_put, space, name, value := space.get(name, _ABSENT))
+            if isinstance(value, ModuleType) and self._is_users(value.__name__):
+                inside = vars(value)
+                if not any(inside is known for known, _ in places):
+                    places += [(inside, own) for own in names]
+            yield value
+
+
+@contextmanager
+def forgetting(kind: type) -> Iterator[None]:
+    """After the block, containers, attributes and variables are as they were, and caches of functools are empty."""
+    with ExitStack() as undoing:
+        _Snapshot(kind, undoing.callback)
+        yield
