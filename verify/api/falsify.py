@@ -4,6 +4,7 @@ import os
 from typing import Annotated
 
 from verify.api.calls import LocalWorkers, Scheduler, call
+from verify.api.papers import papers
 from verify.api.results import Result
 from verify.base.errors import InputError, brief, whole
 from verify.base.files import Place, will_write, write_json
@@ -72,7 +73,7 @@ def falsify(
         will_write(save)
         if not os.fspath(save).lower().endswith(".json"):
             raise InputError(f"cannot write {brief(save)}: the game is saved as JSON, so the name must end in .json")
-    conjecture = read_claim(claim)
+    conjecture = read_claim(claim, lambda: papers().conjectures())
     asked = {
         "interdependent": interdependent,
         "generic": generic,

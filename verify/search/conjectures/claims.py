@@ -96,7 +96,7 @@ def _from_file(path: str, name: str) -> InFile:
     return found
 
 
-def read_claim(claim: object) -> Conjecture:
+def read_claim(claim: object, ledger: Callable[[], Mapping[str, Conjecture]]) -> Conjecture:
     if isinstance(claim, Conjecture):
         return claim
     if not isinstance(claim, str | os.PathLike):
@@ -106,9 +106,7 @@ def read_claim(claim: object) -> Conjecture:
     path, _, name = (text, "", "") if text.endswith(".py") else text.rpartition(":")
     if (path := path.removesuffix(":")).endswith(".py"):  # pytest writes two colons
         return Conjecture(text, _from_file(path, name))
-    from proofs import conjectures
-
-    if text not in (known := conjectures()):
+    if text not in (known := ledger()):
         near = get_close_matches(text, known, 3, 0.3)
         hint = f". Those include {', '.join(near)}" if near else ""
         raise InputError(
