@@ -1,1 +1,1 @@
-"""Exact numbers and expressions. `balls`, `reals` and `linear` need python-flint, and `symbolic` sympy as well."""
+"""Exact numbers and expressions. `values` is the way in, and loads python-flint only for what is not rational."""

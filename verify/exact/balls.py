@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from fractions import Fraction
 
-import flint
+from flint import arb, ctx, fmpq
 
 from verify.base.errors import InputError
 from verify.base.threads import turn
 
-Ball = Any
+Ball = arb
 # The precisions, in bits, at which a sign is sought before it is called undecided.
 PRECISIONS = (128, 1024, 8192, 131072)
 
@@ -21,14 +21,22 @@ class Undecided(InputError):
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
     with turn:
-        before, flint.ctx.prec = flint.ctx.prec, bits
+        before, ctx.prec = ctx.prec, bits
         try:
             yield
         finally:
-            flint.ctx.prec = before
+            ctx.prec = before
 
 
-def rational(point: Ball) -> Any:
-    """The midpoint as an exact fmpq."""
+def rational(point: arb) -> fmpq:
+    """The midpoint, exactly."""
     mantissa, exponent = point.mid().man_exp()
-    return flint.fmpq(mantissa) * flint.fmpq(2) ** int(exponent)
+    return fmpq(mantissa) * fmpq(2) ** int(exponent)
+
+
+def to_fmpq(value: int | Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def to_fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))

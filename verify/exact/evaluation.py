@@ -1,64 +1,63 @@
 """From expressions to rationals and formulas, refusing what is not a real number."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import prod
-from typing import Any
 
 from verify.base.errors import InputError, brief
 from verify.exact import formulas
-from verify.exact.asymptotics import leading_term
-from verify.exact.expressions import ARITHMETIC, COMPARISONS, Apply, Tree, parse
-from verify.exact.formulas import EPS, Formula, Monomial, Number
+from verify.exact.asymptotics import eps, leading_term
+from verify.exact.balls import to_fraction
+from verify.exact.expressions import ARITHMETIC, COMPARISONS, Apply, NotReal, Tree, parse
+from verify.exact.formulas import Formula, Number, Value, symbols_of
+from verify.exact.monomials import EPS, Monomial
 from verify.exact.rationals import match_fraction
-
-
-class NotReal(InputError):
-    """An expression has no real value."""
 
 
 def _factors(value: Number) -> list[tuple[Number, Number]]:
     """Bases that are not negative and their powers, whose product is this value, which is not negative either."""
-    if type(value) is not Formula:
+    if not isinstance(value, Formula):
         return [(value, 1)]
     if len(value.terms) > 1:
         # With the power of ε taken out, what is left has a logarithm that tends to a constant.
         term = leading_term(value) if EPS in value.symbols else None
-        eps = formulas.product_of({EPS: 1})
         return [(eps, term[0]), (value * formulas.power(eps, -term[0]), 1)] if term and term[0] else [(value, 1)]
     ((monomial, times),) = value.terms.items()
     bases = [(formulas.product_of({atom: 1}), k) for atom, k in monomial.factors.items()]
     if len(bases) == 1 and bases[0][1] == 1:
         return [(value, 1)]
-    return [(abs(formulas.to_fraction(times)), 1), *((abs(base), k) for base, k in bases)]
+    return [(abs(to_fraction(times)), 1), *((abs(base), k) for base, k in bases)]
 
 
-def _log(value: Number) -> Number:
+def _log(value: Number) -> Value:
     if value <= 0:
         raise NotReal("the logarithm of a number that is not positive is not real")
     parts = _factors(value)
-    return formulas.log(value) if len(parts) == 1 else sum(k * _log(base) for base, k in parts)
+    return formulas.log(value) if len(parts) == 1 else sum((k * _log(base) for base, k in parts), Fraction(0))
 
 
-def _power(base: Number, exponent: Number) -> Number:
-    is_whole = type(exponent) is not Formula and exponent.denominator == 1
+def _power(base: Number, exponent: Number) -> Value:
+    if isinstance(exponent, Formula) and not exponent.symbols and base <= 0:
+        whole = exponent.__floor__()
+        exponent = whole if exponent == whole else exponent
+    is_whole = not isinstance(exponent, Formula) and exponent.denominator == 1
     if is_whole and exponent >= 0:
         return formulas.power(base, exponent)
     if not is_whole and base < 0:
         raise NotReal("a root or power of a negative number is not real")
-    # A root of a formula is right at 0 too, so that needs no case of its own.
-    if (type(base) is not Formula or type(exponent) is Formula or exponent < 0) and base == 0:
+    # A root of a formula in symbols is right at 0 too, so that needs no case of its own.
+    if (not symbols_of(base) or isinstance(exponent, Formula) or exponent < 0) and base == 0:
         if exponent < 0:
             raise NotReal("division by zero")
         return Fraction(exponent == 0)
-    if type(exponent) is Formula:
+    if isinstance(exponent, Formula):
         return formulas.exp(exponent * _log(base))
-    if is_whole or type(base) is not Formula or len(base.terms) > 1:
+    if is_whole or not isinstance(base, Formula) or len(base.terms) > 1:
         return formulas.power(base, exponent)
-    return prod(formulas.power(own, k * exponent) for own, k in _factors(base))
+    return prod((formulas.power(own, k * exponent) for own, k in _factors(base)), start=Fraction(1))
 
 
-def apply(head: str, args: list[Number]) -> Number:
+def apply(head: str, args: list[Value]) -> Value:
     first, last = args[0], args[-1]
     if head in ARITHMETIC:
         return ARITHMETIC[head](first, last)
@@ -71,14 +70,14 @@ def apply(head: str, args: list[Number]) -> Number:
     return _log(first) if head == "log" else formulas.exp(first)
 
 
-def evaluate(tree: Tree, values: Mapping[str, Number]) -> Number:
-    """Symbols that have no value stay."""
+def evaluate(tree: Tree, values: Mapping[str, Value]) -> Value:
+    """Symbols that have no value stay, and the current judge answers what is asked about them."""
     if isinstance(tree, Apply):
         return apply(tree.head, [evaluate(arg, values) for arg in tree.args])
     return (values[tree] if tree in values else formulas.symbol(tree)) if isinstance(tree, str) else tree
 
 
-def read_number(text: object) -> Number:
+def read_number(text: object) -> Value:
     """The inverse of `spell`."""
     if not isinstance(text, str):
         raise InputError(f'expected a value in quotes, such as "3/4", but found {brief(repr(text))}')
@@ -86,7 +85,7 @@ def read_number(text: object) -> Number:
     return evaluate(parse(text, any_length=True), {}) if fraction is None else fraction
 
 
-def all_hold(links: list[tuple[Tree, str]], values: Mapping[str, Number]) -> bool:
+def all_hold(links: list[tuple[Tree, str]], values: Mapping[str, Value]) -> bool:
     """For the `differences` of some relations. One that has no real value does not hold."""
     try:
         return all(COMPARISONS[comparison](evaluate(difference, values), 0) for difference, comparison in links)
@@ -97,21 +96,21 @@ def all_hold(links: list[tuple[Tree, str]], values: Mapping[str, Number]) -> boo
 class Point(dict[str, Fraction]):
     """A rational value for each symbol."""
 
-    def __init__(self, *values: Any) -> None:
-        super().__init__(*values)
-        self._known: dict[Monomial, Number] = {}
+    def __init__(self, values: Mapping[str, Fraction] | Iterable[tuple[str, Fraction]] = ()) -> None:
+        super().__init__(values)
+        self._known: dict[Monomial, Value] = {}
 
-    def value(self, number: Number) -> Number:
+    def value(self, number: Number) -> Value:
         return formulas.combination((times, self._at(own)) for own, times in formulas.terms_of(number).items())
 
-    def _at(self, monomial: Monomial) -> Number:
+    def _at(self, monomial: Monomial) -> Value:
         if monomial not in self._known:
-            result: Number = Fraction(1)
+            result: Value = Fraction(1)
             for atom, exponent in monomial.factors.items():
-                inner = self[atom] if atom.head == "symbol" else self.value(atom.argument)
+                inner = self[atom] if atom.head == "symbol" else self.value(formulas.argument_of(atom))
                 result *= _power(apply(atom.head, [inner]) if atom.head in ("exp", "log") else inner, exponent)
             self._known[monomial] = result
         return self._known[monomial]
 
     def judge(self, formula: Formula) -> bool:
-        return bool(self.value(formula) >= 0)
+        return self.value(formula) >= 0

@@ -2,29 +2,45 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, Protocol, TypeVar
 
-from verify.base.errors import InputError, brief
+from verify.base.errors import InputError, LimitError, brief
 
 MAX_DIGITS = 20_000
 MAX_TOKENS = 500
 MAX_NESTING = 40
 # A long sum is read in runs of so many terms, to keep its tree shallow.
 _RUN = 250
+# A definition may repeat its argument, so it counts as several levels of nesting.
+_DEFINED_LEVELS = 5
+
+T = TypeVar("T")
+
+
+class _Operator(Protocol):
+    def __call__(self, left: T, right: T, /) -> T: ...
+
+
+class _Comparison(Protocol):
+    def __call__(self, left: object, right: object, /) -> bool: ...
+
 
 FUNCTIONS = {"log": "log", "ln": "log", "exp": "exp", "sqrt": "sqrt", "min": "Min", "max": "Max"}
-ARITHMETIC: dict[str, Callable[..., Any]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-COMPARISONS: dict[str, Callable[[int, int], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
+# These are read as their definitions, so nothing further on needs to know them.
+DEFINED = {
+    "abs": "Max(x, -x)",
+    "sinh": "(exp(x) - exp(-x))/2",
+    "cosh": "(exp(x) + exp(-x))/2",
+    "tanh": "1 - 2/(exp(2*x) + 1)",
+}
+ARITHMETIC: dict[str, _Operator] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+COMPARISONS: dict[str, _Comparison] = {
+    sign: getattr(operator, name)
+    for sign, name in {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge", ">": "gt"}.items()
 }
 DECIMAL = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([-+]?[0-9]+))?")
 _NAME = re.compile(r"[^\W\d]\w*")
@@ -53,8 +69,12 @@ class NotRational(Exception):
     """The expression has a free symbol, a root, a logarithm or an exponential."""
 
 
+class NotReal(InputError):
+    """An expression has no real value."""
+
+
 def too_large() -> NoReturn:
-    raise InputError(f"the number is too large: the limit is {MAX_DIGITS:,} digits")
+    raise LimitError(f"the number is too large: the limit is {MAX_DIGITS:,} digits")
 
 
 def check_digits(bits: int) -> None:
@@ -73,7 +93,7 @@ class _Parser:
         if not self.tokens:
             raise InputError("the expression is empty")
         if len(self.tokens) > MAX_TOKENS and not any_length:
-            raise InputError(f"the expression is longer than the limit of {MAX_TOKENS} numbers, names and signs")
+            raise LimitError(f"the expression is longer than the limit of {MAX_TOKENS} numbers, names and signs")
 
     def take(self, *wanted: str) -> str | None:
         return self.tokens.pop() if self.tokens and self.tokens[-1] in wanted else None
@@ -102,7 +122,7 @@ class _Parser:
     def power(self) -> Tree:
         self.nesting += 1
         if self.nesting > MAX_NESTING:
-            raise InputError(f"the expression is nested beyond the limit of {MAX_NESTING} levels")
+            raise LimitError(f"the expression is nested beyond the limit of {MAX_NESTING} levels")
         tree: Tree
         if sign := self.take("+", "-"):
             tree = Apply(sign, (Fraction(0), self.power()))
@@ -130,10 +150,15 @@ class _Parser:
         return self.call(name) if self.take("(") else name
 
     def call(self, name: str) -> Tree:
-        head = FUNCTIONS.get(name.lower())
-        if head is None:
-            hint = ", and Max(x, -x) is |x|" * (name.lower() == "abs")
-            raise InputError(f"unknown function {brief(name)}; there are log, ln, exp, sqrt, Min and Max{hint}")
+        if name.lower() in DEFINED:
+            self.nesting += _DEFINED_LEVELS
+            argument = self.sum()
+            self.nesting -= _DEFINED_LEVELS
+            self.close()
+            return _with_argument(parse(DEFINED[name.lower()]), argument)
+        if (head := FUNCTIONS.get(name.lower())) is None:
+            known = ", ".join([*dict.fromkeys(FUNCTIONS.values()), "ln", *DEFINED])
+            raise InputError(f"unknown function {brief(name)}; there are {known}")
         args = [self.sum()]
         while head in ("Min", "Max") and self.take(","):
             args.append(self.sum())
@@ -143,6 +168,12 @@ class _Parser:
     def close(self) -> None:
         if not self.take(")"):
             self.fail(")")
+
+
+def _with_argument(tree: Tree, argument: Tree) -> Tree:
+    if isinstance(tree, Apply):
+        return Apply(tree.head, tuple(_with_argument(arg, argument) for arg in tree.args))
+    return argument if tree == "x" else tree
 
 
 @lru_cache(1 << 12)
@@ -224,7 +255,7 @@ def apply_rational(head: str, args: list[Fraction]) -> Fraction:
         raise NotRational
     left, right = args
     if (head == "/" and right == 0) or (head == "^" and left == 0 and right < 0):
-        raise InputError("division by zero")
+        raise NotReal("division by zero")
     if head == "^":
         check_digits((max(abs(left.numerator), left.denominator) - 1).bit_length() * abs(right.numerator))
         return left**right.numerator
@@ -242,3 +273,7 @@ def evaluate(tree: Tree, values: Mapping[str, Fraction]) -> Fraction:
     if tree not in values:
         raise NotRational
     return values[tree]
+
+
+def symbols_related(relations: str) -> set[str]:
+    return {name for difference, _ in differences([relations]) for name in symbols_in(difference)}

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import chain
 from math import gcd, lcm
 from operator import attrgetter
-from typing import cast
+from typing import Protocol, cast
 
 from verify.base.errors import InputError, brief
 
@@ -20,11 +20,15 @@ MAX_DENOMINATOR_BITS = 4096
 _FRACTION = re.compile(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*))?")
 
 
-def spell(value: Rational, denominator: int = 1) -> str:
+class _Spelled(Protocol):
+    def spelled(self, denominator: int) -> str: ...
+
+
+def spell(value: Rational | _Spelled, denominator: int = 1) -> str:
     """`value / denominator` in lowest terms: "3" or "-181/40"."""
     if type(value) is not int:
         if hasattr(value, "spelled"):
-            return cast(str, value.spelled(denominator))
+            return value.spelled(denominator)
         value, denominator = value.numerator, value.denominator * denominator
     common = gcd(value, denominator)
     try:

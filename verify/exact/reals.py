@@ -1,124 +1,215 @@
-"""Exact arithmetic with logarithms, roots and symbols, fast enough for geometry.
+"""Formulas for geometry, which divides again and again.
 
-A value is an fmpq, or a `Real`: a ratio of polynomials in *atoms* such as log(10). A polynomial that is identically
-zero is zero whatever the atoms are, and a ball decides the sign of any other. So no comparison is ever a guess.
+A `Quotient` is a formula that is held as a ratio of python-flint's polynomials in a fixed list of variables, such as
+log(10), so that common factors cancel. Rationals are fmpq here. Signs come from the decider that all formulas share.
 """
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import total_ordering
-from math import gcd, lcm
-from typing import Any
+from functools import lru_cache
+from typing import Union
 
-import flint
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
-from verify.base.errors import InputError, brief
-from verify.exact.atoms import atoms_in, coprime_base, fold, is_atom, over_base, radicand
-from verify.exact.balls import PRECISIONS, Ball, Undecided, precision
-from verify.exact.expressions import ARITHMETIC, Apply, Tree, differences, parse, symbols_in
+from verify.base.errors import InputError
+from verify.exact import formulas, signs, written
+from verify.exact.balls import precision, to_fmpq
+from verify.exact.expressions import ARITHMETIC, Apply, NotReal, Tree, differences, parse, symbols_in
+from verify.exact.formulas import Formula
+from verify.exact.formulas import sign as sign
+from verify.exact.identities import coprime_base, over_base
+from verify.exact.monomials import Terms
 
-Exact = Any  # an fmpq or a Real
+Exact = Union[fmpq, "Quotient"]
+
+MAX_POWER = 64
+_RATIONAL = (fmpq, int, fmpz)
+_tidied = lru_cache(1 << 10)(written.tidied)
 
 
 def _carry_on() -> None:
     pass
 
 
+def _folded(tree: Tree) -> Tree:
+    """With its rational parts worked out, and each choice among numbers made."""
+    if not isinstance(tree, Apply):
+        return tree
+    tree = Apply(tree.head, tuple(map(_folded, tree.args)))
+    if tree.head in ("Min", "Max") and not symbols_in(tree):
+        return (min if tree.head == "Min" else max)(tree.args, key=lambda arg: _tidied(arg)[1])
+    is_plain = _is_variable(tree) or all(isinstance(arg, Fraction) for arg in tree.args)
+    return _tidied(tree)[0] if is_plain else tree
+
+
+def _is_variable(tree: Tree) -> bool:
+    """Whether arithmetic cannot open it up."""
+    match tree:
+        case Apply("^", (_, Fraction() as power)):
+            return power.denominator != 1 or abs(power) > MAX_POWER
+        case Apply(head, _):
+            return head not in (*ARITHMETIC, "/")
+    return isinstance(tree, str)
+
+
+def _variables(tree: Tree) -> Iterator[Tree]:
+    """Those with symbols inside another count too, and come first."""
+    for arg in tree.args if isinstance(tree, Apply) else ():
+        yield from filter(symbols_in, _variables(arg)) if _is_variable(tree) else _variables(arg)
+    if _is_variable(tree):
+        yield tree
+
+
+def _radical(tree: Tree) -> tuple[Fraction, Fraction | None] | None:
+    """The rational of which the tree is a small power, and that power, or None for the logarithm."""
+    match tree:
+        case Apply("log", (Fraction() as number,)):
+            return number, None
+        case Apply("sqrt", (Fraction() as number,)):
+            return number, Fraction(1, 2)
+        case Apply("^", (Fraction() as number, Fraction() as power)):
+            return (number, power) if max(abs(power.numerator), power.denominator) <= MAX_POWER else None
+    return None
+
+
+def _root(number: int, degree: int) -> Tree:
+    return Apply("sqrt", (Fraction(number),)) if degree == 2 else Apply("^", (Fraction(number), Fraction(1, degree)))
+
+
 class Field:
-    """The numbers that arithmetic can make from the atoms in these expressions and relations."""
+    """The numbers that arithmetic can make from the variables in these expressions and relations."""
 
     def __init__(self, texts: Iterable[str], relations: Iterable[str] = ()) -> None:
-        trees = list(map(parse, dict.fromkeys(texts)))
-        trees += [difference for difference, _ in differences(relations)]
-        trees = list(map(fold, trees))
-        self._base = coprime_base(trees)
-        atoms = dict.fromkeys(atom for tree in trees for atom in atoms_in(over_base(tree, self._base)))
-        self.atoms = list(atoms)
-        self.ring = flint.fmpq_mpoly_ctx.get([f"t{k}" for k in range(len(atoms) or 1)], "lex")
-        self._balls: dict[tuple[int, int], Ball] = {}
-        # t^q = b for each atom t = b^(1/q)
+        given = [*map(parse, dict.fromkeys(texts)), *(difference for difference, _ in differences(relations))]
+        trees = list(map(_folded, given))
+        radicals = filter(None, (_radical(own) for tree in trees for own in _variables(tree)))
+        self._base = coprime_base(part for number, _ in radicals for part in number.as_integer_ratio())
+        self.atoms: list[Tree] = []
+        self.formulas: list[Formula] = []
+        for tree in trees:
+            for own in _variables(self._over_base(tree)):
+                if isinstance(value := _tidied(own)[1], Formula) and self._place(value) is None:
+                    self.atoms.append(own)
+                    self.formulas.append(value)
+        self.ring = fmpq_mpoly_ctx.get([f"t{k}" for k in range(len(self.atoms) or 1)], "lex")
+        self._values: dict[Tree, Exact] = {}
+        self._balls: dict[int, list[arb]] = {}
+        # t^q = b for each variable t = b^(1/q)
         self.relations = [
-            self.ring.gen(index) ** atom.args[1].denominator - int(number)
-            for index, atom in enumerate(self.atoms)
-            if isinstance(atom, Apply)
-            and (number := radicand(atom))
-            and atom.head == "^"
-            and isinstance(atom.args[1], Fraction)
+            self.ring.gen(index) ** radical[1].denominator - int(radical[0])
+            for index, radical in enumerate(map(_radical, self.atoms))
+            if radical and radical[1]
         ]
+        self.is_symbolic = any(formula.symbols for formula in self.formulas)
         # Called at each costly operation, so that a search can be stopped on time by raising.
         self.tick: Callable[[], None] = _carry_on
+
+    def _place(self, value: Formula) -> int | None:
+        return next((k for k, own in enumerate(self.formulas) if own.terms == value.terms), None)
+
+    def _over_base(self, tree: Tree) -> Tree:
+        """With log(6) as log(2) + log(3) where those occur too, and likewise roots. log(100) alone is one variable."""
+        if not isinstance(tree, Apply):
+            return tree
+        if (radical := _radical(tree)) is None:
+            return tree if _is_variable(tree) else Apply(tree.head, tuple(map(self._over_base, tree.args)))
+        number, power = radical
+        result: Tree = Fraction(0 if power is None else 1)
+        for part, direction in ((number.numerator, 1), (number.denominator, -1)):
+            for factor, times in over_base(part, self._base):
+                if power is None:
+                    term = Apply("*", (Fraction(direction * times), Apply("log", (Fraction(factor),))))
+                    result = Apply("+", (result, term))
+                else:
+                    whole, left = divmod(direction * times * power.numerator, power.denominator)
+                    root = Apply("^", (_root(factor, power.denominator), Fraction(left))) if left else Fraction(1)
+                    result = Apply("*", (result, Apply("*", (Fraction(factor) ** whole, root))))
+        return result
 
     def read(self, text: str) -> Exact:
         return self.value(parse(text))
 
     def value(self, tree: Tree) -> Exact:
-        return self._value(over_base(fold(tree), self._base))
+        return self._value(self._over_base(_folded(tree)))
 
     def _value(self, tree: Tree) -> Exact:
         if isinstance(tree, Fraction):
-            return fmpq(tree.numerator, tree.denominator)
-        if isinstance(tree, str) or is_atom(tree):
-            if tree not in self.atoms:
-                raise InputError("an expression has a symbol, logarithm, exponential or root that the problem lacks")
-            return Real(self, self.ring.gen(self.atoms.index(tree)), self.ring.constant(1))
-        args = list(map(self._value, tree.args))
-        if tree.head in ("Min", "Max"):
-            return min(args) if tree.head == "Min" else max(args)
+            return to_fmpq(tree)
+        if isinstance(tree, str) or _is_variable(tree):
+            if tree not in self._values:
+                self._values[tree] = self._variable(tree)
+            return self._values[tree]
+        first, last = map(self._value, tree.args)
         if tree.head in ARITHMETIC:
-            return ARITHMETIC[tree.head](*args)
+            return ARITHMETIC[tree.head](first, last)
         if tree.head == "/":
-            return args[0] * self._inverse(args[1], tree.args[1])
-        base, result = args[0] if args[1] >= 0 else self._inverse(args[0], tree.args[0]), fmpq(1)
-        for _ in range(abs(int(args[1]))):
-            result *= base
-        return result
+            return first * _inverse(last)
+        return math.prod([first if last >= 0 else _inverse(first)] * abs(floor(last)), start=fmpq(1))
 
-    def _inverse(self, value: Exact, tree: Tree) -> Exact:
-        if is_zero(value) or (not symbols_in(tree) and value == 0):
-            raise InputError("division by zero")
-        return 1 / value
+    def _variable(self, tree: Tree) -> Exact:
+        if isinstance(value := _tidied(tree)[1], Fraction):
+            return to_fmpq(value)
+        if (place := self._place(value)) is None:
+            raise InputError("an expression has a symbol, logarithm, exponential or root that the problem lacks")
+        return Quotient(self, self.ring.gen(place), self.ring.constant(1))
 
-    def _arguments(self, atom: Tree) -> list[Exact]:
-        return list(map(self._value, atom.args)) if isinstance(atom, Apply) else []
+    def enclose(self, polynomial: fmpq_mpoly) -> arb:
+        if ctx.prec not in self._balls:
+            self._balls[ctx.prec] = [formula.enclosure() for formula in self.formulas]
+        total, balls = arb(0), self._balls[ctx.prec]
+        for powers, coefficient in polynomial.terms():
+            self.tick()
+            term = arb(coefficient)
+            for index, power in enumerate(powers):
+                if power:
+                    term *= balls[index] ** power
+            total += term
+        return total
 
-    def atom_text(self, index: int) -> str:
-        atom = self.atoms[index]
-        args = list(map(str, self._arguments(atom)))
-        if not isinstance(atom, Apply):
-            return str(atom)
-        if atom.head == "^":
-            return f"sqrt({args[0]})" if args[1] == "1/2" else f"(({args[0]})**({args[1]}))"
-        return f"{atom.head}({', '.join(args)})"
+    def formula(self, polynomial: fmpq_mpoly) -> formulas.Value:
+        parts = []
+        for powers, coefficient in polynomial.terms():
+            self.tick()
+            factors = (formulas.power(self.formulas[k], int(power)) for k, power in enumerate(powers) if power)
+            parts.append((coefficient, math.prod(factors, start=Fraction(1))))
+        return formulas.combination(parts)
 
-    def atom_ball(self, index: int) -> Ball:
-        """At the current precision. A symbol, or an atom that is not real, is an indeterminate ball."""
-        if (key := (index, flint.ctx.prec)) not in self._balls:
-            atom = self.atoms[index]
-            args = [value.rough() if isinstance(value, Real) else arb(value) for value in self._arguments(atom)]
-            head = atom.head if isinstance(atom, Apply) else ""
-            if head == "^":
-                self._balls[key] = args[0] ** args[1]
-            else:
-                self._balls[key] = getattr(args[0], head)() if head in ("log", "exp") else arb("nan")
-        return self._balls[key]
+    def spell(self, polynomial: fmpq_mpoly) -> str:
+        names = [written.spell_tree(atom, 4) for atom in self.atoms]
+        words = []
+        for powers, coefficient in polynomial.terms():
+            factors = [names[k] if power == 1 else f"{names[k]}**{power}" for k, power in enumerate(powers) if power]
+            numbers = [] if abs(coefficient) == 1 and factors else [str(abs(coefficient))]
+            words += ["-" if coefficient < 0 else "+", "*".join(numbers + factors)]
+        return words[0].strip("+") + " ".join(words[1:])
 
-    def has_symbols(self, value: Exact) -> bool:
-        degrees = zip(value.top.degrees(), value.bottom.degrees(), strict=True) if isinstance(value, Real) else ()
-        return any(any(own) and symbols_in(atom) for own, atom in zip(degrees, self.atoms, strict=False))
+    def has_symbols(self, value: Exact) -> bool:  # UNTIL THE CALLERS HAVE SWITCHED
+        return bool(formulas.symbols_of(value))
 
 
-@total_ordering
-class Real:
-    """top / bottom in lowest terms, with bottom monic. It is never a constant."""
+class Quotient(Formula):
+    """top / bottom in lowest terms, with bottom monic. With a formula from outside its field it acts as any other."""
 
-    __slots__ = ("bottom", "field", "top")
-
-    def __init__(self, field: Field, top: Any, bottom: Any) -> None:
+    def __init__(self, field: Field, top: fmpq_mpoly, bottom: fmpq_mpoly) -> None:
         self.field, self.top, self.bottom = field, top, bottom
 
-    def _make(self, top: Any, bottom: Any) -> Exact:
+    @property
+    def terms(self) -> Terms:  # type: ignore[override]
+        return formulas.terms_of(self.field.formula(self.top) / self.field.formula(self.bottom))
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        if not self.field.is_symbolic:
+            return frozenset()
+        used = zip(self.field.formulas, self.top.degrees(), self.bottom.degrees(), strict=True)
+        return frozenset().union(*(formula.symbols for formula, above, below in used if above or below))
+
+    def enclosure(self) -> arb:
+        return self.field.enclose(self.top) / self.field.enclose(self.bottom)
+
+    def _make(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Exact:
         self.field.tick()
         for relation in self.field.relations:
             top, bottom = top % relation, bottom % relation
@@ -129,120 +220,81 @@ class Real:
             top, bottom = top / lead, bottom / lead
         if top.is_constant() and bottom.is_constant():
             return fmpq(0) if top.is_zero() else top.leading_coefficient()
-        return Real(self.field, top, bottom)
+        return Quotient(self.field, top, bottom)
 
-    def __add__(self, other: Exact) -> Exact:
-        if not isinstance(other, Real):
-            return Real(self.field, self.top + self.bottom * other, self.bottom)
-        # Cancelling first keeps the polynomials small, and with many atoms that decides the time.
+    def __add__(self, other: Exact | int) -> Exact:  # type: ignore[override]
+        if isinstance(other, _RATIONAL):
+            return Quotient(self.field, self.top + self.bottom * other, self.bottom)
+        if type(other) is not Quotient or other.field is not self.field:
+            return super().__add__(other)  # type: ignore[return-value]
+        # Cancelling first keeps the polynomials small, and with many variables that decides the time.
         shared = self.bottom.gcd(other.bottom)
         mine, theirs = self.bottom / shared, other.bottom / shared
         return self._make(self.top * theirs + other.top * mine, self.bottom * theirs)
 
-    def __mul__(self, other: Exact) -> Exact:
-        if not isinstance(other, Real):
-            return Real(self.field, self.top * other, self.bottom) if other else fmpq(0)
+    def __mul__(self, other: Exact | int) -> Exact:  # type: ignore[override]
+        if isinstance(other, _RATIONAL):
+            return Quotient(self.field, self.top * other, self.bottom) if other else fmpq(0)
+        if type(other) is not Quotient or other.field is not self.field:
+            return super().__mul__(other)  # type: ignore[return-value]
         first, second = self.top.gcd(other.bottom), other.top.gcd(self.bottom)
         return self._make((self.top / first) * (other.top / second), (self.bottom / second) * (other.bottom / first))
 
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__, __rmul__ = __add__, __mul__  # type: ignore[assignment]
 
-    def __neg__(self) -> Exact:
-        return Real(self.field, -self.top, self.bottom)
+    def __neg__(self) -> "Quotient":
+        return Quotient(self.field, -self.top, self.bottom)
 
-    def __abs__(self) -> Exact:
+    def __abs__(self) -> "Quotient":
         return -self if self < 0 else self
 
-    def __sub__(self, other: Exact) -> Exact:
+    def __sub__(self, other: Exact | int) -> Exact:  # type: ignore[override]
         return self + -other
 
-    def __rsub__(self, other: Exact) -> Exact:
+    def __rsub__(self, other: Exact | int) -> Exact:  # type: ignore[override]
         return -self + other
 
-    def __truediv__(self, other: Exact) -> Exact:
+    def __truediv__(self, other: Exact | int) -> Exact:  # type: ignore[override]
         return self * (fmpq(1) / other)
 
-    def __rtruediv__(self, other: Exact) -> Exact:
-        return self._make(self.bottom * other, self.top)
-
-    def __lt__(self, other: Exact) -> bool:
-        return sign(self - other) < 0
-
-    def __gt__(self, other: Exact) -> bool:
-        return sign(self - other) > 0
-
-    def __le__(self, other: Exact) -> bool:
-        return sign(self - other) <= 0
-
-    def __eq__(self, other: object) -> bool:
-        return sign(self - other) == 0
-
-    def __bool__(self) -> bool:
-        return sign(self) != 0
-
-    def rough(self) -> Ball:
-        """A ball at the current precision, which cancellation may have made wide."""
-        parts = []
-        for polynomial in (self.top, self.bottom):
-            total = arb(0)
-            for powers, coefficient in polynomial.terms():
-                self.field.tick()
-                term = arb(coefficient)
-                for index, power in enumerate(powers):
-                    if power:
-                        term *= self.field.atom_ball(index) ** power
-                total += term
-            parts.append(total)
-        return parts[0] / parts[1]
+    def __rtruediv__(self, other: Exact | int) -> Exact:  # type: ignore[override]
+        return self._make(self.bottom, self.top) * other
 
     def __repr__(self) -> str:
         coefficients = [*self.top.coeffs(), *self.bottom.coeffs()]
-        whole = fmpq(lcm(*(int(c.q) for c in coefficients)), gcd(*(int(c.p) for c in coefficients)))
-        top, bottom = (self._spelled(part * whole) for part in (self.top, self.bottom))
+        whole = fmpq(math.lcm(*(int(c.q) for c in coefficients)), math.gcd(*(int(c.p) for c in coefficients)))
+        top, bottom = (self.field.spell(part * whole) for part in (self.top, self.bottom))
         if bottom == "1":
             return top
         return f"{f'({top})' if ' ' in top else top}/{bottom if bottom.isalnum() else f'({bottom})'}"
 
-    def _spelled(self, polynomial: Any) -> str:
-        terms = []
-        for powers, coefficient in polynomial.terms():
-            factors = [self.field.atom_text(k) + f"**{p}" * (p > 1) for k, p in enumerate(powers) if p]
-            numbers = [str(abs(coefficient))] * (abs(coefficient) != 1 or not factors)
-            terms.append(("- " if coefficient < 0 else "+ ") + "*".join(numbers + factors))
-        first, *rest = terms
-        return " ".join([first.replace("+ ", "", 1) if first[0] == "+" else "-" + first[2:], *rest])
+
+Real = Quotient  # UNTIL THE CALLERS HAVE SWITCHED
+
+
+def _inverse(value: Exact) -> Exact:
+    if is_zero(value):
+        raise NotReal("division by zero")
+    return 1 / value
 
 
 def is_zero(value: Exact) -> bool:
-    """Whether the value is zero as a formula. Unlike `== 0`, this may be asked of one with symbols."""
-    return not isinstance(value, Real) and value == 0
+    """Unlike `== 0`, this may be asked of a value with symbols. It is then whether an identity shows that."""
+    return signs.vanishes(value.terms) if isinstance(value, Formula) and value.symbols else value == 0
 
 
-def sign(value: Exact) -> int:
-    if not isinstance(value, Real):
-        return int(value > 0) - int(value < 0)
-    for bits in PRECISIONS:
-        with precision(bits):
-            ball = value.rough()
-        if ball > 0 or ball < 0:
-            return 1 if ball > 0 else -1
-    raise Undecided(f"it is undecided whether {brief(value)} is zero; write the payoffs more simply")
-
-
-def ball(value: Exact) -> Ball:
+def ball(value: Exact | int) -> arb:
     """A ball whose radius is small beside its value, at the current precision."""
-    if not isinstance(value, Real):
-        return arb(value)
-    wanted = flint.ctx.prec
-    if value == 0:
-        return arb(0)
-    bits = 2 * wanted
-    while True:
-        with precision(bits):
-            result = value.rough()
-        if result.rel_accuracy_bits() >= wanted:
-            return +result
-        bits *= 2
+    return +value.accurate(ctx.prec) if isinstance(value, Formula) else arb(value)
+
+
+def floor(value: Exact) -> int:
+    return math.floor(value) if isinstance(value, Formula) else int(fmpq(value).floor())
+
+
+def to_float(value: Exact) -> float:
+    with precision(64):
+        return float(ball(value))
 
 
 def rounded(value: Exact, digits: int, up: bool = False) -> str:
@@ -255,16 +307,3 @@ def rounded(value: Exact, digits: int, up: bool = False) -> str:
     while whole % 10 == 0 and places > 0:
         whole, places = whole // 10, places - 1
     return str(Decimal(f"{whole}e{-places}")).lower()
-
-
-def floor(value: Exact) -> int:
-    if not isinstance(value, Real):
-        return int(fmpq(value).floor())
-    with precision(256):
-        guess = int(ball(value).mid().floor().unique_fmpz())
-    return guess + (value >= guess + 1) - (value < guess)
-
-
-def to_float(value: Exact) -> float:
-    with precision(64):
-        return float(ball(value))

@@ -1,26 +1,32 @@
-"""Exact values from whatever users bring: a Fraction where that will do, and otherwise a sympy expression."""
+"""Exact values from whatever users bring, and back. Only what is not rational loads python-flint or sympy."""
 
 import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import Any, cast
+from typing import TYPE_CHECKING, Union
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import (
     COMPARISONS,
+    DECIMAL,
     NotRational,
     Tree,
     differences,
     evaluate,
+    is_readable,
     parse,
     symbols_in,
 )
-from verify.exact.rationals import Rational, match_fraction, spell
+from verify.exact.rationals import match_fraction, spell
 
-# A Fraction or a sympy expression. sympy is imported only when one of the latter is met.
-Value = Any
+if TYPE_CHECKING:
+    import sympy
+
+    from verify.exact.formulas import Formula
+
+Value = Union[Fraction, "Formula"]
 
 _PLAIN_DECIMAL = re.compile(r"(-?[0-9]+)\.([0-9]+)")
 
@@ -31,12 +37,14 @@ def as_text(entry: object) -> str:
         return entry
     if type(entry) is float:
         return repr(entry)
-    if type(entry) is int or isinstance(entry, Fraction) or hasattr(entry, "spelled"):
-        return spell(cast(Rational, entry))
-    if hasattr(entry, "free_symbols"):
-        from verify.exact import symbolic
+    if type(entry) is int or isinstance(entry, Fraction):
+        return spell(entry)
+    if hasattr(entry, "written"):
+        return entry.written or str(entry)
+    if hasattr(entry, "is_Add") and hasattr(entry, "args"):
+        from verify.exact.symbolic import spell_expression
 
-        return symbolic.spell_expression(entry)
+        return spell_expression(entry)
     if isinstance(entry, Integral | Real | Decimal) and not isinstance(entry, bool):
         return str(entry)
     if entry is None:
@@ -44,29 +52,33 @@ def as_text(entry: object) -> str:
     raise InputError(f"expected a real number or an expression, but found {brief(repr(entry))}")
 
 
-def value_of(tree: Tree) -> Value:
+def _value(tree: Tree) -> Value:
     try:
         return evaluate(tree, {})
     except NotRational:
-        from verify.exact import symbolic
+        from verify.exact import written
 
-        return symbolic.build(tree)
+        return written.read(tree)
 
 
-def read_value(text: str) -> Value:
+def read_value(text: str, any_length: bool = False) -> Value:
+    """A value as a user gives it. One with symbols is to be compared only as `in_case` gives it."""
     if len(text) < 100:  # nearly every payoff is one of these two, and the parser is several times slower
         if (plain := match_fraction(text)) is not None:
             return plain
         if found := _PLAIN_DECIMAL.fullmatch(text):
             return Fraction(int(found[1] + found[2]), 10 ** len(found[2]))
     try:
-        return value_of(parse(text))
+        value = _value(parse(text, any_length))
     except InputError as error:
-        raise InputError(f"cannot read {brief(text)!r}: {error}") from None
+        raise type(error)(f"cannot read {brief(text)!r}: {error}") from None
+    if not isinstance(value, Fraction) and not is_readable(as_text(value)):
+        value.written = text
+    return value
 
 
-def read_exact(text: object) -> Any:
-    """A value of an answer or a witness, as a Fraction or a Formula. Only the latter needs python-flint."""
+def read_exact(text: object) -> Value:
+    """A value of an answer or a witness. The current case of the symbols settles its domain and its choices."""
     if isinstance(text, str) and (fraction := match_fraction(text)) is not None:
         return fraction
     from verify.exact.evaluation import read_number
@@ -74,26 +86,57 @@ def read_exact(text: object) -> Any:
     return read_number(text)
 
 
+def in_case(value: Value) -> Value:
+    """What a value from `read_value` comes to in the current case of the symbols."""
+    return value if isinstance(value, Fraction) or not value.symbols else read_exact(as_text(value))
+
+
+def for_users(text: str) -> Union[Fraction, "sympy.Expr"]:
+    if (fraction := match_fraction(text)) is not None:
+        return fraction
+    if DECIMAL.fullmatch(text):  # a mass at a small ε may have more places than an input is allowed
+        return Fraction(Decimal(text))
+    from verify.exact.symbolic import to_sympy
+
+    value = to_sympy(parse(text, any_length=True))
+    return Fraction(int(value.p), int(value.q)) if value.is_Rational else value
+
+
 def free_symbols(values: Iterable[Value]) -> set[str]:
-    return {symbol.name for value in values if type(value) is not Fraction for symbol in value.free_symbols}
+    return {name for value in values if type(value) is not Fraction for name in value.symbols}  # type: ignore[union-attr]
 
 
 def sign(value: Value) -> int:
     """-1, 0 or 1, for a value without symbols."""
-    if isinstance(value, Fraction):
-        return (value > 0) - (value < 0)
-    from verify.exact import symbolic
+    return (value > 0) - (value < 0) if isinstance(value, Fraction) else value.sign()
 
-    return symbolic.sign(value)
+
+def are_equal(first: Value, second: Value) -> bool:
+    """With symbols, whether an identity shows them equal for all values."""
+    difference = first - second
+    if isinstance(difference, Fraction) or not difference.symbols:
+        return sign(difference) == 0
+    from verify.exact.signs import vanishes
+
+    return vanishes(difference.terms)
 
 
 def is_false(relations: str) -> bool:
     """Whether a chain of comparisons has a link that is free of symbols and fails."""
     return any(
-        not symbols_in(difference) and not COMPARISONS[comparison](sign(value_of(difference)), 0)
+        not symbols_in(difference) and not COMPARISONS[comparison](sign(_value(difference)), 0)
         for difference, comparison in differences([relations])
     )
 
 
-def symbols_related(relations: str) -> set[str]:
-    return {name for difference, _ in differences([relations]) for name in symbols_in(difference)}
+# UNTIL THE CALLERS HAVE SWITCHED
+def value_of(tree):
+    from verify.exact.written import spell_tree
+
+    return for_users(spell_tree(tree))
+
+
+def symbols_related(relations):
+    from verify.exact.expressions import symbols_related
+
+    return symbols_related(relations)

@@ -5,7 +5,7 @@ from itertools import islice, product
 from math import prod
 from typing import Any
 
-from verify.base.errors import InputError, brief
+from verify.base.errors import InputError, LimitError, brief
 
 MAX_PAYOFFS = 10_000_000
 MAX_PLAYERS = 32
@@ -28,9 +28,9 @@ def rows_of(array: Any) -> Sequence[Any] | None:
 
 def check_size(shape: Sequence[int]) -> None:
     if len(shape) > MAX_PLAYERS:
-        raise InputError(f"the game has {len(shape)} players, and the limit is {MAX_PLAYERS}")
+        raise LimitError(f"the game has {len(shape)} players, and the limit is {MAX_PLAYERS}")
     if len(shape) * prod(shape) > MAX_PAYOFFS:
-        raise InputError(f"a {brief(spell_shape(shape))} game is too large: the limit is {MAX_PAYOFFS:,} payoffs")
+        raise LimitError(f"a {brief(spell_shape(shape))} game is too large: the limit is {MAX_PAYOFFS:,} payoffs")
 
 
 def spell_shape(shape: Sequence[int]) -> str:

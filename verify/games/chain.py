@@ -10,12 +10,12 @@ from hashlib import sha256
 from itertools import chain
 from typing import Any, Unpack
 
-from verify.base.errors import InputError, at, brief
-from verify.exact.expressions import Tree, parse, symbols_in
+from verify.base.errors import InputError, LimitError, at, brief
+from verify.exact.expressions import Tree, parse, symbols_in, symbols_related
 from verify.exact.settings import read_settings
-from verify.exact.values import as_text, symbols_related
+from verify.exact.values import as_text
 from verify.games.arrays import rows_of
-from verify.games.game import Options, assumptions_in, open_assumptions
+from verify.games.options import Options, assumptions_in, open_assumptions
 
 MAX_TRANSITIONS = 20_000_000
 
@@ -41,7 +41,7 @@ def _columns(transitions: Any) -> list[Sequence[Any]]:
     if rows is None:
         raise InputError('"transitions" must be a list of [from, to, probability]')
     if len(rows) > MAX_TRANSITIONS:
-        raise InputError(f"there are {len(rows):,} transitions, and the limit is {MAX_TRANSITIONS:,}")
+        raise LimitError(f"there are {len(rows):,} transitions, and the limit is {MAX_TRANSITIONS:,}")
     if not (set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) <= {3}):
         for count, row in enumerate(rows, 1):
             if len(rows_of(row) or ()) != 3:
@@ -123,7 +123,7 @@ class Chain:
     @cached_property
     def names(self) -> set[str]:
         """Every name in a probability, ε's too."""
-        return set().union(*map(symbols_in, self.trees.values()), ["eps"] * any(self.monomials))
+        return set().union(*map(symbols_in, self.trees.values()), ["eps"] if any(self.monomials) else [])
 
     @property
     def symbols(self) -> set[str]:

@@ -22,14 +22,15 @@ def by_value(a: Value, b: Value) -> int:
 
 
 def _rounded(value: Value, digits: int) -> Value:
-    if isinstance(value, Fraction):
-        # Halves go away from zero, as in a spreadsheet.
-        return Fraction(sign(value) * floor(abs(value) * 10**digits + Fraction(1, 2)), 10**digits)
-    if value.free_symbols:
+    if free_symbols([value]):
         return value
-    from verify.exact import symbolic
+    # Halves go away from zero, as in a spreadsheet.
+    return Fraction(sign(value) * floor(abs(value) * 10**digits + Fraction(1, 2)), 10**digits)
 
-    return Fraction(symbolic.floor(value * 10**digits + Fraction(1, 2)), 10**digits)
+
+def negated(value: Value) -> Value:
+    """By way of its text, which says where a formula in symbols is defined."""
+    return -value if isinstance(value, Fraction) else read_value(f"-({as_text(value)})")
 
 
 def read_payoffs(
@@ -38,7 +39,7 @@ def read_payoffs(
     """One player's exact payoffs, and the relative error that they may carry. `place` describes a position."""
     if digits is not None and (not isinstance(digits, Integral) or not 0 <= digits <= MAX_DIGITS):
         raise InputError(f"--round takes a number of decimal places from 0 to {MAX_DIGITS:,}, not {brief(digits)}")
-    value: Value
+    value: Value | None
     values: list[Value] = []
     texts = [""] * len(entries)
     known: dict[str | int, Value] = {}
@@ -76,9 +77,7 @@ def rescaled(tables: list[list[Value]], bounds: str | Sequence[object]) -> list[
         if sign(high - low) <= 0:
             raise InputError(f"LO must be below HI, but they are {brief(as_text(low))} and {brief(as_text(high))}")
     payoffs = set().union(*tables)
-    least, greatest = min(payoffs, key=by_value), max(payoffs, key=by_value)
-    factor = (high - low) / (greatest - least) if sign(greatest - least) else 0
+    least, greatest = min(payoffs), max(payoffs)
+    factor = (high - low) / (greatest - least) if greatest > least else 0
     image = {value: low + (value - least) * factor for value in payoffs}
-    if any(type(value) is not Fraction for value in values):
-        image = {value: read_value(as_text(new)) for value, new in image.items()}
     return [[image[value] for value in table] for table in tables]

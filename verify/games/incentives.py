@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from operator import sub
-from typing import Any
+from typing import TypeVar
 
-Tables = Sequence[Sequence[Any]]
+T = TypeVar("T")  # any kind of number
+Best = Callable[[Sequence[T]], T]
 
 
 def lines(shape: Sequence[int], strides: Sequence[int], player: int) -> Iterator[slice]:
@@ -25,22 +26,24 @@ def _side_by_side(size: int, stride: int, actions: int) -> Iterator[list[slice]]
     )
 
 
-def gains(tables: Tables, shape: Sequence[int], strides: Sequence[int], best: Callable[..., Any] = max) -> Tables:
+def gains(
+    tables: Sequence[Sequence[T]], shape: Sequence[int], strides: Sequence[int], best: Best[T] | None = None
+) -> list[list[T]]:
     """For each player and profile, the most that the player gains by moving alone."""
     result = []
     for player, table in enumerate(tables):
         top = list(table)
         for columns in _side_by_side(len(table), strides[player], shape[player]):
-            bests = list(map(best, zip(*(table[column] for column in columns), strict=True)))
+            bests = list(map(best or max, zip(*(table[column] for column in columns), strict=True)))
             for column in columns:
                 top[column] = bests
         result.append(list(map(sub, top, table)))
     return result
 
 
-def welfare(tables: Tables) -> list[Any]:
+def welfare(tables: Sequence[Sequence[T]]) -> list[T]:
     return list(map(sum, zip(*tables, strict=True)))
 
 
-def instability(gains_by_player: Tables, best: Callable[..., Any] = max) -> list[Any]:
-    return list(map(best, zip(*gains_by_player, strict=True)))
+def instability(gains_by_player: Sequence[Sequence[T]], best: Best[T] | None = None) -> list[T]:
+    return list(map(best or max, zip(*gains_by_player, strict=True)))

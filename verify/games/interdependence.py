@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import compress
 from operator import ne
-from typing import Any
+from typing import TypedDict
 
-from verify.games.game import Game
-from verify.games.incentives import Tables, lines
+from verify.games.incentives import lines
+from verify.games.normal_form import NormalForm
 
 
-def isolated_group(game: Game, tables: Tables) -> dict[str, Any] | None:
+class Isolated(TypedDict):
+    profile: list[int]
+    players: list[int]
+
+
+def isolated_group(game: NormalForm, tables: Sequence[Sequence[object]]) -> Isolated | None:
     """A profile and a proper group that can affect no outsider there, numbered from 1; None if there is none.
 
     Such a group holds everyone whom any part of it can affect. So it is enough to grow a group from each single
@@ -21,7 +26,7 @@ def isolated_group(game: Game, tables: Tables) -> dict[str, Any] | None:
     everyone = sum(bits)
     outcomes = list(zip(*tables, strict=True))
 
-    def affected(group: int, within: Sequence[tuple[Any, ...]]) -> int:
+    def affected(group: int, within: Sequence[tuple[object, ...]]) -> int:
         for outcome in within[1:]:
             group |= sum(compress(bits, map(ne, outcome, within[0])))
             if group == everyone:

@@ -1,17 +1,17 @@
 """A symmetric game's matrix."""
 
 from verify.base.errors import InputError, brief
-from verify.exact.values import as_text
-from verify.games.arrays import nest, spell_shape
-from verify.games.game import Game
+from verify.exact.values import are_equal, as_text
+from verify.games.arrays import spell_shape
+from verify.games.normal_form import NormalForm
 
 
-def need_symmetry(game: Game, user: str) -> None:
+def need_symmetry(game: NormalForm, user: str) -> None:
     """`user` names what needs it, for a refusal."""
     if game.players != 2 or game.shape[0] != game.shape[1]:
         raise InputError(f"{user} needs a symmetric game of two players, but this one is {spell_shape(game.shape)}")
     for position, (a, b) in enumerate(game.profiles):
-        if game.tables[0][position] != game.tables[1][mirror := game.position((b, a))]:
+        if not are_equal(game.tables[0][position], game.tables[1][mirror := game.position((b, a))]):
             raise InputError(
                 f"{user} needs a symmetric game, but {game.place(0, position)} is"
                 f" {brief(as_text(game.tables[0][position]))} and {game.place(1, mirror)} is"
@@ -19,7 +19,19 @@ def need_symmetry(game: Game, user: str) -> None:
             )
 
 
-def matrix_of(game: Game, user: str) -> list[list[str]]:
-    """The row player's payoffs as texts."""
+def need_one_population(game: NormalForm, user: str) -> None:
+    """Players whose actions differ in name have different roles, whatever their payoffs."""
     need_symmetry(game, user)
-    return nest(list(map(as_text, game.tables[0])), game.shape)
+    if game.actions[0] != game.actions[1]:
+        first, second = (brief(", ".join(names)) for names in game.actions)
+        raise InputError(
+            f"{user} follows one population, but the players have different actions: {first} against {second}."
+            " If they are one population, give both the same names in the same order."
+        )
+
+
+def matrix_of(game: NormalForm, user: str) -> list[list[str]]:
+    """The row player's payoffs as texts."""
+    need_one_population(game, user)
+    texts, size = list(map(as_text, game.tables[0])), game.shape[0]
+    return [texts[start : start + size] for start in range(0, len(texts), size)]

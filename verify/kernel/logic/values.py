@@ -4,25 +4,26 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import arb
 
 from verify.base.errors import InputError
-from verify.exact.balls import PRECISIONS, Ball, precision
+from verify.exact import written
+from verify.exact.balls import PRECISIONS, precision, to_fmpq
 from verify.exact.expressions import COMPARISONS
-from verify.exact.formulas import to_fmpq
+from verify.exact.formulas import Value, sign
 from verify.kernel.logic.terms import RELATIONS, Open, Term, replaced, whole_number
 
 
 class Range(NamedTuple):
     """An interval by its ends, which stays tighter than a ball where it is wide."""
 
-    low: Ball
-    high: Ball
+    low: arb
+    high: arb
 
     @staticmethod
-    def around(*balls: Ball) -> "Range":
+    def around(*balls: arb) -> "Range":
         if not all(ball.is_finite() for ball in balls):
             raise Open("a value cannot be enclosed")
         return Range(min(ball.lower() for ball in balls), max(ball.upper() for ball in balls))
@@ -58,14 +59,14 @@ class Range(NamedTuple):
         return int(self.low > 0) - int(self.high < 0)
 
 
-def holds(formula: Term, sign: Callable[[Term], int]) -> bool:
+def holds(formula: Term, sign_of: Callable[[Term], int]) -> bool:
     """The truth of a formula, given the signs of its terms. Parts are read in order, and only as far as needed."""
     if formula.head in RELATIONS:
-        return COMPARISONS[formula.head](sign(formula.args[0]), 0)
-    return (all if formula.head == "and" else any)(holds(part, sign) for part in formula.args)
+        return COMPARISONS[formula.head](sign_of(formula.args[0]), 0)
+    return (all if formula.head == "and" else any)(holds(part, sign_of) for part in formula.args)
 
 
-class Enclosure:
+class Ranges:
     """Ranges for terms, given ranges for their symbols."""
 
     def __init__(self, box: Mapping[Term, Range]) -> None:
@@ -82,7 +83,7 @@ class Enclosure:
     def _range(self, term: Term) -> Range:
         head = term.head
         if head == "number":
-            return Range.exactly(term.label)
+            return Range.exactly(term.value)
         if head == "symbol":
             raise Open(f"{term} has no value")
         if head == "if":
@@ -98,30 +99,31 @@ class Enclosure:
                 return first.power(whole)
             return first if first.sign() == 0 and last.sign() > 0 else first.log().times(last).exp()
         if head in ("Min", "Max"):
-            pick: Any = min if head == "Min" else max
+            pick = min if head == "Min" else max
             return reduce(lambda a, b: Range(pick(a.low, b.low), pick(a.high, b.high)), args)
         return first if head == "named" else first.log() if head == "log" else first.exp()
 
 
-def _plain(term: Term, sign: Callable[[Term], int]) -> Term:
-    """The term without names and choices."""
-    if term.head in ("named", "if"):
-        return _plain(term.args[0 if term.head == "named" else 1 if holds(term.args[0], sign) else 2], sign)
-    return replaced([term], {arg: _plain(arg, sign) for arg in term.args})[0]
+def _exactly(term: Term, known: dict[Term, Value]) -> Value:
+    if term not in known:
+        if term.head in ("named", "if"):
+            branch = 0 if term.head == "named" else 1 if holds(term.args[0], exact_sign) else 2
+            known[term] = _exactly(term.args[branch], known)
+        elif term.head == "symbol":
+            raise Open(f"{term} has no value")
+        else:
+            args = [_exactly(arg, known) for arg in term.args]
+            known[term] = written.apply(term.head, args) if args else term.value
+    return known[term]
 
 
 def exact_sign(term: Term) -> int:
     """The sign of a defined term without symbols. Raises Open where it cannot be told."""
-    for bits in PRECISIONS[:2]:
+    for bits in PRECISIONS[:2]:  # first as it stands, since 2^(10^9) has a range but no normal form
         with precision(bits), suppress(Open):
-            return Enclosure({}).sign(term)
-    term = _plain(term, exact_sign)
-    if term.head == "number":
-        return int(term.label > 0) - int(term.label < 0)
-    from verify.exact.values import read_value, sign  # sympy, which is slow to load, recognises a zero
-
+            return Ranges({}).sign(term)
     try:
-        return sign(read_value(repr(term)))
+        return sign(_exactly(term, {}))
     except InputError as error:
         raise Open(str(error)) from None
 
@@ -132,3 +134,6 @@ def true_at(formulas: Iterable[Term], point: Mapping[Term, Term]) -> bool:
         return all(not formula.symbols and holds(formula, exact_sign) for formula in replaced(formulas, point))
     except Open:
         return False
+
+
+Enclosure = Ranges  # UNTIL THE CALLERS HAVE SWITCHED

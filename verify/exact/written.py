@@ -1,0 +1,70 @@
+"""Values as users write them, read before anything is known of their symbols. Each keeps its spelling."""
+
+from fractions import Fraction
+
+from verify.exact import evaluation, formulas
+from verify.exact.expressions import ARITHMETIC, Apply, NotRational, Tree, apply_rational, symbols_in, too_large
+from verify.exact.formulas import Formula, Value, symbols_of
+from verify.exact.rationals import spell
+
+MAX_EXPONENT = 40_000
+_RANK = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
+
+
+def apply(head: str, args: list[Value]) -> Value:
+    """As `evaluation.apply`, but it asks nothing about a symbol. What would need that is left open."""
+    first, last = args[0], args[-1]
+    if head in ("^", "exp") and not symbols_of(last) and not -MAX_EXPONENT < last < MAX_EXPONENT:
+        too_large()
+    symbols = frozenset().union(*map(symbols_of, args))
+    if not symbols or head in (*ARITHMETIC, "exp") or (head == "/" and not symbols_of(last)):
+        return evaluation.apply(head, args)
+    if head in ("Min", "Max"):
+        choices = {spell(arg) for arg in args if symbols_of(arg)}
+        if fixed := [arg for arg in args if not symbols_of(arg)]:
+            choices.add(spell(evaluation.apply(head, fixed)))
+        return formulas.unknown(f"{head}({', '.join(sorted(choices))})", "open", symbols) if len(choices) > 1 else first
+    if head == "^" and isinstance(last, Formula):
+        base, exponent = (text if text.isalnum() else f"({text})" for text in map(spell, args))
+        return formulas.unknown(f"({base}**{exponent})", "open", symbols)
+    if head == "/":
+        return first / last
+    return formulas.log(first) if head == "log" else formulas.power(first, last if head == "^" else Fraction(1, 2))
+
+
+def tidied(tree: Tree) -> tuple[Tree, Value]:
+    """The tree with its rational parts worked out, and its value."""
+    if not isinstance(tree, Apply):
+        return tree, formulas.symbol(tree) if isinstance(tree, str) else tree
+    trees, args = zip(*map(tidied, tree.args), strict=True)
+    try:
+        if not all(isinstance(arg, Fraction) for arg in args):
+            raise NotRational
+        value: Value = apply_rational(tree.head, list(args))
+    except NotRational:
+        value = apply(tree.head, list(args))
+    return Apply(tree.head, trees) if isinstance(value, Formula) else value, value
+
+
+def read(tree: Tree) -> Value:
+    tree, value = tidied(tree)
+    if isinstance(value, Formula) and symbols_in(tree) == value.symbols:
+        value = Formula(value.terms)  # of its own, since a symbol's is shared
+        value.written = spell_tree(tree)
+    return value
+
+
+def spell_tree(tree: Tree, rank: int = 0) -> str:
+    """In brackets if it binds less tightly than `rank`."""
+    if isinstance(tree, str):
+        return tree
+    if isinstance(tree, Fraction):
+        text, own = spell(tree), 1 if tree < 0 else 4 if tree.denominator == 1 else 2
+    elif tree.head not in _RANK:
+        return f"{tree.head}({', '.join(map(spell_tree, tree.args))})"
+    elif tree.head == "-" and tree.args[0] == 0:
+        text, own = f"-{spell_tree(tree.args[1], 2)}", 1
+    else:
+        own, sign = _RANK[tree.head], {"+": " + ", "-": " - ", "^": "**"}.get(tree.head, tree.head)
+        text = spell_tree(tree.args[0], own + (tree.head == "^")) + sign + spell_tree(tree.args[1], own + 1)
+    return f"({text})" if own < rank else text
