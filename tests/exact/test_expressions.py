@@ -9,7 +9,7 @@ from verify import InputError
 from verify.exact.expressions import evaluate, parse
 from verify.exact.rationals import read_fraction, spell
 from verify.exact.slopes import slope_bounds
-from verify.exact.values import as_text, is_false, read_value, sign
+from verify.exact.values import as_text, for_users, is_false, read_value, sign
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_rational_values(text, value):
 
 @pytest.mark.parametrize("name", ["N", "E", "I", "S", "beta", "gamma", "lambda", "pi", "ε"])
 def test_no_name_is_built_in(name):
-    assert read_value(f"2*{name}") == 2 * sympy.Symbol(name)
+    assert for_users(f"2*{name}") == 2 * sympy.Symbol(name)
 
 
 @pytest.mark.parametrize("text", ["exp(1) + E", "ln(N) - N", "Max(a, 1/3)^2", "sqrt(2)/3", "exp(-x)", "2^(1/3)"])

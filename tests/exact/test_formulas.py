@@ -9,15 +9,14 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import verify
-from verify.exact.asymptotics import leading_term
+from verify.exact.asymptotics import eps, leading_term
 from verify.exact.balls import Undecided
 from verify.exact.evaluation import evaluate, read_number
 from verify.exact.expressions import parse
-from verify.exact.formulas import EPS, product_of
 
 
 def leading(text):
-    return leading_term(evaluate(parse(text), {"eps": product_of({EPS: 1})}))
+    return leading_term(evaluate(parse(text), {"eps": eps}))
 
 
 @pytest.mark.parametrize(
@@ -42,7 +41,7 @@ def test_identities(left, right):
 
 def test_what_no_identity_shows_is_undecided():
     with pytest.raises(Undecided, match="undecided"):
-        bool(read_number("sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2)"))
+        bool(read_number("log(3 + 2*sqrt(2)) - 2*log(1 + sqrt(2))"))
 
 
 def test_formulas_that_differ_in_minus_one_and_minus_two_are_different_keys():

@@ -211,7 +211,7 @@ def as_number(value: object) -> Number:
 def _coefficient(value: Rational | fmpq) -> fmpq:
     if type(value) is fmpq:
         return value
-    exact = value if type(value) is int or type(value) is Fraction else as_number(value)
+    exact = value if isinstance(value, int) or type(value) is Fraction else as_number(value)
     return to_fmpq(exact)  # type: ignore[arg-type]
 
 

@@ -5,6 +5,7 @@ from operator import sub
 from typing import TypeVar
 
 T = TypeVar("T")  # any kind of number
+Tables = Sequence[Sequence[T]]
 Best = Callable[[Sequence[T]], T]
 
 
@@ -27,7 +28,7 @@ def _side_by_side(size: int, stride: int, actions: int) -> Iterator[list[slice]]
 
 
 def gains(
-    tables: Sequence[Sequence[T]], shape: Sequence[int], strides: Sequence[int], best: Best[T] | None = None
+    tables: Tables[T], shape: Sequence[int], strides: Sequence[int], best: Best[T] | None = None
 ) -> list[list[T]]:
     """For each player and profile, the most that the player gains by moving alone."""
     result = []
@@ -41,9 +42,9 @@ def gains(
     return result
 
 
-def welfare(tables: Sequence[Sequence[T]]) -> list[T]:
+def welfare(tables: Tables[T]) -> list[T]:
     return list(map(sum, zip(*tables, strict=True)))
 
 
-def instability(gains_by_player: Sequence[Sequence[T]], best: Best[T] | None = None) -> list[T]:
+def instability(gains_by_player: Tables[T], best: Best[T] | None = None) -> list[T]:
     return list(map(best or max, zip(*gains_by_player, strict=True)))
