@@ -15,7 +15,7 @@ from verify.kernel.logic.motion import derivative
 from verify.kernel.logic.steps import MAX_ORDER, pade
 from verify.kernel.logic.tails import Tails
 from verify.kernel.logic.terms import ONE, Open, compare, domain, read_term, symbol, with_domain
-from verify.kernel.logic.values import Enclosure, Range, holds
+from verify.kernel.logic.values import Range, Ranges, holds
 
 FUNCTIONS = {"log": mpmath.log, "exp": mpmath.exp, "Min": min, "Max": max, "^": mpmath.power}
 FUNCTIONS |= {"+": mpmath.fadd, "-": mpmath.fsub, "*": mpmath.fmul, "/": mpmath.fdiv}
@@ -62,7 +62,7 @@ def test_the_sign_of_pades_error(m, n, u):
 def test_enclosures_and_derivatives(text, at):
     term, x, step = read_term(text), symbol("x"), Fraction(1, 10**60)
     with suppress(Open, ArithmeticError), precision(128):
-        box = Enclosure({x: Range(Range.exactly(at / 2).low, Range.exactly(2 * at).high)})
+        box = Ranges({x: Range(Range.exactly(at / 2).low, Range.exactly(2 * at).high)})
         low, high = (mpmath.mpf(end.str(30, radius=False)) for end in box.range(term))
         assert low - 1e-25 * abs(low) <= value(term, {"x": at}) <= high + 1e-25 * abs(high)
         assume(all(holds(condition, box.sign) for condition in domain([term], ["x"])))

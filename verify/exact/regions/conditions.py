@@ -9,7 +9,9 @@ import flint
 
 from verify.base.errors import LimitError, brief
 from verify.exact import formulas
-from verify.exact.formulas import ONE, Atom, Formula, Monomial, Number, is_positive, product_of, to_fraction
+from verify.exact.balls import to_fraction
+from verify.exact.formulas import Formula, Number, product_of
+from verify.exact.monomials import ONE, Atom, Monomial, is_positive
 from verify.exact.rationals import Rational, spell
 from verify.exact.regions.cones import Signs, Vector
 
@@ -98,7 +100,7 @@ def _plainer(polynomial: Formula) -> Number | None:
         times = to_fraction(varying[0][1])
         level = product_of({atom: exponent}) - polynomial / times
         if atom.head == "log" and exponent == 1:
-            return (atom.argument - formulas.exp(level)) * times
+            return (formulas.argument_of(atom) - formulas.exp(level)) * times
         if atom.head != "exp" and exponent.denominator > 1:
             return (
                 times

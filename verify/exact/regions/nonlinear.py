@@ -15,9 +15,10 @@ from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
 from verify.exact import formulas, smt
-from verify.exact.balls import Undecided, precision, rational
+from verify.exact.balls import Undecided, precision, rational, to_fraction
 from verify.exact.evaluation import Point, apply
-from verify.exact.formulas import Atom, Formula, Number, product_of, terms_of, to_fraction
+from verify.exact.formulas import Formula, Number, product_of, terms_of
+from verify.exact.monomials import Atom
 from verify.exact.rationals import Rational
 from verify.exact.regions.conditions import MAX_DEGREE, Condition, variables
 from verify.exact.regions.cones import Signs
@@ -99,18 +100,18 @@ class _Encoding:
 
     def _unknown(self, atom: Atom, exponent: Rational) -> _Term | str:
         if exponent == 1 and atom.head in ("symbol", "base"):
-            return f"|{atom}|" if atom.head == "symbol" else self._term(atom.argument)
+            return f"|{atom}|" if atom.head == "symbol" else self._term(formulas.argument_of(atom))
         y = f"|({atom})^({exponent})|"
         if not atom.symbols:
             low, high = map(numeral, _ends(product_of({atom: exponent})))
             self.facts.append(f"(<= {low} {y} {high})")
         if atom.head == "exp":
-            self.curves.append(_Curve("exp", x := self._term(atom.argument * exponent), y))
+            self.curves.append(_Curve("exp", x := self._term(formulas.argument_of(atom) * exponent), y))
             self.facts += [relation(y, ">"), _same_order("0.0", x, "1.0", y)]
             if atom.symbols and exponent == -1:
                 self.inverses[f"|({atom})^(1)|"] = y
         elif exponent == 1:
-            self.curves.append(_Curve("log", x := self._term(atom.argument), y))
+            self.curves.append(_Curve("log", x := self._term(formulas.argument_of(atom)), y))
             self.facts.append(_same_order("1.0", x, "0.0", y))
         else:
             x, root = self._term(product_of({atom: 1 if exponent > 0 else -1})), abs(Fraction(exponent))

@@ -17,9 +17,10 @@ from weakref import WeakKeyDictionary
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.base.user_code import own_line
+from verify.exact import asymptotics
 from verify.exact.evaluation import Point, evaluate
 from verify.exact.expressions import parse
-from verify.exact.formulas import EPS, Formula, Number, as_number, judge, product_of, symbol
+from verify.exact.formulas import Formula, Number, as_number, judge, symbol
 from verify.exact.rationals import spell
 from verify.exact.regions.cases import judged_by
 from verify.exact.settings import Settings
@@ -131,7 +132,7 @@ class _Small(Point):
     """Turns `eps` into the ε that tends to 0, and leaves the other symbols."""
 
     def __missing__(self, name: str) -> Number:
-        return product_of({EPS: 1}) if name == "eps" else symbol(name)
+        return asymptotics.eps if name == "eps" else symbol(name)
 
 
 class Expanded(Explicit):

@@ -8,8 +8,7 @@ from typing import NamedTuple, cast
 from flint import arb
 
 from verify.base.errors import InputError, LimitError, at, brief
-from verify.exact.balls import precision
-from verify.exact.formulas import to_fmpq
+from verify.exact.balls import precision, to_fmpq
 from verify.exact.rationals import read_fraction
 from verify.kernel.rules.process import GameRule, Process, reached
 from verify.kernel.stationary.epsilon import Epsilon

@@ -9,10 +9,10 @@ from functools import reduce
 from flint import arb, ctx, fmpq, fmpz
 
 from verify.base.errors import InputError, LimitError, at, brief
-from verify.exact.balls import precision
+from verify.exact.balls import precision, to_fmpq, to_fraction
 from verify.exact.evaluation import evaluate
 from verify.exact.expressions import ARITHMETIC, Apply, Tree, parse, symbols_in
-from verify.exact.formulas import Number, cleared, enclose, judge, symbol, to_fmpq, to_fraction
+from verify.exact.formulas import Number, cleared, enclose, judge, symbol
 from verify.exact.rationals import spell
 from verify.exact.values import as_text, read_value
 from verify.games.chain import Chain

@@ -6,11 +6,12 @@ from functools import cache
 from flint import fmpq
 
 from verify.base.errors import LimitError
+from verify.exact.balls import to_fmpq, to_fraction
 from verify.exact.evaluation import read_number
 from verify.exact.expressions import parse
-from verify.exact.formulas import Formula, Number, to_fmpq, to_fraction
+from verify.exact.formulas import Formula, Number
 from verify.exact.rationals import divide, match_fraction, scale, spell
-from verify.exact.reals import Exact, Field, Real
+from verify.exact.reals import Exact, Field, Quotient
 from verify.kernel.rules.process import Chance, Process
 from verify.kernel.stationary.distribution import Answer, members, rows_of
 from verify.kernel.theory.ranking import Ranking
@@ -75,5 +76,5 @@ class LeadingChain:
             for number, weight in zip(self.ranking.stable[closed], weights, strict=True):
                 share = weight / whole
                 rows[number]["limit"] = spell(
-                    read_number(str(share)) if isinstance(share, Real) else to_fraction(share)
+                    read_number(str(share)) if isinstance(share, Quotient) else to_fraction(share)
                 )

@@ -7,10 +7,9 @@ from flint import fmpq, fmpq_mpoly
 
 from verify.base.errors import InputError
 from verify.exact import smt
-from verify.exact.expressions import differences
-from verify.exact.formulas import to_fmpq
-from verify.exact.reals import Real
-from verify.exact.values import symbols_related
+from verify.exact.balls import to_fmpq
+from verify.exact.expressions import differences, symbols_related
+from verify.exact.reals import Quotient
 from verify.kernel.dynamics.assumptions import Signs, are_met, polynomial_of
 from verify.kernel.dynamics.question import Question
 
@@ -45,7 +44,7 @@ class FoundSigns(Signs):
     def _example(self, assume: Sequence[str]) -> dict[str, str]:
         assertions, atoms = [], self.field.atoms
         for difference, comparison in differences(assume):
-            if isinstance(value := self.field.value(difference), Real):
+            if isinstance(value := self.field.value(difference), Quotient):
                 assertions.append(smt.relation(_text(polynomial_of(self.field, value)), comparison))
                 assertions.append(smt.relation(_text(value.bottom), "!="))
         values, names = _solve(assertions, len(atoms), smt.TACTICS), set().union(*map(symbols_related, assume))

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from operator import or_
 
-from verify.exact.formulas import Formula, product_of, to_fraction
+from verify.exact.balls import to_fraction
+from verify.exact.formulas import Formula, product_of
 from verify.exact.regions.conditions import Condition
 from verify.exact.regions.cones import ANY_SIGN, Signs
 from verify.exact.regions.region import Region
