@@ -1,5 +1,6 @@
 """Values as users write them, read before anything is known of their symbols. Each keeps its spelling."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from verify.exact import evaluation, formulas
@@ -30,6 +31,10 @@ def apply(head: str, args: list[Value]) -> Value:
     if head == "/":
         return first / last
     return formulas.log(first) if head == "log" else formulas.power(first, last if head == "^" else Fraction(1, 2))
+
+
+def greatest(values: Iterable[Value]) -> Value:
+    return apply("Max", list(values))
 
 
 def tidied(tree: Tree) -> tuple[Tree, Value]:
