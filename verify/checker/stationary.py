@@ -12,7 +12,7 @@ from verify.base.errors import Rejected, require
 from verify.checker.limits import check_tie
 from verify.checker.masses import enclose_masses, enclose_waits
 from verify.exact.balls import precision
-from verify.kernel.certificate import fields, listed, numbers, strings
+from verify.kernel.certificate import fields, listed, numbers, typed
 from verify.kernel.rules.process import Process
 from verify.kernel.stationary.distribution import Answer, ChainAt, Vector, checked_epsilon
 from verify.kernel.stationary.epsilon import read_proportion
@@ -47,12 +47,12 @@ def _bounds(ball: arb, is_share: bool) -> Answer:
 
 
 class _Reader(NamedTuple):
-    """A vector has an entry for each of the `count` states that `state` numbers."""
+    """A vector has an entry for each of the `size` states that `state` numbers."""
 
     process: Process
     ranking: Ranking
     state: Callable[[int], Hashable]
-    count: int
+    size: int
 
     @contextmanager
     def chain_at(self, epsilon: str, bits: object) -> Iterator[ChainAt]:
@@ -62,7 +62,7 @@ class _Reader(NamedTuple):
     def vector(self, own: ChainAt, entries: object, name: str, states: Collection[int]) -> Vector:
         """One that is positive on these states, and null on the others."""
         result = {}
-        for position, entry in enumerate(listed(entries, f"the witness's {name}", self.count)):
+        for position, entry in enumerate(listed(entries, f"the witness's {name}", self.size)):
             if entry is not None:
                 if type(entry) is not str or not (found := _BINARY.fullmatch(entry)):
                     raise Rejected(f'the witness\'s {name} must be null or such as "5*2^-3"')
@@ -106,7 +106,7 @@ def add_stationary(
             own.add_to(expected, epsilon, reader.masses(own, masses), times, _bounds)
     if mass:
         _, given, *_ = fields(stated.get("sufficient"), "claim.sufficient", "mass", "epsilon", "reached", "stable_mass")
-        found = read_proportion(*strings([given], "claim.sufficient.epsilon"))
+        found = read_proportion(typed(given, str, "claim.sufficient.epsilon"))
         bits, masses = fields(parts["mass"], "the witness of the mass", "bits", "masses")
         with reader.chain_at(found, bits) as own:
             expected["sufficient"] = own.shares(reader.masses(own, masses)).sufficient(mass, found, _bounds)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 
@@ -21,6 +22,7 @@ from verify.kernel.rules.process import Chance
 MAX_PLACES = 1_000_000
 _MAX_BITS = 1 << 24
 _LOST_BITS = 16
+_SHORT_BITS = 1024
 _POWER_OF_TEN = re.compile(r"(?:1[eE]|10 *(?:\^|\*\*) *(\()?) *- *(?P<places>[0-9]{1,18})(?(1)\))")
 
 
@@ -93,6 +95,9 @@ class Epsilon:
         """Exactly, or else a refusal."""
         if (sign := _sign_of(self.evaluate(tree))) is not None:
             return sign
+        if self.value.q.bit_length() <= _SHORT_BITS:
+            with suppress(InputError):  # a power may have too many digits
+                return self._sign_at_value(tree)
         # With ε as a symbol, what cancels for every ε costs no bits. Min, Max and roots take their branch at this ε.
         token = judge.set(lambda formula: self._sign_of_formula(formula) >= 0)
         try:
@@ -109,7 +114,10 @@ class Epsilon:
             with precision(bits):
                 if (sign := _sign_of(self.evaluate(tree))) is not None:
                     return sign
-        value = evaluate(tree, {"eps": to_fraction(self.value)})
+        return self._sign_at_value(tree)
+
+    def _sign_at_value(self, tree: Tree) -> int:
+        value = evaluate(tree, dict.fromkeys(symbols_in(tree), to_fraction(self.value)))
         return 1 if value > 0 else -1 if value < 0 else 0
 
     def check_chain(self, chain: Chain, is_positive: Sequence[bool]) -> None:
@@ -131,6 +139,8 @@ class Epsilon:
             if chance in moving and sign != is_positive[chance]:
                 expected = "positive" if is_positive[chance] else "0"
                 raise InputError(f"{chain.place(chance)} is not {expected} there, as it is for small eps")
+        if chain.is_generated:  # its rows are known to sum to 1
+            return
         for row, state in {tuple(sorted(row)): state for state, row in rows.items()}.items():
             if not sum(balls[chance] for chance in row) < 1:
                 with at(place := f"the probabilities from {brief(chain.states[state])}"):

@@ -1,14 +1,17 @@
 """Masses and waits at one ε, as balls that are narrow enough for the answer's digits and for a witness."""
 
+from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
 from flint import arb
 
-from verify.base.errors import LimitError
+from verify.base.errors import LimitError, brief
 from verify.exact.balls import precision
+from verify.exact.rationals import divide
 from verify.kernel.rules.process import Process
 from verify.kernel.stationary.distribution import Answer, ChainAt, Shares, Vector, checked_epsilon
+from verify.kernel.stationary.epsilon import Epsilon
 from verify.kernel.theory.ranking import Ranking
 from verify.search.stationary.mass import Absorbed
 
@@ -16,6 +19,12 @@ MAX_SHOWN_PLACES = 100_000_000
 DIGITS = 14
 # An answer's bounds stand off from their ball by 2^-MARGIN of it, which is the room that the checker's ball has.
 MARGIN = 64
+_WIDE, _MAX_HUBS = 1_000, 600
+_MAX_STIFFNESS = 24  # the digits of the longest wait
+_BEYOND_REDUCTION = (
+    f"Larger chains are answered if they have at most {_MAX_HUBS} classes, play soon reaches one, and eps is so large"
+    f" that no wait exceeds about 10^{_MAX_STIFFNESS} periods"
+)
 
 
 class Vectors(NamedTuple):
@@ -45,18 +54,69 @@ def _reduced(chain: ChainAt, with_waits: bool) -> Vectors:
     return Vectors(masses, absorbed.visits(), absorbed.times())
 
 
+def _iterated(chain: ChainAt, with_waits: bool, good_bits: int) -> Vectors | None:
+    import numpy as np
+
+    from verify.search.stationary.iteration import Iterated, Stalled  # which needs scipy
+
+    with suppress(Stalled), np.errstate(all="ignore"):
+        system, rest = Iterated(chain.rows, [own[0] for own in chain.members]), chain.rows.keys() - chain.goal
+        masses = system.masses(chain.closed, good_bits)
+        if not with_waits:
+            return Vectors(masses, {}, {})
+        return Vectors(masses, system.visits(rest, good_bits), system.times(rest, good_bits))
+    return None
+
+
+def _width(chain: ChainAt) -> int:
+    """The most states that lie equally many steps from a stable one. State reduction fills in on about so many."""
+    level = {states[0] for states in chain.closed}
+    seen, widest = set(level), 0
+    while level := set().union(*map(chain.rows.__getitem__, level)) - seen:
+        seen |= level
+        widest = max(widest, len(level))
+    return widest
+
+
+def _suits_floats(chain: ChainAt, epsilon: Epsilon) -> bool:
+    """Whether the chain is wide, while its classes are few and the waits between them not too long."""
+    count, places = len(chain.rows), places_of(epsilon)
+    if count < _WIDE or len(chain.members) > min(_MAX_HUBS, count // 10):
+        return False
+    stiffness = float(divide(chain.ranking.longest_wait(), chain.ranking.denominator)) * places
+    # With ε near 1, play is slow to reach a class, and sweeps are many.
+    return stiffness <= _MAX_STIFFNESS and _width(chain) * min(1, 4 * places) >= _WIDE
+
+
+def places_of(epsilon: Epsilon) -> float:
+    """k, if this is 10^-k."""
+    return float(-arb(epsilon.value).log() / arb(10).log())
+
+
 def enclose(process: Process, ranking: Ranking, text: str, with_waits: bool = False, margin: int = MARGIN) -> Enclosed:
     """With vectors from which the checker's bounds come out within 2^-margin."""
     epsilon, bits = checked_epsilon(process, text), 2 * margin
     while True:
         with precision(bits):
             chain = ChainAt(process, ranking, epsilon)
-            vectors = _reduced(chain, with_waits)
+            steps = sum(map(len, chain.rows.values()))
             # The checker's bound is at worst a few hundred times the states, the steps and the entries' error.
-            wanted = margin + 9 + (len(chain.rows) * sum(map(len, chain.rows.values()))).bit_length()
-            if all(ball.rel_accuracy_bits() >= wanted for vector in vectors for ball in vector.values()):
-                return Enclosed(chain, vectors, chain.shares(vectors.masses), wanted, bits)
-        bits *= 2
+            wanted = margin + 9 + (len(chain.rows) * steps).bit_length()
+            vectors = _iterated(chain, with_waits, wanted) if _suits_floats(chain, epsilon) else None
+            if vectors is None:
+                try:
+                    vectors = _reduced(chain, with_waits)
+                except LimitError as error:
+                    raise LimitError(f"at eps = {brief(text)}, {error}. {_BEYOND_REDUCTION}") from None
+                # Only the answer needs narrow balls. Their midpoints, for the witness, are far better than that.
+                if any(ball.rel_accuracy_bits() < margin + 8 for vector in vectors for ball in vector.values()):
+                    bits *= 2
+                    continue
+            return Enclosed(chain, vectors, chain.shares(vectors.masses), wanted, bits)
+
+
+def _whole(point: arb) -> int:
+    return int(point.fmpz())
 
 
 def _bound(ball: arb, side: int, is_share: bool) -> str:
@@ -64,11 +124,11 @@ def _bound(ball: arb, side: int, is_share: bool) -> str:
         return "0"
     if is_share and (ball == 1 or (side > 0 and not ball * (1 + arb(10) ** -DIGITS) < 1)):
         return "1"
-    shift = int((ball.log() / arb(10).log()).mid().floor().unique_fmpz()) - DIGITS + 1
+    shift = _whole((ball.log() / arb(10).log()).mid().floor()) - DIGITS + 1
     if abs(shift) > MAX_SHOWN_PLACES:
         raise LimitError(f"a mass or a wait has more than the limit of {MAX_SHOWN_PLACES:,} places")
     scaled = ball * (1 + side * arb(2) ** -MARGIN) / arb(10) ** shift
-    whole = int((scaled.upper().ceil() if side > 0 else scaled.lower().floor()).unique_fmpz())
+    whole = _whole(scaled.upper().ceil() if side > 0 else scaled.lower().floor())
     while whole % 10 == 0 and shift < 0:
         whole, shift = whole // 10, shift + 1
     return str(Decimal(f"{whole}e{shift}")).lower()

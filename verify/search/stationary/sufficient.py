@@ -10,16 +10,11 @@ from verify.exact.balls import precision
 from verify.exact.rationals import read_fraction
 from verify.kernel.rules.process import Process
 from verify.kernel.stationary.distribution import Shares, checked_epsilon
-from verify.kernel.stationary.epsilon import MAX_PLACES, Epsilon, read_proportion
+from verify.kernel.stationary.epsilon import MAX_PLACES, read_proportion
 from verify.kernel.theory.ranking import Ranking
 from verify.search.stationary.enclosures import MARGIN, Enclosed, enclose
 
 _MARGINS = (MARGIN, 512, 8192)
-
-
-def places_of(epsilon: str) -> float:
-    """k, if this is 10^-k."""
-    return float(-arb(Epsilon(epsilon).value).log() / arb(10).log())
 
 
 def is_chain_at(process: Process, epsilon: str) -> bool:

@@ -77,12 +77,12 @@ def _welfare(axes: Any, answer: Answer, game: Game) -> None:
 
 
 def _mass(axes: Any, answer: Answer, solved: Any) -> None:
-    from verify.kernel.stationary.epsilon import MAX_PLACES
-    from verify.search.stationary.enclosures import enclose
-    from verify.search.stationary.sufficient import is_chain_at, places_of
+    from verify.kernel.stationary.epsilon import MAX_PLACES, Epsilon
+    from verify.search.stationary.enclosures import enclose, places_of
+    from verify.search.stationary.sufficient import is_chain_at
 
     marked = list(filter(None, [answer.get("epsilon"), answer.get("sufficient", {}).get("epsilon")]))
-    marks = list(map(places_of, marked))
+    marks = [places_of(Epsilon(text)) for text in marked]
     # By 3/gap places, the next class has fallen behind by a factor of about a thousand.
     settled = 3 / max(float(read_exact(answer["gap"] or "1")), 1 / MAX_PLACES)
     last = min(max(6, settled, *(1.3 * mark for mark in marks)), MAX_PLACES)

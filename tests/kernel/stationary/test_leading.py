@@ -1,0 +1,45 @@
+"""Leading terms, and the limits that they give."""
+
+from fractions import Fraction
+
+import pytest
+
+import verify
+from tests.stationary import WELLS, chain, solved
+from verify.kernel.stationary import leading
+from verify.kernel.stationary.leading import LeadingChain, Term
+
+
+def test_a_sum_keeps_its_terms_of_least_order():
+    terms = [Term(1, 2) + Term(2, 5), Term(2, 5) + Term(1, 2), Term(1, 2) + Term(1, 5), Term(1, 2) * Term(3, 5)]
+    assert [(term.r, term.c) for term in terms] == [(1, 2), (1, 2), (1, 7), (4, 10)]
+
+
+def test_steps_are_cut_at_a_resistance():
+    process, ranking = solved(chain("a b 3*eps^(1/2)", "a c eps", "b a eps", "c a eps"))
+    steps, half = LeadingChain(process, ranking).steps, Fraction(ranking.denominator, 2)
+    assert {target: (term.r, term.c) for target, term in steps(0, half).items()} == {1: (half, 3)}
+    assert steps(0, 2 * half).keys() == {1, 2}
+
+
+def test_a_class_weighs_as_much_as_all_its_states():
+    result = verify.stable(chain("a b 1/2", "b a 1/4", "a c eps", "c a eps", "c d eps^2", "d c eps"), limit=True)
+    assert [row.limit for row in result.classes] == [Fraction(3, 4), Fraction(1, 4), 0]
+
+
+def test_a_sole_stable_class_needs_no_chain():
+    result = verify.stable("example:pradelski-young-2", method="theorem", limit=True)
+    assert [row.limit for row in result.classes] == [int(row.stable) for row in result.classes]
+
+
+def test_irrational_weights_cancel():
+    result = verify.stable(chain("a b log(2)*eps", "b a log(4)*eps"), limit=True)
+    assert [row.limit for row in result.classes] == [Fraction(2, 3), Fraction(1, 3)]
+
+
+def test_the_steps_are_limited(monkeypatch):
+    monkeypatch.setattr(leading, "MAX_STEPS", 6)
+    assert verify.stable(WELLS, limit=True).classes[0].limit == Fraction(2, 17)
+    monkeypatch.setattr(leading, "MAX_STEPS", 5)
+    with pytest.raises(verify.InputError, match="limit of 5 steps"):
+        verify.stable(WELLS, limit=True)

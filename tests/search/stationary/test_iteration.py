@@ -1,0 +1,52 @@
+"""Floats and residuals give what state reduction gives."""
+
+import pytest
+
+import verify
+from tests.stationary import chain, solved
+from verify.exact.balls import precision
+from verify.kernel.stationary.distribution import ChainAt
+from verify.kernel.stationary.epsilon import Epsilon
+from verify.search.stationary import enclosures
+
+SEVERAL = chain("a b eps", "b a 1/2", "c c 1", "d e eps", "e d eps^2", "f a eps", "f g 1/3", "g f 1/2", "g d eps^2")
+
+
+def at(source, epsilon, **options):
+    return ChainAt(*solved(source, **options), Epsilon(epsilon))
+
+
+@pytest.mark.parametrize("epsilon", ["1/2", "1/100", "1e-7"])
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        ("example:pradelski-young-2", {}),
+        ("example:battle-of-the-sexes", {}),
+        ("example:stag-hunt", {"rule": "ring", "population": 5}),
+        (SEVERAL, {}),
+    ],
+)
+def test_every_entry_agrees(source, options, epsilon):
+    with precision(128):
+        own = at(source, epsilon, **options)
+        for first, second in zip(enclosures._iterated(own, True, 100), enclosures._reduced(own, True), strict=True):
+            assert first.keys() == second.keys()
+            assert all(first[k].overlaps(second[k]) and first[k].rel_accuracy_bits() > 95 for k in first)
+
+
+@pytest.mark.parametrize("epsilon", ["1e-40", "1e-1000"])
+def test_floats_give_up_where_they_do_not_serve(epsilon):
+    with precision(128):
+        assert enclosures._iterated(at("example:pradelski-young-2", epsilon), True, 100) is None
+
+
+def test_a_game_of_three_players_is_solved_in_floats_and_certified(monkeypatch):
+    monkeypatch.delattr(enclosures, "_reduced")
+    payoffs = [
+        [[[3, 8], [1, 6]], [[7, 2], [5, 4]]],
+        [[[2, 5], [8, 3]], [[6, 1], [4, 7]]],
+        [[[1, 4], [6, 2]], [[8, 7], [3, 5]]],
+    ]
+    result = verify.stable(payoffs, epsilon="1/100")
+    assert sum(row.low for row in result.played) < 1 < sum(row.high for row in result.played)
+    assert verify.check(result.certificate).valid
