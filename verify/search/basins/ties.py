@@ -1,14 +1,13 @@
 """Which way a numerical path goes on from a tie of best responses. numba compiles this as it stands."""
 
-from typing import Any
-
 from verify.kernel.dynamics.fields import System, Work, pull, velocity
+from verify.kernel.dynamics.scalars import N, Row
 
 MAX_TIED = 7
 NO_WAY, SEVERAL_WAYS = 0, -1
 
 
-def _members(mask: int, tied: Any, count: int, best: Any) -> int:
+def _members(mask: int, tied: Row[int], count: int, best: Row[int]) -> int:
     size = 0
     for k in range(count):
         if mask >> k & 1:
@@ -17,7 +16,9 @@ def _members(mask: int, tied: Any, count: int, best: Any) -> int:
     return size
 
 
-def way_on(system: System, state: Any, tied: Any, count: int, work: Work, out: Any, best: Any) -> int:
+def way_on(
+    system: System[N], state: Row[N], tied: Row[int], count: int, work: Work[N], out: Row[N], best: Row[int]
+) -> int:
     """Finds the one set among tied[:count] whose slide leaves the rest behind, and puts it in `best`.
 
     Returns its size, NO_WAY or SEVERAL_WAYS.

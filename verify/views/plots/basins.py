@@ -18,7 +18,7 @@ from verify.games.game import Game
 from verify.kernel.dynamics.claims import PathClaim, SharesClaim
 from verify.kernel.dynamics.equilibria import equaliser, is_equilibrium
 from verify.kernel.dynamics.question import Question
-from verify.search.basins.floats.scheme import Floats, Integers
+from verify.search.basins.floats.scheme import UNSETTLED, Floats, Integers
 from verify.search.basins.regions import supports
 from verify.search.basins.sampling import Sorter
 from verify.views import basin_words as wording
@@ -45,7 +45,7 @@ def _read_face(face: object, names: Sequence[str]) -> list[int]:
 
 
 def _pale(colour: str) -> Floats:
-    return 1 - 0.4 * (1 - np.array(list(bytes.fromhex(colour[1:]))) / 255)
+    return np.array([1 - 0.4 * (1 - part / 255) for part in bytes.fromhex(colour[1:])])
 
 
 class Picture:
@@ -104,14 +104,21 @@ class Picture:
 
         everywhere = not self.question.law.imitates
         sorter = Sorter(self.question, PIXELS**2, None if everywhere else self._on_face(face, [1, 1, 1]))
+        on_face = [[row[k] for k in face] for row in self.question.matrix]
+        payoffs = np.array([list(map(to_float, row)) for row in on_face])
+        has_copy = np.array([on_face.count(row) > 1 for row in on_face])
 
         def outcomes(pixels: int) -> tuple[NDArray[np.bool_], Integers]:
             across, up = np.meshgrid(*[(np.arange(pixels) + 0.5) / pixels] * 2)
             shares = np.stack([1 - across - up / 2, across - up / 2, up], axis=-1).reshape(-1, 3)
-            inside = (shares > 0).all(axis=1)
+            inside = shares.min(axis=1) > 0
             starts = np.full((inside.sum(), self.question.size), TRACE_WEIGHT)
             starts[:, face] = shares[inside]
-            return inside, sorter.in_floats(starts if everywhere else starts[:, sorted(face)])
+            if not everywhere:
+                return inside, sorter.in_floats(starts[:, sorted(face)])
+            # Where best responses tie all over the face, those little weights must not choose between them.
+            is_tied = has_copy[(shares[inside] @ payoffs.T).argmax(axis=1)]
+            return inside, np.where(is_tied, UNSETTLED, sorter.in_floats(starts))
 
         # A path that never settles costs a thousand that do.
         pixels = PIXELS if (outcomes(20)[1] >= 0).mean() > 0.9 else PIXELS_WITH_CYCLES

@@ -56,7 +56,7 @@ class Integrator:
         return ends
 
     def _follow(self, accuracy: Accuracy, starts: Floats, threads: int) -> Integers:
-        """A row for each start: its outcome, and the steps taken."""
+        """A row for each start: its outcome, the steps taken, and whether it crept up to a tie of best responses."""
         if len(starts) <= CHUNK:
             return self._follow_chunk(accuracy, starts)
         with ThreadPoolExecutor(threads) as pool:
@@ -72,17 +72,18 @@ class Integrator:
         if not self.is_usable:
             return np.full(len(starts), UNSETTLED)
         starts = np.ascontiguousarray(starts, dtype=float)
-        outcomes, steps = self._follow(self.rough, starts, threads).T.copy()
+        outcomes, steps, has_crept = self._follow(self.rough, starts, threads).T.copy()
         by_length = np.argsort(-steps.astype(np.int16), kind="stable")
         ranked = outcomes[by_length]
         groups = [by_length[ranked == trap] for trap in np.flatnonzero(np.bincount(ranked + 1)[1:])]
         is_replayed, is_changed = np.zeros((2, len(starts)), dtype=bool)
         doubted = [group[SPOT_CHECKS[len(group) > SPOT_CHECKS]] for group in groups]
-        while doubted and len(due := np.concatenate([own[~is_replayed[own]] for own in doubted])):
+        doubted.append(np.flatnonzero(has_crept))
+        while len(due := np.unique(np.concatenate([own[~is_replayed[own]] for own in doubted]))):
             found = self.replayed(starts[due], threads)
             is_replayed[due], is_changed[due], outcomes[due] = True, found != outcomes[due], found
             # Errors need many steps to add up or to grow. So a changed outcome casts doubt on every longer path to
             # that trap, and on three times as many shorter ones.
             changes = [(group, np.flatnonzero(is_changed[group])) for group in groups]
-            doubted = [group[: 4 * (ranks[-1] + 1)] for group, ranks in changes if len(ranks)]
+            doubted = [group[: 4 * (ranks.max(initial=-1) + 1)] for group, ranks in changes]
         return outcomes

@@ -50,7 +50,7 @@ class Program(NamedTuple):
     noise: float  # the most by which a rate is wrong
 
 
-def program_of(system: System) -> Program:
+def program_of(system: System[float]) -> Program:
     _, weights, _, rates, _ = Motion(system, dot, math.exp, math.log).recorded(Mode(), Chart(0))
     nodes = list(Tape(rates, dot, 0.0).nodes)
     row = {node: k for k, node in enumerate([*weights, *nodes])}
@@ -219,7 +219,7 @@ def _follow_all(
 
 
 def follow_in_lanes(program: Program, traps: Traps, accuracy: Accuracy, starts: Floats) -> Integers:
-    size, ends = len(program.rates), np.zeros((len(starts), 2), dtype=np.int64)
+    size, ends = len(program.rates), np.zeros((len(starts), 3), dtype=np.int64)
     rows = [(size,), (size,), (size, 7), (size + len(program.kind),), (), (), (), ()]
     position, trial, stages, values, h, time, error, scratch = (np.zeros((*shape, LANES)) for shape in rows)
     start, steps = np.zeros((2, LANES), dtype=np.int64)

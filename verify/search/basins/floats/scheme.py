@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from verify.exact.reals import to_float
 from verify.kernel.dynamics.traps import Trap, is_inside
 
-Floats, Integers = NDArray[np.float64], NDArray[np.int64]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
 UNSETTLED = -1
 FIRST_STEP = 0.7  # over the fastest rate

@@ -26,6 +26,7 @@ from verify.search.basins.floats.scheme import (
 )
 from verify.search.basins.ties import MAX_TIED, way_on
 
+CREEPING = 30  # a lead, and its fall in a step, within so many tolerances: error may decide if and when it vanishes
 UNDERFLOW = 1e-290  # a weight is wrong by at most ROUNDING times the sum of itself and this
 
 
@@ -41,11 +42,11 @@ class _Room(NamedTuple):
     # By guard: its value and slope now, then after the trial step. The value of a lead is the logarithm of what speaks
     # for it over what speaks against.
     leads: Floats
-    work: Work
+    work: Work[float]
     accuracy: Accuracy
 
 
-def _evaluate(system: System, position: Floats, count: int, room: _Room, stage: int) -> None:
+def _evaluate(system: System[float], position: Floats, count: int, room: _Room, stage: int) -> None:
     top = position[0]
     for k in range(1, system.size):
         top = max(top, position[k])
@@ -57,7 +58,7 @@ def _evaluate(system: System, position: Floats, count: int, room: _Room, stage: 
     velocity(system, room.state, room.best, count, -1, room.work, room.stages[stage])
 
 
-def _rechart(system: System, count: int, room: _Room) -> None:
+def _rechart(system: System[float], count: int, room: _Room) -> None:
     """Make s_i plain for just the best responses."""
     for k in range(system.size, len(room.position)):
         is_best = False
@@ -68,7 +69,7 @@ def _rechart(system: System, count: int, room: _Room) -> None:
             room.work.plain[k - system.size] = is_best
 
 
-def _is_hidden(system: System, start: int, size: float) -> bool:
+def _is_hidden(system: System[float], start: int, size: float) -> bool:
     """Whether the lead whose gaps begin at `start`, and whose terms have this size, has a sign that is not known."""
     least = most = 0.0
     for k in range(system.size):
@@ -76,7 +77,7 @@ def _is_hidden(system: System, start: int, size: float) -> bool:
     return size < -least * UNDERFLOW or least == most
 
 
-def _measure_leads(system: System, count: int, room: _Room, stage: int, column: int) -> float:
+def _measure_leads(system: System[float], count: int, room: _Room, stage: int, column: int) -> float:
     """Notes each guard, and returns a step within which no lead can vanish at the present rates.
 
     That is 0 if floats cannot see a lead: it rests on weights that have underflowed, or the two actions are copies.
@@ -114,7 +115,7 @@ def _measure_leads(system: System, count: int, room: _Room, stage: int, column: 
     return longest
 
 
-def _shortening(system: System, leads: Floats, h: float, tie: float) -> float:
+def _shortening(system: System[float], leads: Floats, h: float, tie: float) -> float:
     """1 if the trial step passed no switch, and otherwise the share of it to try."""
     share = 1.0
     for j in range(system.rows):
@@ -126,7 +127,7 @@ def _shortening(system: System, leads: Floats, h: float, tie: float) -> float:
     return share
 
 
-def _switch(system: System, count: int, room: _Room) -> int:
+def _switch(system: System[float], count: int, room: _Room) -> int:
     """The number of best responses from here on, negated if they have changed; 0 if there is no one way on."""
     leads, tied, met = room.leads, 0, False
     for m in range(count):
@@ -145,7 +146,7 @@ def _switch(system: System, count: int, room: _Room) -> int:
     return -max(0, way_on(system, room.state, room.tied, tied, room.work, room.stages[1], room.best))
 
 
-def _has_drifted(system: System, room: _Room, step: float) -> bool:
+def _has_drifted(system: System[float], room: _Room, step: float) -> bool:
     """Adds the rounding of the step just taken to `drift`, and says whether that now matters.
 
     A rate is wrong in proportion to its terms, not to the game's payoffs. So a slow phase that rests on tiny weights or
@@ -173,8 +174,8 @@ def _is_frozen(room: _Room) -> bool:
     return True
 
 
-def _follow(system: System, traps: Traps, room: _Room, number: int) -> tuple[int, int]:
-    """The outcome, and the steps taken."""
+def _follow(system: System[float], traps: Traps, room: _Room, number: int) -> tuple[int, int, bool]:
+    """The outcome, the steps taken, and whether the path crept up to a tie."""
     position, trial, stages, best = room.position, room.trial, room.stages, room.best
     imitates, count, h, longest, is_stale = system.rest != 0, 1, 0.0, inf, True
     best[0] = 0
@@ -182,12 +183,12 @@ def _follow(system: System, traps: Traps, room: _Room, number: int) -> tuple[int
     for j in range(1, system.rows if imitates else 0):
         if lead(system, j, best[0], room.state) > 0:
             best[0] = j
-    is_new, time, accuracy = True, 0.0, room.accuracy
+    is_new, has_crept, time, accuracy = True, False, 0.0, room.accuracy
     for steps in range(1, accuracy.steps):
         if is_new:
             trap = trap_holding(traps, room.state, system.size)
             if trap != UNSETTLED:
-                return trap, steps
+                return trap, steps, has_crept
             for k in range(0 if imitates else system.size):  # the replicator measures from the commonest action
                 if position[k] > position[best[0]]:
                     best[0], is_stale = k, True
@@ -240,27 +241,29 @@ def _follow(system: System, traps: Traps, room: _Room, number: int) -> tuple[int
             longest = further
             for j in range(system.rows):
                 room.leads[j, 0], room.leads[j, 1] = room.leads[j, 2], room.leads[j, 3]
+                fall = -room.leads[j, 1] * h
+                has_crept |= fall > 0 and room.leads[j, 0] + fall < CREEPING * accuracy.tolerance
         h = max(h, proposed) if step < h else proposed
         for k in range(len(position)):
             position[k], stages[0, k] = trial[k] - (top if k < system.size else 0.0), stages[6, k]
         time += step
         if _has_drifted(system, room, step):
             break
-    return UNSETTLED, 0
+    return UNSETTLED, 0, False
 
 
-def _follow_all(system: System, traps: Traps, room: _Room, starts: Floats, ends: Integers) -> None:
+def _follow_all(system: System[float], traps: Traps, room: _Room, starts: Floats, ends: Integers) -> None:
     for number in range(len(starts)):
         for k in range(len(room.position)):
             room.position[k] = log(starts[number, k]) if k < system.size else system.rest
         for k in range(system.size):
             room.work.plain[k], room.drift[k] = True, 0.0
         room.mark[-1] = 0.0
-        ends[number, 0], ends[number, 1] = _follow(system, traps, room, number)
+        ends[number, 0], ends[number, 1], ends[number, 2] = _follow(system, traps, room, number)
 
 
-def follow_singly(system: System, traps: Traps, accuracy: Accuracy, starts: Floats) -> Integers:
-    rows, size, ends = system.rows, dimension(system), np.zeros((len(starts), 2), dtype=np.int64)
+def follow_singly(system: System[float], traps: Traps, accuracy: Accuracy, starts: Floats) -> Integers:
+    rows, size, ends = system.rows, dimension(system), np.zeros((len(starts), 3), dtype=np.int64)
     work = Work(np.zeros(rows, dtype=bool), *map(np.zeros, (rows, MAX_TIED * size, MAX_TIED**2, MAX_TIED)))
     position, trial, state, drift = np.zeros((4, size))
     best, tied = np.zeros((2, rows), dtype=np.int64)
