@@ -2,7 +2,6 @@
 
 import json
 from fractions import Fraction
-from itertools import count
 from math import comb
 from pathlib import Path
 
@@ -12,9 +11,7 @@ from flint import fmpq
 
 import verify
 from verify import Game, InputError
-from verify.exact.reals import Field, sign
 from verify.search.basins.binomial import lower_bound, upper_bound
-from verify.search.basins.budget import Budget, GaveUp
 
 CENTRE = ["1/5"] * 5
 DYNAMICS = ["best-response", "imitate-best", "replicator", "combination", "straightforward", "two-subpopulations"]
@@ -76,18 +73,6 @@ def test_golmans_three_outcomes(N, dynamic, action):
 )
 def test_limits(matrix, dynamic, start, limit):
     assert proved(matrix, dynamic, start=start).limit == point(limit)
-
-
-def test_a_slide_that_ends_by_itself():
-    matrix = [[-3, 7, -5, 8], [-3, 3, -7, 5], [-7, -6, -4, 6], [-1, -2, 6, 7]]
-    options = {"p": "9/10", "start": "7/19,3/19,3/19,6/19"}
-    result = proved(matrix, "combination", **options)
-    assert [step[0] for step in result.certificate["witness"]["steps"] if step[0] != "flow"][1:] == [
-        "rise",
-        "drop",
-        "rise",
-    ]
-    assert result.limit == verify.basin(result.game, "combination", digits=12, **options).limit == point("1/3,0,0,2/3")
 
 
 def test_a_limit_that_is_no_equilibrium_is_called_that():
@@ -302,27 +287,8 @@ def test_pictures_keep_names_as_text(run, args, words):
     assert all(word in Path("p.svg").read_text() for word in words)
 
 
-def test_running_out_of_time_at_any_moment_leaves_a_valid_certificate(monkeypatch):
-    game = Game.symmetric([["log(1 + sqrt(2))", 0, 0], [0, 1, 0], [0, 0, 2]])
-    ticks = count()
-    monkeypatch.setattr(Budget, "charge", lambda *_: next(ticks))
-    verify.basin(game, "best-response")
-    for moment in range(0, next(ticks), 7):
-        remaining = count(moment, -1)
-
-        def charge(*_, remaining=remaining):
-            if next(remaining) <= 0:
-                raise GaveUp("the time ran out")
-
-        monkeypatch.setattr(Budget, "charge", charge)
-        assert verify.check(verify.basin(game, "best-response").certificate).reason is None, moment
-
-
-def test_an_interrupted_enclosure_of_atoms_is_not_kept():
-    field = Field(["log(1 + sqrt(2))"])
-    value, carry_on = field.read("log(1 + sqrt(2))"), field.tick
-    field.tick = iter(()).__next__
-    with pytest.raises(StopIteration):
-        sign(value)
-    field.tick = carry_on
-    assert sign(value) == 1
+@pytest.mark.parametrize("options", [{}, {"start": "1/2,1/2"}, {"samples": 10}])
+def test_every_answer_says_how_many_populations_there_are(options):
+    result = verify.basin("example:assurance", **options)
+    assert result.populations == 1
+    assert "one population" in str(result).lower()

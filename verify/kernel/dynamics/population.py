@@ -28,11 +28,9 @@ def _grouped(actions: Sequence[int], signature: Callable[[int], list[Exact]]) ->
 class Population:
     """`matrix` has a column for each cell of present actions, and a row for each, then rows for absent actions."""
 
-    def __init__(self, form: int, weight: Exact, matrix: Matrix, start: Vector, merge: bool = True) -> None:
+    def __init__(self, law: Law, matrix: Matrix, start: Vector, merge: bool = True) -> None:
         """Without `merge`, each cell is one action, which suits every start on the same face."""
-        self.law = Law(form, weight).simplest()
-        self.form, self.weight, self.is_replicator = self.law.form, weight, self.law.is_replicator
-        self._start = start
+        self.law, self._start = law.simplest(), start
         present = support_of(start)
         if not merge:
             self.cells = [[action] for action in present]
@@ -79,5 +77,5 @@ class Population:
         return [a - b for upper in self.matrix for lower in self.matrix for a, b in zip(upper, lower, strict=True)]
 
     def system(self, convert: Callable[[Exact], S]) -> System[S]:
-        weight, rest, gaps = convert(self.weight), convert(1 - self.weight), list(map(convert, self.gaps))
-        return System(self.form, weight, rest, self.size, len(self.matrix), gaps)
+        weight, rest, gaps = convert(self.law.weight), convert(1 - self.law.weight), list(map(convert, self.gaps))
+        return System(self.law.form, weight, rest, self.size, len(self.matrix), gaps)

@@ -53,7 +53,6 @@ class Question:
         self.matrix = [list(map(self.field.read, row)) for row in matrix]
         self.parameters = {name: self.field.read(text) for name, text in self._parameters.items()}
         self.law = definition.law(self.parameters)
-        self.form, self.weight = self.law.form, self.law.weight
         self.start = None if start is None else self._read_start(start)
         if not all(self.field.has_symbols(entry) or ball(entry).is_finite() for entry in chain(*self.matrix)):
             raise InputError("a payoff is not a real number")
@@ -90,7 +89,7 @@ class Question:
 
     def population(self, start: Vector | None = None, merge: bool = True) -> Population:
         """As it is at `start`, or at the question's own."""
-        return Population(self.law.form, self.law.weight, self.matrix, start or self.start or (), merge)
+        return Population(self.law, self.matrix, start or self.start or (), merge)
 
     @cached_property
     def strict_equilibria(self) -> list[int]:

@@ -1,4 +1,4 @@
-"""The fields against the paper's equations, and the four ways of following a path against each other."""
+"""The four ways of following a path against each other."""
 
 from contextlib import suppress
 from fractions import Fraction
@@ -9,14 +9,14 @@ import pytest
 from flint import arb, fmpq
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from mpmath import mp
 
 import verify
 from verify import strategies
 from verify.exact.balls import precision, rational
 from verify.exact.reals import Field
+from verify.kernel.dynamics.catalogue import Law
 from verify.kernel.dynamics.enclosure import Enclosure
-from verify.kernel.dynamics.fields import COMBINATION, STRAIGHTFORWARD, TWO_SUBPOPULATIONS, Work, velocity
+from verify.kernel.dynamics.fields import COMBINATION, STRAIGHTFORWARD, TWO_SUBPOPULATIONS
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.traps import is_inside
 from verify.search.basins import precise
@@ -45,36 +45,9 @@ def as_game(matrix):
     return verify.Game.symmetric([list(map(str, row)) for row in matrix])
 
 
-@given(games(extremes=True), FORMS, WEIGHTS, st.data())
-def test_the_fields_are_golmans_equations(game, form, p, data):
-    matrix, x = game
-    n, pi = len(x), [sum(a * share for a, share in zip(row, x, strict=True)) for row in matrix]
-    best, low, spread = pi.index(max(pi)), min(pi), max(pi) - min(pi)
-    assume(spread)
-    mean = sum(share * payoff for share, payoff in zip(x, pi, strict=True))
-    shift = data.draw(st.integers(0, 9)) * min(x) * p * (1 - p) / 10
-    y = [(1 - p) * share + shift * ((i == 0) - (i == 1)) for i, share in enumerate(x)]
-    state, out = [7 * share for share in x] + [a / b for a, b in zip(y, x, strict=True)], [0] * 2 * n
-    system = Population(form, p, matrix, x, merge=False).system(lambda value: value)._replace(form=form)
-    velocity(system, state, [best], 1, -1, Work([True] * n, [0] * n, [], [], []), out)
-    common = sum(share * rate for share, rate in zip(x, out, strict=False))
-    for i in range(n):
-        ours = x[i] * (out[i] - common)
-        if form != TWO_SUBPOPULATIONS:
-            replicating = (pi[i] - mean) / (spread if form == COMBINATION else 1)
-            assert ours == x[i] * (p * replicating + (1 - p) * ((i == best) - x[best]))
-            continue
-        z, q = [a - b for a, b in zip(x, y, strict=True)], [(payoff - low) / spread for payoff in pi]
-        dz = sum(
-            z[j] * z[i] * q[i] - z[i] * z[j] * q[j] + z[j] * y[i] * q[i] - z[i] * y[j] * q[j] for j in range(n)
-        )  # (7)
-        dy = (i == best) * (1 - p) * x[i] - y[i] * x[best]  # (9)
-        assert (ours, out[n + i]) == (dz + dy, (dy - state[n + i] * (dz + dy)) / x[i])
-
-
 def numerical_limits(population, start, form):
     """By mpmath and by floats, with this form of field even where the product would use a simpler one."""
-    traps, population.form = find_traps(population), form
+    traps, population.law = find_traps(population), population.law._replace(form=form)
     try:
         slowly = precise.Path(population, 14).follow(traps, Budget(steps=120)).limit
     except GaveUp:
@@ -87,7 +60,7 @@ def numerical_limits(population, start, form):
 def test_weights_0_and_1_are_imitation_and_the_replicator(game, form, weight):
     matrix, start = game
     dynamic = "replicator" if weight else "imitate-best"
-    population = Population(form, fmpq(weight), matrix, start)
+    population = Population(Law(form, fmpq(weight)), matrix, start)
     found = list(filter(None, numerical_limits(population, start, form)))
     assume(found)
     result = verify.basin(as_game(matrix), dynamic, start=list(map(str, start)))
@@ -116,15 +89,15 @@ def test_imitating_the_best_ends_where_best_response_does(game):
 @given(games(), FORMS, WEIGHTS)
 def test_enclosures_hold_the_mpmath_path_and_floats_agree(game, form, weight):
     matrix, start = game
-    population = Population(form, weight, matrix, start)
+    population = Population(Law(form, weight), matrix, start)
     traps = find_traps(population)
     try:
         trap, witness = prove(population, traps, Budget(steps=100))
     except GaveUp:
         assume(False)
-    assert set(map(str, numerical_limits(population, start, population.form))) <= {"None", str(trap.limit)}
+    assert set(map(str, numerical_limits(population, start, population.law.form))) <= {"None", str(trap.limit)}
     reference = precise.Path(population, 26)
-    with precision(witness["bits"]), mp.workdps(40):
+    with precision(witness["bits"]):
         enclosure, time = Enclosure(population, witness["order"]), fmpq(0)
         for name, h, *actions in witness["steps"]:
             before = enclosure.position
@@ -133,13 +106,13 @@ def test_enclosures_hold_the_mpmath_path_and_floats_agree(game, form, weight):
                 continue  # off a tie, beginning takes no time
             time += Field([]).read(h)
             for _ in range(200):
-                if reference.time <= precise.to_mpf(time):
+                if reference.time <= reference.number(time):
                     with suppress(GaveUp):
                         reference.follow([], Budget(steps=1))
-            assert reference.time > precise.to_mpf(time)
-            logarithms = reference.position_at(precise.to_mpf(time))
+            assert reference.time > reference.number(time)
+            logarithms = reference.position_at(reference.number(time))
             for k in range(population.size):
-                expected = arb(mp.nstr(logarithms[k] - logarithms[enclosure.chart.anchor], 35), 1e-20)
+                expected = arb(reference.mp.nstr(logarithms[k] - logarithms[enclosure.chart.anchor], 35), 1e-20)
                 assert enclosure.position[k].overlaps(expected)
 
 
@@ -147,7 +120,7 @@ def test_enclosures_hold_the_mpmath_path_and_floats_agree(game, form, weight):
 @given(games() | games(ties=True), FORMS, WEIGHTS, st.integers(0, 2**32))
 def test_paths_from_the_rim_of_a_trap_go_to_its_limit(game, form, weight, seed):
     matrix, centre = game
-    population = Population(form, weight, matrix, centre, merge=False)
+    population = Population(Law(form, weight), matrix, centre, merge=False)
     traps, size = find_traps(population), population.size
     for trap in traps:
         limit, numbers = np.array(list(map(float, trap.limit))), list(map(float, trap.numbers))
@@ -195,7 +168,9 @@ def test_ties_and_faces_give_a_checked_answer_that_survives_relabelling(game, dy
 def test_a_brief_best_response_is_not_stepped_over():
     """Under the straightforward dynamic action 3 dies fast and action 4 slowly, so action 2 leads in between."""
     matrix = [[fmpq(a) for a in row] for row in [[0, 0, 0, 0], [-1, -1, -40, 5], [-9] * 4, [-1] * 4]]
-    population = Population(STRAIGHTFORWARD, fmpq(1, 2), matrix, [fmpq(1, 4), fmpq(1, 100), fmpq(7, 50), fmpq(3, 5)])
+    population = Population(
+        Law(STRAIGHTFORWARD, fmpq(1, 2)), matrix, [fmpq(1, 4), fmpq(1, 100), fmpq(7, 50), fmpq(3, 5)]
+    )
     path = precise.Path(population, 20)
     path.follow(find_traps(population), Budget(steps=300))
     assert [best for best, _ in groupby(stretch.mode.best for stretch in path.stretches)] == [(0,), (1,), (0,)]
@@ -206,10 +181,10 @@ def test_a_brief_best_response_is_not_stepped_over():
 def test_a_switch_is_located_to_the_digits_asked_for():
     """Imitating action 1 from (1/4, 3/4), its odds are e^t / 3, and the payoffs tie at odds 2."""
     matrix = [[fmpq(-1), fmpq(4)], [fmpq(0), fmpq(2)]]
-    path = precise.Path(Population(STRAIGHTFORWARD, fmpq(0), matrix, [fmpq(1, 4), fmpq(3, 4)]), 50)
+    path = precise.Path(Population(Law(STRAIGHTFORWARD, fmpq(0)), matrix, [fmpq(1, 4), fmpq(3, 4)]), 50)
     path.follow([near([fmpq(2, 3), fmpq(1, 3)], fmpq(1, 10**30))], Budget(steps=500))
-    with mp.workdps(60), precision(200):
-        assert abs(path.time - precise.to_mpf(rational(arb(6).log()))) < mp.mpf(10) ** -47
+    with precision(200):
+        assert abs(path.time - path.number(rational(arb(6).log()))) < 1e-47
 
 
 @pytest.mark.parametrize("dynamic", ["replicator", "combination", "straightforward", "two-subpopulations"])
@@ -227,12 +202,11 @@ def test_an_evolutionarily_stable_mix_can_repel_under_the_combination():
     matrix = [[fmpq(a) for a in row] for row in [[-4, 600, -1200], [-600, -1, 300], [1200, -300, -2]]]
     start = [fmpq(1, 7) + fmpq(1, 10**7), fmpq(4, 7) - fmpq(1, 10**7), fmpq(2, 7)]
     assert verify.basin(as_game(matrix), start=list(map(str, start))).to_json()["limit"] == ["1/7", "4/7", "2/7"]
-    path = precise.Path(Population(COMBINATION, fmpq(1, 10), matrix, start), 24)
+    path = precise.Path(Population(Law(COMBINATION, fmpq(1, 10)), matrix, start), 24)
     with suppress(GaveUp):
         path.follow([], Budget(steps=220))
     turns = [new.time for old, new in pairwise(path.stretches) if (old.mode.best, new.mode.best) == ((1,), (0,))]
-    with mp.workdps(34):
-        distances = [abs(path.shares_at(time)[0] - mp.mpf(1) / 7) for time in turns]
+    distances = [abs(path.shares_at(time)[0] - path.number(fmpq(1, 7))) for time in turns]
     assert len(distances) > 3
     assert all(after > 1.01 * before for before, after in pairwise(distances))
     assert verify.basin(as_game(matrix), "combination", p="1/10", start=list(map(str, start)), seconds=1).limit is None

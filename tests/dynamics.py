@@ -1,0 +1,30 @@
+"""Small games and starts, typed as text, for the tests of `basin`."""
+
+from flint import fmpq
+
+from verify.kernel.dynamics.question import Question
+
+GOOD, EVEN, BAD = "0 -1 2; 2 0 -1; -1 2 0", "0 -1 1; 1 0 -1; -1 1 0", "0 -2 1; 1 0 -2; -2 1 0"
+IDENTITY, CAKE = "1 0 0; 0 1 0; 0 0 1", "1/3 1/3 1/3; 1/2 1/2 0; 2/3 0 0"
+ROUND_FOUR = "0 -3 -9 1; 1 0 -3 -9; -9 1 0 -3; -3 -9 1 0"
+
+
+def vector(text):
+    return text and [fmpq(entry) for entry in text.split()]
+
+
+def rows(text):
+    return list(map(vector, text.split(";")))
+
+
+def game(matrix, assume=()):
+    texts = [row.split() for row in matrix.split(";")]
+    return {"title": "", "actions": [str(k + 1) for k in range(len(texts))], "matrix": texts, "assume": list(assume)}
+
+
+def question(matrix, dynamic="replicator", start=None, assume=(), **parameters):
+    return Question(game(matrix, assume), dynamic, parameters, start and start.split())
+
+
+def sign(value, weakly=False):
+    return (value > 0) - (value < 0)

@@ -1,0 +1,150 @@
+"""Every rule of a move, and every witness that can be put together, against a simulation."""
+
+import random
+from contextlib import suppress
+from itertools import combinations, permutations
+
+import pytest
+
+from tests.conftest import IS_LONG
+from tests.dynamics import BAD, EVEN, GOOD, IDENTITY, ROUND_FOUR, question, rows, sign, vector
+from verify.base.errors import Rejected
+from verify.exact.reals import Field
+from verify.kernel.dynamics.best_replies import End, Flow, apply_move
+from verify.kernel.dynamics.plain import best_reply_setting, plain_end
+
+FIELD = Field([])
+ROUND = [[[1], 2], [[2], 3], [[3], 0], [[0], 1]]
+CONE = [
+    ["357739/400000", "-2801/2000000", "5637/500000", "95779/1000000"],
+    ["354539/400000", "13199/2000000", "5137/500000", "96779/1000000"],
+    ["359139/400000", "-3801/2000000", "4637/500000", "94779/1000000"],
+]
+ON_THE_POLYGON = "1071417/1200000 6597/6000000 15411/1500000 287337/3000000"
+TURN = ["spiral", [0, 1, 2]]
+
+
+def after(matrix, starts, move, keep_starts=False):
+    flow = Flow(rows(matrix), keep_starts)
+    result = apply_move(flow, list(map(flow.point, rows(starts))), move, FIELD)
+    return result if isinstance(result, End) else [point[: flow.size] for point in result]
+
+
+@pytest.mark.parametrize(
+    ("matrix", "start", "move", "result"),
+    [
+        ("0 2; 1 0", "1 3", ["advance", [0], 1], rows("6 3")),
+        ("0 2; 1 0", "2 1", ["arrive", [0, 1]], End(vector("2/3 1/3"))),
+        ("1 0; 0 1; 5 5", "1 2", ["stop", []], End(vector("1/3 2/3"))),
+        ("2 2; 0 0; 3 -9", "11 1", ["stop", [0]], End(vector("11/12 1/12"))),
+        (GOOD, "1 3 4", TURN, rows("5 5 5")),
+        (EVEN, "1 2 3", TURN, End(vector("1/3 1/3 1/3"))),
+        (BAD, "1 2 4", TURN, End(None)),
+        (EVEN, "1 0 0", ["settle", [0, 1, 2]], End(vector("1/3 1/3 1/3"))),
+        ("0 2; 1 0; -1 3", "21 10", ["settle", [0, 1]], End(vector("2/3 1/3"))),
+        (ROUND_FOUR, ON_THE_POLYGON, ["circle", CONE, ROUND * 2], End(None)),
+    ],
+)
+def test_moves(matrix, start, move, result):
+    assert after(matrix, start, move) == result
+
+
+@pytest.mark.parametrize(
+    ("matrix", "start", "move", "reason"),
+    [
+        ("1 0; 0 1; 5 5", "1 2", ["arrive", [0]], "need not go that way"),  # only an absent action is best
+        ("1 0; 0 1; 5 5", "1 2", ["advance", [1], 0], "need not go that way"),
+        ("1 0; 0 1; 5 5", "1 2", ["stop", [1]], "need not go that way"),
+        ("1 0; 0 1; 5 5", "1 2", ["settle", [1]], "need not attract"),
+        ("1 0; 0 1; 5 5", "1 2", ["settle", [2]], "need not attract"),
+        ("2 0; 0 1; 1 1", "1 1", ["arrive", [0]], "may also wait"),
+        ("2 2; 0 0; 3 -9", "11 1", ["arrive", [0]], "catches up"),
+        ("2 2; 0 0; 3 -9", "11 1", ["advance", [0], 2], "does not catch up"),
+        ("2 2; 0 0; 3 -9", "11 1", ["stop", []], "goes on"),
+        ("2 2; 0 0; 3 -9", "1 1", ["stop", [0]], "goes on"),
+        ("1 0; 0 1; 5 5", "1 2; 2 1", ["stop", []], "single path"),
+        ("1 1; 1 1", "1 1", ["arrive", [0]], "need not go that way"),
+        ("1 1; 1 1", "1 1", ["arrive", [0, 1]], "no mix"),
+        (IDENTITY, "2 1 0; 1 2 0", ["arrive", [0]], "need not go that way"),
+        (IDENTITY, "2 1 0", ["advance", [0], 1], "does not catch up"),
+        ("0 9; 1 0; 2 0", "0 1", ["advance", [0], 1], "catches up first"),
+        *((IDENTITY, "2 1 0", ["arrive", own], "no such set") for own in ([], [0, 0], [1, 0])),
+        *((IDENTITY, "2 1 0", ["arrive", own], "actions must") for own in ([3], [-1], [False], "0", None)),
+        *((GOOD, "1 3 4", ["spiral", own], "not form a cycle") for own in ([], [0, 1], [0, 1, 1], [2, 1, 0])),
+        (GOOD, "1 0 0", TURN, "interferes with"),
+        (f"{GOOD}; 17/50 17/50 17/50", "1 3 4", TURN, "before the spiral ends"),
+        (f"{EVEN}; 1 0 -9/10", "1 2 3", TURN, "interferes with|gains on"),
+        (f"{EVEN}; 1/100 1/100 1/100", "1 2 3", TURN, "gains on"),
+        (BAD, "1 0 0", ["settle", [0, 1, 2]], "need not attract"),
+        (IDENTITY, "1 0 0", ["settle", []], "need not attract"),
+        (IDENTITY, "1 1 0", ["settle", [0]], "not yet bound"),
+        (IDENTITY, "2 1 0; 1 2 0", ["settle", [0]], "not yet bound"),
+        ("0 2; 1 0; -1 3", "1 1", ["settle", [0, 1]], "not yet bound"),
+        (ROUND_FOUR, ON_THE_POLYGON, ["circle", CONE, []], "shrink to a point"),
+        (ROUND_FOUR, ON_THE_POLYGON, ["circle", CONE, ROUND[:3]], "leave the cone"),
+        (ROUND_FOUR, "1 0 0 0", ["circle", CONE, ROUND * 2], "leave the cone"),
+        (ROUND_FOUR, ON_THE_POLYGON, ["circle", [*CONE, ["1", "0", "0", "0"]], ROUND], "straddles"),
+        (ROUND_FOUR, ON_THE_POLYGON, ["circle", [["0"] * 4], ROUND], "no cone"),
+        (ROUND_FOUR, ON_THE_POLYGON, ["circle", [], ROUND], "no rows"),
+        (ROUND_FOUR, ON_THE_POLYGON, ["circle", [["1"]], ROUND], "4 items"),
+        (ROUND_FOUR, ON_THE_POLYGON, ["circle", CONE, [[[1]]]], "2 items"),
+        (GOOD, "1 3 4", ["circle", [["1", "3", "4"], ["1", "1", "1"]], [[[0], 1], [[1], 2], [[2], 0]]], "straddles"),
+        *((IDENTITY, "2 1 0", move, "not one of") for move in (None, [], "arrive", ["mix", [0]], ["arrive", [0], 1])),
+    ],
+)
+def test_forged_moves(matrix, start, move, reason):
+    with pytest.raises(Rejected, match=reason):
+        after(matrix, start, move)
+
+
+def test_a_piece_keeps_its_starts_and_can_neither_stop_nor_circle():
+    assert after("0 2; 1 0", "0 1; 2 1", ["advance", [0], 1], keep_starts=True) == rows("0 1; 2 1")
+    with pytest.raises(Rejected, match="single path"):
+        after("1 0; 0 1; 5 5", "1 2", ["stop", []], keep_starts=True)
+    with pytest.raises(Rejected, match="no cone"):
+        after(ROUND_FOUR, ON_THE_POLYGON, ["circle", CONE, ROUND * 2], keep_starts=True)
+
+
+def accepted_ends(flow, points, depth):
+    """Where every witness of so many moves, or fewer, says that the path goes."""
+    sets = [list(own) for size in range(len(flow.rows) + 1) for own in combinations(flow.rows, size)]
+    moves = [[name, own] for name in ("arrive", "stop", "settle") for own in sets]
+    moves += [["advance", own, j] for own in sets for j in flow.rows]
+    for move in moves + [["spiral", list(own)] for own in permutations(flow.rows, 3)] if depth else ():
+        with suppress(Rejected):
+            result = apply_move(flow, points, move, FIELD)
+            yield from [result] if isinstance(result, End) else accepted_ends(flow, result, depth - 1)
+
+
+def simulated(matrix, start, imitates, source):
+    """Small steps towards a best response, drawn at random, in whole numbers. Copies move together."""
+    weights = [int(share * 10**4) for share in start]
+    present = [k for k, weight in enumerate(weights) if weight or not imitates]
+    for _ in range(1500):
+        payoffs = [sum(a * weight for a, weight in zip(row, weights, strict=True)) for row in matrix]
+        best = source.choice([i for i, payoff in enumerate(payoffs) if payoff == max(payoffs)])
+        copies = [i for i in present if all(matrix[i][k] == matrix[best][k] for k in present)] if imitates else [best]
+        shares = [start[i] if imitates else 1 for i in copies]
+        step = sum(weights) // 200
+        for i, share in zip(copies, shares, strict=True):
+            weights[i] += int(step * share / sum(shares))
+    return [weight / sum(weights) for weight in weights]
+
+
+@pytest.mark.parametrize("dynamic", ["best-response", "imitate-best"])
+def test_no_witness_proves_a_wrong_limit_in_games_full_of_ties(dynamic):
+    source, proved = random.Random(1), 0
+    for _ in range(600 if IS_LONG else 25):
+        size = source.choice([3, 3, 4])
+        matrix = [[source.randint(-1, 2) for _ in range(size)] for _ in range(size)]
+        counts = [source.randint(0, 2) for _ in range(size - 1)]
+        start = vector(" ".join(f"{count}/{sum(counts) + 1}" for count in [*counts, 1]))
+        asked = question(";".join(" ".join(map(str, row)) for row in matrix), dynamic)
+        flow, weights, lifted = best_reply_setting(asked, start)
+        ends = [] if plain_end(asked, start, sign) else list(accepted_ends(flow, [flow.point(weights)], 4))
+        assert all(end == ends[0] for end in ends)
+        if ends and ends[0].limit:
+            proved += 1
+            reached = simulated(matrix, list(map(float, start)), asked.law.imitates, source)
+            assert reached == pytest.approx(list(map(float, lifted(ends[0].limit))), abs=0.08), (matrix, start)
+    assert proved >= 5

@@ -1,0 +1,37 @@
+import pytest
+from flint import fmpq
+
+from verify import InputError
+from verify.kernel.dynamics.catalogue import find_dynamic
+
+QUALITIES = ("imitates", "is_replicator", "is_linear", "is_split", "is_normalised", "may_wait")
+
+
+@pytest.mark.parametrize(
+    ("name", "weight", "qualities"),
+    [
+        ("best-response", None, "is_linear may_wait"),
+        ("imitate-best", None, "imitates is_linear may_wait"),
+        ("replicator", None, "imitates is_replicator"),
+        ("combination", "1/2", "imitates is_normalised"),
+        ("combination", "1", "imitates is_replicator"),
+        ("straightforward", "1/2", "imitates"),
+        ("two-subpopulations", "1/2", "imitates is_split is_normalised may_wait"),
+        ("two-subpopulations", "0", "imitates is_linear may_wait"),
+    ],
+)
+def test_what_each_dynamic_says_of_itself(name, weight, qualities):
+    dynamic = find_dynamic(name)
+    assert list(dynamic.defaults.values()) == (["1/2"] if weight else [])
+    assert dynamic.is_split == (name == "two-subpopulations") == (dynamic.parameter == "rho")
+    law = dynamic.law({parameter: fmpq(weight) for parameter in dynamic.defaults}).simplest()
+    assert [quality for quality in QUALITIES if getattr(law, quality)] == qualities.split()
+
+
+def test_refusals():
+    for name in ("logit", None, ["replicator"]):
+        with pytest.raises(InputError, match="unknown dynamic"):
+            find_dynamic(name)
+    for weight in ("-1/100", "101/100"):
+        with pytest.raises(InputError, match="between 0 and 1"):
+            find_dynamic("combination").law({"p": fmpq(weight)})

@@ -1,0 +1,66 @@
+"""The fields against the paper's equations."""
+
+from itertools import product
+
+import pytest
+from flint import fmpq
+
+from tests.dynamics import GOOD, question, vector
+from verify.exact.linear import dot
+from verify.kernel.dynamics.fields import Work, balance, dimension, velocity
+
+MATRIX = "3 -1 0 2; 1 4 -2 0; 0 1 5 -3; 2 2 -1 4"
+
+
+def field(population, state, best, worst=-1, plain=True):
+    system = population.system(fmpq)
+    out, count = [0] * dimension(system), len(best)
+    work = Work([plain] * system.size, [0] * system.rows, [0] * count * len(out), [0] * count**2, [0] * count)
+    velocity(system, state, best, count, worst, work, out)
+    return out, work.mix
+
+
+@pytest.mark.parametrize(
+    ("dynamic", "start"),
+    list(
+        product(
+            ["straightforward", "combination", "two-subpopulations"],
+            ["1/2 1/6 1/12 1/4", "1/10 1/5 3/5 1/10", "1/2 2/5 1/10 0", "1/10 1/10 4/5 0"],
+        )
+    ),
+)
+def test_the_fields_are_golmans_equations(dynamic, start):
+    is_split, p = dynamic == "two-subpopulations", fmpq(1, 3)
+    asked = question(MATRIX, dynamic, start, **{"rho" if is_split else "p": "1/3"})
+    x, pi = [share for share in asked.start if share], [dot(row, asked.start) for row in asked.matrix]
+    n, best, low, spread, mean = len(x), pi.index(max(pi)), min(pi), max(pi) - min(pi), dot(pi, asked.start)
+    y = [(1 - p) * share + fmpq((i == 0) - (i == 1), 100) for i, share in enumerate(x)]
+    state = [7 * share for share in x] + [a / b for a, b in zip(y, x, strict=True)]
+    out, _ = field(asked.population(), state, [best])
+    assert out == field(asked.population(), state, [best], pi.index(low))[0]
+    for i in range(n):
+        ours = x[i] * (out[i] - dot(x, out))
+        if not is_split:
+            replicating = (pi[i] - mean) / (spread if dynamic == "combination" else 1)
+            assert ours == x[i] * (p * replicating + (1 - p) * ((i == best) - asked.start[best]))
+            continue
+        z, q = [a - b for a, b in zip(x, y, strict=True)], [(payoff - low) / spread for payoff in pi]
+        dz = sum(z[j] * z[i] * q[i] - z[i] * z[j] * q[j] + z[j] * y[i] * q[i] - z[i] * y[j] * q[j] for j in range(n))
+        dy = (i == best) * (1 - p) * x[i] - y[i] * asked.start[best]  # (9), and (7) above
+        assert (ours, out[n + i]) == (dz + dy, (dy - state[n + i] * (dz + dy)) / x[i])
+        in_logarithms = field(asked.population(), state, [best], plain=False)[0][n + i]
+        assert i == best or in_logarithms == out[n + i] / state[n + i]
+
+
+@pytest.mark.parametrize("best", [[0, 1], [2, 0], [0, 1, 2]])
+def test_a_slide_is_the_mix_that_keeps_the_tie(best):
+    asked, state = question(GOOD, "imitate-best", "1/3 1/3 1/3"), vector("1 3 5")
+    out, mix = field(asked.population(), state, best)
+    assert (sum(mix), [out[b] for b in best]) == (1, mix)
+    assert len({str(dot(asked.matrix[b], [w * rate for w, rate in zip(state, out, strict=True)])) for b in best}) == 1
+
+
+def test_no_mix_looks_possible_where_none_can_be_told():
+    mix = [1, 1]
+    balance(vector("0 0 3 3"), 2, mix)
+    assert mix[0] < 0

@@ -1,0 +1,35 @@
+import pytest
+
+from tests.dynamics import IDENTITY, question, rows, vector
+
+
+@pytest.mark.parametrize(
+    ("matrix", "dynamic", "start", "reduced", "rivals"),
+    [
+        (IDENTITY, "replicator", "2/5 2/5 1/5", "1/2 0; 0 1", 2),
+        (IDENTITY, "replicator", "0 2/5 3/5", "1 0; 0 1", 2),
+        (IDENTITY, "combination", "2/5 2/5 1/5", IDENTITY, 3),
+        (IDENTITY, "combination", "0 2/5 3/5", "1 0; 0 1; 0 0", 2),
+        (IDENTITY, "imitate-best", "0 2/5 3/5", "1 0; 0 1; 0 0", 3),
+        ("4 0 1; 4 0 1; 0 8 2", "imitate-best", "1/8 3/8 1/2", "1 1; 6 2", 2),
+        ("1 2 5; 3 0 5; 1 2 9", "imitate-best", "1/4 3/4 0", "1 2; 3 0", 2),  # the absent action is a copy
+        ("2 0 0; 0 2 0; 1 1 3", "replicator", "1/4 1/4 1/2", "1 0; 1 3", 2),
+        ("0 0 4; 0 2 0; 0 0 8", "replicator", "1/4 1/2 1/4", "0 0 4; 0 2 0; 0 0 8", 3),  # a tie that does not last
+    ],
+)
+def test_the_reduced_game(matrix, dynamic, start, reduced, rivals):
+    population = question(matrix, dynamic, start).population()
+    assert (population.matrix, len(population.rivals)) == (rows(reduced), rivals)
+    assert population.lifted(population.start) == vector(start)
+    assert not population.is_at_rest()
+
+
+def test_cells_keep_their_proportions_and_absent_actions_do_not_disturb_rest():
+    population = question("4 0 1; 4 0 1; 0 8 2", "imitate-best", "1/8 3/8 1/2").population()
+    assert population.lifted(vector("1 0")) == vector("1/4 3/4 0")
+    assert question("1 0 0; 0 1 0; 5 5 5", "imitate-best", "1/2 1/2 0").population().is_at_rest()
+
+
+def test_rows_are_differenced_before_rounding():
+    system = question("10^20+1 0; 10^20 2", "straightforward", "1/2 1/2", p="1/4").population().system(float)
+    assert system[1:] == (0.25, 0.75, 2, 2, [0, 0, 1, -2, -1, 2, 0, 0])

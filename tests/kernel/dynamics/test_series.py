@@ -1,0 +1,30 @@
+from flint import arb, fmpq
+
+from verify.exact.linear import dot
+from verify.kernel.dynamics.series import Node, Tape, Traced
+
+
+def coefficients(function, terms, zero=fmpq(0)):  # noqa: B008
+    x = Traced.of(Node("input"), zero)
+    output = function(x).node
+    tape = Tape([output], dot, zero)
+    for _ in range(2):  # a tape can be replayed
+        for order in range(len(terms)):
+            x.node.terms = terms[: order + 1]
+            tape.extend(order)
+    return output.terms
+
+
+def test_arithmetic_on_the_series_of_two_plus_t():
+    x = [fmpq(2), fmpq(1), fmpq(0), fmpq(0)]
+    assert coefficients(lambda x: x * x * x, x) == [8, 12, 6, 1]
+    assert coefficients(lambda x: 3 / (3 - x), x) == [3, 3, 3, 3]
+    assert coefficients(lambda x: (x * x - 1) / (x + 1), x) == [1, 1, 0, 0]
+    assert coefficients(lambda x: -x + 3 * x, x) == [4, 2, 0, 0]
+    assert coefficients(lambda x: (x - x + 5) * x + x * (0 * x + 2), x) == [14, 7, 0, 0]
+    assert coefficients(lambda x: x - x + 5, x) == [5, 0, 0, 0]
+
+
+def test_a_factor_that_may_be_zero_or_one_is_kept():
+    for function in (lambda x: x * arb(0, 1) + x, lambda x: x * arb(1, 1) - x + 1, lambda x: x + arb(0, 1)):
+        assert coefficients(function, [arb(1)], arb(0))[0].contains(arb(1, 0.99))

@@ -1,0 +1,92 @@
+"""A verdict depends on the work allowed, and not on the machine or on an interrupt."""
+
+import time
+from itertools import count
+
+import flint
+import pytest
+
+import verify
+from tests.dynamics import BAD, game, question
+from verify.exact.reals import Field, sign
+from verify.search.basins.answers import follow, measure
+from verify.search.basins.budget import WORK_PER_SECOND, Budget, GaveUp, Spent
+
+SPIRAL = "0 -2 1 -5 -5; 1 0 -2 -5 -5; -2 1 0 -5 -5; 2 -2 -2 -4 -6; -2 2 -2 -6 -4"
+LINGERING = "0 -2 1 -9; 1 0 -2 -9; -2 1 0 -9; -9 -9 -9 1"
+QUESTIONS = [
+    ("-2 2 3; 0 1 2; -1 0 1", "combination", "1/5 1/10 7/10"),
+    (LINGERING, "replicator", "1/2 3/10 19/100 1/100"),
+    (BAD, "best-response", "1/2 3/10 1/5"),
+    (SPIRAL, "best-response", None),
+]
+
+
+def answered(asked, budget):
+    return follow(asked, asked.start, budget) if asked.start else measure(asked, budget)
+
+
+@pytest.mark.parametrize("given", QUESTIONS)
+@pytest.mark.parametrize("seconds", [0.0001, 0.05])
+def test_the_answer_is_the_same_on_a_fast_machine_and_a_busy_one(given, seconds, monkeypatch):
+    monkeypatch.setattr(time, "thread_time", lambda: 0.0)
+    quiet = answered(question(*given), Budget(seconds))
+    for clock in ("monotonic", "perf_counter", "time", "process_time"):  # an hour passes at each look
+        monkeypatch.setattr(time, clock, count(0.0, 3600).__next__)
+    assert answered(question(*given), Budget(seconds)) == quiet
+    if seconds < 0.001:
+        assert "time ran out" in quiet.why
+
+
+def test_the_threads_processor_time_is_a_limit_too(monkeypatch):
+    monkeypatch.setattr(time, "thread_time", count(0.0, 1).__next__)
+    found = answered(question(*QUESTIONS[0]), Budget(5))
+    assert found.claim["status"] == "undecided"
+    assert "faster machine" in found.why
+
+
+def test_a_share_of_the_work_leaves_the_rest():
+    budget = Budget(100)
+    with budget.limited_to(0.25):
+        budget.spend(25 * WORK_PER_SECOND)
+        with pytest.raises(Spent):
+            budget.spend()
+    budget.spend(74 * WORK_PER_SECOND)
+    assert not budget.is_spent()
+
+
+@pytest.mark.parametrize(("matrix", "dynamic", "start"), QUESTIONS)
+def test_an_interrupt_is_never_a_result(matrix, dynamic, start, monkeypatch):
+    def charge(*_):
+        if next(calls) == 0:
+            raise KeyboardInterrupt
+
+    calls, bits = count(), flint.ctx.prec
+    monkeypatch.setattr(Budget, "charge", charge)
+    with pytest.raises(KeyboardInterrupt):
+        verify.basin({"matrix": game(matrix)["matrix"]}, dynamic, start=start and start.split())
+    assert flint.ctx.prec == bits
+
+
+def test_running_out_of_work_at_any_moment_leaves_a_valid_certificate(monkeypatch):
+    matrix = {"matrix": [["log(1 + sqrt(2))", 0, 0], [0, 1, 0], [0, 0, 2]]}
+    charges = count()
+    monkeypatch.setattr(Budget, "charge", lambda *_: next(charges))
+    verify.basin(matrix, "best-response")
+    for moment in range(0, next(charges), 17):
+        remaining = count(moment, -1)
+
+        def charge(*_, remaining=remaining):
+            if next(remaining) <= 0:
+                raise Spent("the time ran out")
+
+        monkeypatch.setattr(Budget, "charge", charge)
+        assert verify.check(verify.basin(matrix, "best-response").certificate).reason is None, moment
+
+
+def test_an_interrupted_enclosure_of_atoms_is_not_kept():
+    field = Field(["log(1 + sqrt(2))"])
+    value = field.read("log(1 + sqrt(2))")
+    with pytest.raises(GaveUp), Budget(0).watching(field):
+        sign(value)
+    assert sign(value) == 1
