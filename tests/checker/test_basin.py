@@ -169,9 +169,10 @@ def test_different_problems_never_read_alike():
 def test_checking_loads_little_and_no_search(tmp_path):
     for name in QUESTIONS:
         (tmp_path / f"{name}.json").write_text(json.dumps(certificate(name)))
-    program = """import json, sys, verify.cli
+    program = """import contextlib, json, sys, verify.cli
 for path in sys.argv[1:]:
-    assert not verify.cli.commands(["check", path], standalone_mode=False)
+    with contextlib.suppress(SystemExit):
+        verify.cli.commands(["check", path])
 print(json.dumps({name: getattr(module, "__file__", "") for name, module in sys.modules.items()}))"""
     done = subprocess.run([sys.executable, "-c", program, *tmp_path.iterdir()], capture_output=True, text=True)
     assert done.stdout.count("is valid") == len(QUESTIONS), done.stderr

@@ -1,6 +1,7 @@
 """`verify basin`: its options."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from numbers import Real
 from typing import Annotated
 
@@ -29,7 +30,7 @@ DEFAULT_SECONDS = 20
 def _confidence(value: object) -> fmpq:
     with at("--confidence"):
         level = read_value(as_text(value))
-        if hasattr(level, "free_symbols") or not 0.5 <= level <= 1 - 1e-12:
+        if not isinstance(level, Fraction) or not 0.5 <= level <= 1 - 1e-12:
             raise InputError(f"expected a number from 0.5 up to, but without, 1, not {brief(as_text(value))}")
     return fmpq(level.numerator, level.denominator)
 

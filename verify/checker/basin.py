@@ -7,11 +7,11 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from verify.base.errors import Rejected, at, require
-from verify.exact.balls import precision
-from verify.exact.expressions import parse
+from verify.exact.balls import precision, to_fmpq
 from verify.exact.linear import Vector
 from verify.exact.rationals import read_fraction
-from verify.exact.reals import Field, ball, is_zero
+from verify.exact.reals import ball
+from verify.exact.values import are_equal, read_value
 from verify.kernel.certificate import fields, listed, mapping, numbers, same, strings
 from verify.kernel.dynamics import two_actions
 from verify.kernel.dynamics.assumptions import Signs, are_met
@@ -62,7 +62,7 @@ class _StatedSigns(Signs):
     def __init__(self, question: Question, combinations: Iterable[object] = ()) -> None:
         super().__init__(question)
         self.combinations = [
-            [fmpq(*read_fraction(text).as_integer_ratio()) for text in listed(own, "a combination", len(self.known))]
+            [to_fmpq(read_fraction(text)) for text in listed(own, "a combination", len(self.known))]
             for own in combinations
         ]
 
@@ -153,17 +153,16 @@ def _replayed(question: Question, kind: object, witness: object) -> PathClaim | 
     return path_claim(question, (_moves if is_linear else _enclosure)(question, start, witness), "proved", signs)
 
 
-def _respelled(field: Field, stated: object, expected: object, key: str = "") -> object:
+def _respelled(stated: object, expected: object, key: str = "") -> object:
     """The stated claim, with each number that has the expected value in the expected spelling."""
     match stated, expected:
         case dict(own), dict(due):
-            return {name: _respelled(field, value, due.get(name), name) for name, value in own.items()}
+            return {name: _respelled(value, due.get(name), name) for name, value in own.items()}
         case list(own), list(due) if len(own) == len(due):
-            return [_respelled(field, *pair, key) for pair in zip(own, due, strict=True)]
+            return [_respelled(*pair, key) for pair in zip(own, due, strict=True)]
         case str(own), str(due) if own != due and key not in ("dynamic", "status"):
             with at(f"the claim's {key}"):
-                gap = field.value(parse(own, any_length=True)) - field.value(parse(due, any_length=True))
-            return due if (is_zero(gap) if field.has_symbols(gap) else gap == 0) else own
+                return due if are_equal(read_value(own, any_length=True), read_value(due, any_length=True)) else own
     return stated
 
 
@@ -176,7 +175,7 @@ def check_basin(problem: object, claim: object, witness: object) -> Checked:
         for row, own in zip(expected["basins"], stated, strict=True):
             if mapping(own, "a basin").get("share") is None and row["low"] != row["high"]:
                 row["share"] = None  # a long formula may be left out, as its bounds are there
-    same(_respelled(question.field, claim, expected), expected, "claim")
+    same(_respelled(claim, expected), expected, "claim")
     modules = ", ".join(["question", "catalogue", "claims", *_MODULES[str(kind)].split()])
     trusted = ["the lemmas in docs/basin-proofs.md", f"verify.kernel.dynamics ({modules})"]
     return Checked(question, expected, [*trusted, "verify.exact, on python-flint's exact and ball arithmetic"])

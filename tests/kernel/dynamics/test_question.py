@@ -40,8 +40,8 @@ def test_thirty_actions_are_the_limit():
         ("1 0; 0 1", {"start": "1/2 1/3"}, "sum is 5/6"),
         ("1 0; 0 1", {"assume": ["a > 0"]}, "the assumption 'a > 0'"),
         ("a 0 0; 0 b 0; 0 0 1", {}, "--set a="),
-        ("log(log(1/2)) 0; 0 1", {}, "log|real"),
-        ("log(log(1/2)) 0; 0 a", {}, "log|real"),
+        ("log(log(1/2)) 0; 0 1", {}, "real"),
+        ("log(log(1/2)) 0; 0 a", {}, "real"),
     ],
 )
 def test_refusals(matrix, options, message):

@@ -7,7 +7,7 @@ import flint
 import pytest
 
 import verify
-from tests.dynamics import BAD, game, question
+from tests.dynamics import ROUND_FOUR, game, question
 from verify.exact.reals import Field, sign
 from verify.search.basins.answers import follow, measure
 from verify.search.basins.budget import WORK_PER_SECOND, Budget, GaveUp, Spent
@@ -17,7 +17,7 @@ LINGERING = "0 -2 1 -9; 1 0 -2 -9; -2 1 0 -9; -9 -9 -9 1"
 QUESTIONS = [
     ("-2 2 3; 0 1 2; -1 0 1", "combination", "1/5 1/10 7/10"),
     (LINGERING, "replicator", "1/2 3/10 19/100 1/100"),
-    (BAD, "best-response", "1/2 3/10 1/5"),
+    (ROUND_FOUR, "best-response", "7/10 1/5 1/10 0"),
     (SPIRAL, "best-response", None),
 ]
 

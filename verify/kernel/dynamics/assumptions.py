@@ -9,7 +9,8 @@ from flint import fmpq, fmpq_mpoly
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import COMPARISONS, Apply, differences, substitute, symbols_in
-from verify.exact.reals import Exact, Field, Real, sign
+from verify.exact.formulas import symbols_of
+from verify.exact.reals import Exact, Field, Quotient, sign
 from verify.kernel.dynamics.question import Question
 
 
@@ -22,7 +23,7 @@ class Fact(NamedTuple):
 
 def polynomial_of(field: Field, value: Exact) -> fmpq_mpoly:
     """A polynomial with the sign of the value, wherever that is defined."""
-    return value.top * value.bottom if isinstance(value, Real) else field.ring.constant(value)
+    return value.top * value.bottom if isinstance(value, Quotient) else field.ring.constant(value)
 
 
 def facts(field: Field, assume: Sequence[str]) -> list[Fact]:
@@ -73,7 +74,7 @@ class Signs(ABC):
         return any(follows(target, self.known, own, strictly) for own in self.candidates(target, strictly))
 
     def __call__(self, value: Exact, weakly: bool = False) -> int:
-        if not self.field.has_symbols(value):
+        if not symbols_of(value):
             return sign(value)
         target = polynomial_of(self.field, value)
         if self._shows(target, not weakly):

@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict, final
 from flint import fmpq
 
 from verify.exact.linear import Vector, dot
-from verify.exact.reals import Exact, Real, floor, is_zero, rounded
+from verify.exact.reals import Exact, Quotient, floor, is_zero, rounded
 from verify.kernel.dynamics.polytopes import total
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.two_actions import Sign
@@ -99,7 +99,7 @@ def decimal(value: Exact, up: bool = False) -> str:
 
 
 def _bound(question: Question, share: Exact, up: bool = False) -> str:
-    return str(share) if question.symbols or not isinstance(share, Real) else decimal(share, up)
+    return str(share) if question.symbols or not isinstance(share, Quotient) else decimal(share, up)
 
 
 def shares_claim(question: Question, outcomes: Sequence[Outcome], complete: bool) -> SharesClaim:

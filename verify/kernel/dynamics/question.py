@@ -8,7 +8,7 @@ from typing import TypedDict
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.expressions import parse, symbols_in
 from verify.exact.linear import Vector
-from verify.exact.reals import Exact, Field, ball
+from verify.exact.reals import Exact, Field
 from verify.kernel.dynamics.catalogue import find_dynamic
 from verify.kernel.dynamics.population import Population
 
@@ -54,8 +54,6 @@ class Question:
         self.parameters = {name: self.field.read(text) for name, text in self._parameters.items()}
         self.law = definition.law(self.parameters)
         self.start = None if start is None else self._read_start(start)
-        if not all(self.field.has_symbols(entry) or ball(entry).is_finite() for entry in chain(*self.matrix)):
-            raise InputError("a payoff is not a real number")
 
     def _refuse_stray_symbols(self) -> None:
         if self.symbols and self.size != 2:
