@@ -29,7 +29,9 @@ def at(source, epsilon, **options):
 def test_every_entry_agrees(source, options, epsilon):
     with precision(128):
         own = at(source, epsilon, **options)
-        for first, second in zip(enclosures._iterated(own, True, 100), enclosures._reduced(own, True), strict=True):
+        for first, second in zip(
+            enclosures._iterated(own, True, True, 100), enclosures._reduced(own, True), strict=True
+        ):
             assert first.keys() == second.keys()
             assert all(first[k].overlaps(second[k]) and first[k].rel_accuracy_bits() > 95 for k in first)
 
@@ -37,7 +39,7 @@ def test_every_entry_agrees(source, options, epsilon):
 @pytest.mark.parametrize("epsilon", ["1e-40", "1e-1000"])
 def test_floats_give_up_where_they_do_not_serve(epsilon):
     with precision(128):
-        assert enclosures._iterated(at("example:pradelski-young-2", epsilon), True, 100) is None
+        assert enclosures._iterated(at("example:pradelski-young-2", epsilon), True, True, 100) is None
 
 
 def test_a_game_of_three_players_is_solved_in_floats_and_certified(monkeypatch):

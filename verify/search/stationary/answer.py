@@ -9,11 +9,11 @@ from verify.base.progress import Progress
 from verify.exact.balls import precision
 from verify.exact.rationals import spell
 from verify.kernel.rules.process import Process
-from verify.kernel.stationary.distribution import Answer, Vector
+from verify.kernel.stationary.distribution import Answer
 from verify.kernel.stationary.epsilon import read_proportion
 from verify.kernel.stationary.leading import LeadingChain
 from verify.kernel.theory.ranking import Ranking
-from verify.search.stationary.enclosures import Enclosed, bounds, enclose
+from verify.search.stationary.enclosures import Enclosed, Vectors, Witness, bounds, enclose
 from verify.search.stationary.limit import Tie, solve_tie
 from verify.search.stationary.sufficient import compare, sufficient_epsilon
 
@@ -39,10 +39,11 @@ def _binary(ball: arb) -> str:
     return f"{mantissa}*2^{exponent}"
 
 
-def _vectors(vectors: dict[str, Vector], number: dict[Hashable, int], bits: int, state: State, count: int) -> Answer:
-    order = [number[state(k)] for k in range(count)]
+def _vectors(witness: Callable[[], Witness], names: Sequence[str], state: State, count: int) -> Answer:
+    vectors, number, bits = witness()
+    order, named = [number[state(k)] for k in range(count)], zip(names, vectors, strict=False)
     with precision(bits):
-        spelled = {name: [_binary(own[k]) if k in own else None for k in order] for name, own in vectors.items()}
+        spelled = {name: [_binary(own[k]) if k in own else None for k in order] for name, own in named}
     return {"bits": bits + _SPARE_BITS, **spelled}
 
 
@@ -60,8 +61,7 @@ class Stationary:
         return chain, ties
 
     def _keep(self, part: str, found: Enclosed) -> None:
-        vectors = found.vectors._asdict() if part == "epsilon" else {"masses": found.vectors.masses}
-        self._parts[part] = partial(_vectors, vectors, found.chain.number, found.good_bits)
+        self._parts[part] = partial(_vectors, found.witness, Vectors._fields if part == "epsilon" else ["masses"])
 
     def add_to(self, answer: Answer, limit: bool, epsilon: str | None, mass: str | None, progress: Progress) -> None:
         progress("Finding the stationary distribution")
@@ -89,7 +89,7 @@ class Stationary:
         if limit:
             self._limits()
         if epsilon:
-            self._keep("epsilon", enclose(self.process, self.ranking, epsilon, with_waits=True))
+            self._keep("epsilon", enclose(self.process, self.ranking, epsilon, with_waits=True, in_full=True))
         if mass:
             self._keep("mass", compare(self.process, self.ranking, read_proportion(sufficient), mass)[0])
         return self.witness(state, count)

@@ -1,7 +1,9 @@
 """Masses and waits at one ε, as balls that are narrow enough for the answer's digits and for a witness."""
 
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from decimal import Decimal
+from functools import partial
 from typing import NamedTuple
 
 from flint import arb
@@ -35,12 +37,18 @@ class Vectors(NamedTuple):
     waits: Vector
 
 
+class Witness(NamedTuple):
+    vectors: Vectors
+    number: dict[Hashable, int]  # of each state
+    bits: int  # that each entry needs
+
+
 class Enclosed(NamedTuple):
     chain: ChainAt
     vectors: Vectors
     shares: Shares
-    good_bits: int  # of every entry
     bits: int  # the precision of the work
+    witness: Callable[[], Witness]  # which keeps none of the chain's steps
 
 
 def _reduced(chain: ChainAt, with_waits: bool) -> Vectors:
@@ -54,7 +62,7 @@ def _reduced(chain: ChainAt, with_waits: bool) -> Vectors:
     return Vectors(masses, absorbed.visits(), absorbed.times())
 
 
-def _iterated(chain: ChainAt, with_waits: bool, good_bits: int) -> Vectors | None:
+def _iterated(chain: ChainAt, with_waits: bool, with_visits: bool, good_bits: int) -> Vectors | None:
     import numpy as np
 
     from verify.search.stationary.iteration import Iterated, Stalled  # which needs scipy
@@ -62,9 +70,8 @@ def _iterated(chain: ChainAt, with_waits: bool, good_bits: int) -> Vectors | Non
     with suppress(Stalled), np.errstate(all="ignore"):
         system, rest = Iterated(chain.rows, [own[0] for own in chain.members]), chain.rows.keys() - chain.goal
         masses = system.masses(chain.closed, good_bits)
-        if not with_waits:
-            return Vectors(masses, {}, {})
-        return Vectors(masses, system.visits(rest, good_bits), system.times(rest, good_bits))
+        visits = system.visits(rest, good_bits) if with_visits else {}
+        return Vectors(masses, visits, system.times(rest, good_bits) if with_waits else {})
     return None
 
 
@@ -93,26 +100,40 @@ def places_of(epsilon: Epsilon) -> float:
     return float(-arb(epsilon.value).log() / arb(10).log())
 
 
-def enclose(process: Process, ranking: Ranking, text: str, with_waits: bool = False, margin: int = MARGIN) -> Enclosed:
-    """With vectors from which the checker's bounds come out within 2^-margin."""
-    epsilon, bits = checked_epsilon(process, text), 2 * margin
+def enclose(
+    process: Process, ranking: Ranking, text: str, with_waits: bool = False, margin: int = MARGIN, in_full: bool = False
+) -> Enclosed:
+    """From its witness, the checker's bounds come out within 2^-margin.
+
+    In floats a witness costs as much again as the answer, so there it is found later, unless `in_full`.
+    """
+    epsilon, bits, for_answer = checked_epsilon(process, text), 2 * margin, margin + 8
     while True:
         with precision(bits):
             chain = ChainAt(process, ranking, epsilon)
-            steps = sum(map(len, chain.rows.values()))
             # The checker's bound is at worst a few hundred times the states, the steps and the entries' error.
-            wanted = margin + 9 + (len(chain.rows) * steps).bit_length()
-            vectors = _iterated(chain, with_waits, wanted) if _suits_floats(chain, epsilon) else None
-            if vectors is None:
-                try:
-                    vectors = _reduced(chain, with_waits)
-                except LimitError as error:
-                    raise LimitError(f"at eps = {brief(text)}, {error}. {_BEYOND_REDUCTION}") from None
-                # Only the answer needs narrow balls. Their midpoints, for the witness, are far better than that.
-                if any(ball.rel_accuracy_bits() < margin + 8 for vector in vectors for ball in vector.values()):
-                    bits *= 2
-                    continue
-            return Enclosed(chain, vectors, chain.shares(vectors.masses), wanted, bits)
+            for_witness = margin + 9 + (len(chain.rows) * sum(map(len, chain.rows.values()))).bit_length()
+            iterated = None
+            if _suits_floats(chain, epsilon):
+                iterated = _iterated(chain, with_waits, with_waits and in_full, for_witness if in_full else for_answer)
+            try:
+                vectors = iterated or _reduced(chain, with_waits)
+            except LimitError as error:
+                raise LimitError(f"at eps = {brief(text)}, {error}. {_BEYOND_REDUCTION}") from None
+            # The midpoints of state reduction are far better than its balls show, and serve for the witness too.
+            if all(ball.rel_accuracy_bits() >= margin + 4 for vector in vectors for ball in vector.values()):
+                shares = chain.shares(vectors.masses)
+                break
+        bits *= 2
+    if iterated and not in_full:
+        return Enclosed(
+            chain, vectors, shares, bits, partial(_found_in_full, process, ranking, text, with_waits, margin)
+        )
+    return Enclosed(chain, vectors, shares, bits, partial(Witness, vectors, chain.number, for_witness))
+
+
+def _found_in_full(process: Process, ranking: Ranking, text: str, with_waits: bool, margin: int) -> Witness:
+    return enclose(process, ranking, text, with_waits, margin, in_full=True).witness()
 
 
 def _whole(point: arb) -> int:

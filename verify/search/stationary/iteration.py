@@ -115,7 +115,8 @@ class Iterated:
             first: Floats = b * stay
             y = first
             for _ in range(self.sweeps):
-                y = first + jumps @ y
+                y = jumps @ y
+                y += first
             return y
 
         def solve(b: Floats) -> Floats:
