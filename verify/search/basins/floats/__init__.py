@@ -82,8 +82,8 @@ class Integrator:
         while len(due := np.unique(np.concatenate([own[~is_replayed[own]] for own in doubted]))):
             found = self.replayed(starts[due], threads)
             is_replayed[due], is_changed[due], outcomes[due] = True, found != outcomes[due], found
-            # Errors need many steps to add up or to grow. So a changed outcome casts doubt on every longer path to
-            # that trap, and on three times as many shorter ones.
-            changes = [(group, np.flatnonzero(is_changed[group])) for group in groups]
-            doubted = [group[: 4 * (ranks.max(initial=-1) + 1)] for group, ranks in changes]
+            # Errors need many steps to add up or to grow. So a changed outcome casts doubt on the paths of a higher
+            # rank, and on three times as many below it, whichever their trap.
+            last = max((np.flatnonzero(is_changed[group]).max(initial=-1) for group in groups), default=-1)
+            doubted = [by_length[:0], *(group[: 4 * (last + 1)] for group in groups)]
         return outcomes
