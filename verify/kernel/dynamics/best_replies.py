@@ -25,7 +25,7 @@ class End(NamedTuple):
     limit: list[Exact] | None  # None: the path cycles for ever
 
 
-def combined(a: Vector, factor: Exact, b: Vector) -> Point:
+def combined(a: Vector, factor: Exact | int, b: Vector) -> Point:
     return [x + factor * y for x, y in zip(a, b, strict=True)]
 
 
@@ -142,10 +142,11 @@ class Flow:
         is_stable = support and max(support) < self.size and is_self_defeating(self.matrix, support, strictly=False)
         require(is_stable and not self.gaining(support), "that mix need not attract")
         mix = self.mix(support)
-        columns = [[*(self.matrix[i][k] for i in support), -1] for k in support] + [[1] * len(support) + [0]]
+        columns = [[*(self.matrix[i][k] for i in support), fmpq(-1)] for k in support]
+        columns.append([fmpq(1)] * len(support) + [fmpq(0)])
         rows = []
         for j in (j for j in self.rows if j not in support):
-            solution = solve(columns, [*(self.matrix[j][k] for k in support), 1])
+            solution = solve(columns, [*(self.matrix[j][k] for k in support), fmpq(1)])
             if solution is None:
                 raise Rejected("that mix need not attract")
             c = dict(zip(support, solution, strict=False))

@@ -117,7 +117,7 @@ def shares_claim(question: Question, outcomes: Sequence[Outcome], complete: bool
         ]
         undecided, no_limit = _bound(question, cycling, True), _bound(question, cycling)
     else:
-        rest = 1 - sum(share for _, share in basins)
+        rest = 1 - total([share for _, share in basins])
         rows = [
             BasinRow(limit=limit, share=None, low=decimal(low), high=decimal(low + rest - cycling, True))
             for limit, low in basins

@@ -42,7 +42,7 @@ def extreme_equilibria(matrix: Matrix, actions: Sequence[int]) -> list[list[Exac
     return found
 
 
-def curvature(matrix: Matrix, actions: Sequence[int]) -> Matrix:
+def curvature(matrix: Matrix, actions: Sequence[int]) -> list[list[Exact]]:
     """The form -2·z·Az on the moves z among `actions` that keep the total, in the basis e_i - e_first."""
     r, *others = actions
 

@@ -44,7 +44,7 @@ class Population:
             # Only copies: other lasting ties can be left at any time by a solution that follows a best response.
             self.cells = _grouped(present, lambda action: [matrix[action][k] for k in present])
         self.size = len(self.cells)
-        self.start = [sum(start[k] for k in cell) for cell in self.cells]
+        self.start: list[Exact] = [sum((start[k] for k in cell), fmpq(0)) for cell in self.cells]
         self.matrix = [self._row(matrix[cell[0]]) for cell in self.cells]
         for action in range(0 if self.law.is_replicator else len(matrix)):
             if action not in present and (row := self._row(matrix[action])) not in self.matrix:

@@ -145,7 +145,10 @@ class _Bounds:
         others, count, calm = self.support[1:], len(self.support), self._calm()
         swing = _greatest(_range(self._differences([i], j)) for i in self.support for j in self.support)
         widest = _greatest(abs(entry) for j in self.present for entry in self._differences(self.present, j))
-        braking = self.least**2 / (count * _norm((arb_mat(curvature(self.matrix, self.support)) / 2).inv()))
+        bending = arb_mat(
+            [[ball(entry / 2) for entry in row] for row in curvature(self.population.matrix, self.support)]
+        )
+        braking = self.least**2 / (count * _norm(bending.inv()))
         imitating, spread = ball(1 - self.law.weight) * self.least / 2, arb(1)
         if self.law.is_normalised:  # only an action outside the support keeps π_max - π_min away from 0
             spread = _least(self.gaps.values()) / 3 if self.outside else arb(0)

@@ -7,7 +7,7 @@ from flint import fmpq
 from verify.exact.linear import Matrix, Vector
 from verify.exact.reals import Exact
 
-_PURE = [[fmpq(1), fmpq(0)], [fmpq(0), fmpq(1)]]
+_PURE: list[list[Exact]] = [[fmpq(1), fmpq(0)], [fmpq(0), fmpq(1)]]
 
 
 class Sign(Protocol):

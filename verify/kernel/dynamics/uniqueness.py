@@ -28,7 +28,7 @@ def undominated(matrix: Matrix, tied: Actions) -> Actions:
 
 def cycle_growth(matrix: Matrix, cycle: Actions) -> Exact | None:
     """If each of three actions is beaten by the next, as in rock-paper-scissors: what one round does to leads."""
-    result = fmpq(1)
+    result: Exact = fmpq(1)
     for before, action, after in zip(cycle[-1:] + cycle[:-1], cycle, cycle[1:] + cycle[:1], strict=True):
         win, loss = (matrix[other][action] - matrix[action][action] for other in (after, before))
         if not win > 0 > loss:

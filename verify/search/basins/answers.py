@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from flint import fmpq
+
 from verify.base.errors import InputError
 from verify.base.parallel import Workers
 from verify.base.progress import tell
@@ -44,7 +46,7 @@ class FoundShares(NamedTuple):
 def _smooth(question: Question, signs: FoundSigns, digits: int | None, budget: Budget) -> FoundPath:
     population, why = question.population(), ""
     traps = find_traps(population)
-    if not traps and not full_tie(population, 0):
+    if not traps and not full_tie(population, fmpq(0)):
         raise GaveUp("no rest point within its reach has a region that provably draws paths in")
     if digits is None:
         tell("Enclosing the path")

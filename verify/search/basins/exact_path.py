@@ -19,9 +19,8 @@ MAX_MOVES = 2_000
 def _cones(flow: Flow, point: Point) -> Iterator[Matrix]:
     """Small simplices round the point, within its tie. Their corners have few digits."""
     first, *others = flow.tied([point])
-    ties = [[a - b for a, b in zip(flow.matrix[first], flow.matrix[j], strict=True)] for j in others] + [
-        [1] * flow.size
-    ]
+    ties = [combined(flow.matrix[first], -1, flow.matrix[j]) for j in others]
+    ties.append([fmpq(1)] * flow.size)
     shares = [weight / sum(point[: flow.size]) for weight in point[: flow.size]]
     for bound in combinations(range(flow.size), len(ties)):
         if solve([[row[k] for k in bound] for row in ties], [0] * len(ties)):
@@ -32,11 +31,11 @@ def _cones(flow: Flow, point: Point) -> Iterator[Matrix]:
 
     def corner(values: Vector) -> list[Exact]:
         fixed = [[int(k == own) for k in range(flow.size)] for own in free]
-        return solve([*ties, *fixed], [0] * len(others) + [1, *values]) or []
+        return solve([*ties, *fixed], [*(0 for _ in others), 1, *values]) or []
 
     for digits in (3, 6, 12):
         centre = [fmpq(floor(shares[k] * 10 ** (digits + 3)), 10 ** (digits + 3)) for k in free]
-        offsets = [[int(k == own) for k in free] for own in free] + [[-1] * len(free)]
+        offsets = [[fmpq(k == own) for k in free] for own in free] + [[fmpq(-1)] * len(free)]
         yield [corner(combined(centre, fmpq(1, 10**digits), offset)) for offset in offsets]
 
 

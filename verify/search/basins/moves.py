@@ -53,7 +53,9 @@ class Guide:
         self.flow = flow
         self.way = cache(self._way)
         # Every move is linear in the payoffs, so what it does to these gives it as rows.
-        self.units = [[fmpq(k == flow.size + j) for k in range(flow.size + len(flow.rows))] for j in flow.rows]
+        self.units: list[Point] = [
+            [fmpq(k == flow.size + j) for k in range(flow.size + len(flow.rows))] for j in flow.rows
+        ]
         self.zero = [fmpq(0)] * len(flow.rows)
 
     def _way(self, tied: Actions) -> Actions | GaveUp:

@@ -8,6 +8,7 @@ from flint import arb, arb_mat
 from verify.exact.balls import precision
 from verify.exact.reals import Exact, ball
 from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating, support_of
+from verify.kernel.dynamics.polytopes import total
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.traps import DISTANCE, Trap, trap_at
 
@@ -53,5 +54,5 @@ def full_tie(population: Population, distance: Exact, start: Sequence[Exact] | N
     is_whole = len(population.matrix) == population.size and (law.is_normalised or law.is_linear)
     limit = equaliser(population.matrix, everyone) if is_whole else None
     if limit and start:
-        distance *= sum(abs(a - b) for a, b in zip(limit, start, strict=True)) / 2
+        distance *= total([abs(a - b) for a, b in zip(limit, start, strict=True)]) / 2
     return [near(limit, distance)] if limit and is_self_defeating(population.matrix, everyone) else []
