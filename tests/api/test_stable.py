@@ -10,7 +10,6 @@ import sympy
 
 import verify
 from verify.exact.settings import Settings
-from verify.kernel.rules.acceptance import acceptance_texts
 from verify.kernel.rules.agents import Agent
 from verify.kernel.rules.trial_and_error import TrialAndError
 
@@ -186,7 +185,7 @@ def test_refusals(game, options, message):
 @pytest.mark.parametrize("mood", ["content", "hopeful", "watchful", "discontent"])
 def test_the_rule_gives_probabilities_that_sum_to_one(mood):
     game = verify.load("example:rock-paper-scissors")
-    rule, agent = TrialAndError(game, acceptance_texts(game, {}, Settings())), Agent(mood, 1, 0)
+    rule, agent = TrialAndError(game, TrialAndError.read(game, {}, Settings())), Agent(mood, 1, 0)
     eps = sympy.Symbol("eps", positive=True)
 
     def total(options):

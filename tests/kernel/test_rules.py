@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import verify
 from tests import chains, reference, reference_rules
 from tests.forgery import certificates, changed, other, places, with_junk
+from tests.places import STORED_FILES
 from tests.search.test_symbolic import agrees_at
 from verify.strategies import chains as perturbed_chains
 from verify.strategies import coordination_games, games, potential_games
@@ -266,11 +267,11 @@ certificate = certificates(verify.stable, CERTIFIED)
 
 
 @pytest.mark.parametrize("name", CERTIFIED)
-def test_every_part_of_a_claim_is_checked(name, request):
-    assert verify.check(request.path.parent / f"stored/rules-1-{name}.json").valid
+def test_every_part_of_a_claim_is_checked(name):
+    assert verify.check(STORED_FILES / f"rules-1-{name}.json").valid
     good = certificate(name)
     for path in list(places(good["claim"], ("claim",)))[:: 3 if name == "all" else 1]:
-        assert path[-1] == "refused" or not verify.check(changed(good, path, other)).valid, path
+        assert "witness" in path or not verify.check(changed(good, path, other)).valid, path
 
 
 @given(st.sampled_from(list(CERTIFIED)), st.data())

@@ -13,11 +13,12 @@ from proofs.pradelski_young import predicates
 from proofs.pradelski_young.processes.numeric import Numeric
 from tests import reference
 from tests.conftest import IS_LONG
-from verify.api.stable import read_problem, solve
 from verify.exact.settings import Settings
+from verify.kernel.theory.posing import pose
 from verify.search.conjectures import building
 from verify.search.conjectures.choices import seeded
 from verify.search.stability.methods import Asked
+from verify.search.stability.solving import solve
 from verify.strategies import acceptance_functions, games
 
 SMALL = "2x2,2x2,2x3,3x2,1x3,3,2x1x2"
@@ -54,13 +55,11 @@ def test_enumeration_matches_the_chain(game, data):
 
 @given(games(f"{SMALL},2x2x2"), st.data())
 def test_compiled_matches_interpreted(game, data):
-    problem = read_problem(
-        game, None, data.draw(acceptance_functions(game, within_bounds=None)), Settings(), None, None
-    )
+    problem = pose(game, data.draw(acceptance_functions(game, within_bounds=None)), Settings())
     interpreted, compiled = (
         solve(problem, "chain", Asked(resistances=True, compile_above=threshold)) for threshold in (10**9, 0)
     )
-    assert compiled.certificate == interpreted.certificate
+    assert (compiled.answer, compiled.witness()) == (interpreted.answer, interpreted.witness())
 
 
 SHAPES = "2x2,2x3,3x3,3x4,2x2x2,2x3x2"

@@ -1,29 +1,34 @@
-"""`verify stable`: read the question, and put the answer together."""
+"""`verify stable`: its options, and its entry point."""
 
 from collections.abc import Mapping
-from contextlib import suppress
-from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from verify.api.calls import Certificate, Plot, call, merged
-from verify.api.comparison import Comparison, compare
-from verify.api.stable_result import Stability
-from verify.base.errors import InputError, brief
-from verify.base.files import Place, will_write
-from verify.base.options import Option
-from verify.base.progress import Progress, is_command, quiet, tell
-from verify.exact.settings import Settings, read_settings
-from verify.exact.values import as_text
-from verify.games.chain import Chain, is_epsilon
+from verify.api.stable_result import Comparison, Stability
+from verify.base.errors import InputError
+from verify.base.files import will_write
+from verify.base.options import Option, options_of
+from verify.base.progress import is_command, tell
+from verify.exact.settings import read_settings
+from verify.games.documents import Reading
 from verify.games.game import Game
 from verify.games.readers import load, split_reading
 from verify.kernel.rules.catalogue import ALL, find_rule
-from verify.kernel.rules.parameters import Parameters
-from verify.kernel.rules.trial_and_error import TrialAndError
-from verify.kernel.theory.problem import Problem
-from verify.search.stability.methods import METHODS, QUICK_STEPS, REPEATED_STEPS, Asked, solve_once
-from verify.search.stability.noise import refuse_noisy_answer, refuse_noisy_selection, without_noise
-from verify.search.stability.size import Size
+from verify.kernel.rules.kind import Kind
+from verify.kernel.theory.posing import pose
+from verify.search.stability.methods import METHODS, QUICK_STEPS, REPEATED_STEPS, Asked
+from verify.search.stability.solving import compare, solve
+
+# Rules that were written before these keywords came may have parameters of the same names.
+_LATER_KEYWORDS = {"with_", "zero_sum", "common"}
+
+
+def _own_parameters(kind: Kind | None, given: Mapping[str, object]) -> dict[str, object]:
+    """Those of the given keywords that a user's rule takes for itself."""
+    names = set(getattr(kind, "parameters", ()))
+    if kind and names and (taken := names & {"game", *options_of(stable), *options_of(Reading)} - _LATER_KEYWORDS):
+        raise InputError(f"{kind.title} has a parameter called {min(taken)}, a name that verify uses itself")
+    return {name: given[name] for name in names & _LATER_KEYWORDS if name in given}
 
 
 @call()
@@ -51,7 +56,7 @@ def stable(
         Option("Which one. By default it fits the other options.", "phase|welfare|tree|mass", in_cells=False),
     ] = None,
     **keywords: object,
-) -> Any:
+) -> Stability | Comparison:
     """Which states are stochastically stable, and with what potentials?
 
     `game` is a game or a chain, or anything that `load` takes. `rule` is a name, trial and error by default, or a
@@ -59,102 +64,31 @@ def stable(
     options of `load`. The result is a `Stability`, or for the rule "all" a `Comparison`.
     """
     will_write(certificate, plot)
-    reading, parameters = split_reading(keywords)
+    is_comparison = isinstance(rule, str) and rule.strip().lower() == ALL
+    kind = None if rule is None else find_rule(None if is_comparison else rule)
+    own = _own_parameters(kind, keywords if with_ is None else keywords | {"with_": with_})
+    reading, parameters = split_reading({name: value for name, value in keywords.items() if name not in own})
     reading["set"] = settings = read_settings(reading.get("set"))
     source = load(game, **reading)
     asked = Asked(resistances, explain, limit, radius, QUICK_STEPS if is_command() else REPEATED_STEPS)
-    parameters = merged(parameters, with_)
-    result = answer(source, rule, parameters, settings, method, asked, (epsilon, mass), (plot, picture), tell)
+    parameters = merged(parameters, own, None if "with_" in own else with_)
+    result: Stability | Comparison
+    if is_comparison and isinstance(source, Game):
+        if plot or picture:
+            raise InputError("a picture shows one rule; name it with --rule")
+        result = Comparison(
+            source, compare(source, parameters, settings, method, asked, tell, epsilon=epsilon, mass=mass)
+        )
+    else:
+        problem = pose(source, parameters, settings, rule=kind, epsilon=epsilon, mass=mass)
+        if plot is not None or picture is not None:
+            from verify.views.plots.stability import choose_picture
+
+            picture = choose_picture(problem, plot, picture, explain)
+        result = Stability(solve(problem, method, asked, tell))
+        if plot is not None:
+            tell("Drawing")
+            result.plot(plot, picture)
     if certificate is not None:
         result.save_certificate(certificate)
-    return result
-
-
-def read_problem(source: Game | Chain, rule: Any, given: Parameters, settings: Settings, *masses: object) -> Problem:
-    """`masses` are the last two arguments of `Problem`."""
-    kind, parameters = None, {}
-    if isinstance(source, Game):
-        rows = source.payoffs[0] if source.players == 2 and any(map(is_epsilon, source.symbols)) else []
-        if rows and all(as_text(sum(row)) == "1" for row in rows):
-            raise InputError(
-                'these payoffs look like transition probabilities; a chain has "transitions", or is a sympy Matrix'
-            )
-        kind = find_rule(rule)
-        parameters = kind.read(source, given, settings)
-    elif rule is not None or given:
-        raise InputError("a chain is its own rule, so it takes neither --rule nor --with; symbols take --set")
-    settings.refuse_unused()
-    return Problem(source, kind, parameters, source.assume, *masses)
-
-
-def answer(
-    source: Game | Chain,
-    rule: Any,
-    given: Parameters,
-    settings: Settings,
-    method: str,
-    asked: Asked,
-    masses: tuple[object, object],
-    drawing: tuple[Place | None, str | None],
-    progress: Progress = quiet,
-) -> Stability | Comparison:
-    """`masses` is ε and the share for --mass, and `drawing` is the file and the picture."""
-    if method not in METHODS:
-        raise InputError(f"unknown method {brief(method)!r}; the methods are: {', '.join(METHODS)}")
-    if not (isinstance(rule, str) and rule.strip().lower() == ALL and isinstance(source, Game)):
-        return solve(read_problem(source, rule, given, settings, *masses), method, asked, *drawing, progress=progress)
-    if any(drawing):
-        raise InputError("a picture shows one rule; name it with --rule")
-    return compare(source, given, settings, lambda problem: solve(problem, method, asked, progress=progress), *masses)
-
-
-def _in_regions(problem: Problem, method: str, asked: Asked, progress: Progress) -> Stability:
-    from verify.search.stability.symbolic import solve_regions
-
-    if method == "auto":
-        if (
-            problem.kind is TrialAndError
-            and isinstance(problem.source, Game)
-            and Size(problem.source).steps > QUICK_STEPS
-        ):
-            with suppress(InputError):  # a hypothesis fails somewhere
-                return _in_regions(problem, "theorem", asked, progress)
-        method = "chain"
-
-    def solve_one() -> tuple[dict[str, Any], Any]:
-        solved = solve_once(problem, method, asked, quiet)
-        return solved.answer, solved.witness()
-
-    found, witness, cases = solve_regions(problem, method, solve_one, progress)
-    return Stability(found, problem, partial(dict, witness), cases)
-
-
-def _solve(problem: Problem, method: str, asked: Asked, progress: Progress) -> Stability:
-    if problem.symbols:
-        return _in_regions(problem, method, asked, progress)
-    solved = solve_once(problem, method, asked, progress)
-    refuse_noisy_selection(solved.rule, solved.ranking, solved.answer)
-    return Stability(problem.header(solved.method) | solved.answer, problem, solved.witness, solved)
-
-
-def solve(
-    problem: Problem,
-    method: str,
-    asked: Asked,
-    plot: Place | None = None,
-    picture: str | None = None,
-    progress: Progress = quiet,
-) -> Stability:
-    if plot is not None or picture is not None:
-        from verify.views.plots.stability import choose_picture
-
-        picture = choose_picture(problem, plot, picture, asked.explain)
-    result = _solve(problem, method, asked, progress)
-    # Under trial and error only the order of payoffs and the potentials matter, and both have guards of their own.
-    if (problem.kind is not TrialAndError or problem.symbols) and (cleaned := without_noise(problem.source)):
-        again = _solve(Problem(cleaned, problem.kind, problem.parameters, problem.assume), method, Asked(), progress)
-        refuse_noisy_answer(result.to_json(), again.to_json())
-    if plot is not None:
-        progress("Drawing")
-        result.plot(plot, picture)
     return result

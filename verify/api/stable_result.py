@@ -1,15 +1,15 @@
 """What `verify.stable` returns."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 from verify.api.calls import call
 from verify.api.results import Certified, exact_value
+from verify.base.files import Place
 from verify.games.game import Game
-from verify.kernel.certificate import STABILITY
-from verify.kernel.theory.problem import Problem
+from verify.kernel.rules.catalogue import ALL
+from verify.kernel.theory.problem import COMPARISON, STABLE
+from verify.search.stability.solving import Found
 
 
 class Stability(Certified):
@@ -17,32 +17,59 @@ class Stability(Certified):
 
     view = "stability.answer"
 
-    def __init__(
-        self, answer: dict[str, Any], problem: Problem, witness: Callable[[], dict[str, Any]], work: Any
-    ) -> None:
-        """`work` is what pictures are drawn from: the cases of the symbols, or else a `methods.Solved`."""
-        super().__init__(answer, problem.source)
-        vars(self)["game" if isinstance(problem.source, Game) else "chain"] = problem.source
-        self._problem, self._witness, self._work = problem, witness, work
+    def __init__(self, found: Found) -> None:
+        super().__init__(found.answer, found.problem)
+        vars(self)["game" if found.problem.kind else "chain"] = found.problem.source
+        self._found = found
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         if name in ("classes", "stable", "potentials", "gap") and "regions" in self._answer:
             raise AttributeError(f"with free symbols, {name} depends on their values: see `regions` and `outcomes`")
         return super().__getattr__(name)
 
     @cached_property
-    def potentials(self) -> dict[str, Any]:
+    def potentials(self) -> dict[str, object]:
         """By class name; None for a class that lies in no closed class."""
-        rows = self._answer.get("classes") or self.classes
-        return {row["name"]: row["potential"] and exact_value(row["potential"]) for row in rows}
+        if "classes" not in (answer := self._found.answer):
+            raise AttributeError("potentials")  # which `__getattr__` explains
+        with call():
+            return {row["name"]: row["potential"] and exact_value(row["potential"]) for row in answer["classes"]}
 
-    def _certify(self) -> dict[str, Any]:
-        problem, claim = self._problem.to_json(), self.to_json()
-        return {"format": dict(STABILITY), "problem": problem, "claim": claim, "witness": self._witness()}
+    def _certify(self) -> dict[str, object]:
+        problem, witness = self._found.problem.to_json(), self._found.witness()
+        return {"format": dict(STABLE), "problem": problem, "claim": self.to_json(), "witness": witness}
 
-    def plot(self, path: str | os.PathLike[str], picture: str | None = None) -> None:
+    def plot(self, path: Place, picture: str | None = None) -> None:
         """Draw "phase", "welfare", "tree" or "mass" to a .pdf, .svg or .png file."""
         from verify.views.plots.stability import draw
 
         with call(self._files):
-            draw(self._problem, self._answer, self._work, path, picture)
+            draw(self._found, path, picture)
+
+
+class Comparison(Certified):
+    """`rules` has each `rule` with its `result`, or why it was `refused`. `results` maps names to whole results."""
+
+    view = "comparison.answer"
+
+    def __init__(self, game: Game, outcomes: Mapping[str, Found | str]) -> None:
+        self._found = found = {name: own for name, own in outcomes.items() if not isinstance(own, str)}
+        rows = [
+            {"rule": name, "result": None, "refused": own}
+            if isinstance(own, str)
+            else {"rule": name, "result": own.answer, "refused": None}
+            for name, own in outcomes.items()
+        ]
+        super().__init__({"rule": ALL, "rules": rows}, outcomes, game)
+        self.game, self.results, self._names = game, {name: Stability(own) for name, own in found.items()}, [*outcomes]
+
+    def _certify(self) -> dict[str, object]:
+        problems = [own.problem.to_json() for own in self._found.values()]
+        games = [own.pop("game") for own in problems]
+        claims = {name: result.to_json() for name, result in self.results.items()}
+        return {
+            "format": dict(COMPARISON),
+            "problem": {"game": games[0], "rules": problems},
+            "claim": {"rule": ALL, "rules": [{"rule": name, "result": claims.get(name)} for name in self._names]},
+            "witness": [own.witness() for own in self._found.values()],
+        }

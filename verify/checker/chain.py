@@ -1,70 +1,56 @@
-"""Checking a witness for the whole chain: its states, recurrent classes, closed classes, potentials and resistances."""
+"""Checking a witness for the whole chain: its states, recurrent classes, closed classes and potentials."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any
+from itertools import pairwise
 
 from verify.base.errors import Rejected, require
-from verify.checker.listing import listing_of
 from verify.exact.rationals import Rational, common_denominator, scale
 from verify.exact.values import read_exact
-from verify.kernel.certificate import ends, fields, listed, numbers
-from verify.kernel.rules.agents import AgentRule
+from verify.kernel.certificate import ends, fields, listed, mapping, numbers
+from verify.kernel.rules.process import Process, reached
 from verify.kernel.theory.forest import Forest
-from verify.kernel.theory.problem import Rule
-from verify.kernel.theory.ranking import RecurrentClass
+from verify.kernel.theory.ranking import Ranking, RecurrentClass
 
-_KEYS = ("drift", "roots", "outside", "groups", "depths")
+KEYS = ("drift", "roots", "outside", "groups", "depths")
 
 
 class CheckedChain:
-    """Construction checks the witness. Potentials and resistances are numerators over `denominator`."""
+    """Construction checks the witness, and gives the `ranking`. Values are numerators over `denominator`."""
 
-    def __init__(self, rule: Rule, witness: Any, with_resistances: bool, has_symbols: bool) -> None:
+    def __init__(self, rule: Process, witness: Mapping[str, object], has_symbols: bool) -> None:
         self.rule, self.has_symbols = rule, has_symbols
-        listing_keys = ("agents", "states") if isinstance(rule, AgentRule) else ()
-        drift, roots, outside, groups, depths, *rest = fields(
-            witness, "witness", *_KEYS, *listing_keys, *["searches"] * with_resistances
-        )
-        searches = rest[len(listing_keys) :]
-        require(isinstance(depths, dict), "witness.depths must be an object")
-        self.denominator = common_denominator(map(read_exact, depths))
-        self.chain = chain = listing_of(rule, self.denominator, *rest)
-        self.count = count = len(chain.codes)
-        self.drift = numbers(drift, "witness.drift", -1, count, count)
-        self.roots = numbers(roots, "witness.roots", 0, count)
-        require(
-            sorted(self.roots) == [s for s in range(count) if self.drift[s] < 0], "drift must end at just the roots"
-        )
+        self.denominator = common_denominator(map(read_exact, mapping(witness["depths"], "witness.depths")))
+        self.chain = chain = rule.listing(witness, self.denominator)
+        self.count, self.number = len(chain.codes), {code: state for state, code in enumerate(chain.codes)}
+        require(len(self.number) == self.count, "a state is listed twice")
+        self.drift = numbers(witness["drift"], "witness.drift", -1, self.count, self.count)
+        self.roots = numbers(witness["roots"], "witness.roots", 0, self.count)
+        require(sorted(self.roots) == [s for s, to in enumerate(self.drift) if to < 0], "drift must end at the roots")
         class_of_root = {root: c for c, root in enumerate(self.roots)}
         self.sink = [class_of_root[end] for end in ends(self.drift, "witness.drift")]
-        self._read_groups(listed(groups, "witness.groups"))
-        self.outside = set(numbers(outside, "witness.outside", 0, count))
-        self.state_depth = self._by_code(depths, "witness.depths")
-
+        self._read_groups(listed(witness["groups"], "witness.groups"))
+        self.outside = set(numbers(witness["outside"], "witness.outside", 0, self.count))
+        self.state_depth = self.by_code(witness["depths"], "witness.depths")
         self._check_steps()
         self._check_exits()
-        self.classes = self._classes()
-        self.resistances = [
-            self._check_search(source, search)
-            for source, search in enumerate(listed(searches[0], "witness.searches", len(roots)) if searches else [])
-        ]
+        self.ranking = Ranking(list(self._classes()), self.denominator, self.parent, self.depth)
 
-    def _value(self, text: Any) -> Rational:
+    def value(self, text: object) -> Rational:
         value = scale(read_exact(text), self.denominator)
         require(value >= 0, "the witness has a negative number")
         return value
 
-    def _by_code(self, by_value: Any, place: str) -> dict[int, Rational]:
-        require(isinstance(by_value, dict), f"{place} must be an object")
-        result = {}
-        for text, states in by_value.items():
+    def by_code(self, by_value: object, place: str) -> dict[int, Rational]:
+        result, count = {}, 0
+        for text, states in mapping(by_value, place).items():
             codes = [self.chain.codes[state] for state in numbers(states, place, 0, self.count)]
-            result.update(dict.fromkeys(codes, self._value(text)))
-        require(len(result) == sum(map(len, by_value.values())), f"{place} lists a state twice")
+            result.update(dict.fromkeys(codes, self.value(text)))
+            require(len(result) == (count := count + len(codes)), f"{place} lists a state twice")
         return result
 
-    def _read_groups(self, groups: list[Any]) -> None:
+    def _read_groups(self, groups: list[object]) -> None:
         """The first groups are the classes. A group's depth sums y from it up to, but without, its top."""
         require(len(groups) >= len(self.roots), "every class needs a group")
         rows = [fields(group, "a group", "parent", "y", "exit") for group in groups]
@@ -77,8 +63,8 @@ class CheckedChain:
             require((parent < 0) == (y is None), f"group {group} must have a y exactly if it has a parent")
             if parent >= 0:
                 require(parent > group and parent >= len(self.roots), f"group {group} has an impossible parent")
-                self.depth[group] = self.depth[parent] + self._value(y)
-                self.total[self.top[group]] += self._value(y)
+                self.depth[group] = self.depth[parent] + (value := self.value(y))
+                self.total[self.top[group]] += value
         self.forest = Forest(self.parent)
 
     def _check_steps(self) -> None:
@@ -101,7 +87,7 @@ class CheckedChain:
             targets = {target for target, _ in steps}
             unreached.difference_update(targets)
             if state in self.outside or not targets <= inside[self.top[sink[state]]]:
-                require(targets <= chain.number.keys(), f"state {state} has a step to a state that is not listed")
+                require(targets <= self.number.keys(), f"state {state} has a step to a state that is not listed")
                 require(state in self.outside, f"state {state} has a step out of its closed class")
                 require(code not in depth, f"state {state} has a depth but lies outside the closed classes")
             if self.drift[state] >= 0 and (chain.codes[self.drift[state]], 0) not in steps:
@@ -110,14 +96,19 @@ class CheckedChain:
                 # Most steps are dear enough by themselves, but with symbols asking that would split cases for nothing.
                 for target, resistance in steps if self.has_symbols else [step for step in steps if step[1] < own]:
                     need = own - resistance
-                    if depth.get(target, 0) < need or shared_depth(sink[state], sink[chain.number[target]]) < need:
+                    if depth.get(target, 0) < need or shared_depth(sink[state], sink[self.number[target]]) < need:
                         raise Rejected(f"a step from state {state} is cheaper than the witness's lower bound")
 
-    def _path(self, path: Any, place: str) -> tuple[int, int, Rational]:
+    def path(self, path: object, place: str) -> tuple[int, int, Rational]:
         """The classes at the two ends of a path, and its resistance."""
         states = numbers(path, place, 0, self.count)
         require(states and max(self.drift[states[0]], self.drift[states[-1]]) < 0, f"{place} must join two roots")
-        return self.sink[states[0]], self.sink[states[-1]], self.chain.resistance(states, place)
+        total: Rational = 0
+        for before, after in pairwise(states):
+            ways = [resistance for code, resistance in self.chain.steps(before) if code == self.chain.codes[after]]
+            require(ways, f"{place} goes from state {before} to state {after}, which the rule does not allow")
+            total += min(ways)
+        return self.sink[states[0]], self.sink[states[-1]], total
 
     def _check_exits(self) -> None:
         """Tight exits that take each group's members round one cycle give trees that meet the lower bound."""
@@ -126,7 +117,7 @@ class CheckedChain:
             members[parent].append(group)
             if parent >= 0 or path is not None:
                 place = f"the exit of group {group}"
-                start, end, resistance = self._path(path, place)
+                start, end, resistance = self.path(path, place)
                 following[group] = self.forest.below(parent, end)
                 require(self.forest.below(parent, start) == group, f"{place} does not start in it")
                 require(following[group] not in (-1, group), f"{place} does not end in another member of its parent")
@@ -140,21 +131,11 @@ class CheckedChain:
             require(following[group] == first, f"the exits within group {parent} do not form one cycle")
         ends([after if parent < 0 else -1 for after, parent in zip(following, self.parent, strict=True)], "tops' exits")
 
-    def _size(self, number: int) -> int:
-        """List the class from its root. Every state that it reaches for free must drift back."""
-        members = [self.roots[number]]
-        known = set(members)
-        for member in members:  # which grows
-            for code, resistance in self.chain.steps(member):
-                if resistance == 0 and (state := self.chain.number[code]) not in known:
-                    require(self.sink[state] == number, f"class {number} is not recurrent: it drifts to another")
-                    known.add(state)
-                    members.append(state)
-        return len(members) // self.chain.layers
+    def _free_targets(self, state: int) -> set[int]:
+        return {self.number[code] for code, resistance in self.chain.steps(state) if resistance == 0}
 
-    def _classes(self) -> list[RecurrentClass]:
+    def _classes(self) -> Iterator[RecurrentClass]:
         closed_numbers: dict[int, int] = {}
-        classes = []
         for number, root in enumerate(self.roots):
             top, closed, potential = self.top[number], None, None
             if self.exits[top] is None:
@@ -162,26 +143,7 @@ class CheckedChain:
                 depth = self.state_depth.get(self.chain.codes[root], 0)
                 require(depth == self.depth[number], f"the depth of class {number} is not that of its root")
                 closed, potential = closed_numbers.setdefault(top, len(closed_numbers)), self.total[top] - depth
-            state, size = self.chain.state(root), self._size(number)
-            classes.append(RecurrentClass(*self.rule.describe(state, size), size, closed, potential, state))
-        return classes
-
-    def _check_search(self, source: int, search: Any) -> dict[int, Rational]:
-        """Distances that no step undercuts bound every path from below, and the given paths meet them."""
-        place, chain = f"the search from class {source}", self.chain
-        by_value, limit, paths = fields(search, place, "distances", "beyond", "paths")
-        distance, beyond = self._by_code(by_value, place), None if limit is None else self._value(limit)
-        require(
-            beyond is None or all(value <= beyond for value in distance.values()),
-            f"{place} has a distance past `beyond`",
-        )
-        require(distance.get(chain.codes[self.roots[source]], beyond) == 0, f"{place} does not start at 0")
-        for code, here in distance.items():
-            for target, resistance in chain.steps(chain.number[code]):
-                if (there := distance.get(target, beyond)) is None or there > here + resistance:
-                    raise Rejected(f"{place} misses a cheaper step from state {chain.number[code]}")
-        at_roots = enumerate(distance.get(chain.codes[root], beyond) for root in self.roots)
-        result = {target: value for target, value in at_roots if target != source and value is not None}
-        for (target, value), path in zip(result.items(), listed(paths, f"{place}: paths", len(result)), strict=True):
-            require(self._path(path, place) == (source, target, value), f"{place} has no least path to class {target}")
-        return result
+            members = reached(self._free_targets, root)
+            require(all(self.sink[s] == number for s in members), f"class {number} is not recurrent: it drifts away")
+            state, size = self.chain.state(root), len(members) // self.chain.layers
+            yield RecurrentClass(*self.rule.describe(state, size), size, closed, potential, state)

@@ -12,7 +12,7 @@ from verify.exact.regions.cases import Case, explore, judged_by
 from verify.exact.regions.region import Region
 from verify.kernel.certificate import fields, listed, numbers, same, strings
 from verify.kernel.rules.process import OWN
-from verify.kernel.theory.claim import outcomes_of
+from verify.kernel.theory.outcomes import outcomes_of
 from verify.kernel.theory.problem import Problem
 
 if TYPE_CHECKING:

@@ -1,167 +1,151 @@
 """Checking a certificate of `verify stable`: work out the claim that follows, and compare it with the one stated."""
 
-from itertools import chain
-from math import prod
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from verify.base.errors import Rejected, brief, require
-from verify.checker.chain import CheckedChain
-from verify.checker.trees import check_trees
-from verify.exact.rationals import match_fraction
-from verify.exact.settings import Settings
-from verify.games.arrays import flatten, nest
-from verify.games.chain import Chain
-from verify.games.game import Game
-from verify.kernel.certificate import fields, listed, same, strings
-from verify.kernel.rules.catalogue import ALL, RULES, Kind
+from verify.checker.chain import KEYS, CheckedChain
+from verify.exact.values import read_value
+from verify.games.arrays import flatten
+from verify.games.normal_form import NormalForm
+from verify.kernel.certificate import fields, listed, mapping, same, strings, typed
+from verify.kernel.rules.catalogue import RULES
 from verify.kernel.rules.process import OWN
-from verify.kernel.rules.trial_and_error import TrialAndError
-from verify.kernel.theory.claim import about_the_theorem, ranked, resistance_rows
-from verify.kernel.theory.closed_form import closed_form
-from verify.kernel.theory.hypotheses import Hypotheses
 from verify.kernel.theory.problem import Problem
-from verify.kernel.theory.radius import add_radii
-from verify.kernel.theory.ranking import Ranking
-from verify.views import stability_words as wording
 
-_FIRST_RULES = 6  # those that every comparison lists
+if TYPE_CHECKING:
+    from verify.kernel.rules.kind import Kind
+    from verify.kernel.theory.answer import Answer
+
 _VALUES = {"potential", "gap", "resistance", "limit", "welfare", "instability", "radius", "coradius", "wait_order"}
+_VALUES |= {"value", "low", "high"}
 
 
-def read_rule(name: Any, own: Kind) -> Kind:
-    require(type(name) is str, "problem.rule must be a text")
+class Checked(NamedTuple):
+    problem: Problem
+    claim: "Answer"
+    trusted: list[str]
+
+
+def read_rule(given: object, own: "Kind | None") -> "Kind":
+    name = typed(given, str, "problem.rule")
     if own is not None:
         require(own.name == name, f"the certificate is about the rule {brief(name)}, not {own.name}")
-    elif name.startswith(OWN):
-        raise Rejected(
-            f"it is about a rule of the user's own; name its file, with --rule FILE.py:{brief(name[len(OWN) :])}"
-        )
-    require(own or name in RULES, "problem.rule is not a rule that this checker knows")
-    return own or RULES[name]
+        return own
+    advice = f"name its file, with --rule FILE.py:{brief(name.removeprefix(OWN))}"
+    require(not name.startswith(OWN), f"it is about a rule of the user's own; {advice}")
+    require(name in RULES, "problem.rule is not a rule that this checker knows")
+    return RULES[name]
 
 
-def _read_problem(problem: Any, own: Kind) -> Problem:
-    require(isinstance(problem, dict), "problem must be an object")
-    optional = {key: problem[key] for key in ("assume", "epsilon", "mass") if key in problem}
-    strings([value for key, value in optional.items() if key != "assume"], "problem.epsilon and problem.mass")
-    strings(optional.get("assume", []), "problem.assume")
-    if "chain" in problem:
+def _read_game(given: object) -> NormalForm:
+    actions, payoffs, title = fields(given, "problem.game", "actions", "payoffs", title="")
+    names = [strings(own, "each player's actions") for own in listed(actions, "problem.game.actions")]
+    require((shape := list(map(len, names))) and all(shape), "problem.game needs players, and each of them an action")
+    arrays = listed(payoffs, place := "problem.game.payoffs", len(shape))
+    texts = [strings(flatten(array, shape, place), place) for array in arrays]
+    tables = [[read_value(text, any_length=True) for text in own] for own in texts]
+    return NormalForm(names, tables, typed(title, str, "a title"))
+
+
+def read_problem(given: object, own: "Kind | None") -> Problem:
+    rest = dict(mapping(given, "problem"))
+    assume = strings(rest.pop("assume", []), "problem.assume")
+    masses = [typed(rest.pop(key), str, f"problem.{key}") if key in rest else None for key in ("epsilon", "mass")]
+    if "chain" in rest:
+        from verify.games.chain import Chain
+
         require(own is None, "the certificate is about a chain, which has no rule")
-        given, *_ = fields(problem, "problem", "chain", *optional)
-        title, states, transitions = fields(given, "problem.chain", "title", "states", "transitions")
-        rows = [strings(row, "a transition", 3) for row in listed(transitions, "problem.chain.transitions")]
-        return Problem(Chain(strings(states, "problem.chain.states"), rows, title), None, {}, **optional)
-    game, name, parameters, *_ = fields(problem, "problem", "game", "rule", "parameters", *optional)
-    title, actions, payoffs = fields(game, "problem.game", "title", "actions", "payoffs")
-    shape = [len(listed(own, "each player's actions")) for own in listed(actions, "problem.game.actions")]
-    require(shape and all(shape), "problem.game needs players, and each of them an action")
-    arrays = listed(payoffs, "problem.game.payoffs", len(shape))
-    texts = [strings(flatten(array, shape, "problem.game.payoffs"), "problem.game.payoffs") for array in arrays]
-    tables = [[text if (value := match_fraction(text)) is None else value for text in own] for own in texts]
-    blank = Game([nest([0] * prod(shape), shape)] * len(shape), actions, title)
-    kind = read_rule(name, own)
-    values = fields(parameters, "problem.parameters", *kind.defaults(blank))
-    if kind is TrialAndError:
-        functions = chain(*(listed(value, "F and G", len(shape)) for value in values))
-        require(all(text is None or (type(text) is str and text) for text in functions), "F and G must be texts")
+        states, rows, title = fields(
+            *fields(rest, "problem", "chain"), "problem.chain", "states", "transitions", title=""
+        )
+        transitions = [strings(row, "a transition", 3) for row in listed(rows, "problem.chain.transitions")]
+        chain = Chain(strings(states, "problem.chain.states"), transitions, typed(title, str, "a title"))
+        return Problem(chain, None, {}, assume, *masses)
+    table, name, parameters = fields(rest, "problem", "game", "rule", parameters={})
+    game, kind = _read_game(table), read_rule(name, own)
+    return Problem(game, kind, kind.stated(game, parameters, "problem.parameters"), assume, *masses)
+
+
+def has_limits(stated: Mapping[str, object]) -> bool:
+    return any("limit" in mapping(row, "a class") for row in listed(stated.get("classes"), "the classes")[:1])
+
+
+def confirm(
+    problem: Problem, method: str, claim: object, given: object, head: Mapping[str, object], place: str
+) -> None:
+    """That `claim` is `head` and the answer without regions. With symbols, it holds for the current case."""
+    stated, witness = mapping(claim, place), mapping(given, "the witness")
+    rule, by_theorem = problem.rule(for_chain=method != "theorem"), method == "theorem"
+    hypotheses = rule.hypotheses() if by_theorem or not problem.symbols else None
+    has_searches = not by_theorem and ("resistances" in stated or "wait_order" in stated)
+    has_shares = has_limits(stated) or problem.epsilon or problem.mass
+    more = [key for key, is_needed in (("searches", has_searches), ("stationary", has_shares)) if is_needed]
+    fields(witness, "the witness", *(() if by_theorem else KEYS + rule.listing_keys), *more)
+    if by_theorem:
+        from verify.kernel.theory.closed_form import closed_form
+
+        if hypotheses is None:
+            raise Rejected("the theorem is not about this problem")
+        ranking, state, count = closed_form(hypotheses), None, None
     else:
-        same(parameters, kind.read(blank, parameters, Settings()), "problem.parameters")
-    return Problem(blank.with_tables(tables), kind, parameters, **optional)
+        checked = CheckedChain(rule, witness, bool(problem.symbols))
+        ranking, state, count = checked.ranking, checked.chain.state, checked.count // checked.chain.layers
+    expected = {**head, **ranking.to_json(rule, count)}
+    if hypotheses and not problem.symbols:
+        from verify.checker.hypotheses import check_hypotheses
 
+        rows = stated.get("hypotheses")
+        expected |= hypotheses.to_json(rows, check_hypotheses(hypotheses, rows), ranking.stable_profiles)
+    if has_searches:
+        from verify.checker.resistances import add_resistances
 
-def confirm(problem: Problem, method: str, stated: Any, witness: Any, head: dict[str, Any], place: str) -> None:
-    """That `stated` is `head` and the answer without regions. With symbols, it holds for the current case."""
-    require(isinstance(stated, dict), f"{place} must be an object")
-    rule = problem.rule(for_chain=method != "theorem")
-    if method == "theorem":
-        fields(witness, "the witness of a theorem certificate")
-        if not isinstance(rule, TrialAndError):
-            raise wording.no_theorem()
-        hypotheses = Hypotheses(rule)
-        require(not hypotheses.unmet, "; ".join(wording.failure(rule.game, row) for row in hypotheses.unmet))
-        ranking = closed_form(hypotheses)
-        expected = head | ranked(rule, None, ranking)
-    else:
-        checked = CheckedChain(rule, witness, "resistances" in stated or "wait_order" in stated, bool(problem.symbols))
-        ranking = Ranking(checked.classes, checked.denominator, checked.parent, checked.depth)
-        expected = head | ranked(rule, checked.count // checked.chain.layers, ranking)
-        if "resistances" in stated:
-            expected["resistances"] = resistance_rows(expected, checked.resistances, checked.denominator)
-        if "wait_order" in stated:
-            add_radii(expected, ranking, checked.resistances)
-    if isinstance(rule, TrialAndError) and not problem.symbols:
-        expected |= about_the_theorem(hypotheses if method == "theorem" else Hypotheses(rule), expected)
-    rows = listed(stated.get("classes"), f"{place}.classes")
-    has_limit = any(isinstance(row, dict) and "limit" in row for row in rows[:1])
-    if has_limit or problem.epsilon or problem.mass:
-        from verify.kernel.stationary.claim import Distribution  # which needs python-flint
+        add_resistances(expected, stated, witness["searches"], checked)
+    if has_shares:
+        from verify.checker.stationary import add_stationary
 
-        distribution = Distribution(rule, ranking)
-        distribution.add_to(expected, has_limit, problem.epsilon)
-        if problem.mass:
-            _, epsilon, *_ = fields(
-                stated.get("sufficient"), "claim.sufficient", "mass", "epsilon", "reached", "stable_mass"
-            )
-            distribution.add_sufficient(expected, problem.mass, epsilon)
+        asked = has_limits(stated), problem.epsilon, problem.mass
+        add_stationary(expected, stated, witness["stationary"], rule, ranking, state or int, count or 0, *asked)
     same({key: value for key, value in stated.items() if key != "trees"}, expected, place, _VALUES)
     if "trees" in stated:
-        check_trees(rule, stated["trees"], expected, ranking)
+        from verify.checker.trees import check_trees
+
+        check_trees(rule, stated["trees"], ranking)
 
 
-def check_stability(given: Any, stated: Any, witness: Any, own: Kind = None) -> dict[str, Any]:
-    """Raises Rejected, or returns the problem, the claim and what was trusted, in words."""
-    problem = _read_problem(given, own)
-    require(isinstance(stated, dict), "the claim must be an object")
-    method = stated.get("method")
+def _trusted(problem: Problem, claim: "Answer") -> Iterator[str]:
+    if claim["method"] == "theorem":
+        yield "Theorem 1 of Pradelski and Young, with its Lemmas 1 to 6 and its section 6"
+    else:
+        yield "Young (1993), Theorem 4"
+        if claim.get("ratio"):
+            yield "Theorem 1 of Pradelski and Young, for the range of f1/g1 only"
+    name = problem.kind.name if problem.kind else "explicit"
+    if name.startswith(OWN):
+        yield f"the code of the rule {name.removeprefix(OWN)}, as given to this check"
+    yield from (f"verify.kernel.rules.{name.partition(':')[0].replace('-', '_')}", "verify.kernel.theory")
+    yield "verify.exact, with python-flint where a value is not rational"
+    parts = claim.get("regions", [claim])
+    if problem.epsilon or problem.mass or any("limit" in part["classes"][0] for part in parts):
+        yield from ("the Markov chain tree theorem", "verify.kernel.stationary", "python-flint")
+
+
+def check_stability(given: object, claim: object, witness: object, own: "Kind | None" = None) -> Checked:
+    """Raises Rejected unless the claim follows from the problem."""
+    problem, stated = read_problem(given, own), mapping(claim, "the claim")
+    method = typed(stated.get("method"), str, "claim.method")
     require(method in ("chain", "enumerate", "theorem"), "claim.method must be chain, enumerate or theorem")
-    trusted = [
-        "Theorem 1 of Pradelski and Young, with its Lemmas 1 to 6 and its section 6; its hypotheses were checked"
-        if method == "theorem"
-        else "Young (1993), Theorem 4: the stochastically stable classes are those of least potential"
-    ]
-    if problem.kind and problem.kind.name.startswith(OWN):
-        trusted.append(f"the code of the rule {problem.kind.name.removeprefix(OWN)}, as given to this check")
+    if problem.kind:
+        parameters = problem.kind.stated(
+            cast(NormalForm, problem.source), stated.get("parameters", {}), "claim.parameters"
+        )
+        stated = stated | {"parameters": parameters}
+    solvers = []
     if problem.symbols:
-        from verify.checker.regions import check_regions  # which needs python-flint
+        from verify.checker.regions import check_regions
 
-        if not check_regions(problem, method, stated, witness, confirm):
-            trusted.append("z3, that certain conditions which are not linear cannot hold together")
+        solvers = [] if check_regions(problem, method, stated, witness, confirm) else ["z3"]
     else:
         confirm(problem, method, stated, witness, problem.header(method), "claim")
-        if stated.get("ratio") and method != "theorem":
-            trusted.append("Theorem 1 of Pradelski and Young, for the range of f1/g1 only")
-    return {
-        "problem": f"{wording.question(problem.source, stated)} {wording.contents(problem.source)}",
-        "claim": " ".join(wording.conclusions(stated)),
-        "trusted": trusted,
-    }
-
-
-def check_comparison(problem: Any, stated: Any, witness: Any) -> dict[str, Any]:
-    """One check for each rule that has a result. A refusal claims nothing."""
-    game, problems = fields(problem, "problem", "game", "rules")
-    name, rows = fields(stated, "claim", "rule", "rules")
-    rows = [fields(row, "a row of claim.rules", "rule", "result", "refused") for row in listed(rows, "claim.rules")]
-    same([name, *(row[0] for row in rows)], [ALL, *RULES][: 1 + max(_FIRST_RULES, len(rows))], "the names of the rules")
-    require(
-        all((result is None) == (type(why) is str) for _, result, why in rows), "a rule needs a result or a refusal"
-    )
-    answered = [(rule, result) for rule, result, why in rows if why is None or result is not None]
-    require(answered, "no rule has a result")
-    parts = []
-    for (rule, result), own, evidence in zip(
-        answered,
-        listed(problems, "problem.rules", len(answered)),
-        listed(witness, "witness", len(answered)),
-        strict=True,
-    ):
-        require(isinstance(own, dict) and "game" not in own, "each of problem.rules must be an object without a game")
-        parts.append(check_stability({**own, "game": game}, result, evidence, RULES[rule]))
-    return {
-        "problem": " ".join(dict.fromkeys(part["problem"] for part in parts)),
-        "claim": " ".join(f"Under {rule}: {part['claim']}" for (rule, _), part in zip(answered, parts, strict=True)),
-        "trusted": [
-            *dict.fromkeys(item for part in parts for item in part["trusted"]),
-            *(f"that {rule} does not apply, which is not checked" for rule, _, why in rows if why is not None),
-        ],
-    }
+    answer = cast("Answer", stated)
+    return Checked(problem, answer, [*_trusted(problem, answer), *solvers])

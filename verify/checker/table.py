@@ -12,11 +12,12 @@ from verify.base.files import read_text
 from verify.base.progress import Progress
 from verify.checker.stability import check_stability, read_rule
 from verify.exact.values import read_value
-from verify.kernel.certificate import BASIN, MANIFEST, STABILITY, TABLE, fields, listed, parse_json, same
-from verify.kernel.rules.catalogue import Kind
+from verify.kernel.certificate import BASIN, MANIFEST, TABLE, fields, listed, parse_json, same
+from verify.kernel.rules.kind import Kind
 from verify.kernel.sheets.grid import GAME_OPTIONS, OPTIONS, Cell, Grid, actions_in
 from verify.kernel.sheets.rendering import RENDERINGS
 from verify.kernel.sheets.sheet import REFUSED, Row, sheet_of
+from verify.kernel.theory.problem import STABLE
 
 _FILE = re.compile(r"(certificates|unproved)/[0-9a-z-]+\.json")
 # What a file of the wrong shape raises. Nothing is accepted on the strength of it.
@@ -51,10 +52,10 @@ def _same_problem(stated: Any, expected: Any, place: str, is_value: bool = False
 
 def _proved(grid: Grid, cell: Cell, problem: dict[str, Any], document: Any) -> tuple[Any, list[str]]:
     kind, stated, claim, witness = fields(document, "the certificate", "format", "problem", "claim", "witness")
-    same(kind, STABILITY if grid.command == "stable" else BASIN, "its format")
+    same(kind, STABLE if grid.command == "stable" else BASIN, "its format")
     _same_problem(stated, problem, "problem")
     if grid.command == "stable":
-        trusted = check_stability(stated, claim, witness, grid.kinds.get(cell.options["rule"]))["trusted"]
+        trusted = check_stability(stated, claim, witness, grid.kinds.get(cell.options["rule"])).trusted
         require(cell.options["method"] in ("auto", claim["method"]), "its answer is by another method")
         return claim, trusted
     from verify.checker.basin import check_basin  # which needs python-flint

@@ -1,83 +1,66 @@
 """Replaying the trees of `--explain`. Once potentials are proved, a tree that costs its root's potential is least."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Hashable
+from typing import cast
 
 from verify.base.errors import Rejected, brief, require
-from verify.exact.rationals import Rational, spell
+from verify.exact.rationals import Rational, divide, spell
 from verify.exact.values import read_exact
-from verify.kernel.certificate import ends, fields, listed, numbers, same
-from verify.kernel.rules.agents import AgentRule, State
-from verify.kernel.rules.explicit import Explicit
-from verify.kernel.rules.moves import period
-from verify.kernel.rules.revision import Revision
-from verify.kernel.theory.problem import Rule
-from verify.kernel.theory.ranking import Ranking
+from verify.kernel.certificate import ends, fields, listed, mapping, typed
+from verify.kernel.rules.agents import AgentRule
+from verify.kernel.rules.process import Process
+from verify.kernel.theory.ranking import Ranking, RecurrentClass
 
 
-def _period(rule: AgentRule, state: State, step: Any, place: str) -> tuple[State, Rational]:
-    game = rule.game
-    play, _, labels = fields(step, f"a period of {place}", "play", "resistance", "agents")
-    profile = [action - 1 for action in numbers(play, f"a play of {place}", 1, max(game.shape) + 1, game.players)]
-    require(all(map(int.__lt__, profile, game.shape)), f"{place} plays an action that the game lacks")
-    chosen = []
-    for own, label in zip(period(rule, state, profile), listed(labels, place, game.players), strict=True):
-        matching = [move for move in own.items() if rule.label(move[0]) == label]
-        require(matching, f"{place} has a period that the rule does not allow")
-        chosen.append(matching[0])
-    return tuple(agent for agent, _ in chosen), sum(r for _, r in chosen)
-
-
-def _transition(rule: Explicit | Revision, state: int, step: Any, place: str) -> tuple[int, Rational]:
-    name, stated = fields(step, f"a period of {place}", "state", "resistance")
-    after = rule.state_named(name) if type(name) is str else None
-    if after is None or (resistance := rule.resistance(state, after, read_exact(stated))) is None:
-        raise Rejected(f"{place} has a step that the chain lacks at that resistance")
-    return after, resistance
-
-
-def _is_spelled(stated: Any, value: Rational, place: str) -> None:
+def _is_spelled(stated: object, value: Rational, place: str) -> None:
     require(read_exact(stated) == value, f"{place} is not {brief(spell(value))}")
 
 
-def _replay(rule: Rule, state: Any, periods: Any, place: str) -> tuple[Any, Rational]:
+def _root(rule: Process, own: RecurrentClass) -> Hashable:
+    """The closed form gives no roots. Its classes are the profiles and the start."""
+    if own.root is not None:
+        return own.root
+    return cast(AgentRule, rule).state_at([action - 1 for action in own.profile]) if own.profile else rule.starts[0]
+
+
+def _replay(rule: Process, state: Hashable, periods: object, place: str) -> tuple[Hashable, Rational]:
     total: Rational = 0
-    for step in listed(periods, place):
-        take: Any = _period if isinstance(rule, AgentRule) else _transition
-        state, resistance = take(rule, state, step, place)
-        _is_spelled(step["resistance"], resistance, f"the resistance of a period of {place}")
+    for period in listed(periods, place):
+        stated = mapping(period, f"a period of {place}").get("resistance")
+        if (step := rule.after(state, period)) is None:
+            raise Rejected(f"{place} has a period that the rule does not allow at that resistance")
+        state, resistance = step
+        _is_spelled(stated, resistance, f"the resistance of a period of {place}")
         total += resistance
     return state, total
 
 
-def check_trees(rule: Rule, trees: Any, claim: dict[str, Any], ranking: Ranking) -> None:
-    """`claim` is already checked. There is one tree for each closed class, to its first stable class."""
+def check_trees(rule: Process, trees: object, ranking: Ranking) -> None:
+    """There is one tree for each closed class, to any of its stable classes."""
+    classes, number = ranking.classes, {name: k for k, name in enumerate(ranking.names)}
 
-    def state_of(number: int) -> Any:
-        own = ranking.classes[number]
-        if own.root is not None or not isinstance(rule, AgentRule):
-            return own.root
-        return rule.state_at([action - 1 for action in own.profile]) if own.profile else rule.starts[0]
+    def class_named(name: object, closed: int, place: str) -> int:
+        found = number.get(typed(name, str, place))
+        if found is None or classes[found].closed != closed:
+            raise Rejected(f"{place} is no class of its closed class")
+        return found
 
-    rows: Sequence[dict[str, Any]] = claim["classes"]
-    number = {row["name"]: k for k, row in enumerate(rows)}
-    for closed, tree in enumerate(listed(trees, "claim.trees", claim["closed_classes"]), 1):
-        root_name, edges = fields(tree, "a tree", "root", "edges")
-        members = [k for k, row in enumerate(rows) if row["closed_class"] == closed]
-        root = next(k for k in members if rows[k]["stable"])
-        same(root_name, rows[root]["name"], "a tree's root")
-        members.remove(root)
-        following = [-1] * len(rows)
+    for closed, tree in enumerate(listed(trees, "claim.trees", len(ranking.stable))):
+        name, edges = fields(tree, "a tree", "root", "edges")
+        root = class_named(name, closed, "a tree's root")
+        require(root in ranking.stable[closed], "a tree's root is not stable")
+        following = [-1] * len(classes)
         total: Rational = 0
-        for source, edge in zip(members, listed(edges, "a tree's edges", len(members)), strict=True):
-            place = f"the tree's edge from {rows[source]['name']}"
-            start, end, stated, periods = fields(edge, place, "from", "to", "resistance", "periods")
-            same(start, rows[source]["name"], place)
-            require(type(end) is str and end in number, f"{place} ends at no class")
-            state, resistance = _replay(rule, state_of(source), periods, place)
-            require(state == state_of(number[end]), f"the path of {place} ends elsewhere")
+        for edge in listed(edges, "a tree's edges", sum(own.closed == closed for own in classes) - 1):
+            *names, stated, periods = fields(edge, "a tree's edge", "from", "to", "resistance", "periods")
+            source, target = (class_named(name, closed, "an end of a tree's edge") for name in names)
+            place = f"the tree's edge from {brief(ranking.names[source])}"
+            require(source != root and following[source] < 0, f"{place} is one too many")
+            state, resistance = _replay(rule, _root(rule, classes[source]), periods, place)
+            require(state == _root(rule, classes[target]), f"the path of {place} ends elsewhere")
             _is_spelled(stated, resistance, f"the resistance of {place}")
-            following[source] = number[end]
+            following[source] = target
             total += resistance
         ends(following, "a tree's edges")
-        require(total == read_exact(rows[root]["potential"]), "a tree's resistance is not its root's potential")
+        potential = divide(classes[root].potential or 0, ranking.denominator)
+        require(total == potential, "a tree's resistance is not its root's potential")

@@ -8,7 +8,7 @@ from verify.base.errors import brief
 from verify.kernel.certificate import digest
 from verify.kernel.dynamics.claims import BasinRow, Head, PathClaim, SharesClaim
 from verify.kernel.dynamics.question import ProblemJson
-from verify.views.stability_words import number
+from verify.views.values import number
 
 MAX_ROWS_WIDTH = 600
 

@@ -11,7 +11,7 @@ from verify.views import basin_words as wording
 from verify.views.basin_words import percent
 from verify.views.games import as_read
 from verify.views.layout import line, table
-from verify.views.stability_words import number
+from verify.views.values import number
 
 
 def _standing(answer: SharesClaim) -> str:

@@ -1,53 +1,55 @@
 """`verify stable --rule all`, for people."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 from rich.console import Group, RenderableType
 
-from verify.games.game import Game
-from verify.views import stability_words as wording
+from verify.games.normal_form import NormalForm
+from verify.kernel.theory.answer import Answer
+from verify.search.stability.solving import Found
+from verify.views.games import as_read
 from verify.views.layout import line, table
-
-Answer = dict[str, Any]
-
-
-def _cells(result: Answer, game: Game) -> Iterator[list[str]]:
-    """What is selected, where, the gap, and the mass at the ε that was asked for."""
-    for part in result.get("outcomes", [result]):
-        own = result["regions"][part["regions"][0]] if "regions" in part else result
-        limits = iter(part.get("limits", [row.get("limit") for row in own["classes"] if row["stable"]]))
-        names = [
-            game.name([a - 1 for a in row["profile"]]) if row["profile"] else row["name"]
-            for row in own["classes"]
-            if row["stable"]
-        ]
-        text = wording.outcome({**part, "stable": names, "limits": list(filter(None, limits))}).rstrip(",")
-        if "where" in part:
-            yield [text, ", or ".join(map(wording.conjunction, part["where"])) or "always"]
-        else:
-            more = [wording.enclosure(result["stable_mass"], 4)] if "epsilon" in result else []
-            more += [result["sufficient"]["epsilon"]] if "sufficient" in result else []
-            more += [wording.number(result["wait_order"])] if "wait_order" in result else []
-            yield [text, wording.number(result["gap"]), *more]
+from verify.views.mass_words import enclosure
+from verify.views.region_words import conjunction, outcome
+from verify.views.stability_words import settings
+from verify.views.values import number
 
 
-def answer(comparison: Answer, game: Game) -> RenderableType:
-    rows, results = [], [row["result"] for row in comparison["rules"] if row["result"]]
-    for result in results:
-        settings = "" if result["rule"] == "trial-and-error" else ", ".join(wording.settings(result["parameters"]))
-        for count, cells in enumerate(_cells(result, game)):
-            rows.append(([result["rule"] * (count == 0), *cells], settings * (count == 0)))
-    has_symbols = ["regions" in result for result in results]
-    headers = ["Rule", "Selects", "Where" if all(has_symbols) else "Gap, or where" if any(has_symbols) else "Gap"]
-    headers += [f"Mass at eps = {results[0]['epsilon']}"] if "epsilon" in results[0] else []
-    headers += ["An eps that is enough"] * ("sufficient" in results[0])
-    headers += ["Order of the wait"] * any("wait_order" in result for result in results)
-    filled = ([*cells, *[""] * (len(headers) - len(cells)), settings] for cells, settings in rows)
-    refused = [
-        line(f"Not {row['rule']}: {row['refused'].rstrip('.')}.", "dim")
-        for row in comparison["rules"]
-        if row["refused"]
-    ]
+def _selected(result: Answer, game: NormalForm) -> str:
+    rows = [row for row in result["classes"] if row["stable"]]
+    names = [game.name([a - 1 for a in row["profile"]]) if row["profile"] else row["name"] for row in rows]
+    limits = [row["limit"] for row in rows if "limit" in row]
+    return outcome({"stable": names, "limits": limits, "closed_classes": result["closed_classes"]}).rstrip(",")
+
+
+def _rows(found: Found, game: NormalForm, gap: str) -> Iterator[dict[str, str]]:
+    """Cells by heading. `gap` heads the column that has the gap, or where an outcome is selected."""
+    result, kind = found.answer, found.problem.kind
+    # F and G are too long for a cell.
+    given = "" if kind and kind.has_theorem else ", ".join(settings(result["parameters"]))
+    cells = {"Rule": str(result["rule"]), "With": given}
+    if "outcomes" in result:
+        for part in result["outcomes"]:
+            where = ", or ".join(map(conjunction, part["where"])) or "always"
+            yield cells | {"Selects": _selected(result["regions"][part["regions"][0]], game), gap: where}
+            cells = {}
+        return
+    if "epsilon" in result:
+        cells[f"Mass at eps = {result['epsilon']}"] = enclosure(result["stable_mass"], 4)
+    if "sufficient" in result:
+        cells["An eps that is enough"] = result["sufficient"]["epsilon"]
+    if "wait_order" in result:
+        cells["Order of the wait"] = number(result["wait_order"])
+    yield cells | {"Selects": _selected(result, game), gap: number(result["gap"])}
+
+
+def answer(_: object, outcomes: Mapping[str, Found | str], game: NormalForm) -> RenderableType:
+    results = [own for own in outcomes.values() if not isinstance(own, str)]
+    has_symbols = [bool(own.problem.symbols) for own in results]
+    gap = "Where" if all(has_symbols) else "Gap, or where" if any(has_symbols) else "Gap"
+    rows = [row for own in results for row in _rows(own, game, gap)]
+    headers = [*dict.fromkeys(["Rule", "Selects", gap, *(key for row in rows for key in row if key != "With")]), "With"]
+    refused = [line(f"Not {name}: {why.rstrip('.')}.", "dim") for name, why in outcomes.items() if isinstance(why, str)]
     note = line("A population or a history that is all one profile is shown as that profile.", "dim")
-    return Group(table([*headers, "With"], filled, words=range(len(headers) + 1)), note, *refused)
+    cells = ([row.get(header, "") for header in headers] for row in rows)
+    return Group(table(headers, cells, words=range(len(headers))), note, *refused, *as_read(game))

@@ -6,8 +6,9 @@ from rich.console import Group, RenderableType
 
 from verify.games.arrays import spell_shape
 from verify.games.game import Game
+from verify.search.stability.hypotheses import isolation
 from verify.views.layout import MAX_ROWS, line, omitted, table
-from verify.views.stability_words import isolation, number, several
+from verify.views.values import number, several
 
 MAX_ACTIONS_SHOWN = 6
 

@@ -4,22 +4,23 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from heapq import nsmallest
-from typing import Any
 
 from rich.console import Group, RenderableType
 
-from verify.exact.expressions import differences, is_algebraic
 from verify.exact.values import read_exact
-from verify.games.chain import Chain
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.kernel.rules.process import OWN
-from verify.kernel.theory.hypotheses import OPTIONAL
-from verify.views import stability_words as wording
+from verify.kernel.theory.answer import Answer, ClassRow
+from verify.kernel.theory.hypotheses import REQUIRED
+from verify.kernel.theory.problem import Problem
+from verify.search.stability.hypotheses import reason, statement
+from verify.views.games import as_read
 from verify.views.layout import MAX_ROWS, line, omitted, table
-from verify.views.stability_words import number
+from verify.views.mass_words import enclosure
+from verify.views.region_words import conjunction
+from verify.views.stability_words import conclusions, question
 from verify.views.trees import tree
-
-Answer = dict[str, Any]
+from verify.views.values import number
 
 MAX_REGIONS = 8
 # Below this, the next class keeps a tenth of the stable one's order of mass until ε is under 10^-10.
@@ -30,7 +31,7 @@ def _method(answer: Answer) -> str:
     if answer["method"] == "theorem":
         return "From the closed form of Theorem 1 of Pradelski and Young."
     listing = ", by listing every tree" if answer["method"] == "enumerate" else ""
-    return f"From the whole chain of {answer['states']:,} state{'s' * (answer['states'] > 1)}{listing}."
+    return f"From the whole chain of {answer['states']:,} state{'' if answer['states'] == 1 else 's'}{listing}."
 
 
 def _dependence(answer: Answer) -> Iterator[str]:
@@ -39,7 +40,7 @@ def _dependence(answer: Answer) -> Iterator[str]:
     if (ratio := answer["ratio"]) is None:
         yield "There is no pure equilibrium, so other F and G may select another outcome."
         return
-    value, low, high = (number(ratio[key]) for key in ("value", "low", "high"))
+    value, low, high = map(number, (ratio["value"], ratio["low"], ratio["high"]))
     if ratio["low"] == ratio["high"]:
         span = "this tie holds at that value only"
     elif ratio["high"] is None:
@@ -50,86 +51,91 @@ def _dependence(answer: Answer) -> Iterator[str]:
     yield f"Here f1/g1 = {value}, and {span}."
 
 
-def _game_columns(answer: Answer, game: Game, shown: list[Answer]) -> tuple[dict[str, list[str]], list[bool]]:
-    """And whether each class is an equilibrium."""
-    facts = [row["profile"] and answer["profiles"][game.position([a - 1 for a in row["profile"]])] for row in shown]
-    headers = (("Welfare W", "welfare"), ("Instability S", "instability"))
-    columns = {header: [number(fact[key]) if fact else "" for fact in facts] for header, key in headers}
-    return columns, [bool(fact and fact["instability"] == "0") for fact in facts]
+def _has_agents(problem: Problem) -> bool:
+    """Then the chain starts at D."""
+    return bool(problem.kind and problem.kind.holds_payoffs and not problem.kind.name.startswith(OWN))
 
 
-def _classes(answer: Answer, source: Game | Chain) -> Iterator[RenderableType]:
-    def rank(row: Answer) -> Any:
-        potential = 0 if "when" in answer else read_exact(row["potential"] or "0")
-        size = potential if isinstance(potential, int | Fraction) else float(potential)
-        return not row["stable"], row["closed_class"] or len(rows) + 1, size
+def _game_columns(answer: Answer, game: NormalForm, shown: list[ClassRow]) -> dict[str, list[str]]:
+    profiles = answer["profiles"]
+    facts = [profiles[game.position([a - 1 for a in row["profile"]])] if row["profile"] else None for row in shown]
+    return {
+        "Welfare W": [number(fact["welfare"]) if fact else "" for fact in facts],
+        "Instability S": [number(fact["instability"]) if fact else "" for fact in facts],
+    }
 
-    rows = answer["classes"]
-    shown = nsmallest(MAX_ROWS, rows, key=rank)
-    columns = {"Class": [row["name"] for row in shown], "Potential": [number(row["potential"]) for row in shown]}
-    if isinstance(source, Game):
-        played = [source.name([a - 1 for a in row["profile"]]) if row["profile"] else "" for row in shown]
+
+def _columns(answer: Answer, problem: Problem, shown: list[ClassRow]) -> dict[str, list[str]]:
+    columns, game = {"Class": [row["name"] for row in shown]}, problem.source
+    if isinstance(game, NormalForm):
+        played = [game.name([a - 1 for a in row["profile"]]) if row["profile"] else "" for row in shown]
         if any(own not in ("", row["name"].rstrip("'")) for own, row in zip(played, shown, strict=True)):
-            columns = {"Class": columns["Class"], "Profile": played} | columns
-    if "radius" in rows[0]:
-        columns |= {key.title(): [number(row[key]) for row in shown] for key in ("radius", "coradius")}
-    if "limit" in rows[0]:
+            columns["Profile"] = played
+    columns["Potential"] = [number(row["potential"]) for row in shown]
+    if "radius" in shown[0]:
+        columns["Radius"] = [number(row["radius"]) for row in shown]
+        columns["Coradius"] = [number(row["coradius"]) for row in shown]
+    if "limit" in shown[0]:
         columns["Limit"] = [number(row["limit"]) for row in shown]
-    if "mass" in rows[0]:
-        columns["Mass"] = [wording.enclosure(row["mass"]) for row in shown]
-        columns["Wait"] = [wording.enclosure(row["wait"], 4) for row in shown]
-    equilibria = [False] * len(shown)
-    if isinstance(source, Game) and "profiles" in answer:
-        more, equilibria = _game_columns(answer, source, shown)
-        columns |= more
+    if "mass" in shown[0]:
+        columns["Mass"] = [enclosure(row["mass"]) for row in shown]
+        columns["Wait"] = [enclosure(row["wait"], 4) for row in shown]
+    if isinstance(game, NormalForm) and "profiles" in answer:
+        columns |= _game_columns(answer, game, shown)
     if any(row["size"] > 1 for row in shown):
         columns["States"] = [f"{row['size']:,}" for row in shown]
     if answer["closed_classes"] > 1:
         columns["Closed class"] = [str(row["closed_class"] or "-") for row in shown]
-    columns[""] = [
-        ", ".join(["stable"] * row["stable"] + ["equilibrium"] * own)
-        for row, own in zip(shown, equilibria, strict=True)
-    ]
+    instability = columns.get("Instability S", [""] * len(shown))
+    marks = ((("stable", row["stable"]), ("equilibrium", s == "0")) for row, s in zip(shown, instability, strict=True))
+    return columns | {"": [", ".join(word for word, applies in own if applies) for own in marks]}
+
+
+def _notes(problem: Problem, shown: list[ClassRow], potentials: list[str]) -> Iterator[str]:
+    if _has_agents(problem):
+        yield "D: discontent."
+        if any("@" in row["name"] and not row["profile"] for row in shown):
+            yield "A@3: content with action A and payoff 3."
+    if any(row["potential"] is None for row in shown):
+        yield "No potential: the class is left for good."
+    if any(cell.startswith("~") for cell in potentials):
+        yield "~: rounded here, exact in --json."
+    if "mass" in shown[0]:
+        yield "Wait: the expected periods until the stable set is reached."
+    if "radius" in shown[0]:
+        yield "Coradius: Ellison's modified one. A class whose radius exceeds it is the only stable one."
+
+
+def _classes(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
+    def rank(row: ClassRow) -> tuple[bool, int, Fraction | float]:
+        potential = 0 if "when" in answer else read_exact(row["potential"] or "0")
+        size = potential if isinstance(potential, int | Fraction) else float(potential)
+        return not row["stable"], row["closed_class"] or len(rows) + 1, size
+
+    shown = nsmallest(MAX_ROWS, rows := answer["classes"], key=rank)
+    columns = _columns(answer, problem, shown)
     yield table(list(columns), zip(*columns.values(), strict=True), words=(0, len(columns) - 1))
     yield from omitted(len(rows), "classes")
-    notes = []
-    if answer.get("rule") in ("trial-and-error", "pareto"):
-        notes += ["D: discontent."]
-        notes += ["A@3: content with action A and payoff 3."] * any(
-            "@" in c["name"] and not c["profile"] for c in shown
-        )
-    notes += ["No potential: the class is left for good."] * any(row["potential"] is None for row in shown)
-    notes += ["~: rounded here, exact in --json."] * any(cell[:1] == "~" for cell in columns["Potential"])
-    notes += ["Wait: the expected periods until the stable set is reached."] * ("mass" in rows[0])
-    notes += ["Coradius: Ellison's modified one. A class whose radius exceeds it is the only stable one."] * (
-        "radius" in rows[0]
-    )
     if "wait_order" in answer:
         yield line(f"The wait for the stable set is of order (1/eps)^({number(answer['wait_order'])}) at worst.")
-    if notes:
-        yield line(" ".join(notes), "dim")
+    if notes := " ".join(_notes(problem, shown, columns["Potential"])):
+        yield line(notes, "dim")
 
 
-def _at_epsilon(answer: Answer) -> Iterator[RenderableType]:
-    start = (
-        "D"
-        if answer["rule"] in ("trial-and-error", "pareto")
-        else "the rule's start"
-        if str(answer["rule"]).startswith(OWN)
-        else "the worst start"
-    )
-    wait = wording.enclosure(answer["wait"], 4)
+def _at_epsilon(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
+    start = "the rule's start" if str(answer["rule"]).startswith(OWN) else "the worst start"
+    start, wait = "D" if _has_agents(problem) else start, enclosure(answer["wait"], 4)
     yield line(f"From {start}, the stable set is first reached after {wait} periods on average.")
     if rows := answer["played"]:
-        several = answer["closed_classes"] > 1
+        width = 3 if answer["closed_classes"] > 1 else 2
         shown = nsmallest(MAX_ROWS, rows, key=lambda row: (row["closed_class"], Decimal(row["low"]).copy_negate()))
-        cells = ([row["name"], wording.enclosure(row), *[str(row["closed_class"])] * several] for row in shown)
+        cells = ([row["name"], enclosure(row), str(row["closed_class"])][:width] for row in shown)
         yield ""
-        yield table(["Profile", "Share of time played", *["Closed class"] * several], cells)
+        yield table(["Profile", "Share of time played", "Closed class"][:width], cells)
         yield from omitted(len(rows), "profiles")
 
 
-def _hypotheses(answer: Answer, game: Game) -> Iterator[RenderableType]:
+def _hypotheses(answer: Answer, game: NormalForm) -> Iterator[RenderableType]:
     rows = answer["hypotheses"]
     if not answer["theorem_applies"]:
         yield line("Theorem 1 of Pradelski and Young does not apply; this answer does not rest on it.")
@@ -139,16 +145,16 @@ def _hypotheses(answer: Answer, game: Game) -> Iterator[RenderableType]:
         yield line("Theorem 1 of Pradelski and Young applies in the form of their section 6.")
     for row in rows:
         if not row["holds"]:
-            optional = "; section 6 does without it" if row["name"] in OPTIONAL else ""
+            optional = "; section 6 does without it" if row["name"] not in REQUIRED else ""
             verdict = "Undecided" if row["holds"] is None else "Fails"
-            yield line(f"  {verdict}: {wording.statement(game, row['name'])} ({wording.reason(game, row)}{optional}).")
+            yield line(f"  {verdict}: {statement(game, row['name'])} ({reason(game, row)}{optional}).")
     for about in (("two-players", "interdependence"), "F", "G"):
-        held = [wording.statement(game, row["name"]) for row in rows if row["holds"] and row["name"].startswith(about)]
+        held = [statement(game, row["name"]) for row in rows if row["holds"] and row["name"].startswith(about)]
         if held:
             yield line(f"  Holds: {'; '.join(held)}.")
 
 
-def _evidence(answer: Answer, source: Game | Chain) -> Iterator[RenderableType]:
+def _evidence(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
     if rows := answer.get("resistances"):
         yield ""
         cells = ([row["from"], row["to"], number(row["resistance"])] for row in rows[: MAX_ROWS**2])
@@ -156,16 +162,21 @@ def _evidence(answer: Answer, source: Game | Chain) -> Iterator[RenderableType]:
         yield from omitted(len(rows), "resistances", MAX_ROWS**2)
     for explained in answer.get("trees", []):
         yield ""
-        yield from tree(explained, source)
+        yield from tree(explained, problem.source)
 
 
-def _question(answer: Answer, source: Game | Chain) -> RenderableType:
-    fingerprint = f" Its fingerprint is {source.fingerprint()}." if isinstance(source, Chain) else ""
-    return line(wording.question(source, answer) + fingerprint)
+def _question(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
+    if not isinstance(source := problem.source, NormalForm):
+        yield line(f"{question(problem)} Its fingerprint is {source.fingerprint()}.")
+        return
+    yield line(question(problem))
+    if "hypotheses" in answer:
+        yield from _hypotheses(answer, source)
+    yield from as_read(source)
 
 
-def _parts(answer: Answer, source: Game | Chain) -> Iterator[RenderableType]:
-    selection, *masses = wording.conclusions(answer)
+def _parts(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
+    selection, *masses = conclusions(answer)
     yield line(selection, "bold")
     gap = f" The next class's potential is higher by {number(answer['gap'])}." if answer["gap"] else ""
     yield line(_method(answer) + gap)
@@ -175,51 +186,38 @@ def _parts(answer: Answer, source: Game | Chain) -> Iterator[RenderableType]:
     if "hypotheses" in answer:
         yield from map(line, _dependence(answer))
     yield ""
-    yield from _classes(answer, source)
+    yield from _classes(answer, problem)
     yield ""
     if "epsilon" in answer:
-        yield from _at_epsilon(answer)
+        yield from _at_epsilon(answer, problem)
         yield ""
-    yield _question(answer, source)
-    if "hypotheses" in answer and isinstance(source, Game):
-        yield from _hypotheses(answer, source)
-    yield from _evidence(answer, source)
+    yield from _question(answer, problem)
+    yield from _evidence(answer, problem)
 
 
-def _regions(answer: Answer, source: Game | Chain) -> Iterator[RenderableType]:
+def _regions(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
     regions = answer["regions"]
     yield line("Stochastically stable:", "bold")
-    for sentence, row in zip(wording.conclusions(answer), answer["outcomes"], strict=True):
-        own = [regions[k] for k in row["regions"]]
-        # z3 decides whether algebraic conditions can hold, even where no rational values meet them.
-        links = (differences([*region["when"], *answer["assume"]], any_length=True) for region in own)
-        is_doubtful = not any(region["example"] for region in own) and not any(
-            all(is_algebraic(tree) for tree, _ in one) for one in links
-        )
-        yield line(
-            f"  {sentence}{' (Undecided: no values were found that meet this, and there may be none.)' * is_doubtful}",
-            "bold",
-        )
+    yield from (line(f"  {sentence}", "bold") for sentence in conclusions(answer))
     yield ""
-    yield _question(answer, source)
+    yield from _question(answer, problem)
     how = "Theorem 1 of Pradelski and Young" if answer["method"] == "theorem" else "the whole chain"
-    yield line(
-        f"From {how}. The potentials have their own formulas in {len(regions):,} region{'s' * (len(regions) > 1)}."
-    )
+    count = "1 region" if len(regions) == 1 else f"{len(regions):,} regions"
+    yield ""
+    yield line(f"From {how}. The potentials have their own formulas in {count}.")
     # Ties come last, so that they are what a long list leaves out.
-    for region in sorted(
-        regions, key=lambda row: sum("==" in own for own in row["when"]) * (len(regions) > MAX_REGIONS)
-    )[:MAX_REGIONS]:
-        where = wording.conjunction(region["when"]) or "the assumptions hold"
+    fewest_ties = nsmallest(MAX_REGIONS, regions, key=lambda row: sum("==" in own for own in row["when"]))
+    for region in fewest_ties if len(regions) > MAX_REGIONS else regions:
+        where = conjunction(region["when"]) or "the assumptions hold"
         values = ", ".join(f"{name} = {number(value)}" for name, value in (region["example"] or {}).items())
         yield ""
-        yield line(f"Where {where}{f' (such as {values})' * bool(values)}:")
-        yield from _classes(region, source)
+        yield line(f"Where {where}{f' (such as {values})' if values else ''}:")
+        yield from _classes(region, problem)
         if region["gap"]:
             yield line(f"The next class's potential is higher by {number(region['gap'])}.")
-        yield from _evidence(region, source)
+        yield from _evidence(region, problem)
     yield from omitted(len(regions), "regions", MAX_REGIONS)
 
 
-def answer(result: Answer, source: Game | Chain) -> RenderableType:
-    return Group(*(_regions if "regions" in result else _parts)(result, source))
+def answer(result: Answer, problem: Problem) -> RenderableType:
+    return Group(*(_regions if "regions" in result else _parts)(result, problem))

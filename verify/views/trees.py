@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from rich.console import RenderableType
 from rich.tree import Tree
 
 from verify.exact.values import as_text
 from verify.games.chain import Chain
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
+from verify.kernel.theory import answer
 from verify.views.layout import line
-from verify.views.stability_words import number
+from verify.views.values import number
 
 
 def _agent(label: str, actions: tuple[str, ...]) -> str:
@@ -19,7 +19,7 @@ def _agent(label: str, actions: tuple[str, ...]) -> str:
     return f"{mood} {actions[int(benchmark[0]) - 1]}@{number(benchmark[1])}" if benchmark else mood
 
 
-def _periods(edge: dict[str, Any], game: Game | Chain) -> Iterator[str]:
+def _periods(edge: answer.Edge, game: NormalForm | Chain) -> Iterator[str]:
     for count, period in enumerate(edge["periods"], 1):
         cost = "" if period["resistance"] == "0" else f"  [resistance {number(period['resistance'])}]"
         if isinstance(game, Chain) or "state" in period:
@@ -31,7 +31,7 @@ def _periods(edge: dict[str, Any], game: Game | Chain) -> Iterator[str]:
         yield f"  {count}. {game.name(profile)} pays {payoffs}: {moods}{cost}"
 
 
-def tree(explained: dict[str, Any], game: Game | Chain) -> Iterator[RenderableType]:
+def tree(explained: answer.Tree, game: NormalForm | Chain) -> Iterator[RenderableType]:
     root, edges = explained["root"], explained["edges"]
     if not edges:
         yield line(f"{root} is the only recurrent class of its closed class, so its tree has no edges.")

@@ -13,7 +13,6 @@ from verify.exact.rationals import read_fraction
 from verify.exact.settings import Settings
 from verify.games import incentives
 from verify.games.game import Game
-from verify.kernel.rules.acceptance import acceptance_texts
 from verify.kernel.rules.agents import State
 from verify.kernel.rules.trial_and_error import TrialAndError
 from verify.search.graphs.backend import Backend
@@ -74,7 +73,7 @@ class Numeric(Process):
 
     @cached_property
     def rule(self) -> TrialAndError:
-        return TrialAndError(self.game, acceptance_texts(self.game, self.functions, Settings()))
+        return TrialAndError(self.game, TrialAndError.read(self.game, self.functions, Settings()))
 
     def states(self) -> list[State]:
         tabulation = Tabulation(self.rule)

@@ -1,17 +1,40 @@
 """Certificates of `verify stable`."""
 
-from typing import cast
+from typing import TYPE_CHECKING
 
 from verify.api.checking import Words
 from verify.base.errors import require
-from verify.checker.stability import check_comparison, check_stability
-from verify.kernel.certificate import COMPARISON, Certificate
-from verify.kernel.rules.catalogue import ALL, find_rule
+from verify.checker.stability import Checked, check_stability
+from verify.kernel.certificate import Certificate, digest
+from verify.kernel.rules.catalogue import find_rule
+from verify.kernel.theory.problem import STABLE
+from verify.views.stability_words import restatement
+
+if TYPE_CHECKING:
+    from verify.kernel.rules.kind import Kind
+
+
+def _all_checked(certificate: Certificate, own: "Kind | None") -> list[Checked]:
+    name, version, *parts = certificate
+    require(version in (1, STABLE["version"]), f"this release does not read version {version} of {name}")
+    if version == 1:
+        from verify.search.migration.stable import migrate, migrate_comparison
+
+        parts = list(migrate(*parts, own=own) if name == STABLE["name"] else migrate_comparison(*parts))
+    if name == STABLE["name"]:
+        return [check_stability(*parts, own=own)]
+    from verify.checker.comparison import check_comparison
+
+    return check_comparison(*parts)
+
+
+def checked(certificate: Certificate, own: "Kind | None") -> Checked:
+    """One of `eqverify/stable`, of any version, without words."""
+    require(certificate.name == STABLE["name"], "it is no certificate of one rule of `verify stable`")
+    return _all_checked(certificate, own)[0]
 
 
 def confirm(certificate: Certificate, rule: object) -> Words:
-    name, version, *parts = certificate
-    require(version == 1, f"this release does not read version {version} of {name}")
-    if name == COMPARISON["name"]:
-        return cast(Words, check_comparison(*parts))
-    return cast(Words, check_stability(*parts, None if rule in (None, ALL) else find_rule(rule)))  # type: ignore[call-arg]
+    parts = _all_checked(certificate, None if rule is None else find_rule(rule))
+    problem, claim = restatement(parts, digest(certificate.problem), certificate.name != STABLE["name"])
+    return {"problem": problem, "claim": claim, "trusted": [*dict.fromkeys(x for part in parts for x in part.trusted)]}

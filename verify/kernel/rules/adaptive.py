@@ -8,11 +8,11 @@ from itertools import combinations
 
 from verify.base.errors import InputError
 from verify.exact.rationals import Rational
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.kernel.rules.parameters import Defaults, Parameters
 from verify.kernel.rules.probability import Probability, always
-from verify.kernel.rules.process import Chance, Weigh, Weight, need_two_players
-from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Revision, refuse_large, with_mistakes
+from verify.kernel.rules.process import Weigh, Weight
+from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Draw, Revision, refuse_large, with_mistakes
 
 
 class Adaptive(Revision):
@@ -21,13 +21,13 @@ class Adaptive(Revision):
     name, title = "adaptive", "Adaptive play"
 
     @classmethod
-    def defaults(cls, game: Game) -> Defaults:
+    def defaults(cls, game: NormalForm) -> Defaults:
         return {"memory": 3, "sample": 1}
 
-    def __init__(self, game: Game, parameters: Parameters) -> None:
-        need_two_players(self.name, game)
+    def __init__(self, game: NormalForm, parameters: Parameters) -> None:
+        self.need_two_players(game)
         self.game, self.movers, profiles = game, game.players, math.prod(game.shape)
-        memory, self.sample = parameters["memory"], parameters["sample"]
+        memory, self.sample = int(str(parameters["memory"])), int(str(parameters["sample"]))
         if self.sample > memory:
             raise InputError(f"the sample of {self.sample} periods is longer than the memory of {memory}")
         refuse_large("states", memory * math.log10(max(2, profiles)), MAX_STATES)
@@ -57,7 +57,7 @@ class Adaptive(Revision):
                 meant[action] += Fraction(times, len(best) * samples.total())
         return [with_mistakes(share, len(actions)) for share in meant]
 
-    def options(self, mover: int, seen: int, most: Rational | None) -> Iterator[tuple[Chance, int]]:
+    def options(self, mover: int, seen: int, most: Rational | None) -> Iterator[tuple[Draw, int]]:
         history = sorted(self.digits(seen))  # the order of the periods does not matter to a sample
         if (key := (mover, *history)) not in self._known:
             self._known[key] = self._chances(mover, history)
@@ -70,5 +70,5 @@ class Adaptive(Revision):
         first, *others = set(self.digits(code))
         return None if others else self.game.profiles[first]
 
-    def plays(self, weigh: Weigh) -> Callable[[int], dict[int, Weight]]:
+    def plays(self, weigh: Weigh[Weight]) -> Callable[[int], dict[int, Weight]]:
         return lambda code: {code % self.profiles: weigh(always)}

@@ -1,23 +1,29 @@
 """A chain that is given transition by transition: its leading terms, and whether it is a chain for small ε."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import Tree, parse
-from verify.exact.rationals import Rational, spell
+from verify.exact.rationals import Rational, scale, spell
 from verify.games.chain import Chain, is_epsilon
 from verify.games.noise import NOISE, long_decimals
-from verify.kernel.rules.process import Process, Weigh, Weight
+from verify.kernel.certificate import fields, strings
+from verify.kernel.rules.process import ProcessOn, Weigh, Weight
+
+if TYPE_CHECKING:
+    from flint import arb
+
+    from verify.kernel.stationary.epsilon import Epsilon
 
 MAX_NAMED = 6
 _ROUNDED = "That may be rounding noise: write the numbers as fractions, in sympy with Rational"
 
 
-def _monomial(numbers: tuple[Any, ...]) -> tuple[Rational, Rational]:
+def _monomial(numbers: tuple[str, ...]) -> tuple[Rational, Rational]:
     top, bottom, whole, numerator, denominator, divisor = numbers
     r = Fraction(int(numerator), int(denominator)) if denominator else int(whole or numerator or 1)
     return r, Fraction(int(top or 1), int(bottom or 1) * int(divisor or 1)) if bottom or divisor else int(top or 1)
@@ -29,12 +35,14 @@ class _Chance:
     def __init__(self, text: str, leading: tuple[Rational, Rational]) -> None:
         self.text, self.leading = text, leading
 
-    def at(self, epsilon: Any) -> Any:
+    def at(self, epsilon: "Epsilon") -> "arb":
         return epsilon.evaluate(parse(self.text, any_length=True))
 
 
-class Explicit(Process):
+class Explicit(ProcessOn[int]):
     """States are the chain's numbers. `terms[k]` is the leading term of its kth text, or None if that is 0."""
+
+    form, lists_members = "explicit", True
 
     def __init__(self, chain: Chain) -> None:
         self.chain, self.starts = chain, range(len(chain.states))
@@ -44,9 +52,9 @@ class Explicit(Process):
             self._check_rows()
 
     def _formula(self, tree: Tree) -> Any:
-        from verify.exact import evaluation, formulas
+        from verify.exact import evaluation
+        from verify.exact.asymptotics import eps
 
-        eps = formulas.product_of({formulas.EPS: 1})
         return evaluation.evaluate(tree, {name: eps for name in self.chain.names if is_epsilon(name)})
 
     def _leading(self, chance: int) -> tuple[Rational, Rational] | None:
@@ -91,7 +99,7 @@ class Explicit(Process):
                 advice = f". {_ROUNDED}" if long_decimals(terms) else ""
                 raise InputError(f"{place} sum to more than 1 for small eps: {brief(terms, 120)}{advice}")
 
-    def check_at(self, epsilon: Any) -> None:
+    def check_at(self, epsilon: "Epsilon") -> None:
         epsilon.check_chain(self.chain, list(map(bool, self.terms)))
 
     @cached_property
@@ -102,7 +110,7 @@ class Explicit(Process):
             rows[source].append((target, chance))
         return rows
 
-    def weighted(self, weigh: Weigh) -> Callable[..., dict[int, Weight]]:
+    def weighted(self, weigh: Weigh[Weight]) -> Callable[..., dict[int, Weight]]:
         weights: dict[int, Weight] = {}
 
         def steps(state: int, _most: object = None) -> dict[int, Weight]:
@@ -116,18 +124,35 @@ class Explicit(Process):
 
         return steps
 
-    def resistance(self, source: int, target: int, most: object = None) -> Rational | None:
-        terms = (self.terms[chance] for after, chance in self.rows[source] if after == target)
-        return min((term[0] for term in terms if term), default=None)
+    def listing(self, witness: Mapping[str, object], factor: int) -> "_Listing":
+        return _Listing(self, factor)
+
+    def after(self, state: int, period: object) -> tuple[int, Rational] | None:
+        name, _ = strings(fields(period, "a period", "state", "resistance"), "a period")
+        target = self.chain.number.get(name, -1)
+        ways = [term[0] for after, chance in self.rows[state] if after == target and (term := self.terms[chance])]
+        return (target, min(ways)) if ways else None
 
     def name_of(self, state: int) -> str:
         return self.chain.states[state]
-
-    def state_named(self, name: str) -> int | None:
-        return self.chain.number.get(name)
 
     def describe(self, root: int, size: int) -> tuple[str, list[int] | None]:
         if size == 1:
             return super().describe(root, size)
         names = [self.chain.states[state] for state in sorted(self.members(root))[:MAX_NAMED]]
-        return f"{{{';'.join(names)}{';...' * (size > MAX_NAMED)}}}", None
+        return f"{{{';'.join(names)}{';...' if size > MAX_NAMED else ''}}}", None
+
+
+class _Listing:
+    layers = 1
+
+    def __init__(self, rule: Explicit, factor: int) -> None:
+        self.rows, self.starts = rule.rows, len(rule.chain.states)
+        self.codes: Sequence[int] = range(self.starts)
+        self.costs = [None if term is None else scale(term[0] or 0, factor) for term in rule.terms]
+
+    def state(self, number: int) -> int:
+        return number
+
+    def steps(self, number: int) -> set[tuple[int, Rational]]:
+        return {(target, cost) for target, chance in self.rows[number] if (cost := self.costs[chance]) is not None}

@@ -4,19 +4,22 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import permutations
-from typing import Any, NamedTuple
+from operator import mul
+from typing import TYPE_CHECKING, NamedTuple
 
 from verify.base.errors import InputError
 from verify.exact.rationals import Rational
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.kernel.rules.parameters import Defaults, Parameters
 from verify.kernel.rules.probability import Probability, always
-from verify.kernel.rules.process import Chance, Weigh, Weight
+from verify.kernel.rules.process import Weigh, Weight
 from verify.kernel.rules.revision import (
     MAX_EDGES,
     MAX_STATES,
     Code,
+    Draw,
     Revision,
     best_replies,
     intentions,
@@ -24,6 +27,11 @@ from verify.kernel.rules.revision import (
     refuse_large,
     symmetric_matrix,
 )
+
+if TYPE_CHECKING:
+    from flint import arb
+
+    from verify.kernel.stationary.epsilon import Epsilon
 
 MAX_PLAYERS = 500_000
 
@@ -33,7 +41,7 @@ def _splits(total: int, parts: int) -> list[tuple[int, ...]]:
     rows: list[tuple[int, ...]] = [()]
     for _ in range(parts - 1):
         rows = [(*row, count) for row in rows for count in range(total - sum(row) + 1)]
-    return [(*row, total - sum(row)) for row in rows] if parts else [()] * (total == 0)
+    return [(*row, total - sum(row)) for row in rows] if parts else [] if total else rows
 
 
 class _Multinomial(NamedTuple):
@@ -42,9 +50,8 @@ class _Multinomial(NamedTuple):
     chances: Sequence[Probability]
     counts: Sequence[int]
 
-    def _product(self, values: Iterable[Any]) -> Any:
-        ways = math.prod(math.comb(sum(self.counts[k:]), count) for k, count in enumerate(self.counts))
-        return math.prod((value**count for value, count in zip(values, self.counts, strict=True)), start=ways)
+    def _ways(self) -> int:
+        return math.prod(math.comb(sum(self.counts[k:]), count) for k, count in enumerate(self.counts))
 
     @property
     def resistance(self) -> Rational:
@@ -52,24 +59,25 @@ class _Multinomial(NamedTuple):
 
     @property
     def leading(self) -> tuple[Rational, Rational]:
-        return self.resistance, self._product(chance.leading[1] for chance in self.chances)
+        return self.resistance, self._ways() * math.prod(map(pow, (p.leading[1] for p in self.chances), self.counts))
 
-    def at(self, epsilon: Any) -> Any:
-        return self._product(chance.at(epsilon) for chance in self.chances)
+    def at(self, epsilon: "Epsilon") -> "arb":
+        return reduce(mul, map(pow, (p.at(epsilon) for p in self.chances), self.counts)) * self._ways()
 
 
 class Kmr(Revision):
     """The digits count the players of each action. The players of one action are one mover."""
 
     name, title = "kmr", "The Kandori-Mailath-Rob rule"
+    has_one_population = True
 
     @classmethod
-    def defaults(cls, game: Game) -> Defaults:
+    def defaults(cls, game: NormalForm) -> Defaults:
         return {"population": 10, "revision": ("simultaneous", "sequential")}
 
-    def __init__(self, game: Game, parameters: Parameters) -> None:
+    def __init__(self, game: NormalForm, parameters: Parameters) -> None:
         self.game, self.matrix = game, symmetric_matrix(self.name, game)
-        self.population = self.summands = size = parameters["population"]
+        self.population = self.summands = size = int(str(parameters["population"]))
         self.movers = actions = len(self.matrix)
         self.together = self.has_slips = parameters["revision"] == "simultaneous"
         if size < 2:
@@ -104,7 +112,7 @@ class Kmr(Revision):
     def kept(self, code: Code) -> Code:
         return code * 0 if self.together else code
 
-    def options(self, mover: int, seen: int, most: Rational | None) -> Iterator[tuple[Chance, int]]:
+    def options(self, mover: int, seen: int, most: Rational | None) -> Iterator[tuple[Draw, int]]:
         count, chosen = divmod(seen, 1 << self.movers)
         chances, here = tuple(intentions(chosen, self.movers)), self.places[mover]
         if not self.together:
@@ -113,7 +121,7 @@ class Kmr(Revision):
             return
         free, rest = ([b for b, p in enumerate(chances) if p.resistance == r] for r in (0, 1))
         order = tuple(chances[b] for b in free + rest)
-        for mistakes in range(min(count * bool(rest), count if most is None else math.floor(most)) + 1):
+        for mistakes in range(min(count if rest else 0, count if most is None else math.floor(most)) + 1):
             for wrong in _splits(mistakes, len(rest)):
                 for right in _splits(count - mistakes, len(free)):
                     moved = sum(k * self.places[b] for b, k in zip(free + rest, right + wrong, strict=True))
@@ -128,7 +136,7 @@ class Kmr(Revision):
     def profile_of(self, code: int) -> tuple[int, int] | None:
         return next(((a, a) for a, count in enumerate(self.digits(code)) if count == self.population), None)
 
-    def plays(self, weigh: Weigh) -> Callable[[int], dict[int, Weight]]:
+    def plays(self, weigh: Weigh[Weight]) -> Callable[[int], dict[int, Weight]]:
         """Between two players who are drawn at random."""
 
         def plays(code: int) -> dict[int, Weight]:

@@ -4,15 +4,20 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from verify.exact.rationals import Rational, divide
 from verify.games import incentives
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.kernel.rules.parameters import Defaults, Parameters
 from verify.kernel.rules.probability import always
-from verify.kernel.rules.process import Chance, Weigh, Weight, need_two_players
-from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Revision, refuse_large
+from verify.kernel.rules.process import Weigh, Weight
+from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Draw, Revision, refuse_large
+
+if TYPE_CHECKING:
+    from flint import arb
+
+    from verify.kernel.stationary.epsilon import Epsilon
 
 
 class _Choice(NamedTuple):
@@ -26,7 +31,7 @@ class _Choice(NamedTuple):
     def leading(self) -> tuple[Rational, Rational]:
         return self.resistance, self.revises / sum(regret == 0 for regret in self.regrets)
 
-    def at(self, epsilon: Any) -> Any:
+    def at(self, epsilon: "Epsilon") -> "arb":
         return epsilon.sum([(self.resistance, self.revises)]) / epsilon.sum((regret, 1) for regret in self.regrets)
 
 
@@ -34,19 +39,16 @@ class Logit(Revision):
     """The digits are the players' actions, so a state is a profile's position."""
 
     name, title = "logit", "Logit response"
+    form = "logit"
 
     @classmethod
-    def defaults(cls, game: Game) -> Defaults:
+    def defaults(cls, game: NormalForm) -> Defaults:
         return {"revision": ("asynchronous", "independent", "simultaneous")}
 
-    def __init__(self, game: Game, parameters: Parameters) -> None:
-        need_two_players(self.name, game)
-        self.game, self.movers, self.places, self.starts = (
-            game,
-            game.players,
-            game.strides,
-            range(math.prod(game.shape)),
-        )
+    def __init__(self, game: NormalForm, parameters: Parameters) -> None:
+        self.need_two_players(game)
+        self.game, self.movers, self.places = game, game.players, game.strides
+        self.starts = range(math.prod(game.shape))
         self.together, self.may_rest = parameters["revision"] != "asynchronous", parameters["revision"] == "independent"
         self.revises = Fraction(1, 2 if self.may_rest else 1 if self.together else game.players)
         self.steps_in_full = len(self.starts) * (len(self.starts) if self.together else sum(game.shape))
@@ -65,7 +67,7 @@ class Logit(Revision):
         stride, count = self.places[mover], self.game.shape[mover]
         return [(action - position // stride % count) * stride for action in range(count)]
 
-    def options(self, mover: int, seen: int, most: Rational | None) -> Iterator[tuple[Chance, int]]:
+    def options(self, mover: int, seen: int, most: Rational | None) -> Iterator[tuple[Draw, int]]:
         increments = self.increments(mover, seen)
         regrets = tuple(divide(self.regrets[mover][seen + own], self.game.scaled[1]) for own in increments)
         yield from ((_Choice(self.revises, own, regrets), more) for own, more in zip(regrets, increments, strict=True))
@@ -78,5 +80,5 @@ class Logit(Revision):
     def profile_of(self, code: int) -> Sequence[int]:
         return self.digits(code)
 
-    def plays(self, weigh: Weigh) -> Callable[[int], dict[int, Weight]]:
+    def plays(self, weigh: Weigh[Weight]) -> Callable[[int], dict[int, Weight]]:
         return lambda code: {code: weigh(always)}

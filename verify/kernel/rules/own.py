@@ -29,7 +29,7 @@ from verify.games.chain import Chain, is_epsilon
 from verify.games.game import Game
 from verify.kernel.rules.explicit import Explicit
 from verify.kernel.rules.memory import forgetting
-from verify.kernel.rules.parameters import Defaults, Parameters, read_parameters, symbols_of
+from verify.kernel.rules.parameters import Defaults, Parameters, read_parameters, stated_parameters, symbols_of
 from verify.kernel.rules.process import OWN
 
 if TYPE_CHECKING:
@@ -267,7 +267,7 @@ def _attribute(default: object, text: str) -> Number | str:
 class Own:
     """A user's class, with what the class of a built-in rule offers."""
 
-    has_theorem = False
+    has_theorem = has_one_population = False
     holds_payoffs = True
 
     def __init__(self, rule: object) -> None:
@@ -287,6 +287,9 @@ class Own:
 
     def read(self, game: Game, given: Parameters, settings: Settings) -> Parameters:
         return read_parameters(self.rule.__name__, self.defaults(game), given, settings)
+
+    def stated(self, game: Game, given: object, place: str) -> Parameters:
+        return stated_parameters(self.rule.__name__, self.defaults(game), given, place)
 
     def symbols(self, game: Game, parameters: Parameters) -> set[str]:
         return symbols_of(self.defaults(game), parameters)

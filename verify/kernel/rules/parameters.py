@@ -1,17 +1,19 @@
 """A rule's parameters, read by the type of their defaults."""
 
+from abc import abstractmethod
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.expressions import parse, symbols_in
 from verify.exact.settings import Settings
 from verify.exact.values import as_text, read_value
+from verify.games.normal_form import NormalForm
+from verify.kernel.certificate import mapping, same
 
 # An int is a count from 1, a Fraction any number or formula, a tuple a choice of words, and a str any text.
 Defaults = Mapping[str, int | Fraction | tuple[str, ...] | str]
-Parameters = Mapping[str, Any]
+Parameters = Mapping[str, object]
 
 
 def _read(default: object, given: object, settings: Settings) -> int | str:
@@ -30,7 +32,7 @@ def _read(default: object, given: object, settings: Settings) -> int | str:
     return int(count)
 
 
-def read_parameters(rule: str, defaults: Defaults, given: Parameters, settings: Settings) -> dict[str, Any]:
+def read_parameters(rule: str, defaults: Defaults, given: Parameters, settings: Settings) -> dict[str, object]:
     """As answers and certificates hold them."""
     if unknown := given.keys() - defaults.keys():
         raise InputError(f"unknown parameter {brief(min(unknown))}; {rule} takes {', '.join(defaults) or 'none'}")
@@ -42,6 +44,40 @@ def read_parameters(rule: str, defaults: Defaults, given: Parameters, settings: 
     return result
 
 
+def stated_parameters(rule: str, defaults: Defaults, stated: object, place: str) -> dict[str, object]:
+    """Those of a certificate, which spells each as an answer does, or leaves it at its default."""
+    parameters = read_parameters(rule, defaults, given := mapping(stated, place), Settings())
+    same(given, {name: parameters[name] for name in given}, place)
+    return parameters
+
+
 def symbols_of(defaults: Defaults, parameters: Parameters) -> set[str]:
-    texts = (parameters[name] for name, default in defaults.items() if isinstance(default, Fraction))
+    texts = (str(parameters[name]) for name, default in defaults.items() if isinstance(default, Fraction))
     return set().union(*(symbols_in(parse(text)) for text in texts))
+
+
+class Typed:
+    """What makes the class of a rule a `kind.Kind`, given its `defaults`."""
+
+    name: str
+
+    @classmethod
+    @abstractmethod
+    def defaults(cls, game: NormalForm) -> Defaults: ...
+
+    @classmethod
+    def read(cls, game: NormalForm, given: Parameters, settings: Settings) -> dict[str, object]:
+        return read_parameters(cls.name, cls.defaults(game), given, settings)
+
+    @classmethod
+    def stated(cls, game: NormalForm, given: object, place: str) -> dict[str, object]:
+        return stated_parameters(cls.name, cls.defaults(game), given, place)
+
+    @classmethod
+    def symbols(cls, game: NormalForm, parameters: Parameters) -> set[str]:
+        return symbols_of(cls.defaults(game), parameters)
+
+    @classmethod
+    def need_two_players(cls, game: NormalForm) -> None:
+        if game.players < 2:
+            raise InputError(f"{cls.name} needs at least two players")

@@ -5,23 +5,23 @@ from fractions import Fraction
 from verify.base.errors import InputError, at, brief
 from verify.exact.rationals import Rational, divide, spell
 from verify.exact.values import read_exact
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.kernel.rules.agents import CONTENT, DISCONTENT, Agent, AgentRule
-from verify.kernel.rules.parameters import Defaults, Parameters
+from verify.kernel.rules.parameters import Defaults, Parameters, Typed
 from verify.kernel.rules.probability import Probability, always, eps
-from verify.kernel.rules.process import need_two_players
 
 
-class Pareto(AgentRule):
+class Pareto(AgentRule, Typed):
     name, title = "pareto", "The Marden-Young-Pao rule"
+    has_moods = False
 
     @classmethod
-    def defaults(cls, game: Game) -> Defaults:
+    def defaults(cls, game: NormalForm) -> Defaults:
         return {"c": Fraction(game.players + 1)}
 
-    def __init__(self, game: Game, parameters: Parameters) -> None:
+    def __init__(self, game: NormalForm, parameters: Parameters) -> None:
         super().__init__(game)
-        need_two_players(self.name, game)
+        self.need_two_players(game)
         if min(game.shape) < 2:
             raise InputError(
                 f"pareto needs two actions or more for each player, and player {game.shape.index(1) + 1} has one"

@@ -1,9 +1,14 @@
 """Probabilities that depend on a small ε, written as a theorist would: `1 - eps ** F(u)`."""
 
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING
 
 from verify.exact.rationals import Rational
+
+if TYPE_CHECKING:
+    from flint import arb
+
+    from verify.kernel.stationary.epsilon import Epsilon
 
 
 class Probability:
@@ -23,7 +28,7 @@ class Probability:
     def leading(self) -> tuple[Rational, Rational]:
         return self.terms[0]
 
-    def at(self, epsilon: Any) -> Any:
+    def at(self, epsilon: "Epsilon") -> "arb":
         return epsilon.sum(self.terms)
 
     def __mul__(self, share: Fraction) -> "Probability":
@@ -41,9 +46,6 @@ class Probability:
             else:
                 rest -= weight
         return Probability((0, rest), *terms) if rest else Probability(*terms)
-
-    def __repr__(self) -> str:
-        return " + ".join(f"({weight})*eps^({exponent})" for exponent, weight in self.terms) or "0"
 
 
 class _Epsilon(Probability):

@@ -1,38 +1,43 @@
 """What every perturbed Markov chain offers, whether a rule makes it of a game or a file lists it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, ClassVar, Protocol
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
-from verify.base.errors import InputError
 from verify.exact.rationals import Rational
-from verify.exact.settings import Settings
-from verify.games.game import Game
-from verify.kernel.rules.parameters import Defaults, Parameters, read_parameters, symbols_of
+from verify.games.normal_form import NormalForm
 
-# What the name of a user's rule starts with.
-OWN = "own:"
+if TYPE_CHECKING:
+    from flint import arb
 
-Weight = Any  # anything with + and *
+    from verify.kernel.stationary.epsilon import Epsilon
+    from verify.kernel.theory.hypotheses import Hypotheses
+
+OWN = "own:"  # what the name of a user's rule starts with
 
 
 class Chance(Protocol):
     """A probability that is positive for small ε."""
 
-    def __hash__(self) -> int: ...
-
     @property
     def leading(self) -> tuple[Rational, Rational]:
         """r and c of its leading term c·ε^r."""
 
-    def at(self, epsilon: Any) -> Any:
-        """A ball round its value at a `stationary.epsilon.Epsilon`."""
+    def at(self, epsilon: "Epsilon") -> "arb": ...
 
 
+class _Semiring(Protocol):
+    def __add__(self, other: Self, /) -> Self: ...
+
+    def __mul__(self, other: Self, /) -> Self: ...
+
+
+State = TypeVar("State", bound=Hashable)
+Weight = TypeVar("Weight", bound=_Semiring)
 Weigh = Callable[[Chance], Weight]
 
 
-def reached(targets: Callable[[Any], Iterable[Any]], root: Hashable) -> list[Any]:
+def reached(targets: Callable[[State], Iterable[State]], root: State) -> list[State]:
     """The root, and then every state that it leads to. `targets` lists each target of a state once."""
     states, known = [root], {root}
     for state in states:  # which grows
@@ -41,38 +46,63 @@ def reached(targets: Callable[[Any], Iterable[Any]], root: Hashable) -> list[Any
     return states
 
 
-class Process(ABC):
-    starts: Sequence[Any]  # every state is reached from one of these
-    coefficients: Sequence[Any] = ()  # among them every leading coefficient that is not rational
+class Listing(Protocol):
+    """The states as a witness numbers them. A step names its target by a code."""
+
+    codes: Sequence[int]  # by number
+    starts: int  # so many at the front need no step to reach them
+    layers: int  # numbers for each state. The states' own come first
+
+    def state(self, number: int) -> Hashable: ...
+
+    def steps(self, number: int) -> set[tuple[int, Rational]]:
+        """Every (next code, resistance) of one period."""
+
+
+class ProcessOn(ABC, Generic[State]):
+    form: str  # how its steps are given, which tells the solver how to list them fast
+    starts: Sequence[State]  # every state is reached from one of these
+    coefficients: Sequence[Rational] = ()  # among them every leading coefficient that is not rational
     steps_in_full = 0  # how many steps `weighted` lists in all, where that is known
+    listing_keys: tuple[str, ...] = ()  # the keys of a witness that `listing` reads
+    lists_members = False  # whether an answer names every state of a class
 
     @abstractmethod
-    def weighted(self, weigh: Weigh) -> Callable[..., dict[Any, Weight]]:
-        """From a state to the weight of its step to each other state.
-
-        A second argument is a resistance above which steps, and ways of taking them, may be left out.
-        """
+    def listing(self, witness: Mapping[str, object], factor: int) -> Listing:
+        """Its resistances are multiplied by `factor`, which makes most of them integers."""
 
     @abstractmethod
-    def name_of(self, state: Any) -> str: ...
+    def weighted(self, weigh: Weigh[Weight]) -> Callable[..., dict[State, Weight]]:
+        """From a state to the weight of its step to each other. Ways dearer than a second argument may be left out."""
 
-    def profile_of(self, state: Any) -> Sequence[int] | None:
+    @abstractmethod
+    def after(self, state: State, period: object) -> tuple[State, Rational] | None:
+        """Where a period of a claim's tree leads, and its least resistance. None if it cannot happen."""
+
+    @abstractmethod
+    def name_of(self, state: State) -> str: ...
+
+    def profile_of(self, state: State) -> Sequence[int] | None:
         """The profile that the state stands for, if any."""
         return None
 
-    def plays(self, weigh: Weigh) -> Callable[[Any], dict[int, Weight]] | None:
+    def plays(self, weigh: Weigh[Weight]) -> Callable[[State], dict[int, Weight]] | None:
         """From a state to the weight with which each profile is played, by its position. None if that has no sense."""
         return None
 
-    def check_at(self, epsilon: Any) -> None:  # noqa: B027
+    def hypotheses(self) -> "Hypotheses | None":
+        """Those of Theorem 1 of Pradelski and Young, if it is about this rule."""
+        return None
+
+    def check_at(self, epsilon: "Epsilon") -> None:
         """Refuse an ε at which the probabilities are none."""
 
-    def members(self, root: Hashable) -> list[Any]:
+    def members(self, root: State) -> list[State]:
         """The states of the recurrent class round `root`, which comes first."""
         free = self.weighted(lambda chance: int(chance.leading[0] == 0))
         return reached(lambda state: (after for after, weight in free(state, 0).items() if weight), root)
 
-    def describe(self, root: Any, size: int) -> tuple[str, list[int] | None]:
+    def describe(self, root: State, size: int) -> tuple[str, list[int] | None]:
         """The name of the recurrent class of so many states round `root`, and its profile with actions from 1."""
         if size > 1:
             return f"{{{self.name_of(root)};...}}", None
@@ -80,26 +110,12 @@ class Process(ABC):
         return self.name_of(root), [action + 1 for action in profile] if profile else None
 
 
-class GameRule(Process):
-    """A built-in rule. It is made from a game and its parameters, and reads payoffs as numerators of `game.scaled`."""
-
-    name: ClassVar[str]
-    title: ClassVar[str]
-    game: Game
-
-    @classmethod
-    @abstractmethod
-    def defaults(cls, game: Game) -> Defaults: ...
-
-    @classmethod
-    def read(cls, game: Game, given: Parameters, settings: Settings) -> dict[str, Any]:
-        return read_parameters(cls.name, cls.defaults(game), given, settings)
-
-    @classmethod
-    def symbols(cls, game: Game, parameters: Parameters) -> set[str]:
-        return symbols_of(cls.defaults(game), parameters)
+# To all but the process itself, a state is something to compare and to hand back.
+Process = ProcessOn[Hashable]
 
 
-def need_two_players(rule: str, game: Game) -> None:
-    if game.players < 2:
-        raise InputError(f"{rule} needs at least two players")
+class GameRule(ProcessOn[State]):
+    """A built-in rule. Its class is a `kind.Kind`, and it reads payoffs as numerators of `game.scaled`."""
+
+    game: NormalForm
+    has_theorem = holds_payoffs = has_one_population = False

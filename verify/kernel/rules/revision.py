@@ -6,25 +6,34 @@ state, and the engine on an array of all states.
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, cached_property
-from itertools import chain, product
-from typing import Any
+from functools import cache, cached_property, lru_cache
+from itertools import chain, product, starmap
+from typing import Protocol
 
-from verify.base.errors import InputError
-from verify.exact.rationals import Rational
+from verify.base.errors import LimitError, require
+from verify.exact.rationals import Rational, scale
+from verify.exact.values import read_exact
 from verify.games.arrays import nest
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.games.symmetric import need_symmetry
+from verify.kernel.certificate import fields, strings
+from verify.kernel.rules.parameters import Typed
 from verify.kernel.rules.probability import Probability
-from verify.kernel.rules.process import GameRule, Weigh, Weight
+from verify.kernel.rules.process import Chance, GameRule, Weigh, Weight
 
 MAX_STATES = 5_000_000
 MAX_EDGES = 60_000_000
 MAX_OUTCOMES = 30_000_000
+MAX_STEPS_OF_A_STATE = 5_000_000
 
-Code = Any  # a state's number, or an array of them
+Code = int  # a state's number, for which the engine passes an array of them
+
+
+class Draw(Chance, Protocol):
+    @property
+    def resistance(self) -> Rational | None: ...
 
 
 @cache
@@ -54,7 +63,7 @@ def intentions(actions_meant: int, actions: int) -> list[Probability]:
     return [with_mistakes(share * (actions_meant >> action & 1), actions) for action in range(actions)]
 
 
-def symmetric_matrix(name: str, game: Game) -> list[list[Rational]]:
+def symmetric_matrix(name: str, game: NormalForm) -> list[list[Rational]]:
     """The row player's payoffs, as numerators."""
     need_symmetry(game, name)
     return nest(game.scaled[0][0], game.shape)
@@ -64,16 +73,17 @@ def refuse_large(what: str, log_count: float, limit: int) -> None:
     """`log_count` is to base 10, since a count may be too large to work out."""
     if log_count > math.log10(limit):
         count = f"{10**log_count:,.0f}" if log_count < 12 else f"about 10^{log_count:,.0f}"
-        raise InputError(f"the chain is too large: {count} {what}, and the limit is {limit:,}")
+        raise LimitError(f"the chain is too large: {count} {what}, and the limit is {limit:,}")
 
 
-class Revision(GameRule):
+class Revision(GameRule[int], Typed):
     """The next state is `kept` plus the increments that are drawn: by all movers if `together`, or else by one.
 
     With `has_slips`, every outcome of a period is an outcome of no resistance followed by single `slips` that cost 1
     each, and as few of them as its resistance. That spares listing the joint mistakes.
     """
 
+    form = "revision"
     places: Sequence[int]  # the value of each digit of a state, the largest first
     movers: int
     together: bool = True
@@ -96,8 +106,8 @@ class Revision(GameRule):
         """A number that holds all on which the mover's draw depends."""
 
     @abstractmethod
-    def options(self, mover: int, seen: int, most: Rational | None) -> Iterable[tuple[Any, int]]:
-        """Each `Chance`, which also has a `resistance`, with its increment. Those above `most` may be left out."""
+    def options(self, mover: int, seen: int, most: Rational | None) -> Iterable[tuple[Draw, int]]:
+        """Each chance with its increment. Those dearer than `most` may be left out."""
 
     def observations(self, digits: Sequence[int]) -> Iterable[tuple[int, int]]:
         """Each mover of one state, with what it sees."""
@@ -108,7 +118,7 @@ class Revision(GameRule):
         return iter(())
 
     def _outcomes(
-        self, options: Callable[..., list[tuple[int, Rational, Weight]]], code: int, most: Any
+        self, options: Callable[..., list[tuple[int, Rational, Weight]]], code: int, most: Rational | None
     ) -> dict[int, tuple[Rational, Weight]]:
         """The resistance and weight of each next state. Without `most`, resistances are left at 0."""
         bound = most
@@ -116,7 +126,7 @@ class Revision(GameRule):
             most = math.floor(most)
             bound = 1 << most.bit_length()
         draws = [options(mover, seen, bound) for mover, seen in self.observations(self.digits(code))]
-        partial: dict[int, tuple[Rational, Weight]] = {self.kept(code): (0, None)}
+        partial: Mapping[int, tuple[Rational, Weight | None]] = {self.kept(code): (0, None)}
         for draw in draws if self.together else [list(chain(*draws))]:
             refuse_large("outcomes of one period", math.log10(len(partial) * len(draw) or 1), MAX_OUTCOMES)
             joined: dict[int, tuple[Rational, Weight]] = {}
@@ -125,17 +135,17 @@ class Revision(GameRule):
                     weight, other = own if before is None else before * own, joined.get(part + increment)
                     joined[part + increment] = (min(r + s, other[0]), other[1] + weight) if other else (r + s, weight)
             partial = joined
-        return partial
+        return joined
 
-    def _weighed(self, weigh: Weigh) -> Callable[..., list[tuple[int, Rational, Weight]]]:
+    def _weighed(self, weigh: Weigh[Weight]) -> Callable[..., list[tuple[int, Rational, Weight]]]:
         @cache
         def options(mover: int, seen: int, most: Rational | None) -> list[tuple[int, Rational, Weight]]:
-            found = ((more, 0 if most is None else p.resistance, p) for p, more in self.options(mover, seen, most))
+            found = ((more, 0 if most is None else p.resistance or 0, p) for p, more in self.options(mover, seen, most))
             return [(more, r, weigh(p)) for more, r, p in found if most is None or r <= most]
 
         return options
 
-    def weighted(self, weigh: Weigh) -> Callable[..., dict[int, Weight]]:
+    def weighted(self, weigh: Weigh[Weight]) -> Callable[..., dict[int, Weight]]:
         options = self._weighed(weigh)
 
         def steps(code: int, most: Rational | None = None) -> dict[int, Weight]:
@@ -145,12 +155,51 @@ class Revision(GameRule):
 
         return steps
 
-    def resistance(self, source: int, target: int, most: Rational) -> Rational | None:
-        return self._outcomes(self._weighed(lambda _: 1), source, most).get(target, (None,))[0]
+    def listing(self, witness: Mapping[str, object], factor: int) -> "_Listing":
+        return _Listing(self, factor)
 
     @cached_property
     def _named(self) -> dict[str, int]:
         return {self.name_of(code): code for code in self.starts}
 
-    def state_named(self, name: str) -> int | None:
-        return self._named.get(name)
+    def after(self, state: int, period: object) -> tuple[int, Rational] | None:
+        name, most = strings(fields(period, "a period", "state", "resistance"), "a period")
+        outcomes, target = (
+            self._outcomes(self._weighed(lambda _: 1), state, read_exact(most)),
+            self._named.get(name, -1),
+        )
+        return (target, outcomes[target][0]) if target in outcomes else None
+
+
+class _Listing:
+    """Every state, in rising order. A rule with slips then lists each again, as an outcome in the making."""
+
+    def __init__(self, rule: Revision, factor: int) -> None:
+        self.rule, self.factor, self.size = rule, factor, len(rule.starts)
+        self.layers = 2 if rule.has_slips else 1
+        self.starts = self.size * self.layers
+        self.codes: Sequence[int] = range(self.starts)
+        self._target = {state: k for k, state in enumerate(rule.starts, self.starts - self.size)}
+        self._options = lru_cache(1 << 16)(self._find_options)
+
+    def state(self, number: int) -> int:
+        require(number < self.size, "a root must be a state")
+        return self.rule.starts[number]
+
+    def _find_options(self, mover: int, seen: int) -> list[tuple[int, Rational]]:
+        most = 0 if self.rule.has_slips else None
+        options = ((more, p.resistance or 0) for p, more in self.rule.options(mover, seen, most))
+        return [(more, scale(r, self.factor)) for more, r in options if most is None or r == 0]
+
+    def steps(self, number: int) -> set[tuple[int, Rational]]:
+        rule, state = self.rule, self.rule.starts[number % self.size]
+        digits = rule.digits(state)
+        if number >= self.size:
+            slips = ((self._target[state + more], self.factor) for possible, more in rule.slips(digits) if possible)
+            return {(number - self.size, 0), *slips}
+        draws = list(starmap(self._options, rule.observations(digits)))
+        outcomes: set[tuple[int, Rational]] = {(rule.kept(state), 0)}
+        for draw in draws if rule.together else [list(chain(*draws))]:
+            require(len(outcomes) * len(draw) <= MAX_STEPS_OF_A_STATE, "the chain is too large to check")
+            outcomes = {(part + more, r + s) for part, r in outcomes for more, s in draw}
+        return {(self._target[after], resistance) for after, resistance in outcomes}

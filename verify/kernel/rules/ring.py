@@ -7,14 +7,15 @@ from fractions import Fraction
 
 from verify.base.errors import InputError
 from verify.exact.rationals import Rational
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.kernel.rules.parameters import Defaults, Parameters
 from verify.kernel.rules.probability import always
-from verify.kernel.rules.process import Chance, Weigh, Weight
+from verify.kernel.rules.process import Weigh, Weight
 from verify.kernel.rules.revision import (
     MAX_EDGES,
     MAX_STATES,
     Code,
+    Draw,
     Revision,
     best_replies,
     intentions,
@@ -28,15 +29,19 @@ class Ring(Revision):
     """The digits are the players' actions."""
 
     name, title = "ring", "Local interaction on a ring"
-    has_slips = True
+    has_slips = has_one_population = True
 
     @classmethod
-    def defaults(cls, game: Game) -> Defaults:
+    def defaults(cls, game: NormalForm) -> Defaults:
         return {"population": 6, "neighbours": 1}
 
-    def __init__(self, game: Game, parameters: Parameters) -> None:
+    def __init__(self, game: NormalForm, parameters: Parameters) -> None:
         self.game, self.matrix = game, symmetric_matrix(self.name, game)
-        self.movers, reach, self.actions = parameters["population"], parameters["neighbours"], len(self.matrix)
+        self.movers, reach, self.actions = (
+            int(str(parameters["population"])),
+            int(str(parameters["neighbours"])),
+            len(self.matrix),
+        )
         if self.movers < 2 * reach + 1:
             raise InputError(f"{reach} neighbours on each side need a population of at least {2 * reach + 1}")
         states = self.movers * math.log10(max(2, self.actions))
@@ -53,7 +58,7 @@ class Ring(Revision):
         counts = [sum((own == action for own in around), digits[mover] * 0) for action in range(self.actions)]
         return digits[mover] << self.actions | meant(best_replies(self.matrix, counts), digits[mover])
 
-    def options(self, mover: int, seen: int, most: Rational | None) -> Iterator[tuple[Chance, int]]:
+    def options(self, mover: int, seen: int, most: Rational | None) -> Iterator[tuple[Draw, int]]:
         current, chosen = divmod(seen, 1 << self.actions)
         return ((p, (b - current) * self.places[mover]) for b, p in enumerate(intentions(chosen, self.actions)))
 
@@ -63,13 +68,13 @@ class Ring(Revision):
                 yield True, ((digit + turn) % self.actions - digit) * place
 
     def name_of(self, code: int) -> str:
-        return ",".join(self.game.actions[0][action] for action in self.digits(code))
+        return ",".join(self.game.labels[0][action] for action in self.digits(code))
 
     def profile_of(self, code: int) -> tuple[int, int] | None:
         first, *others = set(self.digits(code))
         return None if others else (first, first)
 
-    def plays(self, weigh: Weigh) -> Callable[[int], dict[int, Weight]]:
+    def plays(self, weigh: Weigh[Weight]) -> Callable[[int], dict[int, Weight]]:
         """Between a player and a neighbour who are drawn at random."""
 
         def plays(code: int) -> dict[int, Weight]:

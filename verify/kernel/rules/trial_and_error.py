@@ -1,41 +1,73 @@
 """Trial-and-error learning (Pradelski and Young, section 3, with each player's own F and G from section 6)."""
 
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import at, brief
-from verify.exact.expressions import parse, symbols_in
+from verify.exact.expressions import Tree, symbols_in
 from verify.exact.rationals import Rational
-from verify.exact.settings import Settings
-from verify.games.game import Game
-from verify.kernel.rules.acceptance import VARIABLE, acceptance_texts, acceptances
+from verify.games.normal_form import NormalForm
+from verify.kernel.certificate import fields, listed, typed
+from verify.kernel.rules.acceptance import VARIABLE, Acceptance, Line, largest_gain, read_function
 from verify.kernel.rules.agents import CONTENT, DISCONTENT, HOPEFUL, WATCHFUL, Agent, AgentRule
-from verify.kernel.rules.parameters import Defaults, Parameters
 from verify.kernel.rules.probability import Probability, always, eps
+from verify.kernel.theory.hypotheses import Hypotheses
+
+if TYPE_CHECKING:
+    from verify.exact.settings import Settings
+
+
+def _functions(parameters: Mapping[str, object], name: str) -> Iterator[tuple[str, Tree | None, Line | None]]:
+    """Each player's, with its place for a refusal. The default has no tree."""
+    for player, text in enumerate(cast(list[str | None], parameters[name]), 1):
+        with at(place := f"player {player}'s {name} = {brief(text or 'the default')}"):
+            tree, line = (None, None) if text is None else read_function(name, text)
+        yield place, tree, line
 
 
 class TrialAndError(AgentRule):
-    name, title = "trial-and-error", "Trial-and-error learning"
+    name, title, has_theorem = "trial-and-error", "Trial-and-error learning", True
 
-    @classmethod
-    def defaults(cls, game: Game) -> Defaults:
+    @staticmethod
+    def defaults(game: NormalForm) -> dict[str, str]:
         return dict.fromkeys(VARIABLE, "")
 
-    @classmethod
-    def read(cls, game: Game, given: Parameters, settings: Settings) -> dict[str, Any]:
-        return acceptance_texts(game, given, settings)
+    @staticmethod
+    def read(game: NormalForm, given: Mapping[str, object], settings: "Settings") -> dict[str, object]:
+        from verify.kernel.rules.functions import read_functions
 
-    @classmethod
-    def symbols(cls, game: Game, parameters: Parameters) -> set[str]:
-        used = set()
-        for name, own in parameters.items():
-            for text in dict.fromkeys(filter(None, own)):
-                with at(f"player {own.index(text) + 1}'s {name} = {brief(text)}"):
-                    used |= symbols_in(parse(text))
-        return used - set(VARIABLE.values())
+        return read_functions(game, given, settings)
 
-    def __init__(self, game: Game, parameters: Parameters) -> None:
+    @staticmethod
+    def stated(game: NormalForm, given: object, place: str) -> dict[str, object]:
+        both = zip(VARIABLE, fields(given, place, **dict.fromkeys(VARIABLE, [None] * game.players)), strict=True)
+        return {
+            name: [None if text is None else typed(text, str, name) for text in listed(own, name, game.players)]
+            for name, own in both
+        }
+
+    @staticmethod
+    def symbols(game: NormalForm, parameters: Mapping[str, object]) -> set[str]:
+        trees = (tree for name in VARIABLE for _, tree, _ in _functions(parameters, name) if tree is not None)
+        return set().union(*map(symbols_in, trees)) - set(VARIABLE.values())
+
+    def __init__(self, game: NormalForm, parameters: Mapping[str, object]) -> None:
         super().__init__(game)
-        self.F, self.G = (acceptances(game, name, parameters[name]) for name in "FG")
+        self.F, self.G = (list(self._acceptances(name, parameters)) for name in VARIABLE)
+
+    def _acceptances(self, name: str, parameters: Mapping[str, object]) -> Iterator[Acceptance]:
+        tables, denominator = self.game.scaled
+        for player, (place, tree, line) in enumerate(_functions(parameters, name)):
+            ends = (min(tables[player]), max(tables[player])) if name == "F" else (0, largest_gain(self.game, player))
+            if line:
+                yield Acceptance(name, place, ends, denominator, line)
+            else:
+                from verify.kernel.rules.functions import any_function
+
+                yield any_function(self.game, name, place, ends, tree)
+
+    def hypotheses(self) -> Hypotheses:
+        return Hypotheses(self.game, self.F, self.G)
 
     def play(self, player: int, agent: Agent) -> list[tuple[Probability, int]]:
         actions = range(self.game.shape[player])

@@ -12,7 +12,8 @@ from verify.games.chain import Chain
 from verify.games.game import Game
 from verify.games.readers import load, only_game
 from verify.games.symmetric import matrix_of
-from verify.kernel.rules.catalogue import Kind, shared_out
+from verify.kernel.rules.kind import Kind
+from verify.kernel.theory.posing import shared_out
 from verify.kernel.theory.problem import Problem
 
 MAX_CELLS = 100_000

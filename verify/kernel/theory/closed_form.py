@@ -6,9 +6,9 @@ from itertools import compress, count, repeat
 from math import lcm
 from operator import add, mul
 
-from verify.base.errors import InputError
+from verify.base.errors import LimitError, require
 from verify.exact.rationals import Rational
-from verify.kernel.theory.hypotheses import Hypotheses
+from verify.kernel.theory.hypotheses import REQUIRED, Hypotheses
 from verify.kernel.theory.ranking import Ranking, RecurrentClass
 
 MAX_ANSWER_DIGITS = 10**8
@@ -20,14 +20,15 @@ def _aligned(columns: Sequence[tuple[list[Rational], int]]) -> tuple[list[list[R
 
 
 def closed_form(hypotheses: Hypotheses) -> Ranking:
-    """Every hypothesis must hold.
+    """Leaving the state at a profile costs 2 at an equilibrium, and otherwise 1 + the least G of a player's best gain.
 
-    Leaving the state at a profile costs 2 at an equilibrium, and otherwise 1 + G for the player who accepts a gain most
-    readily. D's potential is the sum of those costs. A profile's is that sum, less its own cost, plus the sum of F.
+    D's potential is the sum of those costs. A profile's is that sum, less its own cost, plus the sum of F.
     """
-    rule, game = hypotheses.rule, hypotheses.rule.game
-    columns = [F.values(table) for F, table in zip(rule.F, game.scaled[0], strict=True)]
-    columns += [G.values(list(filter(None, gains))) for G, gains in zip(rule.G, hypotheses.gains, strict=True)]
+    for name in REQUIRED:
+        require(hypotheses.holds(name), f"the theorem does not apply: the hypothesis {name} is not shown to hold")
+    game, functions = hypotheses.game, hypotheses.functions
+    columns = [F.values(table) for F, table in zip(functions["F"], game.scaled[0], strict=True)]
+    columns += [G.values(list(filter(None, gains))) for G, gains in zip(functions["G"], hypotheses.gains, strict=True)]
     numerators, one = _aligned(columns)
     entering = numerators[0]
     for own in numerators[1 : game.players]:
@@ -41,7 +42,7 @@ def closed_form(hypotheses: Hypotheses) -> Ranking:
     for exponent in accepting:
         total += exponent
         if type(total) is Fraction and total.denominator.bit_length() * len(entering) > MAX_ANSWER_DIGITS * 5 // 3:
-            raise InputError(
+            raise LimitError(
                 f"the exact potentials would take more than the limit of {MAX_ANSWER_DIGITS:,} digits;"
                 " use a linear G and payoffs with a common denominator (--round)"
             )

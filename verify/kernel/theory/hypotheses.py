@@ -1,139 +1,143 @@
-"""The hypotheses of Theorem 1 and of its section 6 form, each with a witness where it fails."""
+"""The hypotheses of Theorem 1 of Pradelski and Young, and of its section 6 form."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby, pairwise
-from typing import Any
+from typing import NamedTuple
 
 from verify.base.errors import InputError
 from verify.exact.rationals import Rational, divide, spell
-from verify.exact.slopes import has_corners
 from verify.games import incentives
 from verify.games.interdependence import isolated_group
+from verify.games.normal_form import NormalForm
 from verify.kernel.rules.acceptance import Acceptance, payoffs_by_action
-from verify.kernel.rules.trial_and_error import TrialAndError
 
-# A player with more (action, payoff) pairs than this has too many gains to list. Part of the certificate format.
-MAX_LISTED = 500
-# Section 6 does without these.
-OPTIONAL = ("F-linear", "G-linear")
-
-Verdict = tuple[bool | None, dict[str, Any] | None]
-
-
-class _Sample:
-    """One player's F or G at rising points. `complete` says that they are the whole domain, or a line's two ends."""
-
-    def __init__(self, player: int, function: Acceptance, points: Iterable[Rational], complete: bool) -> None:
-        self.player, self.function, self.complete = player, function, complete
-        self.points = [point for point, _ in groupby(sorted(dict.fromkeys(points)))]
-        self.values, self.denominator = function.values(self.points)
-
-    def witness(self, *indices: int) -> dict[str, Any]:
-        return {
-            "player": self.player + 1,
-            "at": [spell(self.points[k], self.function.denominator) for k in indices],
-            "values": [spell(self.values[k], self.denominator) for k in indices],
-        }
-
-    def outside(self, bound: Fraction) -> dict[str, Any] | None:
-        least, greatest = min(self.values, default=1), max(self.values, default=0)
-        if least <= 0:
-            return self.witness(self.values.index(least))
-        return self.witness(self.values.index(greatest)) if greatest >= bound * self.denominator else None
-
-    def not_falling(self) -> dict[str, Any] | None:
-        return next((self.witness(k, k + 1) for k, (a, b) in enumerate(pairwise(self.values)) if b >= a), None)
-
-    def exact(self) -> Iterable[tuple[Rational, Fraction]]:
-        return ((x, divide(y, self.denominator)) for x, y in zip(self.points, self.values, strict=True))
+NAMES = (
+    "two-players",
+    "interdependence",
+    "F-bounds",
+    "F-decreasing",
+    "F-linear",
+    "G-bounds",
+    "G-decreasing",
+    "G-linear",
+)
+REQUIRED = [name for name in NAMES if not name.endswith("linear")]  # section 6 does without the others
+MAX_LISTED = 500  # a player with more (action, payoff) pairs has too many gains to list
 
 
-def _falls_throughout(function: Acceptance) -> bool:
-    """Whether bounds on the slope show it to be strictly decreasing, or else constant."""
-    # A rational function that never rises cannot be flat on only a part of an interval.
-    slopes = function.slopes
-    return slopes is not None and (slopes[1] < 0 or (slopes[1] == 0 and not has_corners(function.tree)))
+class Sample(NamedTuple):
+    """One player's F or G at rising points, as numerators over `denominator`."""
+
+    player: int
+    points: list[Rational]
+    values: list[Rational]
+    denominator: int
+    is_complete: bool  # whether the points are the whole domain, or a line's two ends
+
+
+Point = tuple[int, Rational, Fraction]  # a player, a numerator, and the function's value there
 
 
 class Hypotheses:
-    """`rows` holds each hypothesis as in the JSON. `holds` is None where it is undecided."""
+    def __init__(self, game: NormalForm, F: Sequence[Acceptance], G: Sequence[Acceptance]) -> None:
+        self.game, self.functions = game, {"F": F, "G": G}
+        self.gains = incentives.gains(game.scaled[0], game.shape, game.strides)
+        self.welfare, self.instability = incentives.welfare(game.scaled[0]), incentives.instability(self.gains)
+        self.samples, self.holds = cache(self._samples), cache(self._holds)
 
-    def __init__(self, rule: TrialAndError) -> None:
-        self.rule, game = rule, rule.game
-        tables = game.scaled[0]
-        self.gains = incentives.gains(tables, game.shape, game.strides)
-        self.welfare, self.instability = incentives.welfare(tables), incentives.instability(self.gains)
-        isolated = isolated_group(game, tables)
-        verdicts: dict[str, Verdict] = {
-            "two-players": (True, None) if game.players > 1 else (False, {"players": [1]}),
-            "interdependence": (isolated is None, isolated),
-        }
-        self.slopes: dict[str, Fraction | None] = {}
-        for name, bound in (("F", Fraction(1, 2 * game.players)), ("G", Fraction(1, 2))):
-            samples = [(self._sample_f if name == "F" else self._sample_g)(player) for player in range(game.players)]
-            complete = all(sample.complete or _falls_throughout(sample.function) for sample in samples)
-            verdicts[f"{name}-bounds"] = _verdict((sample.outside(bound) for sample in samples), complete)
-            verdicts[f"{name}-decreasing"] = _verdict((sample.not_falling() for sample in samples), complete)
-            verdicts[f"{name}-linear"], self.slopes[name] = _one_line(samples)
-        self.rows = [{"name": name, "holds": holds, "witness": witness} for name, (holds, witness) in verdicts.items()]
+    def sample(self, name: str, player: int, points: Iterable[Rational], is_complete: bool = False) -> Sample:
+        rising = [point for point, _ in groupby(sorted(dict.fromkeys(points)))]
+        return Sample(player, rising, *self.functions[name][player].values(rising), is_complete)
 
-    @cached_property
-    def unmet(self) -> list[dict[str, Any]]:
-        """The rows that keep the closed form from applying."""
-        return [row for row in self.rows if not row["holds"] and row["name"] not in OPTIONAL]
-
-    def _sample_f(self, player: int) -> _Sample:
-        function = self.rule.F[player]
-        points = [function.low, function.high] if function.is_straight else self.rule.game.scaled[0][player]
-        sample = _Sample(player, function, points, True)
-        _refuse_negative(sample, sample.points)
-        return sample
-
-    def _sample_g(self, player: int) -> _Sample:
-        """G's domain is 0 and every gain from one of the player's actions to another, whatever the others do."""
-        function, complete = self.rule.G[player], True
-        points: list[Rational] = [0, function.high]
+    def _domain(self, name: str, player: int) -> tuple[Sequence[Rational], bool]:
+        """F's is the player's payoffs. G's is 0 and every gain from one action to another, whatever the others do."""
+        function = self.functions[name][player]
+        if name == "F":
+            return function.ends if function.is_straight else self.game.scaled[0][player], True
+        points, is_complete = list(function.ends), True
         if not function.is_straight:
-            own = payoffs_by_action(self.rule.game, player)
-            seen = [(action, u) for action, payoffs in enumerate(own) for u in payoffs]
-            if len(seen) <= MAX_LISTED:
-                points += [u - b for action, u in seen for benchmark, b in seen if u > b and action != benchmark]
-            else:
-                points += self.gains[player]
-                complete = False
+            seen = [(action, u) for action, own in enumerate(payoffs_by_action(self.game, player)) for u in own]
+            is_complete = len(seen) <= MAX_LISTED
+            points += (
+                (u - b for a, u in seen for c, b in seen if u > b and a != c) if is_complete else self.gains[player]
+            )
         try:
             function.value(0)
         except InputError:  # the rule never asks for G(0), so a G such as 1/(4*du) may lack it
-            points = [point for point in points if point]
-        sample = _Sample(player, function, points, complete)
-        _refuse_negative(sample, {point for point in points if point})
-        return sample
+            return list(filter(None, points)), is_complete
+        return points, is_complete
+
+    def _samples(self, name: str) -> list[Sample]:
+        return [self.sample(name, player, *self._domain(name, player)) for player in range(self.game.players)]
+
+    def fault(self, name: str, samples: Sequence[Sample]) -> list[Point]:
+        """Points among the samples that break a hypothesis on F or G, or none."""
+        if name.endswith("linear"):
+            return _line(samples)[1]
+        for own in samples:
+            if name.endswith("decreasing"):
+                found = next(([k, k + 1] for k, (a, b) in enumerate(pairwise(own.values)) if b >= a), [])
+            else:
+                bound = Fraction(own.denominator, 2 * self.game.players if name == "F-bounds" else 2)
+                ends = (min(own.values), max(own.values)) if own.values else ()
+                found = next(([own.values.index(end)] for end in ends if not 0 < end < bound), [])
+            if found:
+                return [(own.player, own.points[k], divide(own.values[k], own.denominator)) for k in found]
+        return []
+
+    @cached_property
+    def isolated(self) -> object:
+        return isolated_group(self.game, self.game.scaled[0])
+
+    def _holds(self, name: str) -> bool | None:
+        """None where it is undecided."""
+        if name[0] not in self.functions:
+            return self.game.players > 1 if name == "two-players" else self.isolated is None
+        if self.fault(name, samples := self.samples(name[0])):
+            return False
+        open_ones = [self.functions[name[0]][own.player] for own in samples if not own.is_complete]
+        return all(own.falls_throughout and name in REQUIRED for own in open_ones) or None
+
+    def _ratio(self, stable: Sequence[int]) -> dict[str, str | None] | None:
+        """f1/g1, and the ends of the range in which the same profiles maximise (7)."""
+        f, g = (_line(self.samples(name))[0] for name in "FG")
+        if not f or not g or not all(self.instability):
+            return None
+        best_w, best_s = self.welfare[stable[0]], self.instability[stable[0]]
+        points = dict.fromkeys(zip(self.welfare, self.instability, strict=True))
+        low = max((divide(s - best_s, w - best_w) for w, s in points if w < best_w and s < best_s), default=0)
+        high = min((divide(s - best_s, w - best_w) for w, s in points if w > best_w), default=None)
+        if any(self.welfare[position] != best_w for position in stable):
+            low = high = f / g
+        return {"value": spell(f / g), "low": spell(low), "high": None if high is None else spell(high)}
+
+    def to_json(self, rows: object, holds: Mapping[str, object], stable: Iterable[Sequence[int]]) -> dict[str, object]:
+        """The keys of an answer about the theorem. `stable` has the stable profiles, with actions from 1."""
+        game, unit = self.game, self.game.scaled[1]
+        positions = [game.position([action - 1 for action in profile]) for profile in stable]
+        return {
+            "theorem_applies": all(holds[name] for name in REQUIRED),
+            "hypotheses": rows,
+            "ratio": self._ratio(positions) if all(holds.values()) else None,
+            "profiles": [
+                {"profile": profile, "welfare": spell(w, unit), "instability": spell(s, unit)}
+                for profile, w, s in zip(game.numbered_profiles(), self.welfare, self.instability, strict=True)
+            ],
+        }
 
 
-def _refuse_negative(sample: _Sample, used: Iterable[Rational]) -> None:
-    if min(sample.values, default=0) < 0:
-        for point in sorted(used):
-            sample.function(point)
-
-
-def _verdict(witnesses: Iterable[dict[str, Any] | None], complete: bool) -> Verdict:
-    witness = next(filter(None, witnesses), None)
-    return (False, witness) if witness else (complete or None, None)
-
-
-def _one_line(samples: Sequence[_Sample]) -> tuple[Verdict, Fraction | None]:
-    """Whether one straight line serves every player, and its slope per unit of payoff."""
-    first: tuple[Rational, Fraction] | None = None
+def _line(samples: Sequence[Sample]) -> tuple[Fraction | None, list[Point]]:
+    """The slope of the line through the first points. Then a point that is off it, if any, and those that fix it."""
+    fixed: list[Point] = []
     slope = None
-    for sample in samples:
-        for index, (x, y) in enumerate(sample.exact()):
-            first = first or (x, y)
-            if slope is None and x != first[0]:
-                slope = (y - first[1]) / (x - first[0])
-            if y != first[1] + (slope or 0) * (x - first[0]):
-                return (False, sample.witness(index)), None
-    if not all(sample.complete for sample in samples):
-        return (None, None), None
-    return (True, None), slope and slope * samples[0].function.denominator
+    for own in samples:
+        for x, value in zip(own.points, own.values, strict=True):
+            point = own.player, x, (y := divide(value, own.denominator))
+            _, x0, y0 = (fixed := fixed or [point])[0]
+            if slope is None and x != x0:
+                slope, fixed = (y - y0) / (x - x0), [*fixed, point]
+            if y != y0 + (slope or 0) * (x - x0):
+                return None, [point, *fixed]
+    return slope, []

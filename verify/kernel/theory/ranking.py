@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cached_property, reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from verify.exact.rationals import Rational, spell
+from verify.kernel.rules.process import Process
 from verify.kernel.theory.forest import Forest
 
 
@@ -40,7 +41,8 @@ class Ranking:
         parent: Sequence[int] = (),
         depth: Sequence[Rational] = (),
     ) -> None:
-        self.classes, self.denominator, self._parent, self._depth = classes, denominator, parent, depth
+        self.classes, self.denominator, self.parent, self.depth = classes, denominator, parent, depth
+        self.names = _distinct([own.name for own in classes])
         least: dict[int | None, Rational] = {}
         for _, _, _, closed, potential, _ in classes:
             if potential is not None and (closed not in least or potential < least[closed]):
@@ -52,33 +54,24 @@ class Ranking:
             if above == 0:
                 self.stable[classes[number].closed or 0].append(number)
 
+    @property
+    def stable_profiles(self) -> list[list[int]]:
+        return [profile for own in self.stable.values() for k in own if (profile := self.classes[k].profile)]
+
     def barrier(self, closed: int) -> Rational:
         """The order in ε of the rate at which play passes between the stable classes of a closed class."""
         stable = self.stable[closed]
-        return self._depth[stable[0]] - self._depth[reduce(self._forest.meet, stable)]
-
-    def longest_wait(self) -> Rational:
-        """The order in 1/ε of the expected time to reach the stable set, from the slowest state of a closed class."""
-        goal: list[int | None] = [None] * len(self._parent)  # by group: the lowest above it that holds a stable class
-        for group in (number for own in self.stable.values() for number in own):
-            while group >= 0 and goal[group] is None:
-                goal[group], group = group, self._parent[group]
-        for group, parent in reversed(list(enumerate(self._parent))):
-            if goal[group] is None and parent >= 0:
-                goal[group] = goal[parent]
-        return max(
-            self._depth[c] - self._depth[own] for c, own in enumerate(goal[: len(self.classes)]) if own is not None
-        )
+        return self.depth[stable[0]] - self.depth[reduce(self._forest.meet, stable)]
 
     @cached_property
     def _forest(self) -> Forest:
-        return Forest(self._parent)
+        return Forest(self.parent)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, process: Process, states: int | None) -> dict[str, object]:
         classes, denominator = self.classes, self.denominator
         stable = {number for own in self.stable.values() for number in own}
-        names = _distinct([own.name for own in classes])
-        rows = [
+        names = self.names
+        rows: list[dict[str, object]] = [
             {
                 "name": names[number],
                 "profile": profile,
@@ -89,8 +82,12 @@ class Ranking:
             }
             for number, (_, profile, size, closed, potential, _) in enumerate(classes)
         ]
+        for row, own in zip(rows, classes, strict=True) if process.lists_members else ():
+            if own.size > 1:
+                row["members"] = list(map(process.name_of, sorted(process.members(own.root), key=hash)))
         gap = min(filter(None, self.excess), default=None)
         return {
+            "states": states,
             "closed_classes": len(self.stable),
             "stable": [names[number] for number in sorted(stable)],
             "gap": None if gap is None else spell(gap, denominator),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from verify.base.errors import InputError
+from verify.base.errors import LimitError
 from verify.exact.rationals import Rational
 from verify.search.graphs.backend import Backend, backend
 from verify.search.graphs.graph import Costs, Ints, get, ints, plus, put
@@ -43,7 +43,7 @@ def _list_trees(size: int, root: int, cost: Costs, parent: Ints, so_far: Costs, 
 def check_classes(count: int, limit: int = MAX_CLASSES) -> None:
     if count > limit:
         wide = " when the exponents have this many digits" if limit < MAX_CLASSES else ""
-        raise InputError(
+        raise LimitError(
             f"{count} recurrent classes have {count}^{count - 1} trees, and --method enumerate lists the trees of at"
             f" most {limit} classes{wide}. --method chain gives the same potentials."
         )

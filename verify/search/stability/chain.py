@@ -3,7 +3,7 @@
 from math import prod
 from typing import NamedTuple
 
-from verify.base.errors import InputError
+from verify.base.errors import LimitError
 from verify.base.progress import Progress
 from verify.search.graphs.backend import Backend
 from verify.search.graphs.graph import Graph, Ints, ints
@@ -85,7 +85,7 @@ def build_chain(tabulation: Tabulation, backend: Backend, progress: Progress) ->
     tables = tabulation.tables
     players, bits = len(tables.radix), (len(tabulation.terms) - 1).bit_length()
     if players * bits > 63:
-        raise InputError(f"the chain is too large: {players} players have {len(tabulation.terms):,} resistances")
+        raise LimitError(f"the chain is too large: {players} players have {len(tabulation.terms):,} resistances")
     profiles, outcomes = len(tables.seen) // players, tabulation.most_outcomes
     scratch = _Scratch(*(ints(length, kind="q") for length in (players, profiles, outcomes, outcomes)))
     states = _States(ints(1), ints(prod(tables.radix)), ints(1), ints(3, kind="q"))

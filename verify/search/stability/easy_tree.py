@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import product
 
-from verify.base.errors import InputError
-from verify.games.game import Profile
+from verify.base.errors import LimitError
+from verify.games.normal_form import Profile
 from verify.kernel.rules.agents import DISCONTENT, State
-from verify.kernel.rules.moves import period
 from verify.kernel.rules.trial_and_error import TrialAndError
+from verify.search.stability.engines import agents_period
 from verify.search.stability.explanation import Edge, Period
 
 MAX_PROFILES = 2_500
@@ -21,10 +21,10 @@ class _Walk:
     def play(self, profile: Profile, accept: bool = False) -> None:
         """One period. With `accept`, whoever can take up a new benchmark does; without it, nobody who need not."""
         pick = max if accept else min
-        chosen = [pick(own.items(), key=lambda move: move[1]) for own in period(self.rule, self.state, profile)]
+        chosen = [pick(own.items(), key=lambda move: move[1]) for own in self.rule.period(self.state, profile)]
         after = tuple(agent for agent, _ in chosen)
         if after != self.state:
-            self.periods.append(Period(sum(resistance for _, resistance in chosen), profile, after))
+            self.periods.append(Period(sum(r for _, r in chosen), agents_period(self.rule, profile, after)))
         self.state = after
 
     def searching(self) -> list[int]:
@@ -83,7 +83,7 @@ def easy_tree(rule: TrialAndError, root: int) -> list[Edge]:
     """Classes are the profiles in order, then D, which is never the root."""
     profiles = rule.game.profiles
     if len(profiles) > MAX_PROFILES:
-        raise InputError(f"the tree has {len(profiles):,} edges, and the limit for --explain is {MAX_PROFILES:,}")
+        raise LimitError(f"the tree has {len(profiles):,} edges, and the limit for --explain is {MAX_PROFILES:,}")
     settling = _Walk(rule, (rule.start,) * rule.game.players)
     settling.play(profiles[root], accept=True)
     edges = [_easy_edge(rule, profile) for position, profile in enumerate(profiles) if position != root]

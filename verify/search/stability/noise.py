@@ -10,14 +10,14 @@ from verify.games.chain import Chain
 from verify.games.game import Game
 from verify.games.noise import ADVICE, NOISE, long_decimals, noise_level
 from verify.kernel.rules.explicit import Explicit
+from verify.kernel.rules.process import Process
 from verify.kernel.rules.trial_and_error import TrialAndError
-from verify.kernel.theory.problem import Rule
 from verify.kernel.theory.ranking import Ranking
 
 MAX_PLAIN_DENOMINATOR = 1000
 
 
-def _blur(rule: Rule) -> Rational:
+def _blur(rule: Process) -> Rational:
     """How far the noise could move a difference of potentials."""
     if isinstance(rule, Explicit):
         noise = noise_level([], [rule.chain.texts[chance] for chance in rule.chain.trees])
@@ -33,7 +33,7 @@ def _blur(rule: Rule) -> Rational:
     return game.noise * max(-low, high) * sum(max(-least, most) for least, most in slopes)
 
 
-def refuse_noisy_selection(rule: Rule, ranking: Ranking, answer: dict[str, Any]) -> None:
+def refuse_noisy_selection(rule: Process, ranking: Ranking, answer: dict[str, Any]) -> None:
     """Noise can also break a tie between sums of different payoffs or exponents, which only the potentials show."""
     if answer["gap"] and (blur := _blur(rule)) and (gap := read_exact(answer["gap"])) <= blur:
         row = answer["classes"][ranking.excess.index(gap * ranking.denominator)]

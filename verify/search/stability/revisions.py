@@ -5,17 +5,19 @@ A rule with slips gets a second vertex for each state: the outcome so far, which
 
 import math
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
+from verify.exact.rationals import Rational
 from verify.kernel.rules.logit import Logit
 from verify.kernel.rules.revision import MAX_EDGES, Revision, refuse_large
 from verify.search.graphs.graph import Graph
 
-Array = Any
+Array = NDArray[np.int64]  # or of Python's numbers, where those are too large
 _WORD = 1 << 62
 
 
@@ -28,19 +30,31 @@ class _Draws(NamedTuple):
     cost: Array
 
 
-def _tabulated(rule: Revision, mover: int, digits: list[Array]) -> _Draws:
-    """The rule is asked once for each thing that the mover can see."""
-    seen, which = np.unique(rule.observe(mover, digits), return_inverse=True)
+Choices = Callable[[Revision, Array, Array], Iterator[_Draws]]  # from all states and all payoffs, for each mover
+
+
+def tabulated(rule: Revision, codes: Array, payoffs: Array) -> Iterator[_Draws]:
+    """The rule is asked once for each thing that a mover can see."""
+    digits = rule.digits(cast(int, codes))
+    return (_asked(rule, mover, rule.observe(mover, digits), codes) for mover in range(rule.movers))
+
+
+def _asked(rule: Revision, mover: int, observed: int, codes: Array) -> _Draws:
+    seen, which = np.unique(observed, return_inverse=True)
     most = 0 if rule.has_slips else None
     rows = [[(more, p.resistance) for p, more in rule.options(mover, own, most)] for own in seen.tolist()]
     rows = [[option for option in row if not (rule.has_slips and option[1])] for row in rows]
-    count, options = np.array(list(map(len, rows))), np.array(list(chain(*rows)), digits[0].dtype).reshape(-1, 2)
+    count, options = np.array(list(map(len, rows))), np.array(list(chain(*rows)), codes.dtype).reshape(-1, 2)
     return _Draws((np.cumsum(count) - count)[which], count[which], options[:, 0], options[:, 1])
 
 
+def regrets(rule: Revision, codes: Array, payoffs: Array) -> Iterator[_Draws]:
+    """Under logit each state is an observation of its own, so the regrets are worked out all at once."""
+    return (_regrets(cast(Logit, rule), mover, np.arange(len(codes)), own) for mover, own in enumerate(payoffs))
+
+
 def _regrets(rule: Logit, mover: int, codes: Array, payoffs: Array) -> _Draws:
-    """Each state is an observation of its own here, so the regrets are worked out all at once."""
-    increments = np.array(rule.increments(mover, codes))
+    increments = np.array(rule.increments(mover, cast(int, codes)))
     options = payoffs[codes + increments]
     costs, increments = (options.max(axis=0) - options).T, increments.T
     if rule.may_rest:
@@ -59,7 +73,7 @@ def _drawn(draws: _Draws, source: Array, code: Array, cost: Array) -> tuple[Arra
     return source, code + draws.increment[option], cost + draws.cost[option]
 
 
-def _edges(rule: Revision) -> Iterator[tuple[Array, Array, Array]]:
+def _edges(rule: Revision, choices: Choices) -> Iterator[tuple[Array, Array, Array]]:
     """Batches of sources, targets and costs."""
     size, tables = len(rule.starts), rule.game.scaled[0]
     try:
@@ -76,33 +90,27 @@ def _edges(rule: Revision) -> Iterator[tuple[Array, Array, Array]]:
     def vertex(code: Array) -> Array:
         return (code if is_range else np.searchsorted(codes, code)).astype(np.int32) + size * rule.has_slips
 
-    digits = [] if isinstance(rule, Logit) else rule.digits(codes)
-    edges = start = everyone, rule.kept(codes), np.zeros(size, kind)
-    for mover in range(rule.movers):
-        draws = (
-            _regrets(rule, mover, everyone, payoffs[mover])
-            if isinstance(rule, Logit)
-            else _tabulated(rule, mover, digits)
-        )
+    edges = start = everyone, cast(Array, rule.kept(cast(int, codes))), np.zeros(size, kind)
+    for mover, draws in enumerate(choices(rule, codes, payoffs)):
         source, code, cost = edges = _drawn(draws, *(edges if rule.together else start))
         if not rule.together or mover == rule.movers - 1:
             moves = (target := vertex(code)) != source
             yield source[moves], target[moves], cost[moves]
     if rule.has_slips:
         yield everyone + size, everyone, np.zeros(size, np.int8)
-        for possible, increment in rule.slips(digits):
+        for possible, increment in rule.slips(rule.digits(cast(int, codes))):
             chosen = np.broadcast_to(possible, size)
             yield everyone[chosen] + size, vertex((codes + increment)[chosen]), np.ones(chosen.sum(), np.int8)
 
 
-def revision_graph(rule: Revision) -> tuple[Graph, list[Any], int]:
-    """The graph, its terms, and their denominator."""
-    sources, targets, costs = (np.concatenate(own) for own in zip(*_edges(rule), strict=True))
+def revision_graph(rule: Revision, choices: Choices) -> tuple[Graph, list[Rational]]:
+    """The graph, and its terms."""
+    sources, targets, costs = (np.concatenate(own) for own in zip(*_edges(rule, choices), strict=True))
     order = np.argsort(sources, kind="stable")
     first = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=len(rule.starts) << rule.has_slips))])
     costs = costs[order]
     if costs.dtype == object:
-        numbers = {0: 0}
+        numbers: dict[Rational, int] = {0: 0}
         labels = np.array([numbers.setdefault(cost or 0, len(numbers)) for cost in costs.tolist()])
         terms = list(numbers)
     elif costs.max(initial=0) <= len(costs):
@@ -111,8 +119,4 @@ def revision_graph(rule: Revision) -> tuple[Graph, list[Any], int]:
         labels, terms = np.cumsum(costs > 0) * (costs > 0), [0, *costs[costs > 0].tolist()]
     columns = ((first, "q"), (targets[order], "i"), (labels, "q"))
     starts, target, label = (array(kind, own.astype(kind).tobytes()) for own, kind in columns)
-    return (
-        Graph(starts, target, label, len(terms).bit_length()),
-        terms,
-        rule.game.scaled[1] if isinstance(rule, Logit) else 1,
-    )
+    return Graph(starts, target, label, len(terms).bit_length()), terms

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from math import prod
 
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.kernel.rules.acceptance import payoffs_by_action
 
 MAX_STEPS = 300_000_000
@@ -14,7 +14,7 @@ MAX_TABULATED = 4_000_000
 class Size:
     """`steps` estimates the (state, profile, outcome) triples that are listed, and `codes` bounds the states."""
 
-    def __init__(self, game: Game, has_moods: bool = True) -> None:
+    def __init__(self, game: NormalForm, has_moods: bool) -> None:
         seen = [sum(map(len, payoffs_by_action(game, player))) for player in range(game.players)]
         # At one profile, a player who has m (action, payoff) pairs and k actions may be in any of m content states,
         # and accept a gain from nearly half of them; or be hopeful or watchful at that action; or discontent.

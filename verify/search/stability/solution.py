@@ -3,20 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
 
-from verify.base.errors import InputError
+from verify.base.errors import LimitError
 from verify.base.progress import Progress
 from verify.exact.rationals import Rational, spell
-from verify.kernel.rules.agents import AgentRule
-from verify.kernel.theory.problem import Rule
 from verify.kernel.theory.ranking import Ranking, RecurrentClass
 from verify.search.graphs.backend import Backend
 from verify.search.graphs.contraction import Contraction
 from verify.search.graphs.distances import Distances, distances
 from verify.search.graphs.enumeration import check_classes, least_trees
 from verify.search.graphs.recurrence import recurrence
-from verify.search.stability.building import build
+from verify.search.stability.engines import Engine
 
 # Classes times edges: the work of finding every resistance.
 MAX_SEARCHED = 1_000_000_000
@@ -28,9 +25,10 @@ class Solution:
     `order` gives the graph's numbers.
     """
 
-    def __init__(self, rule: Rule, backend: Backend, progress: Progress) -> None:
-        self.rule, self.backend, self.progress = rule, backend, progress
-        self.built = built = build(rule, backend, progress)
+    def __init__(self, engine: Engine, backend: Backend, progress: Progress) -> None:
+        self.engine, self.backend, self.progress = engine, backend, progress
+        progress("Reading the rule, and compiling if this is the first large chain")
+        self.built = built = engine.build(backend, progress)
         self.graph, self.denominator, self.state = built.graph, built.denominator, built.state
         self.count = (len(self.graph.first) - 1) // built.layers
         progress(f"Finding the recurrent classes among {self.count:,} states")
@@ -39,11 +37,8 @@ class Solution:
         self.contraction = contraction = Contraction(self.graph, built.terms, self.recurrence, backend)
         roots, sizes = self.recurrence.roots, [size // built.layers for size in self.recurrence.sizes]
         states = list(map(self.state, roots))
-        found = list(map(rule.describe, states, sizes))
-        if not isinstance(rule, AgentRule):
-            self.order = sorted(range(len(found)), key=roots.__getitem__)
-        else:
-            self.order = sorted(range(len(found)), key=lambda c: (not found[c][1], roots[c] == 0, found[c][::-1]))
+        found = list(map(engine.rule.describe, states, sizes))
+        self.order = sorted(range(len(found)), key=lambda c: engine.rank(roots[c], *found[c]))
         self.groups = [*self.order, *range(len(self.order), len(contraction.parent))]
         tops: dict[int, int] = {}
         self.classes: list[RecurrentClass] = []
@@ -67,7 +62,7 @@ class Solution:
     def _searches(self) -> Iterator[Distances]:
         work = len(self.classes) * len(self.graph.target)
         if work > MAX_SEARCHED:
-            raise InputError(
+            raise LimitError(
                 f"all resistances take {len(self.classes):,} searches of {len(self.graph.target):,} edges, and the"
                 f" limit on that product is {MAX_SEARCHED:,}. --explain gives those of the least tree."
             )
@@ -99,10 +94,10 @@ class Solution:
     def _spelled(self, by_value: Mapping[Rational, list[int]]) -> dict[str, list[int]]:
         return {spell(value, self.denominator): states for value, states in by_value.items()}
 
-    def witness(self, with_resistances: bool) -> dict[str, Any]:
+    def witness(self, with_resistances: bool) -> dict[str, object]:
         """As docs/certificates.md specifies it."""
         contraction = self.contraction
-        witness = {
+        witness: dict[str, object] = {
             **self.built.listing(),
             "drift": self.recurrence.drift.tolist(),
             "roots": [self.recurrence.roots[c] for c in self.order],

@@ -18,8 +18,7 @@ from verify.exact.expressions import differences, is_algebraic
 from verify.exact.rationals import spell
 from verify.exact.regions.cases import Case, explore, judged_by
 from verify.exact.regions.region import Region
-from verify.kernel.rules.trial_and_error import TrialAndError
-from verify.kernel.theory.claim import outcomes_of
+from verify.kernel.theory.outcomes import outcomes_of
 from verify.kernel.theory.problem import Problem
 from verify.search.stability.merging import Cases, members
 
@@ -126,7 +125,7 @@ def solve_regions(
 ) -> Regions:
     """`solve_one` gives the answer and witness for whatever values the symbols are judged to have."""
     # Five symbols can stand in only 541 orders.
-    if len(problem.symbols) > 5 and problem.kind is TrialAndError and method != "theorem":
+    if len(problem.symbols) > 5 and problem.kind and problem.kind.has_theorem and method != "theorem":
         _refuse_many_orders(problem)
     tree: dict[str, Any] = {}
     found = _solved_cases(problem, method, solve_one, tree, progress)

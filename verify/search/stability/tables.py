@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from verify.exact.rationals import Rational, over_common_denominator
 from verify.kernel.rules.agents import Agent, AgentRule, State
-from verify.kernel.rules.moves import moves, observations
 from verify.search.graphs.graph import Ints
 
 
@@ -37,7 +36,7 @@ class Tabulation:
         term_numbers: dict[object, int] = {}
         seen_by_player = []
         for player in range(game.players):
-            at_profile = observations(rule, player)
+            at_profile = rule.observations(player)
             distinct = {observation: k for k, observation in enumerate(dict.fromkeys(at_profile))}
             seen_by_player.append(map(distinct.__getitem__, at_profile))
             place, most = prod(tables.radix), 1
@@ -47,7 +46,7 @@ class Tabulation:
                 tables.first_play.append(len(tables.play))
                 tables.play.extend(action * game.strides[player] for _, action in rule.play(player, agent))
                 tables.row.append(len(tables.first_move))
-                by_observation = moves(rule, player, agent, distinct)
+                by_observation = rule.moves(player, agent, distinct)
                 most = max(most, *map(len, by_observation))
                 for options in by_observation:
                     tables.first_move.append(len(tables.after))

@@ -13,10 +13,11 @@ from verify.exact.expressions import split_at_commas
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text
 from verify.games.arrays import rows_of
-from verify.games.game import assumptions_in
+from verify.games.options import assumptions_in
 from verify.games.readers import load, read_document
 from verify.games.readers.documents import from_document
-from verify.kernel.rules.catalogue import ALL, RULES, Kind, find_rule
+from verify.kernel.rules.catalogue import ALL, RULES, find_rule
+from verify.kernel.rules.kind import Kind
 from verify.kernel.sheets.grid import GAME_OPTIONS, MAX_CELLS, OPTIONS, Grid
 
 

@@ -17,7 +17,7 @@ from verify.exact.expressions import Apply, Tree, differences, parse
 from verify.exact.regions.region import Region, extent
 from verify.exact.values import read_exact
 from verify.views.plots.canvas import COLOURS, label
-from verify.views.stability_words import outcome
+from verify.views.region_words import outcome
 
 GRID = 600
 MAX_CURVES = 8

@@ -1,61 +1,57 @@
 """The pictures of `verify stable`: which one to draw, and welfare against instability, and mass against ε."""
 
 import math
-import os
 from collections import defaultdict
-from typing import Any
+from typing import TYPE_CHECKING
 
-from verify.api.inspect import inspect
 from verify.base.errors import InputError, brief
+from verify.base.files import Place
 from verify.exact.values import read_exact
-from verify.games.game import Game
-from verify.kernel.rules.trial_and_error import TrialAndError
+from verify.games import incentives
+from verify.games.normal_form import NormalForm
+from verify.kernel.theory.answer import Answer
 from verify.kernel.theory.problem import Problem
+from verify.search.stability.methods import Solved
+from verify.search.stability.solving import Found
 from verify.views.plots.canvas import COLOURS, Canvas, label
-from verify.views.stability_words import number, several
+from verify.views.values import number, several
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 PICTURES = ("phase", "welfare", "tree", "mass")
 MAX_NAMED = 30
 MASS_POINTS = 25
 GREY = "#777777"
 
-Answer = dict[str, Any]
 
-
-def choose_picture(problem: Problem, path: str | os.PathLike[str] | None, picture: str | None, explain: bool) -> str:
+def choose_picture(problem: Problem, path: Place | None, picture: str | None, explain: bool) -> str:
     """Refuses a picture that cannot be drawn, before any work is done."""
     if path is None:
         raise InputError("--picture needs a file to draw to: add --plot FILE")
     Canvas(path)
-    is_game = isinstance(problem.source, Game)
     if picture is None:
-        numeric = (
-            "mass"
-            if problem.epsilon or problem.mass
-            else "welfare"
-            if problem.kind is TrialAndError and not explain
-            else "tree"
-        )
-        picture = "phase" if problem.symbols else numeric
+        plain = "welfare" if problem.kind and problem.kind.has_theorem and not explain else "tree"
+        picture = "phase" if problem.symbols else "mass" if problem.epsilon or problem.mass else plain
     if picture not in PICTURES:
         raise InputError(f"unknown picture {brief(picture)!r}; the pictures are: {', '.join(PICTURES)}")
-    most = 2 * (picture == "phase")
+    most = 2 if picture == "phase" else 0
     if len(problem.symbols) > most:
         allowed = "one or two symbols" if most else "no symbols"
         raise InputError(f"the {picture} picture takes {allowed}; --set some of {brief(', '.join(problem.symbols))}")
     if picture == "phase" and not problem.symbols:
         raise InputError("the phase picture needs one or two symbols that have no value")
-    if picture == "welfare" and not is_game:
+    if picture == "welfare" and not problem.kind:
         raise InputError("a chain has no payoffs, and so no welfare picture")
     return picture
 
 
-def _welfare(axes: Any, answer: Answer, game: Game) -> None:
-    profiles = answer.get("profiles") or inspect(game).to_json()["profiles"]
+def _welfare(axes: "Axes", answer: Answer, game: NormalForm) -> None:
+    instability = incentives.instability(incentives.gains(game.tables, game.shape, game.strides))
     stable = {
         game.position([a - 1 for a in row["profile"]]) for row in answer["classes"] if row["stable"] and row["profile"]
     }
-    places = [(float(read_exact(row["instability"])), float(read_exact(row["welfare"]))) for row in profiles]
+    places = list(zip(map(float, instability), map(float, incentives.welfare(game.tables)), strict=True))
     chosen = [places[position] for position in sorted(stable)]
     axes.scatter(*zip(*places, strict=True), color=COLOURS[0], s=28 if len(places) < 500 else 4, label="profile")
     if chosen:
@@ -76,12 +72,13 @@ def _welfare(axes: Any, answer: Answer, game: Game) -> None:
     axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)
 
 
-def _mass(axes: Any, answer: Answer, solved: Any) -> None:
+def _mass(axes: "Axes", answer: Answer, solved: Solved) -> None:
     from verify.kernel.stationary.epsilon import MAX_PLACES, Epsilon
     from verify.search.stationary.enclosures import enclose, places_of
     from verify.search.stationary.sufficient import is_chain_at
 
-    marked = list(filter(None, [answer.get("epsilon"), answer.get("sufficient", {}).get("epsilon")]))
+    sufficient = answer["sufficient"]["epsilon"] if "sufficient" in answer else None
+    marked = list(filter(None, [answer.get("epsilon"), sufficient]))
     marks = [places_of(Epsilon(text)) for text in marked]
     # By 3/gap places, the next class has fallen behind by a factor of about a thousand.
     settled = 3 / max(float(read_exact(answer["gap"] or "1")), 1 / MAX_PLACES)
@@ -97,7 +94,7 @@ def _mass(axes: Any, answer: Answer, solved: Any) -> None:
     rows, curves = answer["classes"], list(zip(*masses.values(), strict=True))
     shown = sorted(range(len(rows)), key=lambda k: (not rows[k]["stable"], -max(curves[k])))[: len(COLOURS)]
     for colour, k in zip(COLOURS, shown, strict=False):
-        name = label(rows[k]["name"]) + " (stable)" * rows[k]["stable"]
+        name = label(rows[k]["name"]) + (" (stable)" if rows[k]["stable"] else "")
         axes.plot(list(masses), curves[k], ".-", color=colour, linewidth=2.5 if rows[k]["stable"] else 1.2, label=name)
     for text, mark in zip(marked, marks, strict=True):
         axes.axvline(mark, color=GREY, linestyle=":")
@@ -111,22 +108,22 @@ def _mass(axes: Any, answer: Answer, solved: Any) -> None:
     axes.figure.legend(loc="outside right upper", frameon=False)
 
 
-def draw(problem: Problem, answer: Answer, work: Any, path: str | os.PathLike[str], picture: str | None) -> None:
-    """`work` is as in `Stability`."""
+def draw(found: Found, path: Place, picture: str | None) -> None:
     from verify.views.plots.phases import draw_phases
     from verify.views.plots.trees import draw_trees
 
+    problem, answer, _, solved, cases = found
     picture, canvas = choose_picture(problem, path, picture, "trees" in answer), Canvas(path)
     (axes,) = canvas.panels(1)
     canvas.figure.set_size_inches(7.5, 5)
     try:
-        if picture == "phase":
-            draw_phases(axes, answer, work)
+        if solved is None:
+            draw_phases(axes, dict(answer), cases)
         elif picture == "tree":
-            draw_trees(axes, answer.get("trees") or work.trees())
+            draw_trees(axes, answer.get("trees") or solved.trees())
         elif picture == "mass":
-            _mass(axes, answer, work)
-        elif isinstance(problem.source, Game):
+            _mass(axes, answer, solved)
+        elif isinstance(problem.source, NormalForm):
             _welfare(axes, answer, problem.source)
     except OverflowError:
         raise InputError("a value is too large to draw") from None

@@ -2,17 +2,21 @@
 
 from collections import defaultdict
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING
 
-from verify.base.errors import InputError, brief
+from verify.base.errors import LimitError, brief
 from verify.exact.values import read_exact
+from verify.kernel.theory.answer import Tree
 from verify.views.plots.canvas import COLOURS, label
-from verify.views.stability_words import number
+from verify.views.values import number
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MAX_CLASSES = 200
 
 
-def _places(trees: list[dict[str, Any]]) -> dict[str, tuple[float, int]]:
+def _places(trees: list[Tree]) -> dict[str, tuple[float, int]]:
     """Leaves stand side by side, and any other class over the middle of those that lead to it."""
     columns, places = count(), {}
     into = defaultdict(list)
@@ -29,9 +33,9 @@ def _places(trees: list[dict[str, Any]]) -> dict[str, tuple[float, int]]:
     return places
 
 
-def draw_trees(axes: Any, trees: list[dict[str, Any]]) -> None:
+def draw_trees(axes: "Axes", trees: list[Tree]) -> None:
     if (size := sum(len(tree["edges"]) + 1 for tree in trees)) > MAX_CLASSES:
-        raise InputError(
+        raise LimitError(
             f"the tree has {size:,} classes, and the limit for a picture is {MAX_CLASSES}; --explain lists it"
         )
     places, roots = _places(trees), {tree["root"] for tree in trees}

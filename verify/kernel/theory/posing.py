@@ -1,0 +1,63 @@
+"""From what a user gives to the problem that a certificate states."""
+
+from collections.abc import Mapping
+
+from verify.base.errors import InputError, brief
+from verify.exact.settings import Settings
+from verify.exact.values import as_text
+from verify.games.chain import Chain, is_epsilon
+from verify.games.game import Game
+from verify.games.symmetric import need_one_population
+from verify.kernel.rules.catalogue import RULES, find_rule
+from verify.kernel.rules.kind import Kind
+from verify.kernel.theory.problem import Problem
+
+
+def pose(
+    source: Game | Chain,
+    parameters: Mapping[str, object],
+    settings: Settings,
+    *,
+    rule: Kind | None = None,
+    epsilon: object = None,
+    mass: object = None,
+) -> Problem:
+    """`source` was read with `settings`, and those that it did not use are for the parameters."""
+    if isinstance(source, Game):
+        rows = source.payoffs[0] if source.players == 2 and any(map(is_epsilon, source.symbols)) else []
+        if rows and all(as_text(sum(row)) == "1" for row in rows):
+            raise InputError(
+                'these payoffs look like transition probabilities; a chain has "transitions", or is a sympy Matrix'
+            )
+        rule = rule or find_rule(None)
+        parameters = rule.read(source, parameters, settings)
+        if rule.has_one_population:
+            need_one_population(source, rule.name)
+    elif rule is not None or parameters:
+        raise InputError("a chain is its own rule, so it takes neither --rule nor --with; symbols take --set")
+    elif source.symbols and source.symbols == source.names:
+        raise InputError(f"no probability has eps; if {brief(min(source.symbols))} is the small one, call it that")
+    settings.refuse_unused()
+    return Problem(source, rule, parameters, source.assume, epsilon, mass)
+
+
+def shared_out(
+    game: Game, given: Mapping[str, object], kinds: Mapping[str, Kind] = RULES, by_value: bool = True
+) -> dict[str, dict[str, str]]:
+    """For each rule, from its parameters to the keys of `given` that set them.
+
+    A parameter goes to each rule that has it and, if `by_value`, takes its value. `kmr.population` goes to one rule.
+    """
+    shares: dict[str, dict[str, str]] = {name: {} for name in kinds}
+    for key, value in sorted(given.items(), key=lambda item: item[0].partition(".")[0] in kinds):
+        first, _, rest = key.partition(".")
+        if first in kinds:
+            shares[first][rest] = key
+            continue
+        defaults = {name: kind.defaults(game)[first] for name, kind in kinds.items() if first in kind.defaults(game)}
+        if not defaults:
+            raise InputError(f"no rule has the parameter {brief(key)}")
+        takers = [name for name, own in defaults.items() if not isinstance(own, tuple) or str(value).lower() in own]
+        for name in (takers if by_value else ()) or defaults:
+            shares[name][key] = key
+    return shares

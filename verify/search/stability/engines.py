@@ -1,0 +1,138 @@
+"""A process as a graph with resistances. There is one engine for each `form` in which a process gives its steps."""
+
+from abc import ABC, abstractmethod
+from array import array
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from itertools import compress, product
+from operator import ne
+from typing import NamedTuple, cast
+
+from verify.base.errors import LimitError
+from verify.base.progress import Progress
+from verify.exact.rationals import Rational, over_common_denominator
+from verify.kernel.rules.agents import AgentRule, State
+from verify.kernel.rules.explicit import Explicit
+from verify.kernel.rules.process import Process
+from verify.kernel.rules.revision import Revision
+from verify.kernel.theory.answer import Period
+from verify.search.graphs.backend import Backend
+from verify.search.graphs.graph import Graph, Ints
+from verify.search.stability.chain import build_chain
+from verify.search.stability.size import Size
+from verify.search.stability.tables import Tabulation
+
+# Most steps of a game's chain are only listed, but every transition of a given chain may pass through the heaps.
+STEPS_OF_A_TRANSITION = 4
+
+
+class Built(NamedTuple):
+    graph: Graph
+    terms: Sequence[Rational]  # numerators over `denominator`
+    denominator: int
+    state: Callable[[int], Hashable]  # of a vertex
+    listing: Callable[[], dict[str, object]] = dict  # the keys of a witness that say what each vertex is
+    layers: int = 1  # vertices for each state. The states' own come first
+
+
+class Engine(ABC):
+    def __init__(self, rule: Process) -> None:
+        self.rule = rule
+
+    @abstractmethod
+    def steps(self) -> int:
+        """An estimate of the work. It refuses a chain that is too large."""
+
+    @abstractmethod
+    def build(self, backend: Backend, progress: Progress) -> Built: ...
+
+    def rank(self, root: int, name: str, profile: list[int] | None) -> tuple[object, ...]:
+        """By which the answer orders the class round this vertex."""
+        return (root,)
+
+    def period(self, before: Hashable, after: Hashable) -> Period:
+        """What happens on a cheapest step between two states."""
+        return {"state": self.rule.name_of(after)}
+
+
+class _Explicit(Engine):
+    def steps(self) -> int:
+        return STEPS_OF_A_TRANSITION * len(cast(Explicit, self.rule).chain.chances)
+
+    def build(self, backend: Backend, progress: Progress) -> Built:
+        chain, leading = cast(Explicit, self.rule).chain, cast(Explicit, self.rule).terms
+        # A label is the number of a probability, from 1, or 0 for no resistance. One that is 0 gets -1, and no edge.
+        labels = [-1 if term is None else k if term[0] else 0 for k, term in enumerate(leading, 1)]
+        (terms,), denominator = over_common_denominator([[0, *(term[0] if term else 0 for term in leading)]])
+        edges = list(compress(range(len(chain.chances)), map(ne, chain.sources, chain.targets)))
+        if -1 in labels:
+            edges = [edge for edge in edges if labels[chain.chances[edge]] >= 0]
+        edges.sort(key=chain.sources.__getitem__)
+        sources = list(map(chain.sources.__getitem__, edges))
+        first = array("q", map(partial(bisect_left, sources), range(len(chain.states) + 1)))
+        label = array("q", map(labels.__getitem__, map(chain.chances.__getitem__, edges)))
+        graph = Graph(first, array("i", map(chain.targets.__getitem__, edges)), label, len(terms).bit_length())
+        return Built(graph, terms, denominator, int)
+
+
+class _Revision(Engine):
+    def steps(self) -> int:
+        rule = cast(Revision, self.rule)
+        return len(rule.starts) * rule.movers * sum(rule.game.shape) if rule.has_slips else rule.steps_in_full
+
+    def build(self, backend: Backend, progress: Progress) -> Built:
+        from verify.search.stability.revisions import revision_graph, tabulated  # which needs numpy
+
+        rule = cast(Revision, self.rule)
+        return Built(*revision_graph(rule, tabulated), 1, rule.starts.__getitem__, layers=2 if rule.has_slips else 1)
+
+
+class _Logit(_Revision):
+    def build(self, backend: Backend, progress: Progress) -> Built:
+        from verify.search.stability.revisions import regrets, revision_graph  # which needs numpy
+
+        rule = cast(Revision, self.rule)
+        return Built(*revision_graph(rule, regrets), rule.game.scaled[1], int)
+
+
+def agents_period(rule: AgentRule, profile: Sequence[int], after: State) -> Period:
+    return {"play": [action + 1 for action in profile], "agents": list(map(rule.label, after))}
+
+
+def _state(tabulation: Tabulation, codes: Ints, vertex: int) -> State:
+    return tabulation.state(codes[vertex])
+
+
+def _listing(rule: AgentRule, tabulation: Tabulation, codes: Ints) -> dict[str, object]:
+    return {"agents": [list(map(rule.label, agents)) for agents in tabulation.agents], "states": codes.tolist()}
+
+
+class _Agents(Engine):
+    def steps(self) -> int:
+        rule = cast(AgentRule, self.rule)
+        if excess := (size := Size(rule.game, rule.has_moods)).excess():
+            raise LimitError(excess)
+        return size.steps
+
+    def build(self, backend: Backend, progress: Progress) -> Built:
+        tabulation = Tabulation(rule := cast(AgentRule, self.rule))
+        graph, codes = build_chain(tabulation, backend, progress)
+        state, listing = partial(_state, tabulation, codes), partial(_listing, rule, tabulation, codes)
+        return Built(graph, tabulation.terms, tabulation.denominator, state, listing)
+
+    def rank(self, root: int, name: str, profile: list[int] | None) -> tuple[object, ...]:
+        """Profiles first, and the start last."""
+        return not profile, root == 0, profile, name
+
+    def period(self, before: Hashable, after: Hashable) -> Period:
+        rule, state, agents = cast(AgentRule, self.rule), cast(State, before), cast(State, after)
+        ways = []
+        for profile in product(*([action for _, action in rule.play(*own)] for own in enumerate(state))):
+            options = list(zip(rule.period(state, profile), agents, strict=True))
+            if all(agent in own for own, agent in options):
+                ways.append((sum(own[agent] for own, agent in options), profile))
+        return agents_period(rule, min(ways)[1], agents)
+
+
+ENGINES: dict[str, type[Engine]] = {"explicit": _Explicit, "revision": _Revision, "logit": _Logit, "agents": _Agents}

@@ -1,0 +1,102 @@
+"""Answering a problem of `verify stable`, at one point or in regions, and under each rule in turn."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from verify.base.errors import InputError, brief
+from verify.base.progress import Progress, quiet
+from verify.exact.settings import Settings
+from verify.games.normal_form import NormalForm
+from verify.kernel.rules.catalogue import RULES
+from verify.kernel.theory.answer import Answer
+from verify.kernel.theory.posing import pose, shared_out
+from verify.kernel.theory.problem import Problem
+from verify.search.stability.methods import METHODS, QUICK_STEPS, Asked, Solved, solve_once
+from verify.search.stability.noise import refuse_noisy_answer, refuse_noisy_selection, without_noise
+from verify.search.stability.size import Size
+
+if TYPE_CHECKING:
+    from verify.exact.regions.region import Region
+
+
+class Found(NamedTuple):
+    """Pictures are drawn from the last two: `solved` without symbols, and `cases` with them."""
+
+    problem: Problem
+    answer: Answer
+    witness: Callable[[], dict[str, object]]
+    solved: Solved | None = None
+    cases: "Sequence[Region]" = ()
+
+
+def _in_regions(problem: Problem, method: str, asked: Asked, progress: Progress) -> Found:
+    from verify.search.stability.symbolic import solve_regions  # which needs python-flint
+
+    if method == "auto":
+        if (
+            problem.kind
+            and problem.kind.has_theorem
+            and Size(cast(NormalForm, problem.source), True).steps > QUICK_STEPS
+        ):
+            with suppress(InputError):  # a hypothesis fails somewhere
+                return _in_regions(problem, "theorem", asked, progress)
+        method = "chain"
+
+    def solve_one() -> tuple[dict[str, object], dict[str, object]]:
+        solved = solve_once(problem, method, asked, quiet)
+        return solved.answer, solved.witness()
+
+    answer, witness, cases = solve_regions(problem, method, solve_one, progress)
+    return Found(problem, cast(Answer, answer), partial(dict, witness), cases=cases)
+
+
+def _solve(problem: Problem, method: str, asked: Asked, progress: Progress) -> Found:
+    if problem.symbols:
+        return _in_regions(problem, method, asked, progress)
+    solved = solve_once(problem, method, asked, progress)
+    refuse_noisy_selection(solved.rule, solved.ranking, solved.answer)
+    return Found(problem, cast(Answer, problem.header(solved.method) | solved.answer), solved.witness, solved)
+
+
+def _check_method(method: str) -> None:
+    if method not in METHODS:
+        raise InputError(f"unknown method {brief(method)!r}; the methods are: {', '.join(METHODS)}")
+
+
+def solve(problem: Problem, method: str, asked: Asked, progress: Progress = quiet) -> Found:
+    _check_method(method)
+    found = _solve(problem, method, asked, progress)
+    # Under trial and error only the order of payoffs and the potentials matter, and both have guards of their own.
+    is_guarded = problem.kind and problem.kind.has_theorem and not problem.symbols
+    if not is_guarded and (cleaned := without_noise(problem.source)):
+        again = _solve(Problem(cleaned, problem.kind, problem.parameters, problem.assume), method, Asked(), progress)
+        refuse_noisy_answer(dict(found.answer), dict(again.answer))
+    return found
+
+
+def compare(
+    game: NormalForm,
+    given: Mapping[str, object],
+    settings: Settings,
+    method: str,
+    asked: Asked,
+    progress: Progress,
+    **masses: object,
+) -> dict[str, Found | str]:
+    """For each built-in rule, its answer or why it was refused. `masses` are options of `pose`."""
+    _check_method(method)
+    shares = {name: {key: given[own] for key, own in keys.items()} for name, keys in shared_out(game, given).items()}
+    for name, own in shares.items():  # a bad parameter is no refusal by one rule, but bad input
+        RULES[name].read(game, own, settings)
+    settings.refuse_unused()
+    results: dict[str, Found | str] = {}
+    for name, own in shares.items():
+        try:
+            results[name] = solve(pose(game, own, settings, rule=RULES[name], **masses), method, asked, progress)
+        except InputError as error:
+            results[name] = str(error)
+    if all(isinstance(result, str) for result in results.values()):
+        raise InputError(f"no rule applies; for trial and error, {next(iter(results.values()))}")
+    return results

@@ -1,0 +1,30 @@
+"""Exact values and lists of names, within a sentence or a cell."""
+
+from collections.abc import Sequence
+from decimal import Decimal, localcontext
+from fractions import Fraction
+
+from verify.exact.expressions import parse, symbols_in
+from verify.exact.rationals import match_fraction
+from verify.exact.values import read_exact
+
+MAX_EXACT_WIDTH = 24
+
+
+def number(exact: str | None) -> str:
+    """An exact value as it is or, if it is a number too long to take in, rounded and marked so."""
+    if exact is None:
+        return "-"
+    if len(exact) <= MAX_EXACT_WIDTH or (match_fraction(exact) is None and symbols_in(parse(exact, any_length=True))):
+        return exact
+    if type(value := read_exact(exact)) is not Fraction:
+        return f"~{float(value):.12g}"
+    with localcontext(prec=12):
+        return f"~{Decimal(value.numerator) / value.denominator:g}"
+
+
+def several(names: Sequence[str], most: int = 8) -> str:
+    """Names in a sentence. Semicolons separate them, because the names hold commas."""
+    if len(names) > most:
+        return f"{'; '.join(names[:most])} and {len(names) - most:,} more"
+    return " and ".join(names) if len(names) < 3 else f"{'; '.join(names[:-1])} and {names[-1]}"
