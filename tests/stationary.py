@@ -17,7 +17,7 @@ WELLS = chain("a b eps/2", "b a eps/3", "b c eps^3/3", "c b eps^3/8", "c d eps/4
 
 def solved(source, **options):
     """The process, and the ranking of its classes."""
-    work = verify.stable(source, method="chain", **options)._work
+    work = verify.stable(source, method="chain", **options)._found.solved
     return work.rule, work.ranking
 
 

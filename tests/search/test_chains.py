@@ -154,6 +154,7 @@ def test_irrational_exponents_and_weights():
     assert sympy.simplify(result.classes[0].limit - 1 / (1 + sympy.sqrt(2))) == 0
     assert result.potentials["a"] == 2 * sympy.log(2)
     assert verify.check(pickle.loads(pickle.dumps(result)).certificate).valid
+    assert verify.check(result.certificate).valid
 
 
 def test_a_file_a_matrix_and_a_graph_agree(tmp_path):

@@ -1,9 +1,8 @@
 """Answering `--limit`, `--epsilon` and `--mass`, and writing their witness as docs/mass-proofs.md specifies it."""
 
 from collections.abc import Callable, Hashable, Sequence
+from copy import deepcopy
 from functools import partial
-
-from flint import arb
 
 from verify.base.progress import Progress
 from verify.exact.balls import precision
@@ -22,28 +21,20 @@ _SPARE_BITS = 24  # of the checker's arithmetic, beyond the witness's
 State = Callable[[int], Hashable]
 
 
-def _ties(ties: Sequence[Tie], denominator: int, state: State, count: int) -> list[Answer]:
+def _ties(ties: Sequence[tuple[list[Hashable], Answer]], state: State, count: int) -> list[Answer]:
     position = {state(k): k for k in range(count if ties else 0)}
-    return [
-        {
-            "states": [position[own] for own in orders],
-            "orders": [spell(order, denominator) for order in orders.values()],
-            "coefficients": list(map(str, coefficients.values())),
-        }
-        for orders, coefficients in ties
-    ]
+    return [{"states": [position[own] for own in states], **deepcopy(terms)} for states, terms in ties]
 
 
-def _binary(ball: arb) -> str:
-    mantissa, exponent = (+ball).mid().man_exp()
-    return f"{mantissa}*2^{exponent}"
+def _terms(tie: Tie, denominator: int) -> Answer:
+    orders = [spell(order, denominator) for order in tie.orders.values()]
+    return {"orders": orders, "coefficients": list(map(str, tie.coefficients.values()))}
 
 
 def _vectors(witness: Callable[[], Witness], names: Sequence[str], state: State, count: int) -> Answer:
     vectors, number, bits = witness()
-    order, named = [number[state(k)] for k in range(count)], zip(names, vectors, strict=False)
-    with precision(bits):
-        spelled = {name: [_binary(own[k]) if k in own else None for k in order] for name, own in named}
+    order = [number[state(k)] for k in range(count)]
+    spelled = {name: list(map(own.get, order)) for name, own in zip(names, vectors, strict=False)}
     return {"bits": bits + _SPARE_BITS, **spelled}
 
 
@@ -57,7 +48,7 @@ class Stationary:
     def _limits(self) -> tuple[LeadingChain, list[Tie]]:
         chain = LeadingChain(self.process, self.ranking)
         ties = [solve_tie(chain, closed) for closed in chain.ties]
-        self._parts["limit"] = partial(_ties, ties, self.ranking.denominator)
+        self._parts["limit"] = partial(_ties, [([*tie.orders], _terms(tie, self.ranking.denominator)) for tie in ties])
         return chain, ties
 
     def _keep(self, part: str, found: Enclosed) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from verify.exact.rationals import divide
 from verify.kernel.rules.process import Process
 from verify.kernel.stationary.distribution import Answer, ChainAt, Shares, Vector, checked_epsilon
 from verify.kernel.stationary.epsilon import Epsilon
+from verify.kernel.theory.forest import Forest
 from verify.kernel.theory.ranking import Ranking
 from verify.search.stationary.mass import Absorbed
 
@@ -38,9 +40,24 @@ class Vectors(NamedTuple):
 
 
 class Witness(NamedTuple):
-    vectors: Vectors
+    vectors: list[dict[int, str]]
     number: dict[Hashable, int]  # of each state
-    bits: int  # that each entry needs
+    bits: int  # of each entry
+
+
+@dataclass
+class _Unspelled:
+    vectors: Vectors
+    number: dict[Hashable, int]
+    bits: int
+
+    def __call__(self) -> Witness:
+        with precision(self.bits):
+            spelled = [{k: "{}*2^{}".format(*(+x).mid().man_exp()) for k, x in own.items()} for own in self.vectors]
+        return Witness(spelled, self.number, self.bits)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return partial, (Witness, *self())  # flint's balls cannot be pickled
 
 
 class Enclosed(NamedTuple):
@@ -85,14 +102,20 @@ def _width(chain: ChainAt) -> int:
     return widest
 
 
+def _slowest(ranking: Ranking) -> float:
+    """The order in 1/ε of the longest wait for the first stable class of a closed class."""
+    forest, depth = Forest(ranking.parent), ranking.depth
+    goals = ((k, ranking.stable[own.closed][0]) for k, own in enumerate(ranking.classes) if own.closed is not None)
+    return float(divide(max(depth[k] - depth[forest.meet(k, goal)] for k, goal in goals), ranking.denominator))
+
+
 def _suits_floats(chain: ChainAt, epsilon: Epsilon) -> bool:
     """Whether the chain is wide, while its classes are few and the waits between them not too long."""
     count, places = len(chain.rows), places_of(epsilon)
     if count < _WIDE or len(chain.members) > min(_MAX_HUBS, count // 10):
         return False
-    stiffness = float(divide(chain.ranking.longest_wait(), chain.ranking.denominator)) * places
     # With ε near 1, play is slow to reach a class, and sweeps are many.
-    return stiffness <= _MAX_STIFFNESS and _width(chain) * min(1, 4 * places) >= _WIDE
+    return _slowest(chain.ranking) * places <= _MAX_STIFFNESS and _width(chain) * min(1, 4 * places) >= _WIDE
 
 
 def places_of(epsilon: Epsilon) -> float:
@@ -129,7 +152,7 @@ def enclose(
         return Enclosed(
             chain, vectors, shares, bits, partial(_found_in_full, process, ranking, text, with_waits, margin)
         )
-    return Enclosed(chain, vectors, shares, bits, partial(Witness, vectors, chain.number, for_witness))
+    return Enclosed(chain, vectors, shares, bits, _Unspelled(vectors, chain.number, for_witness))
 
 
 def _found_in_full(process: Process, ranking: Ranking, text: str, with_waits: bool, margin: int) -> Witness:

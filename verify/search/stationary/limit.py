@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from heapq import heappop, heappush
 from itertools import count, groupby
 from math import lcm
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
@@ -52,20 +52,25 @@ def _busy_part(
     return rows
 
 
-def _balance(rows: Rows[Exact], root: int, is_rational: bool) -> dict[int, Exact]:
+def _dense(rows: Rows[fmpq], core: list[int], root: int) -> dict[int, fmpq]:
+    """The masses of the states that are left beside the root, in units of the root's."""
+    # Each state's rates are made whole by a unit of its own, since a common one would be vast.
+    units = [fmpz(lcm(*(int(rate.q) for rate in rows[state].values()))) for state in core]
+    matrix, column = fmpz_mat(len(core), len(core)), {state: k for k, state in enumerate(core)}
+    for k, (state, unit) in enumerate(zip(core, units, strict=True)):
+        matrix[k, k] = (total(rows[state].values()) * unit).p
+        for target in rows[state].keys() - {root}:
+            matrix[column[target], k] = -(rows[state][target] * unit).p
+    entering, common = fmpq_mat([[rows[root].get(state, 0)] for state in core]).numer_denom()
+    solved = matrix.solve(entering).entries()
+    return {state: x * unit / common for state, x, unit in zip(core, solved, units, strict=True)}
+
+
+def _balance(rows: Rows[fmpq], root: int, is_rational: bool) -> dict[int, fmpq]:
     """The stationary masses of an irreducible chain with exact rates, in units of the root's."""
     reduction, masses = Reduction(rows, [root], leave_core=is_rational), {root: fmpq(1)}
-    if core := reduction.core:
-        # Each state's rates are made whole by a unit of its own, since a common one would be vast.
-        units = [fmpz(lcm(*(int(rate.q) for rate in rows[state].values()))) for state in core]
-        matrix, column = fmpz_mat(len(core), len(core)), {state: k for k, state in enumerate(core)}
-        for k, (state, unit) in enumerate(zip(core, units, strict=True)):
-            matrix[k, k] = (total(rows[state].values()) * unit).p
-            for target in rows[state].keys() - {root}:
-                matrix[column[target], k] = -(rows[state][target] * unit).p
-        entering, common = fmpq_mat([[rows[root].get(state, 0)] for state in core]).numer_denom()
-        solved = matrix.solve(entering).entries()
-        masses |= {state: x * unit / common for state, x, unit in zip(core, solved, units, strict=True)}
+    if reduction.core:
+        masses |= _dense(rows, reduction.core, root)
     reduction.spread(masses)
     return masses
 
@@ -77,9 +82,9 @@ class _Groups:
         self.group, self.members = list(range(count)), [[state] for state in range(count)]
         self.mass, self.is_rational = [fmpq(1)] * count, is_rational
 
-    def join(self, steps: list[tuple[int, int, Exact]]) -> None:
+    def join(self, steps: list[tuple[int, int, fmpq]]) -> None:
         """By all steps of one order. What flows into a group flows out, so they join groups in closed sets."""
-        rates: Rows[Exact] = defaultdict(dict)
+        rates: Rows[fmpq] = defaultdict(dict)
         for source, target, c in steps:
             if (a := self.group[source]) != (b := self.group[target]):
                 rates[a][b] = rates[a].get(b, 0) + self.mass[source] * c
@@ -97,13 +102,16 @@ class _Groups:
 def solve_tie(chain: LeadingChain, closed: int) -> Tie:
     ranking, barrier = chain.ranking, chain.ranking.barrier(closed)
     excesses = zip(ranking.classes, ranking.excess, strict=True)
-    orders = {own.root: x for own, x in excesses if own.closed == closed and x is not None and x <= barrier}
+    orders: dict[Hashable, Number] = {
+        own.root: x for own, x in excesses if own.closed == closed and x is not None and x <= barrier
+    }
     busy, root = _busy_part(chain, orders, barrier), ranking.classes[ranking.stable[closed][0]].root
     number = {state: k for k, state in enumerate(reached(busy.__getitem__, root))}
     by_order = defaultdict(list)
     for state, source in number.items():
         for target, term in busy[state].items():
-            by_order[orders[state] + term.r].append((source, number[target], term.c))
+            # A quotient of formulas adds, multiplies and divides as an fmpq does.
+            by_order[orders[state] + term.r].append((source, number[target], cast(fmpq, term.c)))
     groups = _Groups(len(number), is_rational=Formula not in map(type, chain.process.coefficients))
     for _, equal in groupby(sorted(by_order)):
         groups.join([step for order in equal for step in by_order[order]])
