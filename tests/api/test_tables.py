@@ -6,18 +6,18 @@ import shutil
 import subprocess
 import sys
 import time
-from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from typing import Annotated
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import verify
 from verify.api import table as solve
+from verify.base import release
+from verify.base.errors import LimitError, Remark
 from verify.base.markup import _MATHS, _SETTABLE
-from verify.kernel.sheets.entries import between, exact
+from verify.base.options import Option, options_of
 from verify.search.tables import cells
 
 HUNT = {"actions": ["Stag", "Hare"], "matrix": [["a", 0], [3, 2]]}
@@ -107,22 +107,6 @@ def test_every_standing_of_a_basin(tmp_path):
         assert [row.standing for row in verify.check(tmp_path / name).unproved] == [word]
 
 
-@given(st.fractions(), st.integers(-400, 400), st.fractions(0, 1), st.integers(2, 6))
-def test_bounds_round_outwards(value, power, share, places):
-    value *= Fraction(10) ** power
-    entry = between(str(value), str(value))
-    low, high = Fraction(Decimal(entry.low)), Fraction(Decimal(entry.high))
-    assert low <= value <= high <= low + abs(value) / 10**5
-    entry = between(str(share), str(share), places)
-    assert Fraction(entry.low) <= share <= Fraction(entry.high) <= Fraction(entry.low) + Fraction(1, 10**places)
-
-
-def test_a_long_formula_is_enclosed_on_the_right_side():
-    assert exact(f"2/5 - log(7)/{10**60}").text == "[0.399999, 0.4]"
-    assert exact(f"2/5 + log(7)/{10**60}").text == "[0.4, 0.400001]"
-    assert exact(f"a + log(7)/{10**60}").kind == "formula"
-
-
 def test_names_stay_text():
     table = verify.table("basin", AWKWARD, {"a_1": [4]}, start="9/10,1/10")
     assert lines(table)[0]["Limit"] == "'=1+1_%&|"
@@ -137,11 +121,11 @@ def test_names_stay_text():
     not (shutil.which("pdflatex") and subprocess.run(["kpsewhich", "booktabs.sty"], capture_output=True).stdout),
     reason="needs pdflatex with booktabs",
 )
-@pytest.mark.parametrize("count", [2, 50])
-def test_the_latex_compiles_alone_and_in_a_paper(tmp_path, count):
+@pytest.mark.parametrize(("count", "more"), [(2, ""), (2, ",graphicx"), (50, "")])
+def test_the_latex_compiles_alone_and_in_a_paper(tmp_path, count, more):
     title = AWKWARD["title"] + " ".join(c for c in map(chr, range(32, 0x2100)) if _SETTABLE.match(c) or c in _MATHS)
     verify.table("stable", AWKWARD | {"title": title}, {"a_1": ["1/0", "10^40", *range(count)]}, out=tmp_path)
-    packages = r"\usepackage[T1]{fontenc}\usepackage{array,booktabs,longtable}"
+    packages = r"\usepackage[T1]{fontenc}\usepackage{array,booktabs,longtable" + more + "}"
     (tmp_path / "paper.tex").write_text(
         rf"\documentclass{{article}}{packages}\begin{{document}}\input{{table}}\typeout{{after}}\end{{document}}"
     )
@@ -150,7 +134,8 @@ def test_the_latex_compiles_alone_and_in_a_paper(tmp_path, count):
             ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", name], cwd=tmp_path, capture_output=True
         )
         assert done.returncode == 0, done.stdout[-1000:]
-        assert b"\nafter" in done.stdout if name == "paper" else b"Overfull \\hbox" not in done.stdout
+        assert name == "table" or b"\nafter" in done.stdout
+        assert (name == "paper" and not more) or b"Overfull \\hbox" not in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -258,7 +243,7 @@ def test_stale_and_damaged_cells_are_not_reused(tmp_path, monkeypatch):
     (path,) = tmp_path.glob("certificates/*")
     path.write_bytes(path.read_bytes()[:100])
     assert [reused(), reused()] == [0, 1]
-    monkeypatch.setattr(solve, "release", lambda: "another")
+    monkeypatch.setattr(release, "digest", lambda: "another")
     assert reused() == 0
 
 
@@ -291,8 +276,8 @@ def test_a_batch_that_runs_out_of_time_is_finished_later(monkeypatch):
                 monkeypatch.setattr(cells, "BATCH_SECONDS", 100)
                 yield result
 
-    grid, source, rules = solve.read_grid("stable", HUNT, {"a": range(9)}, {}, {})
-    found = cells.answers(cells.Solver("stable", source, rules, False), dict(enumerate(grid.cells())), Cluster())
+    asked = solve.read_question("stable", HUNT, {"a": range(9)}, {}, {}, options_of(verify.stable))
+    found = cells.answers(cells.Solver(verify.stable, asked, False), dict(enumerate(asked.grid.cells())), Cluster())
     assert sorted(number for number, _ in found) == list(range(9))
 
 
@@ -327,10 +312,116 @@ def test_a_rule_that_lacks_the_captions_value_is_refused():
     assert [row.standing for row in table.rows] == ["refused", "exact"]
 
 
-def test_the_recorded_sampling_is_checked(tmp_path):
-    verify.table("basin", "example:golman", {"N": [10]}, samples=50, out=tmp_path)
-    assert verify.check(tmp_path).valid
-    manifest = json.loads((path := tmp_path / "table.json").read_text())
-    manifest["problem"]["options"]["seed"] = 7
-    path.write_text(json.dumps(manifest))
-    assert "sampled otherwise" in verify.check(tmp_path).reason
+def test_a_new_option_needs_no_edit_of_tables(tmp_path, monkeypatch):
+    def newer(game, rule: Annotated[str, Option("")], shout: Annotated[bool, Option("", kind=bool)] = False, **more):
+        heard.append(shout)
+        return verify.stable(game, rule, **more)
+
+    heard = []
+    monkeypatch.setattr(solve, "_function", lambda _: newer)
+    made = [verify.table("stable", HUNT, {"a": [4]}, shout=own, out=tmp_path) for own in (True, True, False)]
+    assert (heard, [table.reused for table in made], verify.check(tmp_path).valid) == ([True, False], [0, 1, 0], True)
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        ({"cells": [[["a", "a"], [0, 3]], [[3, 0], [2, 2]]]}, {}),
+        ({"matrix": [["a", 0, 1], [3, 2, 5]]}, {"zero_sum": True}),
+        ([["a", 0, 1], [3, 2, 5]], {"common": True, "costs": True}),
+        ("single.csv", {"common": True}),
+    ],
+)
+def test_cells_and_single_payoffs(run, game, options):
+    Path("single.csv").write_text(",L,R\nU,a,0\nD,3,2\n")
+    table = verify.table("stable", game, {"a": [4]}, rule="logit", out="out", **options)
+    assert table.to_json()["rows"][0]["result"] == verify.stable(game, "logit", set={"a": 4}, **options).to_json()
+    assert verify.check("out").reason is None
+
+
+def test_payoffs_that_look_like_cells_get_one_remark():
+    with pytest.warns(Remark, match="cells") as remarks:
+        verify.table("stable", {"payoffs": [[["a", "a"], [0, 5]], [[5, 0], [1, 1]]]}, {"a": [2, 3, 4]})
+    assert len(remarks) == 1
+
+
+@pytest.mark.parametrize("value", ["1-5", "12 - 4", "0.1-0.5", "1e-3-1e-1", "-3--1", "1–5"])
+def test_a_range_is_not_a_subtraction(value):
+    with pytest.raises(verify.InputError, match="looks like a range"):
+        verify.table("stable", HUNT, {"a": f"9,{value}"})
+
+
+def test_a_difference_stays_one():
+    table = verify.table("stable", HUNT, {"a": "1-1/100,(5-1),1e-5,-5"})
+    assert "refused" not in [row.standing for row in table.rows]
+    with pytest.raises(verify.InputError, match="a=1,2,3,4,5;"):
+        verify.table("stable", HUNT, {"a": "1-5"})
+
+
+@pytest.mark.parametrize(("accident", "raised"), [(MemoryError, LimitError), (KeyboardInterrupt, KeyboardInterrupt)])
+def test_an_accident_is_no_answer(tmp_path, monkeypatch, accident, raised):
+    def result(self, cell, usual=cells.Solver._result):
+        if cell.set["a"] == "5":
+            raise accident
+        return usual(self, cell)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(cells.Solver, "_result", result)
+        with pytest.raises(raised):
+            verify.table("stable", HUNT, {"a": [4, 5]}, out=tmp_path)
+    assert not (tmp_path / "table.json").exists()
+    table = verify.table("stable", HUNT, {"a": [4, 5]}, out=tmp_path)
+    assert (table.reused, [row.standing for row in table.rows]) == (1, ["exact", "exact"])
+
+
+@pytest.mark.parametrize("options", [{"start": ["1/5"] * 5}, {"dynamic": "imitate-best"}])
+def test_a_cell_that_ran_out_of_time_is_tried_again(tmp_path, options):
+    made = [verify.table("basin", "example:golman", {"N": [10]}, seconds=1e-9, out=tmp_path, **options) for _ in "12"]
+    assert made[1].reused == 0
+
+
+def test_a_reused_cell_keeps_its_sentences(tmp_path):
+    first, again = (verify.table("basin", HUNT, {"a": [4]}, start="1,0", out=tmp_path) for _ in "12")
+    assert (again.reused, again.to_json(), bool(again.rows[0].result.note)) == (1, first.to_json(), True)
+
+
+@pytest.mark.parametrize("name", ["table.tex", "table.md", "table.csv"])
+def test_a_later_run_loses_no_edit(tmp_path, name):
+    def go_on(values, **options):
+        verify.table("stable", HUNT, {"a": values}, rule="kmr", out=tmp_path, **options)
+        assert verify.check(tmp_path).cells == len(values)
+        return "Margin" in path.read_text(), [own.read_text() for own in sorted(tmp_path.glob("*earlier*"))]
+
+    path = tmp_path / name
+    go_on([7])
+    path.write_text(path.read_text().replace("Gap", "Margin"))
+    assert go_on([7, 8]) == go_on([7, 8, 9]) == (True, [])
+    edited = path.read_text()
+    with pytest.warns(Remark, match=f"{name} was edited"):
+        assert go_on([4], population=6) == (False, [edited])
+    path.write_text(in_the_body := path.read_text().replace("exact", "sure"))
+    with pytest.warns(Remark, match="table-earlier-2"):
+        assert go_on([4], population=6) == (False, [edited, in_the_body])
+
+
+def test_no_output_replaces_an_input_or_a_read_only_file(tmp_path):
+    verify.table("stable", HUNT, {"a": [4]}, out=tmp_path)
+    (game := tmp_path / "table.csv").write_text(text := ',L,R\nU,"a,1","0,2"\nD,"3,3","2,4"\n')
+    with pytest.raises(verify.InputError, match="it is an input"):
+        verify.table("stable", game, {"a": [5]}, out=tmp_path)
+    game.chmod(0o444)
+    with pytest.raises(verify.InputError, match="it is read-only"):
+        verify.table("stable", HUNT, {"a": [5]}, out=tmp_path)
+    (cell,) = tmp_path.glob("certificates/*")
+    assert game.read_text() == text
+    game.unlink()
+    cell.chmod(0o444)
+    verify.table("stable", HUNT, {"a": [5]}, out=tmp_path)
+    assert cell.exists()
+
+
+def test_pandas():
+    pytest.importorskip("pandas")
+    table = verify.table("basin", HUNT | {"actions": ["=S", "H"]}, {"a": [4, "1/0"]})
+    assert table.to_pandas()["Share of the starts that go to =S"].tolist() == [Fraction(1, 3), None]
+    assert table.to_pandas()[["a", "Standing"]].values.tolist() == [[4, "exact"], ["1/0", "refused"]]

@@ -1,28 +1,36 @@
 """`verify table`: answer each cell that is not yet known, and put the table together."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, cast
 
 from verify.api.calls import LocalWorkers, Scheduler, call, merged
 from verify.api.check import check
 from verify.api.table_result import Table
+from verify.base import release
 from verify.base.errors import InputError, brief
 from verify.base.files import Place, will_write
-from verify.base.options import Option
+from verify.base.options import Option, options_of
 from verify.base.parallel import Workers
 from verify.base.progress import Progress, tell
-from verify.kernel.rules.catalogue import RULES
-from verify.kernel.sheets.columns import Actions
-from verify.kernel.sheets.grid import GAME_OPTIONS, OPTIONS, Cell, Grid, actions_in
-from verify.kernel.sheets.rendering import RENDERINGS
-from verify.kernel.sheets.sheet import Row, sheet_of
-from verify.search.tables.asking import read_grid
-from verify.search.tables.cells import Done, Solver, answers, release
+from verify.games.documents import Reading
+from verify.games.readers import load
+from verify.kernel.certificate import digest
+from verify.kernel.sheets.body import Row, distinct, line_of, split_columns
+from verify.kernel.sheets.command import Json
+from verify.kernel.sheets.grid import Cell, Grid
+from verify.search.tables.asking import Asked, read_question
+from verify.search.tables.cells import Answer, Done, Solver, answers
+from verify.search.tables.columns import as_json, choose
 from verify.search.tables.folder import Folder, key_of
+from verify.views.table_files import RENDERINGS
+from verify.views.table_sheet import Sheet, sheet_of
+
+# A cell's file, where there is a folder and an answer, and its answer.
+Found = tuple[str | None, Done]
 
 
 @call()
@@ -45,7 +53,7 @@ def table(
     workers: LocalWorkers = None,
     scheduler: Scheduler = None,
     progress: Progress = tell,
-    **options: Any,
+    **options: object,
 ) -> Table:
     """The answers of `command`, "stable" or "basin", over a grid.
 
@@ -53,24 +61,61 @@ def table(
     and its certificates, from which a later call goes on. `progress` is called with a line of text for each cell. The
     other keywords are those of `verify.stable` or `verify.basin`.
     """
-    if not isinstance(command, str) or command not in OPTIONS:
-        raise InputError(f'the first argument is "stable" or "basin", not {brief(repr(command))}')
-    own = {name: options.pop(name) for name in ("set", *OPTIONS[command], *GAME_OPTIONS) if name in options}
-    parameters = merged(options.pop("with_", None), options)
-    return tabulate(command, game, vary, parameters, own, out, plot, Workers(workers, scheduler), progress)
+    ask, cluster = _function(command), Workers(workers, scheduler)
+    declared = options_of(ask) | options_of(Reading)
+    own = {name: options.pop(name) for name in declared if name in options}
+    if unfit := [name for name, value in own.items() if value is not None and not declared[name].in_cells]:
+        raise InputError(f"{unfit[0]} is an option of one answer, which a table does not take")
+    parameters = merged(cast(Json | None, own.pop("with_", None)), options)
+    asked = read_question(command, game, vary, parameters, own, declared)
+    grid, cells = asked.grid, asked.grid.cells()
+    first, problem = _first_problem(grid, cells)
+    if "payoffs" in grid.document:
+        with suppress(InputError):
+            load(game, set=first.set)  # which remarks on payoffs that look like cells
+    if plot is not None:
+        _check_plot(grid, plot, out)
+    folder = None if out is None else Folder(out)
+    found, reused = _answered(Solver(ask, asked, folder is not None), asked, cells, folder, cluster, progress)
+    rows = [Row(cell, done.result, done.refused) for cell, (_, done) in zip(cells, found, strict=True)]
+    if not any(row.result for row in rows):
+        raise _all_refused(cells[0], rows[0].refused)
+    progress("Writing the table")
+    shown = distinct(rows)
+    columns = choose(command, [row.result for row in shown if row.result], problem)
+    sheet = sheet_of(grid, shown, columns, [line_of(grid, columns, row, problem) for row in shown])
+    if folder:
+        _write(folder, grid, sheet, cells, found)
+    made = Table(_as_json(rows, sheet, asked), sheet, reused, list(asked.own_rules.values()))
+    if plot is not None:
+        progress("Drawing")
+        made.plot(plot)
+    return made
+
+
+def _function(command: object) -> Callable[..., Answer]:
+    match command:
+        case "stable":
+            from verify.api.stable import stable
+
+            return cast(Callable[..., Answer], stable)
+        case "basin":
+            from verify.api.basin import basin
+
+            return cast(Callable[..., Answer], basin)
+    raise InputError(f'the first argument is "stable" or "basin", not {brief(repr(command))}')
 
 
 def _all_refused(cell: Cell, why: object) -> InputError:
-    place = ", ".join(f"{name} = {brief(value)}" for name, value in cell.vary.items())
-    return InputError(f"every cell is refused. The first, with {place}: {why}")
+    return InputError(f"every cell is refused. The first, with {cell.place}: {why}")
 
 
-def _actions(grid: Grid, cells: Sequence[Cell]) -> Actions:
-    """From the first cell that can be read. If none can, the mistake is common to all."""
+def _first_problem(grid: Grid, cells: Sequence[Cell]) -> tuple[Cell, Json]:
+    """Of the first cell that can be read. If none can, the mistake is common to all."""
     errors = []
     for cell in cells:
         try:
-            return actions_in(grid.problem_of(cell))
+            return cell, grid.problem_of(cell)
         except InputError as error:
             errors.append(str(error))
     raise InputError(errors[0]) if len(set(errors)) == 1 else _all_refused(cells[0], errors[0])
@@ -84,74 +129,63 @@ def _check_plot(grid: Grid, plot: Place, out: Place | None) -> None:
         will_write(plot)
 
 
-def _is_about(document: dict[str, Any], grid: Grid, cell: Cell) -> bool:
-    """A rule's defaults are in the problem, but not in the cell's key."""
+def _is_final(document: Json, answer: Json, asked: Asked, cell: Cell) -> bool:
+    """Whether a stored cell is what a new run would give. An unfinished answer may be owed to the time limit."""
+    command = asked.grid.command
+    if command.status(answer) not in ("proved", "statistical") or command.is_partial(answer):
+        return False
+    if (rule := asked.own_rules.get(str(cell.options.get("rule")))) is None:
+        return True
+    # A user's rule, and its defaults, can change in ways that no digest of its file shows.
     with suppress(InputError):
-        return bool(document["problem"] == grid.problem_of(cell))
+        return document["problem"] == asked.grid.problem_of(cell) and bool(check(document, rule))
     return False
 
 
-def _earlier(folder: Folder, key: str, rule: Any, grid: Grid, cell: Cell) -> tuple[str, Done] | None:
-    """A user's `rule` can change in ways that no digest of its file shows, so its certificates are checked again."""
-    for name, document in folder.stored(key):
-        if rule is None or (_is_about(document, grid, cell) and check(document, rule)):
-            return name, Done(document.get("claim") or document["result"])
-    return None
-
-
-def tabulate(
-    command: str,
-    game: Any,
-    vary: Any,
-    parameters: Mapping[str, Any],
-    options: Mapping[str, Any],
-    out: Place | None,
-    plot: Place | None,
-    cluster: Workers,
-    progress: Progress,
-) -> Table:
-    grid, source, rules = read_grid(command, game, vary, parameters, options)
-    cells = grid.cells()
-    actions = _actions(grid, cells)
-    if plot is not None:
-        _check_plot(grid, plot, out)
-    folder = None if out is None else Folder(out)
-    shared = key_of(release(), command, grid.document, str(getattr(source, "noise", 0)))
+def _answered(
+    solver: Solver, asked: Asked, cells: Sequence[Cell], folder: Folder | None, cluster: Workers, progress: Progress
+) -> tuple[list[Found], int]:
+    """For each cell, and how many distinct ones came from an earlier run."""
+    source = repr(asked.source) if isinstance(asked.source, dict) else str(getattr(asked.source, "noise", 0))
+    shared = key_of(release.digest(), asked.grid.command.name, asked.grid.document, source, asked.options)
     keys = [key_of(shared, cell.set, cell.parameters, cell.options) for cell in cells]
-    found: dict[str, tuple[str | None, Done]] = {}
+    found: dict[str, Found] = {}
     todo = {}
     for key, number in {key: number for number, key in enumerate(keys)}.items():
-        rule = cells[number].options.get("rule")
-        if folder and (
-            known := _earlier(folder, key, None if rule in RULES else rules.get(rule or ""), grid, cells[number])
-        ):
-            found[key] = known
-            progress(f"Reading the cells of an earlier run: {len(found):,}")
+        for name, document, answer in folder.stored(key) if folder else ():
+            if _is_final(document, answer, asked, cells[number]):
+                found[key] = name, Done(answer)
+                progress(f"Reading the cells of an earlier run: {len(found):,}")
+                break
         else:
             todo[number] = cells[number]
     reused, total = len(found), len(found) + len(todo)
     with cluster.started(progress) if todo else nullcontext():
         began = time.monotonic()
         progress(f"{reused:,} of {total:,} cells")
-        for number, done in answers(Solver(command, source, rules, folder is not None), todo, cluster):
-            name = folder.keep(keys[number], done) if folder and done.result else None
-            found[keys[number]] = name, Done(done.result, done.refused)
+        for number, done in answers(solver, todo, cluster):
+            file = folder.keep(keys[number], done) if folder and done.result else None
+            found[keys[number]] = file, Done(done.result, done.refused)
             left = (time.monotonic() - began) * (total - len(found)) / (len(found) - reused)
             progress(f"{len(found):,} of {total:,} cells; about {timedelta(seconds=round(left))} to go")
-    rows = [Row(cell, *found[key][1][:2]) for cell, key in zip(cells, keys, strict=True)]
-    if not any(row.result for row in rows):
-        raise _all_refused(cells[0], rows[0].refused)
-    progress("Writing the table")
-    sheet = sheet_of(grid, rows, actions)
-    if folder:
-        entries = [
-            {"vary": row.cell.vary, "file": found[key][0], "refused": row.refused}
-            for row, key in zip(rows, keys, strict=True)
-        ]
-        folder.finish(grid.problem, entries, {name: render(sheet) for name, render in RENDERINGS.items()})
-    standings = {tuple(entry.text for entry in line.entries[: sheet.axes]): line.standing for line in sheet.lines}
-    files = {name: rule for name, rule in rules.items() if isinstance(rule, str) and name not in RULES}
-    answer = [
+    return [found[key] for key in keys], reused
+
+
+def _write(folder: Folder, grid: Grid, sheet: Sheet, cells: Sequence[Cell], found: Sequence[Found]) -> None:
+    rows: list[Json] = [
+        {"vary": cell.vary, "file": file} if file else {"vary": cell.vary, "refused": done.refused}
+        for cell, (file, done) in zip(cells, found, strict=True)
+    ]
+    files = {name: render(sheet) for name, render in RENDERINGS.items()}
+    is_long = r"\begin{longtable}" in files["table.tex"]
+    wording = digest([sheet.caption, sheet.headings, sheet.notes, split_columns(sheet.lines), is_long])
+    folder.finish({"problem": grid.problem, "columns": as_json(sheet.columns)}, rows, files, wording)
+
+
+def _as_json(rows: Sequence[Row], sheet: Sheet, asked: Asked) -> list[Json]:
+    standings = {tuple(own.text for own in line.entries[: len(sheet.axes)]): line.standing for line in sheet.lines}
+    files = {name: rule for name, rule in asked.own_rules.items() if isinstance(rule, str)}
+    return [
         {
             "vary": {name: files.get(value, value) for name, value in cell.vary.items()},
             "standing": standings[cell.shown],
@@ -160,8 +194,3 @@ def tabulate(
         }
         for cell, result, refused in rows
     ]
-    made = Table(answer, sheet, reused, [rule for name, rule in rules.items() if name not in RULES])
-    if plot is not None:
-        progress("Drawing")
-        made.plot(plot)
-    return made

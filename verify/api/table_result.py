@@ -1,16 +1,17 @@
 """What `verify.table` returns."""
 
-import os
-from html import escape
-from typing import Any
+from typing import TYPE_CHECKING
 
 from verify.api.calls import call
 from verify.api.results import Result
-from verify.base.errors import printable
-from verify.kernel.sheets import rendering
-from verify.kernel.sheets.sheet import Sheet, with_footnotes
+from verify.base.errors import InputError, printable
+from verify.base.files import Place
+from verify.kernel.sheets.command import Json
+from verify.views import table_files
+from verify.views.table_sheet import Sheet
 
-MAX_LINES_SHOWN = 1000
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Table(Result):
@@ -18,21 +19,31 @@ class Table(Result):
 
     view = "tables.answer"
 
-    def __init__(self, rows: list[dict[str, Any]], sheet: Sheet, reused: int, own_rules: list[Any]) -> None:
+    def __init__(self, rows: list[Json], sheet: Sheet, reused: int, own_rules: list[object]) -> None:
         """So many cells were `reused` from an earlier run. `own_rules` are those that `check` must be given."""
         super().__init__({"rows": rows}, sheet)
         self._sheet, self.reused, self.own_rules = sheet, reused, own_rules
 
     def to_latex(self) -> str:
-        return rendering.latex(self._sheet)
+        return table_files.latex(self._sheet)
 
     def to_markdown(self) -> str:
-        return rendering.markdown(self._sheet)
+        return table_files.markdown(self._sheet)
 
     def to_csv(self) -> str:
-        return rendering.comma_separated(self._sheet)
+        return table_files.comma_separated(self._sheet)
 
-    def plot(self, path: str | os.PathLike[str]) -> None:
+    def to_pandas(self) -> "DataFrame":
+        """With the columns of the CSV file. A rational number is a Fraction, and a blank is None."""
+        try:
+            from pandas import DataFrame
+        except ImportError:
+            raise InputError("to_pandas needs pandas. To add it, run: pip install pandas") from None
+        with call():
+            titles, rows = table_files.records(self._sheet)
+        return DataFrame(rows, columns=titles, dtype=object)
+
+    def plot(self, path: Place) -> None:
         """Draw the table against its numeric axis with the most values, to a .pdf, .svg or .png file."""
         from verify.views.plots.tables import draw
 
@@ -44,14 +55,6 @@ class Table(Result):
         return f"Written to {printable(folder)}: table.tex, table.md, table.csv and the cells.{reused}"
 
     def _repr_html_(self) -> str:
-        def tagged(tag: str, *texts: str) -> str:
-            # A notebook reads what stands between two dollar signs as mathematics, unless a tag parts them.
-            return "".join(f"<{tag}>{escape(printable(own)).replace('$', '<span>$</span>')}</{tag}>" for own in texts)
+        from verify.views.tables import as_html
 
-        sheet, (standings, notes) = self._sheet, with_footnotes(self._sheet)
-        rows = [tagged("th", *(column.title for column in sheet.columns), "Standing")]
-        for line, word in zip(sheet.lines[:MAX_LINES_SHOWN], standings, strict=False):
-            rows.append(tagged("td", *(entry.text for entry in line.entries), word))
-        more = [f"{len(sheet.lines) - MAX_LINES_SHOWN:,} more lines are in `rows`."] * (len(sheet.lines) >= len(rows))
-        body = "".join(f"<tr>{row}</tr>" for row in rows)
-        return f"<table>{tagged('caption', sheet.caption)}{body}</table>{tagged('p', *more, *notes)}"
+        return as_html(self._sheet)

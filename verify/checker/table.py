@@ -1,42 +1,95 @@
-"""Checking a folder of `verify table`: each certificate, that it answers its row, and that the files say just that."""
+"""Checking a table: each cell's certificate, that it answers its row, and that the three bodies say just that."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import zip_longest
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple, cast
 
-from verify.base.errors import InputError, Rejected, at, brief, require
-from verify.base.files import read_text
+from verify.base.errors import InputError, Rejected, brief, require
+from verify.base.options import options_of
 from verify.base.progress import Progress
-from verify.checker.stability import check_stability, read_rule
-from verify.exact.values import read_value
-from verify.kernel.certificate import BASIN, MANIFEST, TABLE, fields, listed, parse_json, same
-from verify.kernel.rules.kind import Kind
-from verify.kernel.sheets.grid import GAME_OPTIONS, OPTIONS, Cell, Grid, actions_in
-from verify.kernel.sheets.rendering import RENDERINGS
-from verify.kernel.sheets.sheet import REFUSED, Row, sheet_of
-from verify.kernel.theory.problem import STABLE
+from verify.checker.frames import MARKUPS
+from verify.exact.values import are_equal, read_value
+from verify.games.documents import Reading
+from verify.kernel.certificate import fields, listed, mapping, parse_json, same, strings, typed
+from verify.kernel.sheets.body import BODIES, REFUSED, Line, Row, line_of, split_columns
+from verify.kernel.sheets.command import Command, Json
+from verify.kernel.sheets.entries import Column
+from verify.kernel.sheets.grid import TABLE, Axis, Cell, Grid, TableProblem
 
 _FILE = re.compile(r"(certificates|unproved)/[0-9a-z-]+\.json")
-# What a file of the wrong shape raises. Nothing is accepted on the strength of it.
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration, RecursionError)
+PARTIAL = "partly undecided"
+
+# The text of one of the folder's files.
+Read = Callable[[str], str]
+# Checks a cell's certificate, and gives its problem, as this release writes it, and what was trusted.
+Confirm = Callable[[object, Cell], tuple[Json, list[str]]]
 
 
-def _read_grid(problem: Any, own: Mapping[str, Kind]) -> Grid:
-    command, *_, options, axes = fields(problem, "problem", "command", "game", "set", "parameters", "options", "vary")
-    fields(options, "problem.options", *OPTIONS[command], *GAME_OPTIONS)
-    vary = dict(fields(axis, "an axis", "name", "values") for axis in listed(axes, "problem.vary"))
-    require(len(vary) == len(axes) > 0, "problem.vary must name each axis once")
-    for values in vary.values():
-        require(listed(values, "an axis") and all(type(own) is str and own for own in values), "an axis needs texts")
-    rules = filter(None, vary.get("rule", [options["rule"]])) if command == "stable" else ()
-    return Grid(problem, {name: read_rule(name, own.get(name)) for name in rules})
+class Checked(NamedTuple):
+    """Of so many `cells`, the `unproved` come with their standing. A `vacuous` one may have an empty outcome."""
+
+    columns: list[Column]
+    cells: int
+    unproved: list[tuple[Cell, str]]
+    vacuous: list[Cell]
+    trusted: list[str]
 
 
-def _same_problem(stated: Any, expected: Any, place: str, is_value: bool = False) -> None:
-    """Another release of sympy may spell a payoff otherwise."""
+def _need_texts(item: object, place: str, may_be_null: bool = False) -> None:
+    if isinstance(item, list):
+        for own in item:
+            _need_texts(own, place, may_be_null)
+    else:
+        require(type(item) is str or (may_be_null and item is None), f"{place} must hold texts, or lists of them")
+
+
+def read_problem(given: object) -> TableProblem:
+    """Which options there are depends on the command, so `read_grid` tests those."""
+    command, game, axes, values, parameters, options = fields(
+        given, "problem", "command", "game", "vary", set={}, parameters={}, options={}
+    )
+    for key, own in mapping(game, "problem.game").items():
+        # The reader of game files forgives capitals and spaces, under which a key could go unnoticed here.
+        require(key == key.strip().lower() != "description", f"problem.game has the unknown key {brief(key)}")
+        _need_texts(own, f"problem.game.{key}")
+    for key, own in mapping(parameters, "problem.parameters").items():
+        _need_texts(own, f"problem.parameters.{brief(key)}", may_be_null=isinstance(own, list))
+    pairs = [fields(axis, "an axis", "name", "values") for axis in listed(axes, "problem.vary")]
+    vary = [Axis(name=typed(name, str, "an axis's name"), values=strings(own, "an axis")) for name, own in pairs]
+    require(len({axis["name"] for axis in vary}) == len(vary) > 0, "problem.vary must name each axis once")
+    require(all(axis["values"] and all(axis["values"]) for axis in vary), "an axis lacks a value")
+    return TableProblem(
+        command=typed(command, str, "problem.command"),
+        game=mapping(game, "problem.game"),
+        set={key: typed(own, str, "a value of problem.set") for key, own in mapping(values, "problem.set").items()},
+        parameters=dict(mapping(parameters, "problem.parameters")),
+        options=dict(mapping(options, "problem.options")),
+        vary=vary,
+    )
+
+
+def read_grid(problem: TableProblem, command: Command) -> Grid:
+    kinds = {name: own.kind for name, own in options_of(Reading).items() if name != "set"}
+    kinds |= {name: bool if own is False else str for name, own in command.defaults.items()}
+    for name, value in problem["options"].items():
+        place = f"problem.options.{brief(name)}"
+        require(name in kinds, f"problem.options has the unknown key {brief(name)}")
+        if kinds[name] in (bool, int):
+            typed(value, kinds[name], place)
+        elif kinds[name] is list or type(value) is not str:
+            strings(value, place)
+    return Grid(problem, command)
+
+
+def read_columns(given: object) -> list[Column]:
+    pairs = (fields(own, "a column", "key", of="") for own in listed(given, "columns"))
+    return [Column(typed(key, str, "a column's key"), typed(of, str, "what a column is of")) for key, of in pairs]
+
+
+def _same_problem(stated: object, expected: object, place: str, is_value: bool = False) -> None:
+    """Another release may spell a payoff otherwise."""
     if stated == expected:
         return
     if isinstance(expected, dict):
@@ -46,120 +99,87 @@ def _same_problem(stated: Any, expected: Any, place: str, is_value: bool = False
     elif isinstance(expected, list):
         for k, own in enumerate(listed(stated, place, len(expected))):
             _same_problem(own, expected[k], f"{place}[{k}]", is_value)
-    elif not (is_value and type(stated) is type(expected) is str and read_value(stated) == read_value(expected)):
+    elif not (is_value and type(stated) is type(expected) is str and _are_equal(stated, expected)):
         raise Rejected(f"its {place} is {brief(repr(stated))}, but the table asks about {brief(repr(expected))}")
 
 
-def _proved(grid: Grid, cell: Cell, problem: dict[str, Any], document: Any) -> tuple[Any, list[str]]:
-    kind, stated, claim, witness = fields(document, "the certificate", "format", "problem", "claim", "witness")
-    same(kind, STABLE if grid.command == "stable" else BASIN, "its format")
-    _same_problem(stated, problem, "problem")
-    if grid.command == "stable":
-        trusted = check_stability(stated, claim, witness, grid.kinds.get(cell.options["rule"])).trusted
-        require(cell.options["method"] in ("auto", claim["method"]), "its answer is by another method")
-        return claim, trusted
-    from verify.checker.basin import check_basin  # which needs python-flint
-
-    return claim, check_basin(stated, claim, witness)["trusted"]
+def _are_equal(*texts: str) -> bool:
+    return are_equal(*(read_value(text, any_length=True) for text in texts))
 
 
-def _unproved(cell: Cell, problem: dict[str, Any], document: Any) -> Any:
+def _unproved(command: Command, problem: Json, document: object) -> Json:
     """Only that it is about this row, and does not pass for proved."""
     stated, result = fields(document, "the file", "problem", "result")
     _same_problem(stated, problem, "problem")
-    statuses = ("statistical",) if problem.get("start") is None else ("numerical", "undecided")
-    require("dynamic" in problem and result["status"] in statuses, "an answer that is proved needs a certificate")
-    require(result["dynamic"] == cell.options["dynamic"], "its answer is about another dynamic")
-    _same_problem(result["parameters"], problem["parameters"], "result.parameters", is_value=True)
-    require(("start" in result) == (problem["start"] is not None), "its answer is to another question")
-    if result["status"] == "statistical":
-        asked = [
-            cell.options["samples"] or result["samples"],
-            cell.options["seed"],
-            read_value(str(cell.options["confidence"])),
-        ]
-        require(
-            asked == [result["samples"], result["seed"], read_value(result["confidence"])], "it was sampled otherwise"
-        )
-    return result
+    answer = mapping(result, "result")
+    require(command.may_lack_certificate(answer, problem), "it needs a certificate, or answers another question")
+    _same_problem(answer["parameters"], problem["parameters"], "result.parameters", is_value=True)
+    return answer
 
 
-def _compare(name: str, stated: str, expected: str) -> None:
-    for number, (own, right) in enumerate(zip_longest(stated.rstrip("\n").split("\n"), expected[:-1].split("\n")), 1):
+@contextmanager
+def _within(place: str) -> Iterator[None]:
+    try:
+        yield
+    except (Rejected, InputError) as error:
+        raise Rejected(f"{place}: {error}") from None
+
+
+def _check_text(name: str, stated: str, lines: list[Line]) -> None:
+    with _within(name):
+        parts = MARKUPS[name].parts(stated)
+    for number, (own, right) in enumerate(zip_longest(parts.body, BODIES[name](lines)), len(parts.before) + 1):
         if own != right:
-            start = max(
-                0, next((k for k, (a, b) in enumerate(zip(own or "", right or "", strict=False)) if a != b), 0) - 30
-            )
-            found, due = ("nothing" if text is None else repr(text[start : start + 70]) for text in (own, right))
+            first = next(k for k, (a, b) in enumerate(zip_longest(own or "\n", right or "")) if a != b)
+            start = max(0, first - 30)
+            found, due = ("nothing" if line is None else repr(line[start : start + 70]) for line in (own, right))
             raise Rejected(f"line {number} of {name} has {found}, but the cells give {due}")
+    # After the entries comes the standing, and in CSV also the confidence and the remark.
+    more = sum(split_columns(lines)) + 3 if name == "table.csv" else 1
+    with _within(name):
+        MARKUPS[name].check_frame(parts, len(lines[0].entries) + more)
 
 
-def _text(folder: Path, name: str) -> str:
-    with at(name):
-        require((folder / name).is_file(), f"{name} is missing")
-        return read_text(folder / name)
-
-
-def _check(folder: Path, manifest: Any, own: Sequence[Kind], progress: Progress) -> dict[str, Any]:
-    require(manifest["format"] == TABLE, f"this release reads {TABLE}, not {brief(manifest['format'])}")
-    _, problem, stated = fields(manifest, "table.json", "format", "problem", "rows")
-    grid = _read_grid(problem, {kind.name: kind for kind in own})
-    require(
-        len(listed(stated, "rows")) == grid.size, f"table.json has {len(stated)} rows, but its grid has {grid.size}"
-    )
-    rows, unproved, actions = [], [], None
+def check_table(manifest: object, grid: Grid, read: Read, confirm: Confirm, progress: Progress) -> Checked:
+    """`grid` is that of the manifest's problem. Raises Rejected, or says what was confirmed."""
+    kind, _, given, stated, written = fields(manifest, "table.json", "format", "problem", "columns", "rows", written={})
+    same(kind, TABLE, "format")
+    strings(list(mapping(written, "written").values()), "written")
+    columns, entries, command = read_columns(given), listed(stated, "rows"), grid.command
+    require(len(entries) == grid.size, f"table.json has {len(entries)} rows, but its grid has {grid.size}")
+    lines, unproved, vacuous = [], [], []
     trusted: dict[str, None] = {}
-    seen: dict[tuple[Any, ...], tuple[Any, Any]] = {}
-    for number, (cell, entry) in enumerate(zip(grid.cells(), stated, strict=True), 1):
+    seen: dict[tuple[str, ...], tuple[str, str]] = {}
+    for number, (cell, entry) in enumerate(zip(grid.cells(), entries, strict=True), 1):
         progress(f"Checking cell {number:,} of {grid.size:,}")
-        place = ", ".join(f"{name} = {brief(value)}" for name, value in cell.vary.items())
-        try:
-            vary, name, why = fields(entry, "its entry", "vary", "file", REFUSED)
+        with _within(f"row {number} ({cell.place})"):
+            vary, *rest = fields(entry, "its entry", "vary", file="", refused="")
             same(vary, cell.vary, "vary")
-            require(type(why) is str and why if name is None else why is None, "it needs a file or a refusal")
+            name, why = strings(rest, "its file or refusal")
+            require(bool(name) != bool(why), "it needs a file or a refusal")
             if cell.shown in seen:
                 require(seen[cell.shown] == (name, why), "it differs from an earlier row with the same question")
                 continue
-            if name is None:
-                result = None
+            seen[cell.shown] = name, why
+            if why:
+                lines.append(line_of(grid, columns, Row(cell, None, why), {}))
+                unproved.append((cell, REFUSED))
+                continue
+            require(_FILE.fullmatch(name), f"{brief(name)} is no name of a cell's file")
+            problem, document = grid.problem_of(cell), parse_json(read(name))
+            if name.startswith("certificates/"):
+                certified, more = confirm(document, cell)
+                _same_problem(certified, problem, "problem")
+                answer = cast(Mapping[str, Json], document)["claim"]
+                trusted |= dict.fromkeys(more)
             else:
-                require(_FILE.fullmatch(name), f"{brief(name)} is no name of a cell's file")
-                expected, document = grid.problem_of(cell), parse_json(_text(folder, name))
-                actions = actions_in(expected)
-                if name.startswith("certificates/"):
-                    result, more = _proved(grid, cell, expected, document)
-                    trusted |= dict.fromkeys(more)
-                else:
-                    result = _unproved(cell, expected, document)
-        except (Rejected, InputError) as error:
-            raise Rejected(f"row {number} ({place}): {error}") from None
-        seen[cell.shown] = name, why
-        rows.append(Row(cell, result, why))
-        if name is None or name.startswith("unproved/"):
-            values = {key: value for key, value in cell.vary.items() if key not in cell.idle}
-            unproved.append({"vary": values, "standing": result["status"] if result else REFUSED})
-    if actions is None:
-        raise Rejected("no row has an answer")
-    sheet = sheet_of(grid, rows, actions)
-    for name, render in RENDERINGS.items():
-        _compare(name, _text(folder, name), render(sheet))
-    counts = Counter(row["standing"] for row in unproved)
-    rest = f" Without a certificate, and so not proved: {', '.join(f'{n:,} {word}' for word, n in counts.items())}."
-    return {
-        "problem": f"{sheet.caption} {sheet.notes[0]}",
-        "claim": f"{len(rows) - len(unproved):,} of the {len(rows):,} cells are proved by their certificates, and"
-        f" {', '.join(RENDERINGS)} say what the cells do.{rest * bool(unproved)}",
-        "trusted": list(trusted),
-        "cells": len(rows),
-        "unproved": unproved,
-    }
-
-
-def check_table(folder: Path, own: Sequence[Kind], progress: Progress) -> dict[str, Any]:
-    """Raises Rejected, or returns the problem, the claim, what was trusted, and the cells that are not proved."""
-    try:
-        return _check(folder, parse_json(_text(folder, MANIFEST)), own, progress)
-    except InputError:
-        raise
-    except _MALFORMED as error:
-        raise Rejected(f"table.json or a cell's file is malformed ({type(error).__name__}: {brief(error)})") from None
+                answer = _unproved(command, problem, document)
+            lines.append(line_of(grid, columns, Row(cell, answer), problem))
+            if (status := command.status(answer)) != "proved" or command.is_partial(answer):
+                unproved.append((cell, PARTIAL if status == "proved" else status))
+            if command.may_be_vacuous(answer):
+                vacuous.append(cell)
+    require(any(line.standing != REFUSED for line in lines), "no row has an answer")
+    for name in BODIES:
+        _check_text(name, read(name), lines)
+    return Checked(columns, len(lines), unproved, vacuous, [*trusted, "verify.kernel.sheets"])

@@ -2,13 +2,78 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
 
 from verify.api.checking import Words
+from verify.base.errors import at, brief, require
+from verify.base.files import read_text
 from verify.base.progress import Progress
-from verify.checker.table import check_table
-from verify.kernel.rules.catalogue import ALL, find_rule
+from verify.checker.table import Confirm, check_table, read_grid, read_problem
+from verify.kernel.certificate import MANIFEST, fields, mapping, opened, parse_json
+from verify.kernel.sheets.command import Command, Json
+from verify.kernel.sheets.grid import Cell, TableProblem
+from verify.views import table_words
+
+
+def _stable(problem: TableProblem, rules: Sequence[object]) -> tuple[Command, Confirm]:
+    from verify.api.checking.stable import checked
+    from verify.checker.stability import read_rule
+    from verify.kernel.rules.catalogue import find_rule
+    from verify.kernel.sheets.stable import Stable
+
+    own = {kind.name: kind for kind in map(find_rule, rules)}
+    varied = [axis["values"] for axis in problem["vary"] if axis["name"] == "rule"]
+    names = varied[0] if varied else [problem["options"].get("rule", find_rule(None).name)]
+    kinds = {str(name): read_rule(name, own.get(str(name))) for name in names}
+
+    def confirm_cell(document: object, cell: Cell) -> tuple[Json, list[str]]:
+        found = checked(opened(document), own.get(str(cell.options.get("rule"))))
+        return found.problem.to_json(), found.trusted
+
+    return Stable({} if "transitions" in problem["game"] else kinds), confirm_cell
+
+
+def _basin(problem: TableProblem, rules: Sequence[object]) -> tuple[Command, Confirm]:
+    from verify.api.checking.basin import verified
+    from verify.kernel.sheets.basin import Basin
+
+    def confirm_cell(document: object, cell: Cell) -> tuple[Json, list[str]]:
+        found = verified(opened(document))
+        return found.problem.to_json(), found.trusted
+
+    return Basin(), confirm_cell
+
+
+# Only the checker of the table's own command is loaded.
+_COMMANDS = {"stable": _stable, "basin": _basin}
 
 
 def confirm(folder: Path, rules: Sequence[object], progress: Progress) -> Words:
-    return cast(Words, check_table(folder, [find_rule(rule) for rule in rules if rule != ALL], progress))
+    def read(name: str) -> str:
+        require((folder / name).is_file(), f"{name} is missing")
+        with at(name):
+            return read_text(folder / name)
+
+    manifest = mapping(parse_json(read(MANIFEST)), MANIFEST)
+    _, version = fields(manifest.get("format"), "format", "name", "version")
+    require(type(version) is int and version in (1, 2), f"this release reads versions 1 and 2, not {brief(version)}")
+    if is_old := version == 1:
+        from verify.search.migration import table as migration
+
+        manifest = migration.migrate(manifest)
+    problem = read_problem(manifest.get("problem"))
+    require(problem["command"] in _COMMANDS, f"problem.command must be {' or '.join(_COMMANDS)}")
+    command, confirm_cell = _COMMANDS[problem["command"]](problem, rules)
+    grid = read_grid(problem, command)
+    if is_old:
+        manifest = migration.with_columns(manifest, grid, read)
+    checked = check_table(manifest, grid, read, confirm_cell, progress)
+    return Words(
+        problem=table_words.restated(grid),
+        claim=table_words.confirmed(grid, checked),
+        trusted=checked.trusted,
+        cells=checked.cells,
+        unproved=[
+            {"vary": {key: own for key, own in cell.vary.items() if key not in cell.idle}, "standing": standing}
+            for cell, standing in checked.unproved
+        ],
+    )

@@ -1,4 +1,4 @@
-"""Version 1 of the format `eqverify/table`: what a table asks and what its files say, for maker and checker alike.
+"""The format `eqverify/table`: what a table asks, and the body that follows from its cells. See docs/tables.md.
 
-Stored tables are compared with this text for text, so it uses nothing of `display`. Other wording is a new version.
+Stored bodies are compared with this text for text. Captions, headings and notes are wording, and are in `views`.
 """

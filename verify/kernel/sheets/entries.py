@@ -27,6 +27,13 @@ class Entry(NamedTuple):
     high: str = ""
 
 
+class Column(NamedTuple):
+    """`key` says what it holds. Some are `of` a class, a limit or a dynamic."""
+
+    key: str
+    of: str = ""
+
+
 def typed(text: str) -> Entry:
     """A value as the user gave it."""
     return Entry(text, NUMBER if _NUMBER.fullmatch(text) and len(text) <= 2 * MAX_FRACTION else TEXT)

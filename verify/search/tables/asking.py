@@ -2,117 +2,172 @@
 
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from numbers import Integral, Real
-from typing import Any
+from typing import NamedTuple, cast
 
 from verify.base.errors import InputError, at, brief
+from verify.base.options import Option
 from verify.exact.expressions import split_at_commas
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text
-from verify.games.arrays import rows_of
-from verify.games.options import assumptions_in
+from verify.games.documents import Reading, fields_of
+from verify.games.options import Options, assumptions_in
 from verify.games.readers import load, read_document
-from verify.games.readers.documents import from_document
 from verify.kernel.rules.catalogue import ALL, RULES, find_rule
 from verify.kernel.rules.kind import Kind
-from verify.kernel.sheets.grid import GAME_OPTIONS, MAX_CELLS, OPTIONS, Grid
+from verify.kernel.sheets.command import Command, Json
+from verify.kernel.sheets.grid import MAX_CELLS, Axis, Grid, TableProblem
+from verify.search.tables.documents import in_texts, texts
+
+_NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_RANGE = re.compile(rf"({_NUMBER})\s*[-−–—]\s*({_NUMBER})")
 
 
-def _texts(value: Any) -> Any:
-    """A text, or a list of them."""
-    items = None if isinstance(value, str) else rows_of(value)
-    return None if value is None else as_text(value) if items is None else list(map(_texts, items))
+class Asked(NamedTuple):
+    """`source` is the game as its cells load it, and `options` are those that only say how a cell is answered.
+
+    `own_rules` has the user's rules by name, as they were given.
+    """
+
+    grid: Grid
+    source: object
+    options: dict[str, object]
+    own_rules: dict[str, object]
 
 
-def _option(name: str, value: Any) -> Any:
-    with at(f"--{name}"):
+def _plain(name: str, value: object, option: Option) -> object:
+    """As JSON. What does not fit the option is left for the command to refuse."""
+    with at(option.flag or f"--{name.replace('_', '-')}"):
         if name == "assume":
             return assumptions_in(value)
-        if name in ("costs", "resistances", "explain", "limit", "radius"):
+        if option.kind is bool:
             return bool(value)
-        if name in ("round", "samples", "seed", "digits", "seconds") and isinstance(value, Real):
+        if option.kind in (int, float) and isinstance(value, Real):
             return value if isinstance(value, bool) else int(value) if isinstance(value, Integral) else float(value)
-        return _texts(value)
+        return [value] if option.kind is list and isinstance(value, str) else texts(value)
 
 
-def _values(given: Any) -> list[Any]:
+def _listed(given: object) -> list[object]:
     if isinstance(given, str):
-        return [value.strip() for value in split_at_commas(given)]
+        return list(split_at_commas(given))
     if not isinstance(given, Iterable):
         raise InputError(f"expected a list of values but found {brief(repr(given))}")
     return [value for value, _ in zip(given, range(MAX_CELLS + 1), strict=False)]
 
 
-def _is_all(rule: Any) -> bool:
+def _refuse_range(name: str, value: str) -> None:
+    if found := _RANGE.fullmatch(value):
+        low, high = (end.replace("−", "-") for end in found.groups())
+        values = [low, "...", high]
+        with suppress(ValueError):
+            if 0 < int(high) - int(low) < 10:
+                values = list(map(str, range(int(low), int(high) + 1)))
+        raise InputError(
+            f"{brief(value)} looks like a range, but would be read as a subtraction. List every value, as in"
+            f" {brief(name)}={brief(','.join(values), 100)}; for the difference, write ({brief(value)})"
+        )
+
+
+def _axis(name: str, given: Iterable[object]) -> Axis:
+    values = [as_text(value).strip() for value in given]
+    if not values or not all(values):
+        raise InputError("a value is missing")
+    if len(set(values)) < len(values):
+        raise InputError(f"{brief(Counter(values).most_common(1)[0][0])} is listed twice")
+    for value in values:
+        _refuse_range(name, value)
+    return Axis(name=name, values=values)
+
+
+def _is_all(rule: object) -> bool:
     return isinstance(rule, str) and rule.strip().lower() == ALL
 
 
-def _is_json(game: Any) -> bool:
+def _is_json(game: object) -> bool:
     with suppress(TypeError, ValueError, RecursionError):
         return isinstance(game, dict) and bool(json.loads(json.dumps(game)) == game)
     return False
 
 
-def _source(game: Any, digits: Any) -> tuple[dict[str, Any], Any]:
-    """The game as a document, and as cells load it. A file's entries stay as written, for the guard against noise."""
-    is_file = isinstance(game, str | os.PathLike)
-    if not (is_file or _is_json(game)):
-        document = (loaded := load(game, round=digits)).to_json()
-        return document, loaded if getattr(loaded, "noise", 0) else document
-    document = read_document(game) if is_file else game
-    with at(os.fspath(game)) if is_file else nullcontext():
-        fields = {key.strip().lower(): own for key, own in document.items()} if isinstance(document, dict) else {}
-        if not fields.keys() & {"payoffs", "matrix", "transitions"} or len(fields) < len(document):
-            from_document(document, {})  # which says what is wrong
-        fields.pop("description", None)
-        plain: dict[str, Any] = json.loads(json.dumps(fields, default=as_text))
-        return plain, plain
+def _source(game: object, given: dict[str, object]) -> tuple[Json, object]:
+    """The game as table.json holds it, and as cells load it. Entries stay as written, for the guard against noise."""
+    # Options such as zero_sum say what the entries are, and not what is done to the payoffs.
+    layout = {name: given[name] for name in Reading.__annotations__.keys() - Options.__annotations__ if name in given}
+    if isinstance(game, str | os.PathLike):
+        document, place = read_document(game, cast(Reading, layout)), at(os.fspath(game))
+    elif _is_json(game):
+        document, place = game, nullcontext()  # type: ignore[assignment]
+    else:
+        loaded = load(game, **cast(Reading, {**layout, "round": given.get("round")}))
+        for name in layout:
+            del given[name]
+        return loaded.to_json(), loaded if getattr(loaded, "noise", 0) else loaded.to_json()
+    with place:
+        fields = {key: own for key, own in fields_of(document).items() if key != "description"}
+        return in_texts(fields), fields
 
 
-def read_grid(
-    command: str, game: Any, vary: Any, parameters: Mapping[str, Any], given: Mapping[str, Any]
-) -> tuple[Grid, Any, dict[str, Any]]:
-    """The grid, the game as its cells load it, and each rule as it was given. An option that is None is not given."""
+class _Rules:
+    """The rules that a table names."""
+
+    def __init__(self) -> None:
+        self.kinds: dict[str, Kind] = {}
+        self.own: dict[str, object] = {}
+
+    def name_of(self, rule: object) -> str:
+        kind = find_rule(rule)
+        if kind.name not in RULES and self.own.setdefault(kind.name, rule) != rule:
+            raise InputError(f"two rules are called {kind.name}; give their classes different names")
+        self.kinds[kind.name] = kind
+        return kind.name
+
+
+def _command(name: str, rules: _Rules) -> Command:
+    """Only one is loaded, since `basin` needs python-flint."""
+    if name == "stable":
+        from verify.kernel.sheets.stable import Stable
+
+        return Stable(rules.kinds)
+    from verify.kernel.sheets.basin import Basin
+
+    return Basin()
+
+
+def read_question(
+    name: str, game: object, vary: object, parameters: Json, keywords: Json, declared: Mapping[str, Option]
+) -> Asked:
+    """`keywords` are options of the command called `name`, and each is `declared`. One that is None is not given."""
     if not isinstance(vary, Mapping | None):
         raise InputError(f'vary takes a dict such as {{"N": [10, 100]}}, not {brief(repr(vary))}')
-    axes, given = dict(vary or {}), {name: value for name, value in given.items() if value is not None}
-    document, source = _source(game, given.get("round"))
-    if _is_all(given.get("rule")) and "rule" not in axes:
-        axes["rule"] = [given.pop("rule")]
-    if not axes:
+    varied, given = dict(vary or {}), {key: value for key, value in keywords.items() if value is not None}
+    (document, source), rules, axes = _source(game, given), _Rules(), []
+    if _is_all(given.get("rule")) and "rule" not in varied:
+        varied["rule"] = [given.pop("rule")]
+    if not varied:
         raise InputError("a table needs something to vary, as in --vary N=10,100")
-    kinds: dict[str, Kind] = {}
-    rules: dict[str, Any] = {}
-
-    def named(rule: Any) -> str:
-        kind = find_rule(rule)
-        if rules.setdefault(kind.name, rule) != rule and kind.name not in RULES:
-            raise InputError(f"two rules are called {kind.name}; give their classes different names")
-        kinds[kind.name] = kind
-        return str(kind.name)
-
-    for name, values in axes.items():
-        with at(f"--vary {brief(name)}"):
-            values = _values(values)
-            if name == "rule" and command == "stable":
-                values = [named(one) for rule in values for one in (RULES if _is_all(rule) else [rule])]
-            axes[name] = values = [as_text(value).strip() for value in values]
-            if not values or not all(values):
-                raise InputError("a value is missing")
-            if len(set(values)) < len(values):
-                raise InputError(f"{brief(Counter(values).most_common(1)[0][0])} is listed twice")
-    if command == "stable" and ("rule" in given or not ("rule" in axes or "transitions" in document)):
-        given["rule"] = named(given.get("rule"))
-    defaults = {name: None if name in axes and name == "dynamic" else own for name, own in OPTIONS[command].items()}
-    problem = {
-        "command": command,
-        "game": document,
-        "set": dict(read_settings(given.get("set"))),
-        "parameters": {name: _texts(value) for name, value in parameters.items() if value is not None},
-        "options": {name: _option(name, given.get(name, own)) for name, own in (defaults | GAME_OPTIONS).items()},
-        "vary": [{"name": str(name), "values": values} for name, values in axes.items()],
-    }
-    return Grid(problem, kinds), source, rules
+    for key, own in varied.items():
+        with at(f"--vary {brief(key)}"):
+            values = _listed(own)
+            if key == "rule" and name == "stable":
+                listed = (rule.strip() if isinstance(rule, str) else rule for rule in values)
+                values = [rules.name_of(one) for rule in listed for one in (RULES if _is_all(rule) else [rule])]
+            axes.append(_axis(str(key), values))
+    if name == "stable" and ("rule" in given or not ("rule" in varied or "transitions" in document)):
+        given["rule"] = rules.name_of(given.get("rule"))
+    command, settings = _command(name, rules), dict(read_settings(given.pop("set", None)))
+    plain = {key: _plain(key, given[key], option) for key, option in declared.items() if key in given}
+    options = {key: own for key, own in plain.items() if own != [] and (own is not False or declared[key].default)}
+    recorded = [key for key in options if key in command.defaults or key in Reading.__annotations__]
+    problem = TableProblem(
+        command=name,
+        game=document,
+        set=settings,
+        parameters=in_texts(parameters),
+        options={key: options.pop(key) for key in recorded},
+        vary=axes,
+    )
+    return Asked(Grid(problem, command), source, options, rules.own)

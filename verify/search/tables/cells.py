@@ -3,42 +3,49 @@
 import json
 import os
 import time
+import warnings
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from hashlib import sha256
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol, cast
 
-import verify
-from verify.base.errors import InputError
+from verify.base import release
+from verify.base.errors import InputError, LimitError, Remark
 from verify.base.files import read_text
 from verify.base.parallel import Workers
 from verify.base.progress import listening
 from verify.base.user_code import named
-from verify.kernel.rules.catalogue import RULES
+from verify.kernel.sheets.command import Json
 from verify.kernel.sheets.grid import Cell
+from verify.search.tables.asking import Asked
 
 # Quick cells go to a worker in batches of about so many seconds, since a task costs more than a 2x2 game.
 BATCH_SECONDS = 0.5
 
 
-class Done(NamedTuple):
-    """`content` is the cell's file: a certificate if it `is_proved`, and else its problem and result."""
+class Answer(Protocol):
+    """What `verify.stable` and `verify.basin` return. Only an answer without a certificate needs its `problem`."""
 
-    result: dict[str, Any] | None
+    problem: Json
+    certificate: Json | None
+
+    def to_json(self) -> Json: ...
+
+
+class Done(NamedTuple):
+    """`content` is the cell's file: a certificate if it `is_certified`, and else its problem and result.
+
+    A certificate's claim has no sentences, so the keys of the result that do are kept in `sentences`.
+    """
+
+    result: Json | None
     refused: str | None = None
     content: bytes = b""
-    is_proved: bool = False
+    sentences: bytes = b""
+    is_certified: bool = False
 
 
-@cache
-def release() -> str:
-    """A digest of this package's code, which tells apart even two commits with one version number."""
-    digest = sha256(verify.__version__.encode())
-    for path in sorted(Path(verify.__file__).parent.rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+def _encoded(document: Json) -> bytes:
+    return json.dumps(document, separators=(",", ":")).encode() + b"\n"
 
 
 class _RuleFile(NamedTuple):
@@ -47,45 +54,49 @@ class _RuleFile(NamedTuple):
     name: str
 
 
-def _sendable(name: str, rule: Any) -> Any:
-    if name in RULES or not isinstance(rule, str):
-        return name if name in RULES else rule
-    path, _, own = rule.rpartition(":")
-    return _RuleFile(read_text(path), os.path.abspath(path), own)
+def _sendable(rule: object) -> object:
+    if not isinstance(rule, str):
+        return rule
+    path, _, name = rule.rpartition(":")
+    return _RuleFile(read_text(path), os.path.abspath(path), name)
 
 
 class Solver:
     """All that a worker needs. Called with numbered cells, it answers the first, and more while time is left."""
 
-    def __init__(self, command: str, source: Any, rules: Mapping[str, Any], with_files: bool) -> None:
-        self.command, self.source, self.with_files, self.release = command, source, with_files, release()
-        self.rules = {name: _sendable(name, rule) for name, rule in rules.items()}
+    def __init__(self, ask: Callable[..., Answer], asked: Asked, with_files: bool) -> None:
+        """`ask` is the command's function."""
+        self.ask, self.source, self.options, self.with_files = ask, asked.source, asked.options, with_files
+        self.own_rules = {name: _sendable(rule) for name, rule in asked.own_rules.items()}
+        self.release = release.digest()
 
-    def _result(self, cell: Cell) -> Any:
-        options = {name: value for name, value in cell.options.items() if name != "rule"}
-        if self.command == "stable":
-            if isinstance(rule := self.rules.get(cell.options["rule"]), _RuleFile):
-                rule = named(rule.source, rule.path, rule.name, "class")
-            options["rule"] = rule
-        with listening(None):
-            return getattr(verify, self.command)(self.source, with_=cell.parameters, set=cell.set, **options)
+    def _result(self, cell: Cell) -> Answer:
+        options = {**self.options, **cell.options}
+        if rule := self.own_rules.get(str(options.get("rule"))):
+            options["rule"] = named(rule.source, rule.path, rule.name, "class") if isinstance(rule, _RuleFile) else rule
+        # A remark on the game is made once, for the whole table.
+        with listening(None), warnings.catch_warnings(action="ignore", category=Remark):
+            return self.ask(self.source, with_=cell.parameters, set=cell.set, **options)
 
     def answer(self, cell: Cell) -> Done:
+        """Only a refusal of these values is an answer. Ctrl-C and a lack of memory end the run."""
         try:
             result = self._result(cell)
-            if not self.with_files:
-                return Done(result.to_json())
-            document = result.certificate or {"problem": result.problem, "result": result.to_json()}
+            answer, certificate = result.to_json(), result.certificate if self.with_files else None
         except InputError as error:
             return Done(None, str(error))
         except MemoryError:
-            return Done(None, "there is not enough memory for this cell")
-        content = json.dumps(document, separators=(",", ":")).encode() + b"\n"
-        return Done(document.get("claim") or document["result"], None, content, "claim" in document)
+            raise LimitError(f"there is not enough memory for the cell with {cell.place}") from None
+        if certificate is None:
+            content = _encoded({"problem": result.problem, "result": answer}) if self.with_files else b""
+            return Done(answer, None, content)
+        claim = cast(Json, certificate["claim"])
+        sentences = {key: own for key, own in answer.items() if key not in claim or claim[key] != own}
+        return Done(answer, None, _encoded(certificate), _encoded(sentences) if sentences else b"", True)
 
     def __call__(self, batch: Sequence[tuple[int, Cell]]) -> tuple[list[tuple[int, Done]], list[int], float]:
         """The answers, the numbers of the cells that are left, and the seconds that the last answer took."""
-        if release() != self.release:
+        if release.digest() != self.release:
             raise InputError("a worker has another release of eqverify than this command")
         answers, began = [], time.monotonic()
         for number, cell in batch:

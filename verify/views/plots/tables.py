@@ -1,19 +1,22 @@
 """A table's values against its numeric axis with the most values."""
 
 import math
-import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING
 
 from verify.base.errors import InputError
+from verify.base.files import Place
 from verify.exact.values import read_exact, read_value
-from verify.kernel.sheets.columns import MASS, POTENTIAL, SHARE, Column
-from verify.kernel.sheets.entries import FORMULA, Entry
-from verify.kernel.sheets.sheet import REFUSED, Line, Sheet
+from verify.kernel.sheets.body import REFUSED, Line
+from verify.kernel.sheets.entries import FORMULA, Column, Entry
 from verify.views.plots.canvas import COLOURS, Canvas, label
+from verify.views.table_sheet import Sheet
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MAX_SERIES, ACROSS = 24, 3
 MARKERS, DASHES = "osD^v<>P", ("-", "--", ":")
@@ -41,7 +44,7 @@ def _axis(axes: Mapping[str, Sequence[str]]) -> str:
     return name
 
 
-def check_drawable(axes: Mapping[str, Sequence[str]], path: str | os.PathLike[str]) -> None:
+def check_drawable(axes: Mapping[str, Sequence[str]], path: Place) -> None:
     Canvas(path)
     _axis(axes)
 
@@ -53,12 +56,15 @@ def _bounds(entry: Entry) -> tuple[float, float]:
     return (float(read_exact(entry.text)),) * 2 if is_number else (math.nan, math.nan)
 
 
-def _style(number: int) -> dict[str, Any]:
-    own = {"color": COLOURS[number % len(COLOURS)], "linestyle": DASHES[number // len(COLOURS) % len(DASHES)]}
+def _style(number: int) -> dict[str, object]:
+    own: dict[str, object] = {
+        "color": COLOURS[number % len(COLOURS)],
+        "linestyle": DASHES[number // len(COLOURS) % len(DASHES)],
+    }
     return own | {"marker": MARKERS[number % len(MARKERS)], "markersize": 5, "fillstyle": "none"}
 
 
-def _curve(panel: Any, points: Sequence[tuple[float, Line]], column: int, number: int, name: str) -> None:
+def _curve(panel: "Axes", points: Sequence[tuple[float, Line]], column: int, number: int, name: str) -> None:
     places = [place for place, _ in points]
     low, high = zip(*(_bounds(line.entries[column]) for _, line in points), strict=True)
     style = _style(number) | ({"marker": ""} if len(points) > 40 else {})
@@ -68,32 +74,32 @@ def _curve(panel: Any, points: Sequence[tuple[float, Line]], column: int, number
 
 def _measures(sheet: Sheet) -> tuple[list[int], str]:
     """The columns to draw, and what they measure. With none, the outcome itself is drawn."""
-    own = list(enumerate(sheet.columns))[sheet.axes :]
+    own = list(enumerate(sheet.columns, len(sheet.axes)))
     for meaning, columns in (
-        ("Stable mass", [k for k, column in own if column == Column(MASS)]),
-        ("Potential", [k for k, column in own if column.group == POTENTIAL or column == Column("Potential")]),
-        ("Share of the starts", [k for k, column in own if column.group == SHARE]),
+        ("Stable mass", [k for k, column in own if column == Column("stable_mass")]),
+        ("Potential", [k for k, column in own if column.key == "potential"]),
+        ("Share of the starts", [k for k, column in own if column.key == "share" and column.of]),
     ):
         if columns:
             return columns, meaning
-    return [], sheet.columns[sheet.axes].name if own else ""
+    return [], sheet.headings[len(sheet.axes)].name if own else ""
 
 
 def _series(sheet: Sheet, along: int, places: Mapping[str, float]) -> dict[str, list[tuple[float, Line]]]:
     """A line on which the axis has no bearing is drawn at each of its values."""
     series: dict[str, list[tuple[float, Line]]] = defaultdict(list)
     for line in sheet.lines:
-        settings = [(sheet.columns[k].name, line.entries[k].text) for k in range(sheet.axes) if k != along]
+        settings = [(axis, line.entries[k].text) for k, axis in enumerate(sheet.axes) if k != along]
         name = ", ".join(own if key in ("rule", "dynamic") else f"{key} = {own}" for key, own in settings if own)
         series[name] += [(place, line) for text, place in places.items() if line.entries[along].text in (text, "")]
     return {name: sorted(points, key=lambda point: point[0]) for name, points in series.items() if points}
 
 
-def draw(sheet: Sheet, path: str | os.PathLike[str]) -> None:
+def draw(sheet: Sheet, path: Place) -> None:
     canvas = Canvas(path)
     axes = {
-        column.name: [text for text in dict.fromkeys(line.entries[k].text for line in sheet.lines) if text]
-        for k, column in enumerate(sheet.columns[: sheet.axes])
+        axis: [text for text in dict.fromkeys(line.entries[k].text for line in sheet.lines) if text]
+        for k, axis in enumerate(sheet.axes)
     }
     name = _axis(axes)
     along = list(axes).index(name)
@@ -113,12 +119,12 @@ def draw(sheet: Sheet, path: str | os.PathLike[str]) -> None:
     for number, (own, points) in enumerate(series.items()):
         for k, column in enumerate(columns):
             if len(series) == 1:
-                _curve(panels[0], points, column, k, sheet.columns[column].name)
+                _curve(panels[0], points, column, k, sheet.headings[column].name)
             else:
                 _curve(panels[k], points, column, number, own)
-                panels[k].set_title(label(sheet.columns[column].name) * (count > 1))
+                panels[k].set_title(label(sheet.headings[column].name) if count > 1 else "")
         if not columns and meaning:
-            known = [(place, line.entries[sheet.axes].text) for place, line in points if line.entries[sheet.axes].text]
+            known = [(place, text) for place, line in points if (text := line.entries[len(sheet.axes)].text)]
             style = _style(number) | {"linestyle": "", "markersize": 6 + 3 * (number % len(MARKERS))}
             panels[0].plot([x for x, _ in known], [label(y) for _, y in known], label=label(own), **style)
     for panel in panels:

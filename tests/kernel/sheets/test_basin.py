@@ -1,0 +1,78 @@
+import pytest
+
+from verify.base.errors import Rejected
+from verify.kernel.sheets.basin import Basin
+from verify.kernel.sheets.entries import Column
+
+COMMAND = Basin()
+PROBLEM = {"game": {"actions": ["1", "B"]}, "dynamic": "replicator", "start": None}
+BASINS = [
+    {"limit": ["1", "0"], "share": "1/3", "low": "1/3", "high": "1/3"},
+    {"limit": ["1/2", "1 - a"], "share": "log(2)", "low": "0.6931471", "high": "0.6931472"},
+]
+SHARES = {"status": "proved", "dynamic": "replicator", "basins": BASINS, "undecided": "0", "no_limit": "0"}
+PATH = {"status": "proved", "dynamic": "replicator", "start": ["1/2", "1/2"], "limit": None}
+
+
+def entry(answer, *column):
+    return COMMAND.entry(Column(*column), answer, PROBLEM)
+
+
+def test_limits():
+    answers = [PATH | {"limit": ["0", "1"]}, PATH, PATH | {"status": "undecided"}, SHARES]
+    assert [entry(answer, "limit").text for answer in answers] == ["B", "none: it cycles", "", ""]
+
+
+def test_shares():
+    mixed = "1/2 action 1 + (1 - a) B"
+    assert entry(SHARES, "share").text == f"action 1: 1/3; {mixed}: log(2)"
+    assert entry(SHARES, "share", mixed) == ("log(2)", "formula", "0.6931471", "0.6931472")
+    assert [entry(SHARES, "share", name)[:2] for name in ("action 1", "B")] == [("1/3", "number"), ("", "text")]
+    sampled = SHARES | {"status": "statistical", "samples": 100, "undecided": "1/7"}
+    assert entry(sampled, "share", "action 1").text == "[0.333, 0.334]"
+    assert [entry(own, "elsewhere").text for own in (sampled, SHARES, PATH)] == ["[0, 0.143]", "", ""]
+    for share, kind in ((None, "range"), ("log(2)" + " " * 18, "formula"), ("log(2)" + " " * 19, "range")):
+        assert entry(SHARES | {"basins": [BASINS[1] | {"share": share}]}, "share", mixed).kind == kind
+
+
+def test_an_overlap_is_with_the_named_dynamic():
+    answer = SHARES | {"overlap": {"dynamic": "x", "low": "0.5", "high": "1"}}
+    assert [entry(answer, "overlap", name).text for name in "xy"] == ["[0.5, 1]", ""]
+    for column in (["overlap"], ["limit", "x"], ["gap"]):
+        with pytest.raises(Rejected, match="no column"):
+            entry(answer, *column)
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "is_partial"),
+    [
+        (SHARES, "proved", False),
+        (PATH, "proved", False),
+        (SHARES | {"basins": [], "undecided": "1"}, "undecided", True),
+        (SHARES | {"basins": [], "undecided": "1", "no_limit": "1"}, "proved", False),
+        (SHARES | {"undecided": "1e-18"}, "proved", True),
+        (SHARES | {"undecided": "0.3000000000001", "no_limit": "0.3"}, "proved", False),
+        (SHARES | {"undecided": "0.30000000001", "no_limit": "3/10"}, "proved", True),
+        (SHARES | {"status": "statistical", "basins": [], "undecided": "1"}, "statistical", False),
+    ],
+)
+def test_what_counts_as_proved(answer, status, is_partial):
+    assert (COMMAND.status(answer), COMMAND.is_partial(answer)) == (status, is_partial)
+
+
+def test_which_answers_need_no_certificate():
+    statuses = ("proved", "statistical", "numerical", "undecided")
+    started = PROBLEM | {"start": PATH["start"]}
+
+    def allowed(answer, problem):
+        return [own for own in statuses if COMMAND.may_lack_certificate(answer | {"status": own}, problem)]
+
+    assert (allowed(SHARES, PROBLEM), allowed(PATH, started)) == (["statistical"], ["numerical", "undecided"])
+    assert allowed(PATH, PROBLEM) == allowed(SHARES, started) == allowed(SHARES | {"dynamic": "x"}, PROBLEM) == []
+
+
+def test_parameters_go_to_the_dynamics_that_have_them():
+    assert COMMAND.parameters({}, []) == set()
+    assert COMMAND.parameters({"dynamic": "combination", "compare": "two-subpopulations"}, []) == {"p", "rho"}
+    assert COMMAND.parameters({}, ["replicator", "combination"]) == {"p"}
+    assert COMMAND.taken({"dynamic": "combination"}, {"p": "1", "rho": "1"}) == {"p": "p"}

@@ -1,0 +1,106 @@
+"""A table of `verify stable`."""
+
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+from verify.base.errors import Rejected, brief
+from verify.exact.settings import Settings
+from verify.games.chain import Chain
+from verify.games.game import Game
+from verify.games.normal_form import NormalForm
+from verify.kernel.rules.kind import Kind
+from verify.kernel.sheets.command import Command, Json
+from verify.kernel.sheets.entries import Column, Entry, between, exact, joined, typed
+from verify.kernel.theory.answer import Bounds, ClassRow, Outcome, Sufficient
+from verify.kernel.theory.posing import pose, shared_out
+
+MAX_NAMES = 12
+OF_POPULATIONS = ("kmr", "ring", "adaptive")
+
+
+def classes(answer: Json, problem: Json, rule: object) -> list[ClassRow]:
+    """A population or a history that is all one profile is named for it, so that the name holds at every size."""
+    rows = cast(list[ClassRow], answer["classes"])
+    if rule not in OF_POPULATIONS:
+        return rows
+    actions = NormalForm(cast(Mapping[str, list[list[str]]], problem["game"])["actions"], []).labels
+
+    def name(profile: Sequence[int]) -> str:
+        return "all " + ",".join(own[k - 1] for own, k in zip(actions, profile, strict=True))
+
+    return [{**row, "name": name(row["profile"])} if row["profile"] else row for row in rows]
+
+
+def _selected(answer: Json, problem: Json, rule: object) -> str:
+    names = [row["name"] for row in classes(answer, problem, rule) if row["stable"]]
+    more = f" and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else ""
+    return "; ".join(names[:MAX_NAMES]) + more + ("" if answer["closed_classes"] == 1 else ", depending on the start")
+
+
+def _in_regions(answer: Json, problem: Json) -> str:
+    parts = []
+    for outcome in cast(list[Outcome], answer["outcomes"]):
+        selected = _selected(cast(list[Json], answer["regions"])[outcome["regions"][0]], problem, answer["rule"])
+        limits = f" (limit {'; '.join(outcome['limits'])})" if "limits" in outcome else ""
+        where = ", or if ".join(" and ".join(own) for own in outcome["where"])
+        parts.append(f"{selected}{limits} if {where}." if where else f"{selected}{limits} for all values.")
+    return " ".join(parts)
+
+
+def _by_class(answer: Json, problem: Json, key: str) -> Entry:
+    """A value of each stable class, given once if they agree."""
+    rows = [row for row in classes(answer, problem, answer["rule"]) if row["stable"]]
+    if key not in rows[0]:
+        return Entry()
+    values = [cast(str | None, row.get(key)) for row in rows]
+    if len(rows) == 1 or (key == "potential" and answer["closed_classes"] == 1):
+        return exact(values[0])
+    if len(rows) > MAX_NAMES:
+        return Entry("many")
+    return joined([(row["name"], exact(own) if own else Entry("none")) for row, own in zip(rows, values, strict=True)])
+
+
+class Stable(Command):
+    name, axes, defaults = "stable", ("rule", "epsilon"), pose.__kwdefaults__ or {}
+
+    def __init__(self, kinds: Mapping[str, Kind]) -> None:
+        """`kinds` has each rule of the table by name. A chain has none."""
+        self.kinds = kinds
+        self._blank = Game([[0]])  # the names of a rule's parameters are the same in every game
+
+    def parameters(self, options: Json, processes: Sequence[str]) -> set[str]:
+        own = [(name, key) for name, kind in self.kinds.items() for key in kind.defaults(self._blank)]
+        return {key for _, key in own} | {f"{name}.{key}" for name, key in own if processes}
+
+    def taken(self, options: Json, given: Json) -> dict[str, str]:
+        return shared_out(self._blank, given, self.kinds, by_value=False)[str(options["rule"])]
+
+    def problem(self, source: Game | Chain, parameters: Json, settings: Settings, options: Json) -> Json:
+        rule = self.kinds[str(options["rule"])] if "rule" in options else None
+        return pose(source, parameters, settings, **{**options, "rule": rule}).to_json()
+
+    def entry(self, column: Column, answer: Json, problem: Json) -> Entry:
+        has_regions, value = "regions" in answer, answer.get(column.key)
+        match column:
+            case ("stable", ""):
+                return Entry(
+                    _in_regions(answer, problem) if has_regions else _selected(answer, problem, answer["rule"])
+                )
+            case ("potential" | "limit" | "radius" | "coradius" as key, ""):
+                return Entry() if has_regions else _by_class(answer, problem, key)
+            case ("potential", name):
+                rows = [] if has_regions else classes(answer, problem, answer["rule"])
+                return exact({row["name"]: row["potential"] for row in rows}.get(name))
+            case ("gap" | "wait_order", ""):
+                return exact(cast(str | None, value))
+            case ("stable_mass" | "wait", ""):
+                return between(**cast(Bounds, value)) if value else Entry()
+            case ("sufficient", ""):
+                if not (found := cast(Sufficient | None, value)):
+                    return Entry()
+                return typed(found["epsilon"]) if found["reached"] else Entry(f"not {found['epsilon']}")
+        raise Rejected(f"a table of stable has no column {brief(' of '.join(filter(None, column)))}")
+
+    def may_be_vacuous(self, answer: Json) -> bool:
+        regions, outcomes = cast(list[Json], answer.get("regions")), cast(list[Outcome], answer.get("outcomes", []))
+        return any(not any(regions[k].get("example") for k in outcome["regions"]) for outcome in outcomes)

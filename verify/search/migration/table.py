@@ -1,0 +1,44 @@
+"""From version 1 of table.json to version 2. The bodies are the same in both, and each cell is migrated by itself."""
+
+from contextlib import suppress
+
+from verify.base.errors import InputError, Rejected
+from verify.checker.table import Read
+from verify.kernel.certificate import fields, listed, mapping, parse_json
+from verify.kernel.sheets.command import Json
+from verify.kernel.sheets.grid import Grid
+from verify.search.tables.columns import as_json, choose
+from verify.search.tables.documents import in_texts
+
+# These said only how the cells were answered. The cells themselves record that.
+_DROPPED = {"method", "resistances", "explain", "limit", "radius", "samples", "seed", "confidence", "digits", "seconds"}
+
+
+def _given(item: object, place: str) -> dict[str, object]:
+    return {key: own for key, own in mapping(item, place).items() if own is not None}
+
+
+def migrate(manifest: Json) -> dict[str, object]:
+    """All but the columns."""
+    kind, stated, rows = fields(manifest, "table.json", "format", "problem", "rows")
+    problem = mapping(stated, "problem")
+    options = {key: own for key, own in _given(problem["options"], "problem.options").items() if key not in _DROPPED}
+    return {
+        "format": {**mapping(kind, "format"), "version": 2},
+        "problem": {**problem, "game": in_texts(mapping(problem["game"], "problem.game")), "options": options},
+        "rows": [_given(row, "a row") for row in listed(rows, "rows")],
+    }
+
+
+def with_columns(manifest: Json, grid: Grid, read: Read) -> dict[str, object]:
+    """Version 1 did not list them, since they followed from the answers."""
+    answers: dict[object, Json] = {}
+    problem: Json = {}
+    for row in listed(manifest["rows"], "rows"):
+        name = mapping(row, "a row").get("file")
+        if isinstance(name, str) and ".." not in name and name.startswith(("certificates/", "unproved/")):
+            with suppress(Rejected, InputError):  # which the checker then reports, with its row
+                document = mapping(parse_json(read(name)), name)
+                answers[name] = mapping(document.get("claim", document.get("result")), name)
+                problem = mapping(document.get("problem"), name)
+    return {**manifest, "columns": as_json(choose(grid.command.name, list(answers.values()), problem))}

@@ -1,0 +1,51 @@
+"""Which columns a table gets.
+
+Version 1 did not record them, so its migration chooses them again. To choose otherwise, leave it a copy of this.
+"""
+
+from collections.abc import Sequence
+from typing import cast
+
+from verify.kernel.sheets.command import Json
+from verify.kernel.sheets.entries import Column
+
+# With more classes or limits than this in a whole table, they do not get a column each.
+MAX_COLUMNS = 8
+
+
+def _stable(answers: Sequence[Json], problem: Json) -> list[Column]:
+    from verify.kernel.sheets.stable import classes
+
+    plain = [answer for answer in answers if "regions" not in answer]
+    rows = [row for answer in plain for row in classes(answer, problem, answer["rule"])]
+    names = dict.fromkeys(row["name"] for row in rows)
+    has_each = len(names) <= MAX_COLUMNS and len({answer["rule"] for answer in answers}) == 1
+    potentials = [Column("potential", name) for name in names] if has_each or not plain else [Column("potential")]
+    present = {key for own in [*plain, *rows] for key in own}
+    keys = ("gap", "limit", "radius", "coradius", "wait_order", "stable_mass", "wait", "sufficient")
+    return [Column("stable"), *potentials, *(Column(key) for key in keys if key in present)]
+
+
+def _basin(answers: Sequence[Json], problem: Json) -> list[Column]:
+    from verify.kernel.sheets.basin import basins
+
+    if any("start" in answer for answer in answers):
+        return [Column("limit")]
+    limits = {tuple(basin["limit"]): name for answer in answers for name, basin in basins(answer, problem)}
+    # Pure limits come first, and action 10 after action 9.
+    names = sorted(limits.values(), key=lambda name: (" + " in name, len(name) if name[-1].isdigit() else 0, name))
+    columns = [Column("share", name) for name in (names if len(set(names)) == len(names) <= MAX_COLUMNS else [""])]
+    for answer in answers:
+        if answer["undecided"] != "0":
+            columns.append(Column("elsewhere"))
+        if overlap := cast(dict[str, str] | None, answer.get("overlap")):
+            columns.append(Column("overlap", overlap["dynamic"]))
+    return list(dict.fromkeys(columns))
+
+
+def choose(command: str, answers: Sequence[Json], problem: Json) -> list[Column]:
+    return {"stable": _stable, "basin": _basin}[command](answers, problem)
+
+
+def as_json(columns: Sequence[Column]) -> list[dict[str, str]]:
+    return [{"key": key, "of": of} if of else {"key": key} for key, of in columns]
