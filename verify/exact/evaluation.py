@@ -1,13 +1,14 @@
 """From expressions to rationals and formulas, refusing what is not a real number."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
-from math import prod
+from math import floor, prod
 
 from verify.base.errors import InputError, brief
 from verify.exact import formulas
 from verify.exact.asymptotics import eps, leading_term
-from verify.exact.balls import to_fraction
+from verify.exact.balls import Undecided, to_fraction
 from verify.exact.expressions import ARITHMETIC, COMPARISONS, Apply, NotReal, Tree, parse
 from verify.exact.formulas import Formula, Number, Value, symbols_of
 from verify.exact.monomials import EPS, Monomial
@@ -29,16 +30,29 @@ def _factors(value: Number) -> list[tuple[Number, Number]]:
     return [(abs(to_fraction(times)), 1), *((abs(base), k) for base, k in bases)]
 
 
+def _is_secretly(value: Number, whole: int) -> bool:
+    """So that log(x) and exp(x - 1) are seen to be rational where x is 1 only by an identity."""
+    with suppress(Undecided):
+        return not symbols_of(value) and value == whole
+    return False
+
+
+def _exp(value: Number) -> Value:
+    return Fraction(1) if _is_secretly(value, 0) else formulas.exp(value)
+
+
 def _log(value: Number) -> Value:
     if value <= 0:
         raise NotReal("the logarithm of a number that is not positive is not real")
+    if _is_secretly(value, 1):
+        return Fraction(0)
     parts = _factors(value)
     return formulas.log(value) if len(parts) == 1 else sum((k * _log(base) for base, k in parts), Fraction(0))
 
 
 def _power(base: Number, exponent: Number) -> Value:
     if isinstance(exponent, Formula) and not exponent.symbols and base <= 0:
-        whole = exponent.__floor__()
+        whole = floor(exponent)
         exponent = whole if exponent == whole else exponent
     is_whole = not isinstance(exponent, Formula) and exponent.denominator == 1
     if is_whole and exponent >= 0:
@@ -51,7 +65,7 @@ def _power(base: Number, exponent: Number) -> Value:
             raise NotReal("division by zero")
         return Fraction(exponent == 0)
     if isinstance(exponent, Formula):
-        return formulas.exp(exponent * _log(base))
+        return _exp(exponent * _log(base))
     if is_whole or not isinstance(base, Formula) or len(base.terms) > 1:
         return formulas.power(base, exponent)
     return prod((formulas.power(own, k * exponent) for own, k in _factors(base)), start=Fraction(1))
@@ -67,7 +81,7 @@ def apply(head: str, args: list[Value]) -> Value:
         return first * _power(last, -1)
     if head in ("^", "sqrt"):
         return _power(first, last if head == "^" else Fraction(1, 2))
-    return _log(first) if head == "log" else formulas.exp(first)
+    return _log(first) if head == "log" else _exp(first)
 
 
 def evaluate(tree: Tree, values: Mapping[str, Value]) -> Value:

@@ -1,18 +1,22 @@
 """A little linear algebra on lists of exact numbers."""
 
 from collections.abc import Sequence
+from math import prod
 from operator import mul
+from typing import TypeVar, cast
 
-from flint import fmpq, fmpq_mat
+from flint import arb, fmpq, fmpq_mat
 
 from verify.exact.reals import Exact
 
 Vector = Sequence[Exact]
 Matrix = Sequence[Vector]
+Entry = TypeVar("Entry", Exact, arb)
 
 
-def dot(a: Vector, b: Vector) -> Exact:
-    return sum(map(mul, a, b))
+def dot(a: Sequence[Entry], b: Sequence[Entry]) -> Entry:
+    total: Entry = sum(map(mul, a, b))
+    return total
 
 
 def _echelon(rows: list[list[Exact]], columns: int) -> tuple[list[Exact], list[list[Exact]]] | None:
@@ -30,7 +34,7 @@ def _echelon(rows: list[list[Exact]], columns: int) -> tuple[list[Exact], list[l
     return pivots, rows
 
 
-def solve(matrix: Matrix, right: Vector) -> list[Exact] | None:
+def solve(matrix: Sequence[Sequence[Exact | int]], right: Sequence[Exact | int]) -> list[Exact] | None:
     """The solution of matrix·x = right, if there is exactly one. There may be more equations than unknowns."""
     size = len(matrix[0])
     found = _echelon([[fmpq(0) + entry for entry in (*row, b)] for row, b in zip(matrix, right, strict=True)], size)
@@ -44,15 +48,13 @@ def solve(matrix: Matrix, right: Vector) -> list[Exact] | None:
 
 def absolute_determinant(matrix: Matrix) -> Exact:
     try:
-        return abs(fmpq_mat(matrix).det())
+        return abs(fmpq_mat(cast("list[list[fmpq]]", matrix)).det())
     except TypeError:  # not all rational
-        found, result = _echelon(list(map(list, matrix)), len(matrix)), fmpq(1)
-        for pivot in found[0] if found else [0]:
-            result *= pivot
-        return abs(result)
+        found = _echelon(list(map(list, matrix)), len(matrix))
+        return abs(prod(found[0], start=fmpq(1))) if found else fmpq(0)
 
 
-def is_positive(form: Matrix, strictly: bool = True) -> bool:
+def is_positive(form: Sequence[Sequence[Entry]], strictly: bool = True) -> bool:
     """Whether a symmetric matrix is positive definite, or semidefinite. Strictly, it may be one of balls."""
     while form:
         (pivot, *top), *rest = form

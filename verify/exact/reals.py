@@ -15,7 +15,7 @@ from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from verify.base.errors import InputError
 from verify.exact import formulas, signs, written
-from verify.exact.balls import precision, to_fmpq
+from verify.exact.balls import precision, rational, to_fmpq
 from verify.exact.expressions import ARITHMETIC, Apply, NotReal, Tree, differences, parse, symbols_in
 from verify.exact.formulas import Formula
 from verify.exact.formulas import sign as sign
@@ -300,7 +300,7 @@ def to_float(value: Exact) -> float:
 def rounded(value: Exact, digits: int, up: bool = False) -> str:
     """A decimal of so many significant digits that is at most the positive `value`, or with `up` at least it."""
     with precision(64):
-        exponent = int((ball(value).log() / arb(10).log()).mid().floor().unique_fmpz())
+        exponent = floor(rational(ball(value).log() / arb(10).log()))
     exponent += (value >= fmpq(10) ** (exponent + 1)) - (value < fmpq(10) ** exponent)
     places = digits - 1 - exponent
     whole = -floor(-value * fmpq(10) ** places) if up else floor(value * fmpq(10) ** places)

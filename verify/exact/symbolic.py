@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from itertools import filterfalse
 
 import sympy
 
@@ -9,7 +10,10 @@ from verify.base.errors import InputError, brief
 from verify.exact import written
 from verify.exact.expressions import ARITHMETIC, Apply, Tree, is_symbol, parse, symbols_in
 from verify.exact.formulas import terms_of
+from verify.exact.rationals import spell
 from verify.exact.signs import vanishes
+
+MAX_EVALUATED = 1000
 
 
 def _power(base: sympy.Basic, exponent: sympy.Basic) -> str:
@@ -95,15 +99,26 @@ def _is_delicate(tree: Tree, inside: bool = False) -> bool:
     return (inside and not symbols_in(tree)) or any(_is_delicate(arg, True) for arg in tree.args)
 
 
+def _is_vast(tree: Tree, in_exponent: bool = False) -> bool:
+    """Whether an exponent has a large number. sympy would multiply out exp(10^15*log(3) - 10^15*log(2))."""
+    if not isinstance(tree, Apply):
+        return in_exponent and isinstance(tree, Fraction) and abs(tree.numerator) > MAX_EVALUATED
+    *first, last = tree.args
+    return any(_is_vast(arg, in_exponent) for arg in first) or _is_vast(last, in_exponent or tree.head in ("^", "exp"))
+
+
 def to_sympy(tree: Tree) -> sympy.Expr:
-    """In sympy's usual form where that is confirmed to have the same value, and otherwise as it is written."""
+    """In sympy's usual form where that is confirmed to have the same value, and otherwise unevaluated."""
     if not _is_delicate(tree):
         return _built(tree, True)
     with suppress(ArithmeticError, TypeError, ValueError):
-        usual = _built(tree, True)
-        _, difference = written.tidied(Apply("-", (tree, parse(spell_expression(usual), any_length=True))))
-        if vanishes(terms_of(difference)):
-            return usual
+        _, value = written.tidied(tree)
+        # The normal form comes second, since it is longer. In it our own decider has opened each root of a square.
+        for own in filterfalse(_is_vast, (tree, parse(spell(value), any_length=True))):
+            usual = _built(own, True)
+            _, found = written.tidied(parse(spell_expression(usual), any_length=True))
+            if vanishes(terms_of(found - value)):
+                return usual
     return _built(tree, False)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
 from itertools import chain
-from typing import Any, Unpack
+from typing import NotRequired, TypedDict, Unpack, cast
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.expressions import Tree, parse, symbols_in, symbols_related
@@ -36,17 +36,30 @@ def _name(state: object) -> str:
     return str(state).strip()
 
 
-def _columns(transitions: Any) -> list[Sequence[Any]]:
+def _columns(transitions: object) -> list[list[object]]:
     rows = rows_of(transitions)
     if rows is None:
         raise InputError('"transitions" must be a list of [from, to, probability]')
     if len(rows) > MAX_TRANSITIONS:
         raise LimitError(f"there are {len(rows):,} transitions, and the limit is {MAX_TRANSITIONS:,}")
-    if not (set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) <= {3}):
+    triples = cast(Sequence[Sequence[object]], rows)
+    if not (set(map(type, rows)) <= {list, tuple} and set(map(len, triples)) <= {3}):
         for count, row in enumerate(rows, 1):
             if len(rows_of(row) or ()) != 3:
                 raise InputError(f"transition {count} must be [from, to, probability], not {brief(repr(row))}")
-    return [[row[k] for row in rows] for k in range(3)]
+    return [[row[k] for row in triples] for k in range(3)]
+
+
+def _plain_texts(items: list[object]) -> list[str] | None:
+    """The items, if they are all texts, as they nearly always are."""
+    return cast(list[str], items) if set(map(type, items)) <= {str} else None
+
+
+class SavedChain(TypedDict):
+    title: str
+    states: list[str]
+    transitions: list[list[str]]
+    assume: NotRequired[list[str]]
 
 
 class Chain:
@@ -57,7 +70,13 @@ class Chain:
     """
 
     def __init__(
-        self, states: Any, transitions: Any, title: str = "", *, is_generated: bool = False, **options: Unpack[Options]
+        self,
+        states: object,
+        transitions: object,
+        title: str = "",
+        *,
+        is_generated: bool = False,
+        **options: Unpack[Options],
     ) -> None:
         for name, value in options.items():
             if name not in ("set", "assume") and value is not None and value is not False:
@@ -66,7 +85,7 @@ class Chain:
             raise InputError(f"the title must be text, not {brief(repr(title))}")
         self.title, self.is_generated = title, is_generated
         *ends, entries = _columns(transitions)
-        sources, targets = (list(map(str.strip if set(map(type, own)) <= {str} else _name, own)) for own in ends)
+        sources, targets = (list(map(str.strip, _plain_texts(own) or map(_name, own))) for own in ends)
         given = list(dict.fromkeys(chain(*zip(sources, targets, strict=True)))) if states is None else rows_of(states)
         if not given:
             raise InputError('"states" must be a list of at least one name')
@@ -81,10 +100,9 @@ class Chain:
             raise InputError(
                 "eps tends to 0, so it takes no --set or --assume. --epsilon gives the masses at one value"
             )
-        if not set(map(type, entries)) <= {str}:
-            entries = self._spelled(entries)
-        distinct = {text: k for k, text in enumerate(dict.fromkeys(entries))}
-        self.chances = list(map(distinct.__getitem__, entries))
+        texts = _plain_texts(entries) or self._spelled(entries)
+        distinct = {text: k for k, text in enumerate(dict.fromkeys(texts))}
+        self.chances = list(map(distinct.__getitem__, texts))
         self.texts: list[str] = list(map(settings.apply, distinct)) if settings else list(distinct)
         self.monomials = [found and found.groups() for found in map(_MONOMIAL.fullmatch, self.texts)]
         self.trees: dict[int, Tree] = {}
@@ -93,7 +111,7 @@ class Chain:
                 try:
                     self.trees[chance] = parse(text, any_length=is_generated)
                 except InputError as error:
-                    raise InputError(f"{self.place(chance)}: {error}") from None
+                    raise type(error)(f"{self.place(chance)}: {error}") from None
 
     def _numbered(self, names: Sequence[str]) -> Sequence[int]:
         try:
@@ -104,8 +122,8 @@ class Chain:
                 f"transition {names.index(name) + 1} has {brief(name)!r}, which is not among the states"
             ) from None
 
-    def _spelled(self, entries: Sequence[Any]) -> list[str]:
-        known: dict[Any, str] = {}  # sympy is slow to print
+    def _spelled(self, entries: Sequence[object]) -> list[str]:
+        known: dict[object, str] = {}  # sympy is slow to print
         texts = []
         for count, entry in enumerate(entries, 1):
             key = entry if hasattr(entry, "is_commutative") else count
@@ -141,10 +159,10 @@ class Chain:
         options["assume"] = [*self.assume, *assumptions_in(options.get("assume"))]
         return Chain(self.states, self.transitions, self.title, **options)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> SavedChain:
         """The chain as a JSON file holds it."""
-        assume = {"assume": list(self.assume)} if self.assume else {}
-        return {"title": self.title, "states": list(self.states), "transitions": self.transitions, **assume}
+        saved = SavedChain(title=self.title, states=list(self.states), transitions=self.transitions)
+        return {**saved, "assume": list(self.assume)} if self.assume else saved
 
     def fingerprint(self) -> str:
         return sha256(json.dumps([self.states, self.transitions]).encode()).hexdigest()[:32]
