@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from verify import InputError
 from verify.exact.expressions import evaluate, parse
 from verify.exact.rationals import read_fraction, spell
+from verify.exact.relations import is_false
 from verify.exact.slopes import slope_bounds
-from verify.exact.values import as_text, for_users, is_false, read_value, sign
+from verify.exact.values import as_text, for_users, read_value, sign
 
 
 @pytest.mark.parametrize(

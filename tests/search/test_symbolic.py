@@ -14,9 +14,10 @@ from tests.forgery import JUNK, certificates, changed, other, places
 from tests.places import STORED_FILES
 from verify import strategies
 from verify.exact.evaluation import all_hold, evaluate
-from verify.exact.expressions import COMPARISONS, differences, parse
+from verify.exact.expressions import parse
 from verify.exact.regions.conditions import RELATIONS
 from verify.exact.regions.cones import whole_space
+from verify.exact.relations import COMPARISONS, differences
 from verify.games.arrays import flatten, nest
 
 FEWER = settings(max_examples=settings().max_examples // 3)

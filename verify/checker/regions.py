@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 from verify.base.errors import Rejected, require
 from verify.exact.evaluation import Point, all_hold, read_number
-from verify.exact.expressions import Tree, differences
+from verify.exact.expressions import Tree
 from verify.exact.rationals import read_fraction
 from verify.exact.regions.cases import Case, explore, judged_by
 from verify.exact.regions.region import Region
+from verify.exact.relations import differences
 from verify.kernel.certificate import fields, listed, numbers, same, strings
 from verify.kernel.rules.process import OWN
 from verify.kernel.theory.outcomes import outcomes_of

@@ -9,10 +9,11 @@ from verify.base.errors import InputError, brief
 from verify.exact import formulas
 from verify.exact.asymptotics import eps, leading_term
 from verify.exact.balls import Undecided, to_fraction
-from verify.exact.expressions import ARITHMETIC, COMPARISONS, Apply, NotReal, Tree, parse
+from verify.exact.expressions import ARITHMETIC, Apply, NotReal, Tree, parse
 from verify.exact.formulas import Formula, Number, Value, symbols_of
 from verify.exact.monomials import EPS, Monomial
 from verify.exact.rationals import match_fraction
+from verify.exact.relations import COMPARISONS
 
 
 def _factors(value: Number) -> list[tuple[Number, Number]]:

@@ -1,8 +1,8 @@
-"""The one reader of numbers, expressions and relations. It builds a tree and never runs code."""
+"""The one reader of numbers and expressions. It builds a tree and never runs code."""
 
 import operator
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -25,10 +25,6 @@ class _Operator(Protocol):
     def __call__(self, left: T, right: T, /) -> T: ...
 
 
-class _Comparison(Protocol):
-    def __call__(self, left: object, right: object, /) -> bool: ...
-
-
 FUNCTIONS = {"log": "log", "ln": "log", "exp": "exp", "sqrt": "sqrt", "min": "Min", "max": "Max"}
 # These are read as their definitions, so nothing further on needs to know them.
 DEFINED = {
@@ -38,13 +34,9 @@ DEFINED = {
     "tanh": "1 - 2/(exp(2*x) + 1)",
 }
 ARITHMETIC: dict[str, _Operator] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-COMPARISONS: dict[str, _Comparison] = {
-    sign: getattr(operator, name)
-    for sign, name in {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge", ">": "gt"}.items()
-}
 DECIMAL = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([-+]?[0-9]+))?")
 _NAME = re.compile(r"[^\W\d]\w*")
-_TOKEN = re.compile(rf"{DECIMAL.pattern}|{_NAME.pattern}|\*\*|[<>=!]=|\S")
+TOKEN = re.compile(rf"{DECIMAL.pattern}|{_NAME.pattern}|\*\*|[<>=!]=|\S")
 _NOT_NUMBERS = {"nan", "inf", "infinity"}
 _TYPESET = str.maketrans({"−": "-", "–": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=", "≠": "!="})
 
@@ -57,12 +49,6 @@ class Apply(NamedTuple):
 
 
 Tree = Fraction | str | Apply
-
-
-class Relation(NamedTuple):
-    left: Tree
-    comparison: str
-    right: Tree
 
 
 class NotRational(Exception):
@@ -86,9 +72,9 @@ def is_symbol(text: str) -> bool:
     return bool(_NAME.fullmatch(text)) and text.isidentifier() and text.replace("_", "a").isalnum()
 
 
-class _Parser:
+class Parser:
     def __init__(self, text: str, any_length: bool = False) -> None:
-        self.tokens = [found[0] for found in _TOKEN.finditer(text.translate(_TYPESET))][::-1]
+        self.tokens = [found[0] for found in TOKEN.finditer(text.translate(_TYPESET))][::-1]
         self.nesting = 0
         if not self.tokens:
             raise InputError("the expression is empty")
@@ -179,7 +165,7 @@ def _with_argument(tree: Tree, argument: Tree) -> Tree:
 @lru_cache(1 << 12)
 def parse(text: str, any_length: bool = False) -> Tree:
     """`any_length` is for the formulas in answers."""
-    parser = _Parser(text, any_length)
+    parser = Parser(text, any_length)
     tree = parser.sum()
     parser.finish()
     return tree
@@ -194,57 +180,10 @@ def is_readable(text: str) -> bool:
     return True
 
 
-def parse_relations(text: str, any_length: bool = False) -> list[Relation]:
-    """The links of a chain of comparisons such as `0 < a <= b`."""
-    parser = _Parser(text, any_length)
-    left, relations = parser.sum(), []
-    while sign := parser.take(*COMPARISONS, "="):
-        relations.append(Relation(left, "==" if sign == "=" else sign, left := parser.sum()))
-    if not relations:
-        parser.fail("a comparison such as <")
-    parser.finish()
-    return relations
-
-
-def differences(relations: Iterable[str], any_length: bool = False) -> list[tuple[Tree, str]]:
-    """Each link of these relations as its left side less its right, with how that compares to 0."""
-    return [
-        (Apply("-", (left, right)), sign)
-        for text in relations
-        for left, sign, right in parse_relations(text, any_length)
-    ]
-
-
-def split_at_commas(text: str) -> list[str]:
-    """The items of a list such as `1/2, Min(a, b)`, which may stand in square brackets."""
-    items, depth = [""], 0
-    for character in text.strip().removeprefix("[").removesuffix("]"):
-        depth += (character == "(") - (character == ")")
-        if character in ",;" and depth == 0:
-            items.append("")
-        else:
-            items[-1] += character
-    return items
-
-
 def symbols_in(tree: Tree) -> set[str]:
     if isinstance(tree, Apply):
         return set().union(*map(symbols_in, tree.args))
     return {tree} if isinstance(tree, str) else set()
-
-
-def is_algebraic(tree: Tree) -> bool:
-    """Whether its symbols meet only arithmetic, whole powers, Min and Max."""
-    if not isinstance(tree, Apply) or not symbols_in(tree):
-        return True
-    if tree.head == "^":
-        return isinstance(power := tree.args[1], Fraction) and power.denominator == 1 and is_algebraic(tree.args[0])
-    return tree.head not in ("log", "exp", "sqrt") and all(map(is_algebraic, tree.args))
-
-
-def substitute(text: str, values: Mapping[str, str], but: str = "") -> str:
-    """`text` with each of the given symbols, `but` one, replaced by its value, in brackets."""
-    return _TOKEN.sub(lambda token: f"({values[token[0]]})" if but != token[0] in values else token[0], text)
 
 
 def apply_rational(head: str, args: list[Fraction]) -> Fraction:
@@ -275,5 +214,20 @@ def evaluate(tree: Tree, values: Mapping[str, Fraction]) -> Fraction:
     return values[tree]
 
 
-def symbols_related(relations: str) -> set[str]:
-    return {name for difference, _ in differences([relations]) for name in symbols_in(difference)}
+def __getattr__(name):  # UNTIL THE CALLERS HAVE SWITCHED
+    if name == "substitute":
+        from verify.exact.settings import substitute
+
+        return substitute
+    if name not in (
+        "COMPARISONS",
+        "parse_relations",
+        "differences",
+        "symbols_related",
+        "split_at_commas",
+        "is_algebraic",
+    ):
+        raise AttributeError(name)
+    from verify.exact import relations
+
+    return getattr(relations, name)

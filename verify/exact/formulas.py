@@ -16,7 +16,7 @@ from verify.base.errors import InputError, brief
 from verify.exact import identities, monomials, signs, sums
 from verify.exact.balls import PRECISIONS, precision, rational, to_fmpq, to_fraction
 from verify.exact.expressions import NotRational, check_digits, evaluate, parse
-from verify.exact.monomials import ONE, Atom, Monomial, Terms, is_positive  # noqa: F401
+from verify.exact.monomials import ONE, Atom, Terms
 from verify.exact.rationals import Rational
 
 Number = Union[int, Fraction, "Formula"]
@@ -277,15 +277,3 @@ def unknown(text: str, head: str, symbols: Iterable[str]) -> Formula:
 @lru_cache(1 << 10)
 def symbol(name: str) -> Formula:
     return unknown(name, "symbol", [name])
-
-
-# UNTIL THE CALLERS HAVE SWITCHED
-Atom.argument = property(argument_of)
-
-
-def __getattr__(name):
-    if name != "EPS":
-        raise AttributeError(name)
-    from verify.exact.asymptotics import eps
-
-    return next(iter(next(iter(eps.terms)).factors))

@@ -16,11 +16,12 @@ from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 from verify.base.errors import InputError
 from verify.exact import formulas, signs, written
 from verify.exact.balls import precision, rational, to_fmpq
-from verify.exact.expressions import ARITHMETIC, Apply, NotReal, Tree, differences, parse, symbols_in
+from verify.exact.expressions import ARITHMETIC, Apply, NotReal, Tree, parse, symbols_in
 from verify.exact.formulas import Formula
 from verify.exact.formulas import sign as sign
 from verify.exact.identities import coprime_base, over_base
 from verify.exact.monomials import Terms
+from verify.exact.relations import differences
 
 Exact = Union[fmpq, "Quotient"]
 
@@ -185,9 +186,6 @@ class Field:
             words += ["-" if coefficient < 0 else "+", "*".join(numbers + factors)]
         return words[0].strip("+") + " ".join(words[1:])
 
-    def has_symbols(self, value: Exact) -> bool:  # UNTIL THE CALLERS HAVE SWITCHED
-        return bool(formulas.symbols_of(value))
-
 
 class Quotient(Formula):
     """top / bottom in lowest terms, with bottom monic. With a formula from outside its field it acts as any other."""
@@ -267,9 +265,6 @@ class Quotient(Formula):
         if bottom == "1":
             return top
         return f"{f'({top})' if ' ' in top else top}/{bottom if bottom.isalnum() else f'({bottom})'}"
-
-
-Real = Quotient  # UNTIL THE CALLERS HAVE SWITCHED
 
 
 def _inverse(value: Exact) -> Exact:

@@ -3,8 +3,13 @@
 from collections.abc import Mapping
 
 from verify.base.errors import InputError, at, brief
-from verify.exact.expressions import is_symbol, substitute
+from verify.exact.expressions import TOKEN, is_symbol
 from verify.exact.values import as_text, free_symbols, read_value
+
+
+def substitute(text: str, values: Mapping[str, str], but: str = "") -> str:
+    """`text` with each of the given symbols, `but` one, replaced by its value, in brackets."""
+    return TOKEN.sub(lambda token: f"({values[token[0]]})" if but != token[0] in values else token[0], text)
 
 
 class Settings(dict[str, str]):

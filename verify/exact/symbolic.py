@@ -122,5 +122,4 @@ def to_sympy(tree: Tree) -> sympy.Expr:
     return _built(tree, False)
 
 
-def greatest(values):  # UNTIL THE CALLERS HAVE SWITCHED
-    return written.apply("Max", list(values))
+greatest = written.greatest  # UNTIL THE CALLERS HAVE SWITCHED

@@ -8,17 +8,7 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Union
 
 from verify.base.errors import InputError, brief
-from verify.exact.expressions import (
-    COMPARISONS,
-    DECIMAL,
-    NotRational,
-    Tree,
-    differences,
-    evaluate,
-    is_readable,
-    parse,
-    symbols_in,
-)
+from verify.exact.expressions import DECIMAL, NotRational, Tree, evaluate, is_readable, parse
 from verify.exact.rationals import match_fraction, spell
 
 if TYPE_CHECKING:
@@ -52,7 +42,7 @@ def as_text(entry: object) -> str:
     raise InputError(f"expected a real number or an expression, but found {brief(repr(entry))}")
 
 
-def _value(tree: Tree) -> Value:
+def from_tree(tree: Tree) -> Value:
     try:
         return evaluate(tree, {})
     except NotRational:
@@ -69,7 +59,7 @@ def read_value(text: str, any_length: bool = False) -> Value:
         if found := _PLAIN_DECIMAL.fullmatch(text):
             return Fraction(int(found[1] + found[2]), 10 ** len(found[2]))
     try:
-        value = _value(parse(text, any_length))
+        value = from_tree(parse(text, any_length))
     except InputError as error:
         raise type(error)(f"cannot read {brief(text)!r}: {error}") from None
     if not isinstance(value, Fraction) and not is_readable(as_text(value)):
@@ -121,22 +111,7 @@ def are_equal(first: Value, second: Value) -> bool:
     return vanishes(difference.terms)
 
 
-def is_false(relations: str) -> bool:
-    """Whether a chain of comparisons has a link that is free of symbols and fails."""
-    return any(
-        not symbols_in(difference) and not COMPARISONS[comparison](sign(_value(difference)), 0)
-        for difference, comparison in differences([relations])
-    )
-
-
-# UNTIL THE CALLERS HAVE SWITCHED
-def value_of(tree):
+def value_of(tree):  # UNTIL THE CALLERS HAVE SWITCHED
     from verify.exact.written import spell_tree
 
     return for_users(spell_tree(tree))
-
-
-def symbols_related(relations):
-    from verify.exact.expressions import symbols_related
-
-    return symbols_related(relations)

@@ -6,9 +6,9 @@ from typing import Annotated, TypedDict
 
 from verify.base.errors import InputError, at, brief
 from verify.base.options import Option
-from verify.exact.expressions import split_at_commas, symbols_related
+from verify.exact.relations import is_false, split_at_commas, symbols_related
 from verify.exact.settings import Settings
-from verify.exact.values import as_text, is_false
+from verify.exact.values import as_text
 
 
 class Options(TypedDict, total=False):

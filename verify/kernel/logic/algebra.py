@@ -164,6 +164,3 @@ class Algebra:
         if head in ("log", "exp") and first.constant() == int(head == "log"):
             return self.one * int(head == "exp")
         return first if head == "named" else self._atom(head, term, *args)
-
-
-Atom = Variable  # UNTIL THE CALLERS HAVE SWITCHED

@@ -26,7 +26,7 @@ from verify.kernel.logic.terms import (
     symbol,
     with_domain,
 )
-from verify.kernel.logic.values import Enclosure, Range, holds, true_at
+from verify.kernel.logic.values import Range, Ranges, holds, true_at
 
 Point = dict[Term, Term]
 
@@ -168,7 +168,7 @@ def holds_from(reasoner: Reasoner, statement: Statement, used: Sequence[Statemen
         return False
     for goal in goals:
         with suppress(Open), precision(256):
-            if holds(goal, Tails(Enclosure({}).range(least)).sign) and goal.symbols:
+            if holds(goal, Tails(Ranges({}).range(least)).sign) and goal.symbols:
                 continue
         if not reasoner.shows([compare(large, ">=", least)], goal):
             return False
@@ -185,7 +185,7 @@ def least_share(
     inside = statement.at_start(statement.motion.space)
     goals = _goals_at(statement, used, {name: value for name, value in point.items() if name not in starts})
     with suppress(Open), precision(256):
-        box = Enclosure(
+        box = Ranges(
             {x: Range(Range.exactly(a).low, Range.exactly(a + room).high) for x, a in zip(starts, floors, strict=True)}
         )
         if all(goal in inside or (holds(goal, box.sign) if goal.symbols else true_at([goal], {})) for goal in goals):

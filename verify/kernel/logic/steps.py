@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from verify.exact.balls import precision
-from verify.exact.expressions import COMPARISONS
-from verify.exact.formulas import to_fmpq
+from verify.exact.balls import precision, to_fmpq
 from verify.exact.rationals import spell
-from verify.kernel.logic.algebra import Algebra, Atom, Condition, Polynomial, Ratio
+from verify.exact.relations import COMPARISONS
+from verify.kernel.logic.algebra import Algebra, Condition, Polynomial, Ratio, Variable
 from verify.kernel.logic.terms import CHOICES, Open, Term, apply, compare, conjuncts, negated, replaced, subterms
 
 MAX_ORDER, MAX_ANCHOR, MAX_FACTORED = 12, 20_000, 2000
@@ -101,7 +100,7 @@ class Problem:
     def variables(polynomial: Polynomial) -> list[int]:
         return [k for k, degree in enumerate(polynomial.degrees()) if degree > 0]
 
-    def _definition(self, atom: Atom) -> Iterator[Condition]:
+    def _definition(self, atom: Variable) -> Iterator[Condition]:
         """Where an atom is undefined, it is taken to be 1."""
         kind, term, value, args = atom
         if kind == "exp":

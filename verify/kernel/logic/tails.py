@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import arb
 
 from verify.kernel.logic.terms import Open, Term
-from verify.kernel.logic.values import Enclosure, Range
+from verify.kernel.logic.values import Range, Ranges
 
 LEAST = 16  # from here on log(log(log(N))) is positive
 _LEVEL = (Fraction(0),) * 4
@@ -99,7 +99,7 @@ class Tails:
     def _bounded(self, term: Term) -> Tail:
         head = term.head
         if not term.symbols:
-            return Tail(Enclosure({}).range(term))
+            return Tail(Ranges({}).range(term))
         if head == "symbol":
             return _logarithm(0, Fraction(1))
         if head in ("Min", "Max", "if"):

@@ -11,8 +11,8 @@ from flint import arb
 from verify.base.errors import InputError
 from verify.exact import written
 from verify.exact.balls import PRECISIONS, precision, to_fmpq
-from verify.exact.expressions import COMPARISONS
 from verify.exact.formulas import Value, sign
+from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.terms import RELATIONS, Open, Term, replaced, whole_number
 
 
@@ -134,6 +134,3 @@ def true_at(formulas: Iterable[Term], point: Mapping[Term, Term]) -> bool:
         return all(not formula.symbols and holds(formula, exact_sign) for formula in replaced(formulas, point))
     except Open:
         return False
-
-
-Enclosure = Ranges  # UNTIL THE CALLERS HAVE SWITCHED

@@ -25,8 +25,9 @@ from verify.exact.rationals import spell
 from verify.exact.regions.cases import judged_by
 from verify.exact.settings import Settings
 from verify.exact.values import as_text, read_exact
-from verify.games.chain import Chain, is_epsilon
+from verify.games.chain import Chain
 from verify.games.game import Game
+from verify.games.transitions import is_epsilon
 from verify.kernel.rules.explicit import Explicit
 from verify.kernel.rules.memory import forgetting
 from verify.kernel.rules.parameters import Defaults, Parameters, read_parameters, stated_parameters, symbols_of

@@ -8,8 +8,8 @@ from flint import fmpq, fmpq_mpoly
 from verify.base.errors import InputError
 from verify.exact import smt
 from verify.exact.balls import to_fmpq
-from verify.exact.expressions import differences, symbols_related
 from verify.exact.reals import Quotient
+from verify.exact.relations import differences, symbols_related
 from verify.kernel.dynamics.assumptions import Signs, are_met, polynomial_of
 from verify.kernel.dynamics.question import Question
 

@@ -7,14 +7,13 @@ from typing import Any
 
 import z3
 
-from verify.exact.balls import rational
-from verify.exact.formulas import to_fraction
+from verify.exact.balls import rational, to_fraction
 from verify.exact.rationals import spell
 from verify.kernel.logic.arguments import Point
 from verify.kernel.logic.solvers import SAT, TACTICS, UNSAT, ask_z3
 from verify.kernel.logic.steps import Bound, Problem, numeral
 from verify.kernel.logic.terms import Open, Term, apply, number
-from verify.kernel.logic.values import Enclosure, Range
+from verify.kernel.logic.values import Range, Ranges
 from verify.search.prover.bounds import PLANS, Bounds, Model
 from verify.search.prover.points import recognised, rounded
 
@@ -106,7 +105,7 @@ class Attempt:
             for k, atom in enumerate(problem.atoms)
             if atom.kind == "symbol" and atom.term.label in inner
         }
-        box = Enclosure({problem.atoms[k].term: Range.exactly(value) for k, value in pins.items()})
+        box = Ranges({problem.atoms[k].term: Range.exactly(value) for k, value in pins.items()})
         try:
             for k, (kind, term, _, args) in curved.items():
                 size = box.range(apply("^", term.args[0], 1 / (args[2].constant() or 1)) if kind == "root" else term)

@@ -11,8 +11,7 @@ from typing import Any
 
 from flint import arb, fmpq, fmpz_mat
 
-from verify.exact.balls import precision, rational
-from verify.exact.formulas import to_fmpq, to_fraction
+from verify.exact.balls import precision, rational, to_fmpq, to_fraction
 from verify.kernel.logic.algebra import MAX_ROOT, Condition, Ratio
 from verify.kernel.logic.steps import Bound, Problem
 from verify.kernel.logic.terms import Open

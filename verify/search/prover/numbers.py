@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from verify.exact.balls import precision, rational
-from verify.exact.formulas import to_fraction
+from verify.exact.balls import precision, rational, to_fraction
 from verify.exact.rationals import spell
 from verify.kernel.logic.arguments import Point, holds_from, least_share
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import Open, read_term, replaced
-from verify.kernel.logic.values import Enclosure
+from verify.kernel.logic.values import Ranges
 from verify.search.prover.attempts import OutOfTime
 from verify.search.prover.points import rounded
 from verify.search.prover.search import Search
@@ -64,7 +63,7 @@ def threshold(statement: Statement, used: Sequence[Statement], point: Point) -> 
 def share(statement: Statement, used: Sequence[Statement], point: Point) -> Evidence:
     """Floors for the shares of a start, above which it is proved to be in the basin."""
     with suppress(Open), precision(256):
-        ends = [Enclosure({}).range(floor).high for floor in replaced(statement.floors, point)]
+        ends = [Ranges({}).range(floor).high for floor in replaced(statement.floors, point)]
         floors = [rounded(max(to_fraction(rational(end)), _LEAST_FLOOR) * Fraction(1001, 1000), 5) for end in ends]
         if least_share(statement, used, point, floors):
             return {"floors": list(map(spell, floors))}

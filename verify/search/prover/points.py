@@ -9,7 +9,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
 
-from verify.exact.expressions import COMPARISONS
+from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.arguments import Point
 from verify.kernel.logic.terms import ONE, ZERO, Term, apply, conjuncts, is_affine, number, replaced, subterms, symbol
 

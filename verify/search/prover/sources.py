@@ -11,7 +11,7 @@ from typing import Any
 import proofs
 from verify.base.errors import InputError, at, brief
 from verify.base.files import read_text
-from verify.exact.expressions import split_at_commas
+from verify.exact.relations import split_at_commas
 from verify.exact.settings import Settings
 from verify.exact.values import as_text, free_symbols, read_value, sign
 from verify.games.arrays import rows_of

@@ -14,10 +14,10 @@ from verify.checker.stability import confirm
 from verify.exact import smt
 from verify.exact.balls import Undecided
 from verify.exact.evaluation import Point, all_hold
-from verify.exact.expressions import differences, is_algebraic
 from verify.exact.rationals import spell
 from verify.exact.regions.cases import Case, explore, judged_by
 from verify.exact.regions.region import Region
+from verify.exact.relations import differences, is_algebraic
 from verify.kernel.theory.outcomes import outcomes_of
 from verify.kernel.theory.problem import Problem
 from verify.search.stability.merging import Cases, members

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 
 from verify.base.errors import InputError, at, brief
 from verify.base.options import Option
-from verify.exact.expressions import split_at_commas
+from verify.exact.relations import split_at_commas
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text
 from verify.games.documents import Reading, fields_of

@@ -13,8 +13,9 @@ from matplotlib.patches import Patch
 
 from verify.base.errors import brief
 from verify.exact.evaluation import all_hold
-from verify.exact.expressions import Apply, Tree, differences, parse
+from verify.exact.expressions import Apply, Tree, parse
 from verify.exact.regions.region import Region, extent
+from verify.exact.relations import differences
 from verify.exact.values import read_exact
 from verify.views.plots.canvas import COLOURS, label
 from verify.views.region_words import outcome

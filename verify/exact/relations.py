@@ -1,0 +1,79 @@
+"""Comparisons between expressions, and lists of them."""
+
+import operator
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple, Protocol
+
+from verify.exact.expressions import Apply, Parser, Tree, symbols_in
+from verify.exact.values import from_tree, sign
+
+
+class _Comparison(Protocol):
+    def __call__(self, left: object, right: object, /) -> bool: ...
+
+
+COMPARISONS: dict[str, _Comparison] = {
+    mark: getattr(operator, name)
+    for mark, name in {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge", ">": "gt"}.items()
+}
+
+
+class Relation(NamedTuple):
+    left: Tree
+    comparison: str
+    right: Tree
+
+
+def parse_relations(text: str, any_length: bool = False) -> list[Relation]:
+    """The links of a chain of comparisons such as `0 < a <= b`."""
+    parser = Parser(text, any_length)
+    left, relations = parser.sum(), []
+    while mark := parser.take(*COMPARISONS, "="):
+        relations.append(Relation(left, "==" if mark == "=" else mark, left := parser.sum()))
+    if not relations:
+        parser.fail("a comparison such as <")
+    parser.finish()
+    return relations
+
+
+def differences(relations: Iterable[str], any_length: bool = False) -> list[tuple[Tree, str]]:
+    """Each link of these relations as its left side less its right, with how that compares to 0."""
+    return [
+        (Apply("-", (left, right)), mark)
+        for text in relations
+        for left, mark, right in parse_relations(text, any_length)
+    ]
+
+
+def split_at_commas(text: str) -> list[str]:
+    """The items of a list such as `1/2, Min(a, b)`, which may stand in square brackets."""
+    items, depth = [""], 0
+    for character in text.strip().removeprefix("[").removesuffix("]"):
+        depth += (character == "(") - (character == ")")
+        if character in ",;" and depth == 0:
+            items.append("")
+        else:
+            items[-1] += character
+    return items
+
+
+def is_algebraic(tree: Tree) -> bool:
+    """Whether its symbols meet only arithmetic, whole powers, Min and Max."""
+    if not isinstance(tree, Apply) or not symbols_in(tree):
+        return True
+    if tree.head == "^":
+        return isinstance(power := tree.args[1], Fraction) and power.denominator == 1 and is_algebraic(tree.args[0])
+    return tree.head not in ("log", "exp", "sqrt") and all(map(is_algebraic, tree.args))
+
+
+def symbols_related(relations: str) -> set[str]:
+    return {name for difference, _ in differences([relations]) for name in symbols_in(difference)}
+
+
+def is_false(relations: str) -> bool:
+    """Whether a chain of comparisons has a link that is free of symbols and fails."""
+    return any(
+        not symbols_in(difference) and not COMPARISONS[comparison](sign(from_tree(difference)), 0)
+        for difference, comparison in differences([relations])
+    )
