@@ -22,8 +22,8 @@ def test_json_is_the_claim_and_the_certificate_checks(run):
 
 def test_check_restates_the_payoffs():
     assert "Stag,Hare pays 0, 3" in verify.check(verify.stable("example:stag-hunt").certificate).problem
-    large = [[list(range(4 * k, 4 * k + 4)) for k in range(4)]] * 2
-    assert verify.inspect(large).fingerprint in verify.check(verify.stable(large).certificate).problem
+    large = [[list(range(8 * k, 8 * k + 8)) for k in range(8)]] * 2
+    assert verify.inspect(large).fingerprint in verify.check(verify.stable(large, "logit").certificate).problem
 
 
 def test_the_answer_explains_itself(run):

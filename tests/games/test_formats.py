@@ -2,6 +2,7 @@ from fractions import Fraction
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import verify
@@ -193,3 +194,18 @@ def test_games_of_other_libraries():
         SimpleNamespace(to_nfg=lambda: text),
     ):
         assert verify.load(source) == game
+
+
+def test_a_frame_is_read_by_its_labels():
+    frame = pd.DataFrame([[0, 3], [1, 5]], index=["C", "D"], columns=["D", "C"])
+    assert verify.load(frame) == Game.symmetric(frame) == verify.load({"matrix": frame}) == DILEMMA
+    assert Game.symmetric(frame, ["D", "C"]) == Game.symmetric([[1, 5], [0, 3]], ["D", "C"])
+    assert Game.symmetric(frame, ["x", "y"]) == Game.symmetric([[3, 0], [5, 1]], ["x", "y"])
+    assert Game([frame[["C", "D"]], frame.T]) == DILEMMA
+    assert Game.symmetric(pd.DataFrame([[3, 0], [5, 1]])[[1, 0]]) == Game(DILEMMA.payoffs)
+    assert Game.symmetric(pd.DataFrame({"C": [3, 5], "D": [0, 1]})) == DILEMMA
+    roles = pd.DataFrame([[1, 2], [3, 4]], index=["U", "D"], columns=["L", "R"])
+    assert verify.load(roles, common=True) == Game([[[1, 2], [3, 4]]] * 2, [["U", "D"], ["L", "R"]])
+    for ambiguous in (roles, [roles, roles.T]):
+        with pytest.raises(InputError, match="should name the same actions"):
+            verify.load(ambiguous)

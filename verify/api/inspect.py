@@ -1,17 +1,15 @@
 """`verify inspect`: what a game holds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
-from typing import Any, Unpack
+from typing import Unpack, cast
 
 from verify.api.calls import call
 from verify.api.results import Result
-from verify.exact.rationals import spell
+from verify.exact.rationals import Rational, spell
 from verify.exact.settings import read_settings
-from verify.exact.values import Value, as_text, sign
+from verify.exact.values import as_text
 from verify.games import incentives
-from verify.games.entries import by_value
 from verify.games.interdependence import isolated_group
 from verify.games.readers import Reading, load_game
 from verify.views.games import Inspected
@@ -23,31 +21,19 @@ class Inspection(Result):
     view = "games.inspection"
 
 
-def _ranks(table: Sequence[Value]) -> list[int]:
-    """Whole numbers with the order and the ties of irrational payoffs."""
-    ordered = sorted(set(table), key=by_value)
-    rank = {ordered[0]: 0}
-    for lower, higher in pairwise(ordered):
-        rank[higher] = rank[lower] + sign(higher - lower)
-    return [rank[value] for value in table]
-
-
 @call()
 def inspect(game: object, **options: Unpack[Reading]) -> Inspection:
     """Describe a game, given as for `load`. What depends on a free symbol's value is None."""
     options["set"] = settings = read_settings(options.get("set"))
     game = load_game(game, **options)
     settings.refuse_unused()
-    tables: incentives.Tables
-    best: Callable[..., Any]
-    text: Callable[[Any], str]
-    if game.is_rational:
-        tables, denominator = game.scaled
-        best, text = max, partial(spell, denominator=denominator)
-    else:
-        from verify.exact import symbolic
+    tables, denominator = game.scaled
+    best: Callable[..., Rational] = max
+    text: Callable[[Rational], str] = partial(spell, denominator=denominator) if game.is_rational else as_text
+    if game.symbols:
+        from verify.exact.written import greatest
 
-        tables, best, text = game.tables, symbolic.greatest, as_text
+        best = cast(Callable[..., Rational], greatest)
     instability = incentives.instability(incentives.gains(tables, game.shape, game.strides, best), best)
     numbered, names = game.numbered_profiles(), game.profile_names()
     rows = zip(names, numbered, zip(*tables, strict=True), incentives.welfare(tables), instability, strict=True)
@@ -73,10 +59,7 @@ def inspect(game: object, **options: Unpack[Reading]) -> Inspection:
         ],
     }
     if not game.symbols:
-        ordinal = tables if game.is_rational else [_ranks(table) for table in tables]
-        if not game.is_rational:
-            instability = incentives.instability(incentives.gains(ordinal, game.shape, game.strides))
         answer["pure_nash"] = [numbers for numbers, gain in zip(numbered, instability, strict=True) if not gain]
-        answer["isolated"] = isolated_group(game, ordinal)
+        answer["isolated"] = isolated_group(game, tables)
         answer["interdependent"] = answer["isolated"] is None
     return Inspection(answer)

@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from decimal import Decimal
-from fractions import Fraction
 from functools import cached_property
 from importlib import import_module
 from typing import Any, ClassVar
@@ -11,9 +9,7 @@ from typing import Any, ClassVar
 from verify.api.calls import call
 from verify.base.errors import InputError
 from verify.base.files import Place, files_in_use, write_json
-from verify.exact.expressions import DECIMAL, parse
-from verify.exact.rationals import match_fraction
-from verify.exact.values import value_of
+from verify.exact.values import for_users
 
 # The JSON keys under which a string is an exact value.
 _EXACT = {"payoffs", "welfare", "instability", "potential", "resistance", "gap", "value", "low", "high", "at", "values"}
@@ -44,14 +40,6 @@ class Record(dict[str, Any]):
             raise AttributeError(name) from None
 
 
-def exact_value(text: str) -> object:
-    """A Fraction, or a sympy expression."""
-    if (fraction := match_fraction(text)) is not None:
-        return fraction
-    # A mass at a small ε may have more places than an input is allowed.
-    return Fraction(Decimal(text)) if DECIMAL.fullmatch(text) else value_of(parse(text, any_length=True))
-
-
 def _typed(item: object, key: str) -> object:
     if isinstance(item, dict):
         if key == "vary":  # what varies in a table stays text, even under a name such as "epsilon"
@@ -59,7 +47,7 @@ def _typed(item: object, key: str) -> object:
         return Record({name: _typed(value, "value" if key == "example" else name) for name, value in item.items()})
     if isinstance(item, list):
         return (tuple if key in _POINTS else list)(_typed(value, key) for value in item)
-    return exact_value(item) if key in _EXACT and isinstance(item, str) else item
+    return for_users(item) if key in _EXACT and isinstance(item, str) else item
 
 
 class Result:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from verify.api.calls import call
-from verify.api.results import Certified, exact_value
+from verify.api.results import Certified
 from verify.base.files import Place
+from verify.exact.values import for_users
 from verify.games.game import Game
 from verify.kernel.rules.catalogue import ALL
 from verify.kernel.theory.problem import COMPARISON, STABLE
@@ -33,7 +34,7 @@ class Stability(Certified):
         if "classes" not in (answer := self._found.answer):
             raise AttributeError("potentials")  # which `__getattr__` explains
         with call():
-            return {row["name"]: row["potential"] and exact_value(row["potential"]) for row in answer["classes"]}
+            return {row["name"]: row["potential"] and for_users(row["potential"]) for row in answer["classes"]}
 
     def _certify(self) -> dict[str, object]:
         problem, witness = self._found.problem.to_json(), self._found.witness()

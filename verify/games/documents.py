@@ -9,7 +9,9 @@ from verify.base.options import Option
 from verify.exact.values import as_text
 from verify.games.arrays import flatten, nest, rows_of, shape_of, spell_shape
 from verify.games.chain import Chain
-from verify.games.game import Game, Options, assumptions_in
+from verify.games.frames import aligned, is_frame
+from verify.games.game import Game
+from verify.games.options import Options, assumptions_in
 
 BODIES = ("payoffs", "cells", "matrix", "transitions")
 KEYS = ("payoffs", "cells", "matrix", "actions", "title", "assume", "description")
@@ -93,7 +95,9 @@ def from_document(document: object, reading: Reading) -> Game | Chain:
             raise needs_single_payoffs(flag)
         if (names := rows_of(actions)) and rows_of(names[0]) is None:
             actions = [names, names]
-        return Game(_from_single(fields["matrix"], flag), actions, title, **options)
+        if is_frame(matrix := fields["matrix"]):
+            (matrix,), actions = aligned([matrix], actions)
+        return Game(_from_single(matrix, flag), actions, title, **options)
     if "transitions" in fields:
         return Chain(fields.get("states"), fields["transitions"], title, **options)
     if "matrix" in fields:

@@ -2,23 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cmp_to_key
 from math import floor
 from numbers import Integral
-from typing import Any
+from typing import NamedTuple
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.expressions import MAX_DIGITS
 from verify.exact.settings import Settings
 from verify.exact.values import Value, as_text, free_symbols, read_value, sign
 from verify.games.arrays import rows_of
-from verify.games.noise import ADVICE, near_tie, noise_level
+from verify.games.noise import ADVICE, near_tie, noise_level, unrounded_texts
 
 
-@cmp_to_key
-def by_value(a: Value, b: Value) -> int:
-    """A sort key for values without symbols."""
-    return sign(a - b)
+class Payoffs(NamedTuple):
+    """One player's."""
+
+    values: list[Value]
+    noise: Fraction  # the relative error that they may carry
+    unrounded: list[Value] | None  # with fractions for the decimals that round them, if any do
 
 
 def _rounded(value: Value, digits: int) -> Value:
@@ -34,9 +35,9 @@ def negated(value: Value) -> Value:
 
 
 def read_payoffs(
-    entries: Sequence[Any], place: Callable[[int], str], settings: Settings, digits: int | None
-) -> tuple[list[Value], Fraction]:
-    """One player's exact payoffs, and the relative error that they may carry. `place` describes a position."""
+    entries: Sequence[object], place: Callable[[int], str], settings: Settings, digits: int | None
+) -> Payoffs:
+    """`place` describes a position."""
     if digits is not None and (not isinstance(digits, Integral) or not 0 <= digits <= MAX_DIGITS):
         raise InputError(f"--round takes a number of decimal places from 0 to {MAX_DIGITS:,}, not {brief(digits)}")
     value: Value | None
@@ -57,11 +58,14 @@ def read_payoffs(
                 raise InputError(f"{place(position)}: {error}") from None
         values.append(value)
     if digits is not None:
-        return [_rounded(value, int(digits)) for value in values], Fraction(0)
+        return Payoffs([_rounded(value, int(digits)) for value in values], Fraction(0), None)
     if pair := near_tie(entries, texts, values):
         first, second = (f"{brief(texts[k] or as_text(values[k]))} ({place(k)})" for k in pair)
         raise InputError(f"{first} and {second} differ by what may be rounding noise, and ties matter. {ADVICE}")
-    return values, noise_level(entries, texts)
+    meant = {
+        text: read_value(plain) for text, plain in unrounded_texts(own for own in known if type(own) is str).items()
+    }
+    return Payoffs(values, noise_level(entries, texts), list(map(meant.get, texts, values)) if meant else None)
 
 
 def rescaled(tables: list[list[Value]], bounds: str | Sequence[object]) -> list[list[Value]]:

@@ -5,15 +5,18 @@ from fractions import Fraction
 from functools import cache, partial
 from itertools import chain, product
 from math import prod
-from typing import Any, Self, Unpack
+from typing import Self, TypeVar, Unpack, cast
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.settings import read_settings
 from verify.exact.values import Value, as_text, for_users
 from verify.games.arrays import check_size, flatten, nest, rows_of, shape_of, spell_shape
 from verify.games.entries import negated, read_payoffs, rescaled
+from verify.games.frames import aligned, is_frame
 from verify.games.normal_form import NormalForm, Profile  # noqa: F401
 from verify.games.options import Options, assumptions_in, open_assumptions
+
+Action = TypeVar("Action")
 
 
 class Game(NormalForm):
@@ -23,7 +26,9 @@ class Game(NormalForm):
     expressions in text, or sympy expressions.
     """
 
-    def __init__(self, payoffs: Any, actions: Any = None, title: str = "", **options: Unpack[Options]) -> None:
+    unrounded: "Game | None" = None  # with fractions for the decimals that round them, if any do
+
+    def __init__(self, payoffs: object, actions: object = None, title: str = "", **options: Unpack[Options]) -> None:
         if unknown := options.keys() - Options.__annotations__.keys():
             raise InputError(f"unknown option {min(unknown)}; there are {', '.join(Options.__annotations__)}")
         if not isinstance(title, str):
@@ -31,6 +36,8 @@ class Game(NormalForm):
         arrays = rows_of(payoffs)
         if not arrays:
             raise InputError("the payoffs must be a list with one array for each player, but it is empty or no list")
+        if len(arrays) == 2 and all(map(is_frame, arrays)):
+            arrays, actions = aligned(arrays, actions)
         self.shape = shape_of(arrays[0], "player 1's array")
         self.players = len(arrays)
         check_size(self.shape)
@@ -43,33 +50,39 @@ class Game(NormalForm):
         super().__init__(_read_actions(actions, self.shape), (), title)
         settings = read_settings(options.get("set"))
         self.assume = open_assumptions(options.get("assume"), settings)
-        tables = []
+        read = []
         for player, array in enumerate(arrays):
             entries = flatten(array, self.shape, f"player {player + 1}'s array")
-            table, noise = read_payoffs(entries, partial(self.place, player), settings, options.get("round"))
-            tables.append(list(map(negated, table)) if options.get("costs") else table)
-            self.noise = max(self.noise, noise)
-        if (bounds := options.get("rescale")) is not None:
-            before, tables = tables, rescaled(tables, bounds)
-            self.noise = _carried(self.noise, before, tables)
-        self.tables = tuple(map(tuple, tables))
+            read.append(read_payoffs(entries, partial(self.place, player), settings, options.get("round")))
+        self.tables = _mapped([own.values for own in read], options)
+        self.noise = max(own.noise for own in read)
+        if options.get("rescale") is not None:
+            self.noise = _carried(self.noise, [own.values for own in read], self.tables)
+        if any(own.unrounded for own in read):
+            self.unrounded = self.with_tables(_mapped([own.unrounded or own.values for own in read], options))
 
     @classmethod
-    def symmetric(cls, matrix: Any, actions: Any = None, title: str = "", **options: Unpack[Options]) -> Self:
+    def symmetric(cls, matrix: object, actions: object = None, title: str = "", **options: Unpack[Options]) -> Self:
         """The symmetric two-player game in which `matrix` pays the row player."""
         shape = shape_of(matrix, "the matrix")
         if len(shape) != 2 or shape[0] != shape[1]:
             raise InputError(f"the matrix must be square, but its shape is {spell_shape(shape) or 'that of a number'}")
         check_size(shape)
-        rows = nest(flatten(matrix, shape, "the matrix"), shape)
         names = rows_of(actions)
         if names and rows_of(names[0]) is None:
             actions = [names, names]
+        if is_frame(matrix):
+            (matrix,), actions = aligned([matrix], actions, symmetric=True)
+        rows = nest(flatten(matrix, shape, "the matrix"), shape)
         return cls([rows, list(zip(*rows, strict=True))], actions, title, **options)
 
     @classmethod
     def from_function(
-        cls, actions: Sequence[Any], payoff: Callable[[Any], Any], title: str = "", **options: Unpack[Options]
+        cls,
+        actions: Sequence[Sequence[Action]],
+        payoff: Callable[[tuple[Action, ...]], object],
+        title: str = "",
+        **options: Unpack[Options],
     ) -> Self:
         """The game in which `payoff(profile)` lists everyone's payoffs, for a tuple of items from `actions`."""
         choices = [rows_of(own) or () for own in rows_of(actions) or ()]
@@ -79,7 +92,7 @@ class Game(NormalForm):
         check_size(shape)
         outcomes = []
         for profile in product(*choices):
-            returned = payoff(profile)
+            returned = payoff(cast(tuple[Action, ...], profile))
             outcome = rows_of(returned)
             if outcome is None or len(outcome) != len(shape):
                 raise InputError(
@@ -101,6 +114,7 @@ class Game(NormalForm):
         game = Game([nest(table, self.shape) for table in self.tables], self.actions, self.title, **options)
         if options.get("round") is None:
             game.noise = max(game.noise, _carried(self.noise, self.tables, game.tables))
+            game.unrounded = self.unrounded.adjusted(**options) if self.unrounded else game.unrounded
         return game
 
     @property
@@ -119,6 +133,13 @@ class Game(NormalForm):
             del saved["actions"]
         payoffs = [nest(list(map(_literal, table)), self.shape) for table in self.tables]
         return f"Game({payoffs}{''.join(f', {key}={value!r}' for key, value in saved.items() if value)})"
+
+
+def _mapped(tables: list[list[Value]], options: Options) -> tuple[tuple[Value, ...], ...]:
+    if options.get("costs"):
+        tables = [list(map(negated, table)) for table in tables]
+    bounds = options.get("rescale")
+    return tuple(map(tuple, tables if bounds is None else rescaled(tables, bounds)))
 
 
 def _literal(value: Value) -> int | str:

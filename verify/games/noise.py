@@ -1,19 +1,24 @@
 """Finding rounding noise that would decide a tie."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
+from math import isqrt
 
 from verify.exact.expressions import DECIMAL
-from verify.exact.rationals import over_common_denominator
+from verify.exact.rationals import Rational, over_common_denominator
 
 NOISE = Fraction(1, 10**12)
 # Half and single precision, by size in bytes: four units in the last place.
 NARROW_NOISE = {2: Fraction(1, 2**8), 4: Fraction(1, 2**21)}
 # By noise: the significant digits from which a decimal is long.
 LONG_DECIMAL = {NOISE: 15, NARROW_NOISE[4]: 7, NARROW_NOISE[2]: 4}
+# A decimal of so many digits may be a spreadsheet's rounding of a fraction with at most such a denominator.
+SHORTEST_ROUNDED, MAX_PLAIN_DENOMINATOR = 6, 1000
+SAMPLE = 200
 ADVICE = "Round it away with --round DIGITS, or write the payoffs as fractions if the gap is meant."
 
 
@@ -29,24 +34,53 @@ def long_decimals(text: str) -> list[str]:
     return [found[0] for found in DECIMAL.finditer(text) if _is_long(found[0])] if "." in text else []
 
 
+def _rounded_fraction(number: str) -> Fraction | None:
+    """The simple fraction of which a spreadsheet would show this decimal, such as 2/3 for 0.666666667."""
+    _, digits, exponent = Decimal(number).as_tuple()
+    places = -int(exponent)
+    if not SHORTEST_ROUNDED <= max(len(digits), places) < 40 or places < 3:
+        return None
+    # So few fractions are tried that under one decimal in a hundred meets one by chance.
+    value, unit = Fraction(number), Fraction(1, 10**places)
+    near = value.limit_denominator(min(MAX_PLAIN_DENOMINATOR, isqrt(10**places // 100)))
+    is_rounded_or_cut = -unit / 2 <= near - value < unit
+    return near if is_rounded_or_cut and (near / unit).denominator > 1 else None
+
+
+def unrounded_texts(texts: Iterable[str]) -> dict[str, str]:
+    """Those with a decimal that rounds a simple fraction, and each with the fraction in its place."""
+
+    def unrounded(found: re.Match[str]) -> str:
+        near = _rounded_fraction(found[0])
+        return found[0] if near is None else f"({near})"
+
+    result: dict[str, str] = {}
+    for count, text in enumerate(own for own in texts if "." in own and len(own) > SHORTEST_ROUNDED):
+        if count == SAMPLE and len(result) < SAMPLE // 20:  # these are measurements, and any match is chance
+            return {}
+        if (plain := DECIMAL.sub(unrounded, text)) != text:
+            result[text] = plain
+    return result
+
+
 def _noise_of_type(kind: type) -> Fraction | None:
     if hasattr(kind, "itemsize") and hasattr(kind, "as_integer_ratio"):  # one of numpy's floats
         return NARROW_NOISE.get(kind(0).itemsize, NOISE)
     return NOISE if issubclass(kind, float) or getattr(kind, "is_Float", False) else None
 
 
-def _widest_noise(entries: Sequence[Any]) -> Fraction:
+def _widest_noise(entries: Sequence[object]) -> Fraction:
     return max([NOISE, *filter(None, map(_noise_of_type, set(map(type, entries))))])
 
 
-def noise_level(entries: Sequence[Any], texts: Sequence[str]) -> Fraction:
+def noise_level(entries: Sequence[object], texts: Sequence[str]) -> Fraction:
     """The relative error of the long decimals among the entries, or 0 if there are none."""
     noise = _widest_noise(entries)
     length = LONG_DECIMAL[noise]
     return noise * any(_is_long(text, length) for text in filter(None, texts))
 
 
-def near_tie(entries: Sequence[Any], texts: Sequence[str], values: Sequence[Any]) -> tuple[int, int] | None:
+def near_tie(entries: Sequence[object], texts: Sequence[str], values: Sequence[object]) -> tuple[int, int] | None:
     """The positions of two of a player's payoffs that differ only by what may be noise.
 
     `texts` spells the entries, or is empty for those that are exact by their type.
@@ -55,14 +89,15 @@ def near_tie(entries: Sequence[Any], texts: Sequence[str], values: Sequence[Any]
     if not any(by_type.values()) and not noise_level(entries, texts):
         return None
     positions = [k for k, value in enumerate(values) if type(value) is Fraction]
-    (numerators,), _ = over_common_denominator([[values[k] for k in positions]])
-    ordered: list[Any] = sorted(set(numerators))
+    (numerators,), _ = over_common_denominator([[value for value in values if type(value) is Fraction]])
+    ordered: list[Rational] = sorted(set(numerators))
     level = _widest_noise(entries)
     widest = level.denominator
     close = [(low, high) for low, high in pairwise(ordered) if (high - low) * widest <= (high if high > -low else -low)]
     # What is left of 0.1 + 0.2 - 0.3 is far from 0 in relative terms, but dwarfed by the other payoffs.
-    ordered.sort(key=abs)
-    dwarfed = next((k for k in range(2, len(ordered)) if abs(ordered[k - 1]) * widest <= abs(ordered[k])), 0)
+    ordered.sort(key=lambda value: max(value, -value))
+    sizes = [max(value, -value) for value in ordered]
+    dwarfed = next((k for k in range(2, len(ordered)) if sizes[k - 1] * widest <= sizes[k]), 0)
     if not close and not dwarfed:
         return None
     where = defaultdict(list)

@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 
 from verify.games.arrays import spell_shape
 from verify.games.game import Game
+from verify.games.interdependence import Isolated
 from verify.search.stability.hypotheses import isolation
 from verify.views.layout import MAX_ROWS, line, omitted, table
 from verify.views.values import number, several
@@ -30,7 +31,7 @@ class Inspected(TypedDict):
     fingerprint: str
     pure_nash: list[list[int]] | None
     interdependent: bool | None
-    isolated: dict[str, list[int]] | None
+    isolated: Isolated | None
     profiles: list[ProfileRow]
 
 

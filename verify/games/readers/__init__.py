@@ -4,15 +4,17 @@ import os
 import warnings
 from collections.abc import Mapping
 from contextlib import nullcontext
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Unpack, cast
 
 from verify.base.errors import InputError, Remark, at
 from verify.base.files import read_text
+from verify.exact.values import as_text
 from verify.games import builtin
 from verify.games.chain import Chain
 from verify.games.documents import Reading, fields_of, from_document, needs_single_payoffs, split_single
+from verify.games.frames import is_frame
 from verify.games.game import Game
 from verify.games.readers.chains import chain_document
 from verify.games.readers.documents import read_json, read_toml
@@ -45,9 +47,9 @@ def only_game(loaded: Game | Chain) -> Game:
 def _remark_on_cells(game: Game | Chain) -> None:
     """Only with two players and two actions do `payoffs` and `cells` have the same shape."""
     if isinstance(game, Game) and game.shape == (2, 2):
-        typed, pairs = game.to_json()["payoffs"], list(product((0, 1), repeat=2))
-        is_symmetric = all(typed[0][a][b] == typed[1][b][a] for a, b in pairs)
-        if not is_symmetric and all(typed[a][b][0] == typed[b][a][1] for a, b in pairs):
+        typed = dict(zip(product((0, 1), repeat=3), map(as_text, chain(*game.tables)), strict=True))
+        is_symmetric = all(typed[0, a, b] == typed[1, b, a] for a, b in game.profiles)
+        if not is_symmetric and all(typed[a, b, 0] == typed[b, a, 1] for a, b in game.profiles):
             text = (
                 "the payoffs were read as one array for each player, which gives an asymmetric game. If each inner pair"
                 ' is a cell of the table, give them as "cells" in place of "payoffs"'
@@ -72,8 +74,9 @@ def load(source: object, **reading: Unpack[Reading]) -> Game | Chain:
             loaded = from_document(document, reading)
         is_typed = Path(source).suffix.lower() in _DOCUMENTS
     else:
-        foreign = game_document(source) or (None if flag else chain_document(source))
-        document = source if isinstance(source, Mapping) else foreign or {"matrix" if flag else "payoffs": source}
+        is_table = bool(flag) or is_frame(source)
+        foreign = None if is_table else game_document(source) or chain_document(source)
+        document = source if isinstance(source, Mapping) else foreign or {"matrix" if is_table else "payoffs": source}
         loaded, is_typed = from_document(document, reading), not foreign
     if is_typed and "payoffs" in fields_of(document):
         _remark_on_cells(loaded)

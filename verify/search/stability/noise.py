@@ -1,48 +1,57 @@
 """Refusing a selection that rounding noise in the input could have made."""
 
+import re
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any
+from itertools import chain
+from typing import cast
 
 from verify.base.errors import InputError, brief
 from verify.exact.rationals import Rational, divide
-from verify.exact.values import read_exact
+from verify.exact.values import Value, read_exact
 from verify.games.chain import Chain
 from verify.games.game import Game
-from verify.games.noise import ADVICE, NOISE, long_decimals, noise_level
+from verify.games.noise import ADVICE, MAX_PLAIN_DENOMINATOR, NOISE, long_decimals, noise_level, unrounded_texts
+from verify.games.normal_form import NormalForm
 from verify.kernel.rules.explicit import Explicit
 from verify.kernel.rules.process import Process
-from verify.kernel.rules.trial_and_error import TrialAndError
+from verify.kernel.theory.answer import Answer
+from verify.kernel.theory.problem import Problem
 from verify.kernel.theory.ranking import Ranking
 
-MAX_PLAIN_DENOMINATOR = 1000
+# Noise moves a potential by far less than this, relative to the greatest, unless it has broken a tie.
+MATERIAL = 1e-4
+_BENCHMARK = re.compile("@[^,]*")
 
 
-def _blur(rule: Process) -> Rational:
+def _blur(problem: Problem, rule: Process, gap: Value) -> Value | Rational:
     """How far the noise could move a difference of potentials."""
-    if isinstance(rule, Explicit):
-        noise = noise_level([], [rule.chain.texts[chance] for chance in rule.chain.trees])
-        return noise and noise * max(term[0] for term in rule.terms if term)
-    game: Game = rule.game
-    if not game.noise or rule.name not in ("trial-and-error", "logit", "pareto"):
+    if isinstance(source := problem.source, Chain):
+        noise = noise_level([], [source.texts[chance] for chance in source.trees])
+        return noise and noise * max(term[0] for term in cast(Explicit, rule).terms if term)
+    if not source.noise or (type(gap) is Fraction and gap.denominator == 1):  # a count of mistakes does not drift
         return 0
-    tables, denominator = game.scaled
+    tables, denominator = source.scaled
     low, high = divide(min(map(min, tables)), denominator), divide(max(map(max, tables)), denominator)
-    slopes: list[tuple[Rational, Rational]] = [(0, 1)] * game.players
-    if isinstance(rule, TrialAndError):
-        slopes = [function.slopes or (0, Fraction(1) / (high - low or 1)) for function in rule.F + rule.G]
-    return game.noise * max(-low, high) * sum(max(-least, most) for least, most in slopes)
+    slopes: list[tuple[Rational, Rational]] = [(0, 1)] * source.players
+    if hypotheses := rule.hypotheses():
+        slopes = [own.slopes or (0, Fraction(1) / (high - low or 1)) for own in chain(*hypotheses.functions.values())]
+    return source.noise * max(-low, high) * sum(max(-least, most) for least, most in slopes)
 
 
-def refuse_noisy_selection(rule: Process, ranking: Ranking, answer: dict[str, Any]) -> None:
-    """Noise can also break a tie between sums of different payoffs or exponents, which only the potentials show."""
-    if answer["gap"] and (blur := _blur(rule)) and (gap := read_exact(answer["gap"])) <= blur:
-        row = answer["classes"][ranking.excess.index(gap * ranking.denominator)]
-        rival = answer["classes"][ranking.stable[row["closed_class"] - 1][0]]
-        advice = "Write the exponents as fractions." if isinstance(rule, Explicit) else ADVICE
+def refuse_small_gap(problem: Problem, rule: Process, ranking: Ranking, answer: Answer) -> None:
+    """Noise can break a tie between sums of different payoffs or exponents, which only the potentials show."""
+    if answer["gap"] and (gap := read_exact(answer["gap"])) <= _blur(problem, rule, gap):
+        row = answer["classes"][ranking.excess.index(cast(Rational, gap * ranking.denominator))]
+        rival = answer["classes"][ranking.stable[(row["closed_class"] or 0) - 1][0]]
         raise InputError(
             f"the potentials of {brief(rival['name'])} and {brief(row['name'])} differ by {float(gap):.0e},"
-            f" which may be rounding noise in the input. {advice}"
+            f" which may be rounding noise in the input. {_advice(problem)}"
         )
+
+
+def _advice(problem: Problem) -> str:
+    return ADVICE if problem.kind else "Write the numbers as fractions."
 
 
 def _plain(value: Fraction, noise: Fraction) -> Fraction:
@@ -58,12 +67,15 @@ def _plain_text(text: str) -> str:
     return text
 
 
-def without_noise(source: Game | Chain) -> Game | Chain | None:
+def _retyped(source: Chain, texts: Mapping[str, str]) -> Chain | None:
+    transitions = [[a, b, texts.get(text, text)] for a, b, text in source.transitions] if texts else []
+    return Chain(source.states, transitions, assume=source.assume) if texts else None
+
+
+def _without_noise(source: NormalForm | Chain) -> NormalForm | Chain | None:
     """With each long decimal that is within noise of a plain number set to it. None if there is no such decimal."""
     if isinstance(source, Chain):
-        texts = {text: plain for k in source.trees if (plain := _plain_text(text := source.texts[k])) != text}
-        transitions = [[a, b, texts.get(text, text)] for a, b, text in source.transitions] if texts else []
-        return Chain(source.states, transitions, assume=source.assume) if texts else None
+        return _retyped(source, {text: plain for text in source.texts if (plain := _plain_text(text)) != text})
     if not source.noise:
         return None
     cleaned = source.with_tables(
@@ -73,18 +85,48 @@ def without_noise(source: Game | Chain) -> Game | Chain | None:
     return None if cleaned == source else cleaned
 
 
-def _outline(answer: dict[str, Any]) -> list[Any]:
-    """What noise should not change."""
-    if "outcomes" in answer:
-        return sorted(row["stable"] for row in answer["outcomes"])
-    potentials = (f"{float(read_exact(row['potential'] or '0')):.6g}" for row in answer["classes"])
-    return [
-        (row["name"], row["stable"], row["size"], own) for row, own in zip(answer["classes"], potentials, strict=True)
-    ]
+def _unrounded(source: NormalForm | Chain) -> NormalForm | Chain | None:
+    if isinstance(source, Chain):
+        return _retyped(source, unrounded_texts(source.texts))
+    return source.unrounded if isinstance(source, Game) else None
 
 
-def refuse_noisy_answer(answer: dict[str, Any], cleaned: dict[str, Any]) -> None:
-    """Noise can break a tie that no potential shows, as between best replies. `cleaned` is the answer without it."""
-    if _outline(answer) != _outline(cleaned):
-        advice = ADVICE if answer["rule"] else "Write the numbers as fractions."
-        raise InputError(f"the answer changes if long decimals are taken for rounding noise on plain numbers. {advice}")
+def _selection(answer: Answer) -> list[list[str]]:
+    """The stable classes of each outcome, without the payoffs that their names may hold."""
+    outcomes = [row["stable"] for row in answer["outcomes"]] if "outcomes" in answer else [answer["stable"]]
+    return sorted(sorted(_BENCHMARK.sub("", name) for name in stable) for stable in outcomes)
+
+
+def _potentials_agree(first: Answer, second: Answer) -> bool:
+    mine, theirs = (
+        sorted(float(read_exact(row["potential"] or "0")) for row in answer.get("classes", ()))
+        for answer in (first, second)
+    )
+    return len(mine) == len(theirs) and all(
+        abs(a - b) <= MATERIAL * mine[-1] for a, b in zip(mine, theirs, strict=True)
+    )
+
+
+def refuse_broken_ties(problem: Problem, answer: Answer, solve: Callable[[Problem], Answer]) -> None:
+    """Noise can break a tie that no potential shows, as between best replies. So solve once more without it."""
+
+    def again(source: NormalForm | Chain) -> Answer:
+        return solve(Problem(source, problem.kind, problem.parameters, problem.assume))
+
+    # Under trial and error only the order of payoffs and the potentials matter, and both have guards of their own.
+    is_guarded = problem.kind and problem.kind.has_theorem and not problem.symbols
+    if not is_guarded and (cleaned := _without_noise(problem.source)):
+        other = again(cleaned)
+        if _selection(other) != _selection(answer) or not _potentials_agree(answer, other):
+            raise InputError(
+                f"the answer changes if long decimals are taken for rounding noise on plain numbers. {_advice(problem)}"
+            )
+    try:
+        is_changed = (meant := _unrounded(problem.source)) and _selection(again(meant)) != _selection(answer)
+    except InputError:  # the rule does not take the fractions, so they are not what was meant
+        return
+    if is_changed:
+        raise InputError(
+            "the selection changes if decimals such as 0.666667 are taken for the fractions that they round, such as"
+            " 2/3. Write the fractions if those are meant, and otherwise write the decimals so, as in 666667/1000000."
+        )

@@ -14,7 +14,7 @@ from verify.kernel.theory.answer import Answer
 from verify.kernel.theory.posing import pose, shared_out
 from verify.kernel.theory.problem import Problem
 from verify.search.stability.methods import METHODS, QUICK_STEPS, Asked, Solved, solve_once
-from verify.search.stability.noise import refuse_noisy_answer, refuse_noisy_selection, without_noise
+from verify.search.stability.noise import refuse_broken_ties, refuse_small_gap
 from verify.search.stability.size import Size
 
 if TYPE_CHECKING:
@@ -56,8 +56,9 @@ def _solve(problem: Problem, method: str, asked: Asked, progress: Progress) -> F
     if problem.symbols:
         return _in_regions(problem, method, asked, progress)
     solved = solve_once(problem, method, asked, progress)
-    refuse_noisy_selection(solved.rule, solved.ranking, solved.answer)
-    return Found(problem, cast(Answer, problem.header(solved.method) | solved.answer), solved.witness, solved)
+    answer = cast(Answer, problem.header(solved.method) | solved.answer)
+    refuse_small_gap(problem, solved.rule, solved.ranking, answer)
+    return Found(problem, answer, solved.witness, solved)
 
 
 def _check_method(method: str) -> None:
@@ -68,11 +69,7 @@ def _check_method(method: str) -> None:
 def solve(problem: Problem, method: str, asked: Asked, progress: Progress = quiet) -> Found:
     _check_method(method)
     found = _solve(problem, method, asked, progress)
-    # Under trial and error only the order of payoffs and the potentials matter, and both have guards of their own.
-    is_guarded = problem.kind and problem.kind.has_theorem and not problem.symbols
-    if not is_guarded and (cleaned := without_noise(problem.source)):
-        again = _solve(Problem(cleaned, problem.kind, problem.parameters, problem.assume), method, Asked(), progress)
-        refuse_noisy_answer(dict(found.answer), dict(again.answer))
+    refuse_broken_ties(problem, found.answer, lambda other: _solve(other, method, Asked(), progress).answer)
     return found
 
 

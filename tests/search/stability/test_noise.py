@@ -1,0 +1,46 @@
+import random
+from fractions import Fraction
+
+import pytest
+
+import verify
+from verify.games.noise import unrounded_texts
+
+
+def tied(two_thirds, third):
+    return {"matrix": [[two_thirds, 0], [third, third]]}
+
+
+@pytest.mark.parametrize("options", [{}, {"rescale": "0,5"}])
+@pytest.mark.parametrize("typed", [("0.666666667", "0.333333333"), (0.666667, 0.333333), ("66.6667", "33.3333")])
+def test_a_spreadsheets_rounding_breaks_no_tie(typed, options):
+    assert verify.stable(tied("2/3", "1/3"), "logit", **options).stable == ["1,1", "2,2"]
+    for source in (tied(*typed), verify.load(tied(*typed))):
+        with pytest.raises(verify.InputError, match="fractions that they round"):
+            verify.stable(source, "logit", **options)
+
+
+def test_in_a_chain():
+    with pytest.raises(verify.InputError, match="fractions that they round"):
+        verify.stable({"transitions": [["a", "b", "eps^0.333333"], ["b", "a", "eps^(1/3)"]]})
+
+
+def test_a_gap_that_is_meant_or_decides_nothing_is_answered():
+    assert verify.stable(tied("666667/1000000", "333333/1000000"), "logit").stable == ["1,1"]
+    assert verify.stable(tied("0.667", "0.333"), "logit").stable == ["1,1"]
+    assert verify.stable(tied("0.666667", "0.142857"), "logit").stable == ["1,1"]
+    assert verify.stable(tied("0.666667", "0.333333"), "logit", round=5).stable == ["1,1"]
+
+
+def test_which_decimals_round_a_fraction():
+    found = unrounded_texts(["0.666666", "a*0.033333", "1.42857e-1", "0.999999", "0.333334", "0.33333", "123456.3"])
+    assert found == {"0.666666": "(2/3)", "a*0.033333": "a*(1/30)", "1.42857e-1": "(1/7)"}
+
+
+def test_float_games_under_pareto_are_answered():
+    chance = random.Random(0)
+    for _ in range(15):
+        levels = [0.8**3, 0.1 + 0.2, 0.7 * 0.9, chance.random()]
+        floats = [[[chance.choice(levels) for _ in "ab"] for _ in "ab"] for _ in "12"]
+        exact = [[[Fraction(repr(u)) for u in row] for row in own] for own in floats]
+        assert verify.stable(floats, "pareto").stable == verify.stable(exact, "pareto").stable
