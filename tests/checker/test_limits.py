@@ -39,7 +39,7 @@ def test_a_split_between_wells_is_rejected_though_each_state_balances():
         (["0 0 2", "1 0 3"], "not listed"),
         (["0 1 2", "1 1 3"], "leaves out a stable state"),
         (["0 1 2", "1 1 3", "2 1 2", "3 1 1"], "do not join"),
-        (["0 0 0", "1 0 0", "2 0 0", "3 0 0"], "are 0"),
+        (["0 0 0", "1 0 0", "2 0 0", "3 0 0"], "not 0"),
         (["0 0 2", "1 0 3", "2 0 8", "3 0 4", "3 0 4"], "twice"),
         (["0 0 2", "1 0 3", "2 0 8", "4 0 4"], "from 0 to 3"),
         (["0 0 2", "1 0 3", "2 0 8", "-1 0 4"], "from 0 to 3"),
@@ -69,7 +69,8 @@ def test_a_cycle_through_states_of_higher_order():
 
 def test_irrational_terms():
     source = chain("a b sqrt(2)*eps^log(4)", "b a eps^(2*log(2))")
-    assert verify.check(forged(source, ["0 0 sqrt(2)", "1 0 2"])).valid
+    assert verify.check(forged(source, ["1 0 2", "0 0 sqrt(2)"])).valid
+    assert "rational" in reason(forged(source, ["0 0 sqrt(2)", "1 0 2"]))
     assert "do not balance" in reason(forged(source, ["0 0 1", "1 0 1414213562373095/1000000000000000"]))
 
 
@@ -87,7 +88,7 @@ def test_a_split_with_symbols():
         if "region" in node:
             (tie,) = node["witness"]["stationary"]["limit"]
             pairs = zip(tie["states"], tie["coefficients"], strict=True)
-            tie["coefficients"] = [f"q*({text})" if state < 2 else text for state, text in pairs]
+            tie["coefficients"] = [f"q*({text})" if state > 1 else text for state, text in pairs]
     assert "do not balance" in reason(certificate)
 
 

@@ -3,25 +3,38 @@
 docs/mass-proofs.md says why that is enough.
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from itertools import groupby
+from typing import TYPE_CHECKING
+
+from flint import fmpq
 
 from verify.base.errors import require
-from verify.exact.formulas import Number
-from verify.exact.rationals import scale
-from verify.exact.reals import Exact, is_zero
+from verify.exact.rationals import Rational, scale
 from verify.exact.values import read_exact
-from verify.kernel.certificate import fields, numbers, strings
-from verify.kernel.rules.process import reached
+from verify.kernel.certificate import fields, listed, numbers, strings
+from verify.kernel.rules.process import Process, reached
+from verify.kernel.stationary.distribution import Answer
 from verify.kernel.stationary.leading import LeadingChain
+from verify.kernel.theory.ranking import Ranking
 
-Flow = tuple[int, int, Exact]  # from a listed state to another, with its leading coefficient
+if TYPE_CHECKING:
+    from verify.exact.reals import Exact
+
+Flow = tuple[int, int, "Exact"]  # from a listed state to another, with its leading coefficient
+
+
+def _is_zero(value: Exact) -> bool:
+    """As a formula, so that no sign is asked of the symbols. A quotient that cancels to a constant is an fmpq."""
+    return isinstance(value, fmpq) and value == 0
 
 
 def _join(group: list[list[int]], flows: list[Flow]) -> None:
     """Merge the groups that the flows of one order run between. A group is a list, known by its first state."""
-    net: dict[int, Exact] = defaultdict(int)
+    net: dict[int, Exact] = defaultdict(fmpq)
     onward, back = defaultdict(set), defaultdict(set)
     for source, target, flow in flows:
         if (a := group[source][0]) != (b := group[target][0]):
@@ -29,7 +42,7 @@ def _join(group: list[list[int]], flows: list[Flow]) -> None:
             net[b] += flow
             onward[a].add(b)
             back[b].add(a)
-    require(all(map(is_zero, net.values())), "the flows of a limit do not balance across a group of states")
+    require(all(map(_is_zero, net.values())), "the flows of a limit do not balance across a group of states")
     for first in sorted(net, key=lambda own: -len(group[own])):
         if group[first][0] == first:
             part = reached(onward.__getitem__, first)
@@ -40,7 +53,7 @@ def _join(group: list[list[int]], flows: list[Flow]) -> None:
                     group[state] = group[first]
 
 
-def check_tie(
+def _check_tie(
     chain: LeadingChain, closed: int, witness: object, state: Callable[[int], Hashable], count: int
 ) -> dict[Hashable, Exact]:
     """The leading coefficients of the listed states' masses, in some unit."""
@@ -53,7 +66,7 @@ def check_tie(
     masses = list(map(chain.coefficient, strings(coefficients, "a limit's coefficients", len(states))))
 
     barrier = chain.ranking.barrier(closed)
-    by_order: dict[Number, list[Flow]] = defaultdict(list)
+    by_order: dict[Rational, list[Flow]] = defaultdict(list)
     for source, (own, text, mass) in enumerate(zip(states, texts, masses, strict=True)):
         for target, term in chain.steps(own, barrier - order_of[text]).items():
             require(target in number, "a flow of a limit goes to a state that is not listed")
@@ -65,5 +78,15 @@ def check_tie(
     stable = [own for members in chain.ties[closed] for own in members]
     require(number.keys() >= set(stable), "a limit leaves out a stable state")
     require(len(group[0]) == len(states), "the flows of a limit do not join all its states")
-    require(not is_zero(masses[0]), "the masses of a limit are 0")
+    require(
+        isinstance(masses[0], fmpq) and masses[0] != 0, "the first coefficient of a limit must be rational, and not 0"
+    )
     return dict(zip(states, masses, strict=True))
+
+
+def add_limits(
+    expected: Answer, witness: object, process: Process, ranking: Ranking, state: Callable[[int], Hashable], count: int
+) -> None:
+    chain = LeadingChain(process, ranking)
+    ties = zip(chain.ties, listed(witness, "the witness of the limits", len(chain.ties)), strict=True)
+    chain.add_to(expected, [_check_tie(chain, closed, own, state, count) for closed, own in ties])

@@ -9,14 +9,12 @@ from typing import NamedTuple
 from flint import arb, fmpz
 
 from verify.base.errors import Rejected, require
-from verify.checker.limits import check_tie
 from verify.checker.masses import enclose_masses, enclose_waits
 from verify.exact.balls import precision
 from verify.kernel.certificate import fields, listed, numbers, typed
 from verify.kernel.rules.process import Process
 from verify.kernel.stationary.distribution import Answer, ChainAt, Vector, checked_epsilon
 from verify.kernel.stationary.epsilon import read_proportion
-from verify.kernel.stationary.leading import LeadingChain
 from verify.kernel.theory.ranking import Ranking
 
 MAX_BITS = 1 << 16
@@ -91,9 +89,9 @@ def add_stationary(
     parts = dict(zip(asked, fields(witness, "witness.stationary", *asked), strict=True))
     reader = _Reader(process, ranking, state, count)
     if limit:
-        leading = LeadingChain(process, ranking)
-        ties = zip(leading.ties, listed(parts["limit"], "the witness of the limits", len(leading.ties)), strict=True)
-        leading.add_to(expected, [check_tie(leading, closed, own, state, count) for closed, own in ties])
+        from verify.checker.limits import add_limits
+
+        add_limits(expected, parts["limit"], process, ranking, state, count)
     if epsilon:
         bits, masses, visits, waits = fields(
             parts["epsilon"], "the witness of eps", "bits", "masses", "visits", "waits"

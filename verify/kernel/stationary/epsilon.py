@@ -3,26 +3,25 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from typing import TYPE_CHECKING
 
 from flint import arb, ctx, fmpq, fmpz
 
 from verify.base.errors import InputError, LimitError, at, brief
-from verify.exact.balls import precision, to_fmpq, to_fraction
-from verify.exact.evaluation import evaluate
-from verify.exact.expressions import ARITHMETIC, Apply, Tree, parse, symbols_in
-from verify.exact.formulas import Number, cleared, enclose, judge, symbol
-from verify.exact.rationals import spell
-from verify.exact.values import as_text, read_value
-from verify.games.chain import Chain
+from verify.exact.balls import precision, to_fmpq
+from verify.exact.expressions import ARITHMETIC, Apply, Tree, parse
+from verify.exact.rationals import Rational, read_fraction, spell
+from verify.exact.values import Value, as_text, read_value
 from verify.kernel.rules.process import Chance
+
+if TYPE_CHECKING:
+    from verify.games.chain import Chain
 
 MAX_PLACES = 1_000_000
 _MAX_BITS = 1 << 24
 _LOST_BITS = 16
-_SHORT_BITS = 1024
 _POWER_OF_TEN = re.compile(r"(?:1[eE]|10 *(?:\^|\*\*) *(\()?) *- *(?P<places>[0-9]{1,18})(?(1)\))")
 
 
@@ -43,25 +42,22 @@ def _sign_of(ball: arb) -> int | None:
     return 1 if ball > 0 else -1 if ball < 0 else 0 if ball == 0 else None
 
 
-def _tree(value: Number) -> Tree:
-    return parse(spell(value), any_length=True)
-
-
 class Epsilon:
     """Its balls are at the current precision. The only symbol in an expression is ε, under any of its names."""
 
     def __init__(self, text: str) -> None:
         found = _POWER_OF_TEN.fullmatch(text)
-        self.value = fmpq(1, fmpz(10) ** int(found["places"])) if found else to_fmpq(read_value(text))
-        self._powers: dict[tuple[int, Number], arb] = {}
+        self.value = fmpq(1, fmpz(10) ** int(found["places"])) if found else to_fmpq(read_fraction(text))
+        self._powers: dict[tuple[int, int | Value], arb] = {}
 
-    def sum(self, terms: Iterable[tuple[Number, Number]]) -> arb:
+    def sum(self, terms: Iterable[tuple[Rational, Rational]]) -> arb:
         """Of c·ε^r, for these (r, c)."""
         return sum((self._power(r) * to_fmpq(c) for r, c in terms), arb(0))
 
-    def _power(self, exponent: Number) -> arb:
+    def _power(self, exponent: int | Value) -> arb:
         if (key := (ctx.prec, exponent)) not in self._powers:
-            self._powers[key] = arb(self.value) ** enclose(exponent)
+            ball = arb(to_fmpq(exponent)) if isinstance(exponent, int | Fraction) else exponent.enclosure()
+            self._powers[key] = arb(self.value) ** ball
         return self._powers[key]
 
     def evaluate(self, tree: Tree) -> arb:
@@ -95,32 +91,18 @@ class Epsilon:
         """Exactly, or else a refusal."""
         if (sign := _sign_of(self.evaluate(tree))) is not None:
             return sign
-        if self.value.q.bit_length() <= _SHORT_BITS:
-            with suppress(InputError):  # a power may have too many digits
-                return self._sign_at_value(tree)
-        # With ε as a symbol, what cancels for every ε costs no bits. Min, Max and roots take their branch at this ε.
-        token = judge.set(lambda formula: self._sign_of_formula(formula) >= 0)
-        try:
-            formula = evaluate(tree, dict.fromkeys(symbols_in(tree), symbol("eps")))
-        finally:
-            judge.reset(token)
-        return self._sign_of_formula(formula)
+        from verify.kernel.stationary.signs import exact_sign  # which needs formulas
 
-    def _sign_of_formula(self, formula: Number) -> int:
-        if spell(cleared(formula)[0]) == "0":
-            return 0
-        tree = _tree(formula)
+        return exact_sign(tree, self.value, self._sign_by_balls)
+
+    def _sign_by_balls(self, tree: Tree) -> int | None:
         for bits in self._precisions():
             with precision(bits):
                 if (sign := _sign_of(self.evaluate(tree))) is not None:
                     return sign
-        return self._sign_at_value(tree)
+        return None
 
-    def _sign_at_value(self, tree: Tree) -> int:
-        value = evaluate(tree, dict.fromkeys(symbols_in(tree), to_fraction(self.value)))
-        return 1 if value > 0 else -1 if value < 0 else 0
-
-    def check_chain(self, chain: Chain, is_positive: Sequence[bool]) -> None:
+    def check_chain(self, chain: "Chain", is_positive: Sequence[bool]) -> None:
         """Refuse unless the chain has the steps here that it has for small ε, which `is_positive` gives by text."""
         trees = [parse(text, any_length=True) for text in chain.texts]
         rows, moving = defaultdict(list), set()

@@ -1,20 +1,25 @@
 """The chain in leading terms c·ε^r, which is all that the limit of its stationary distribution depends on."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Mapping, Sequence
-from functools import cache
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from verify.base.errors import LimitError
 from verify.exact.balls import to_fmpq, to_fraction
-from verify.exact.evaluation import read_number
 from verify.exact.expressions import parse
-from verify.exact.formulas import Formula, Number
-from verify.exact.rationals import divide, match_fraction, scale, spell
-from verify.exact.reals import Exact, Field, Quotient
+from verify.exact.rationals import Rational, divide, match_fraction, scale, spell
+from verify.exact.values import read_exact
 from verify.kernel.rules.process import Chance, Process
 from verify.kernel.stationary.distribution import Answer, members, rows_of
 from verify.kernel.theory.ranking import Ranking
+
+if TYPE_CHECKING:
+    from verify.exact.reals import Exact, Field
 
 MAX_STEPS = 20_000_000
 
@@ -24,13 +29,13 @@ class Term:
 
     __slots__ = ("c", "r")
 
-    def __init__(self, r: Number, c: Exact) -> None:
+    def __init__(self, r: Rational, c: Exact) -> None:
         self.r, self.c = r, c
 
-    def __add__(self, other: "Term") -> "Term":
+    def __add__(self, other: Term) -> Term:
         return self if self.r < other.r else other if other.r < self.r else Term(self.r, self.c + other.c)
 
-    def __mul__(self, other: "Term") -> "Term":
+    def __mul__(self, other: Term) -> Term:
         return Term(self.r + other.r, self.c * other.c)
 
 
@@ -39,8 +44,7 @@ class LeadingChain:
 
     def __init__(self, process: Process, ranking: Ranking) -> None:
         self.process, self.ranking, self._work = process, ranking, 0
-        # Quotients of formulas would nest without end, so coefficients go to a field that cancels common factors.
-        self._field = Field(str(c) for c in process.coefficients if type(c) is Formula)
+        self.irrationals = [str(c) for c in process.coefficients if not isinstance(c, int | Fraction)]
         self._steps = process.weighted(cache(self._weigh))
         # For each closed class with several stable classes, the states of each.
         self.ties = {
@@ -49,15 +53,25 @@ class LeadingChain:
             if len(stable) > 1
         }
 
+    @cached_property
+    def _field(self) -> Field:
+        """Quotients of formulas would nest without end, so coefficients go to a field that cancels common factors."""
+        from verify.exact.reals import Field
+
+        return Field(self.irrationals)
+
     def coefficient(self, text: str) -> Exact:
         fraction = match_fraction(text)
         return self._field.value(parse(text, any_length=True)) if fraction is None else to_fmpq(fraction)
 
     def _weigh(self, chance: Chance) -> Term:
         r, c = chance.leading
-        return Term(scale(r, self.ranking.denominator), self.coefficient(str(c)) if type(c) is Formula else to_fmpq(c))
+        return Term(
+            scale(r, self.ranking.denominator),
+            to_fmpq(c) if isinstance(c, int | Fraction) else self.coefficient(str(c)),
+        )
 
-    def steps(self, state: Hashable, most: Number) -> dict[Hashable, Term]:
+    def steps(self, state: Hashable, most: Rational) -> dict[Hashable, Term]:
         """Those to other states that have at most this resistance."""
         row = self._steps(state, divide(most, self.ranking.denominator))
         self._work += len(row)
@@ -75,6 +89,4 @@ class LeadingChain:
             whole = sum(weights)
             for number, weight in zip(self.ranking.stable[closed], weights, strict=True):
                 share = weight / whole
-                rows[number]["limit"] = spell(
-                    read_number(str(share)) if isinstance(share, Quotient) else to_fraction(share)
-                )
+                rows[number]["limit"] = spell(to_fraction(share) if isinstance(share, fmpq) else read_exact(str(share)))

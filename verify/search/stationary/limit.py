@@ -6,6 +6,7 @@ join states into groups, and fix the ratios of their masses. Those of the next r
 
 from collections import defaultdict
 from collections.abc import Hashable
+from fractions import Fraction
 from heapq import heappop, heappush
 from itertools import count, groupby
 from math import lcm
@@ -13,9 +14,7 @@ from typing import NamedTuple, cast
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
-from verify.exact.formulas import Formula, Number
 from verify.exact.rationals import Rational
-from verify.exact.reals import Exact
 from verify.kernel.rules.process import reached
 from verify.kernel.stationary.leading import LeadingChain, Term
 from verify.search.stationary.elimination import Reduction, Rows, total
@@ -24,20 +23,24 @@ from verify.search.stationary.elimination import Reduction, Rows, total
 class Tie(NamedTuple):
     """The leading terms of the masses, in some unit, of the states on which the weights of a tie turn."""
 
-    orders: dict[Hashable, Number]
-    coefficients: dict[Hashable, Exact]
+    orders: dict[Hashable, Rational]
+    coefficients: dict[Hashable, fmpq]
+
+
+def _priority(order: Rational) -> Rational:
+    """The order in which states are visited changes only the time, so formulas are not compared for it."""
+    return order if isinstance(order, int | Fraction) else 0
 
 
 def _busy_part(
-    chain: LeadingChain, orders: dict[Hashable, Number], barrier: Rational
+    chain: LeadingChain, orders: dict[Hashable, Rational], barrier: Rational
 ) -> dict[Hashable, dict[Hashable, Term]]:
     """The steps that are taken at a rate of order ε^barrier or more.
 
     `orders` comes with the order of each class's stationary mass, and gets those of the states met.
     """
     rows, ticket = {}, count()
-    # The order in which states are visited changes only the time, so formulas are not compared for it.
-    waiting = [(0 if type(order) is Formula else order, next(ticket), order, state) for state, order in orders.items()]
+    waiting = [(_priority(order), next(ticket), order, state) for state, order in orders.items()]
     waiting.sort()
     while waiting:
         *_, order, state = heappop(waiting)
@@ -48,7 +51,7 @@ def _busy_part(
             further = order + term.r
             if target not in orders or further < orders[target]:
                 orders[target] = further
-                heappush(waiting, (0 if type(further) is Formula else further, next(ticket), further, target))
+                heappush(waiting, (_priority(further), next(ticket), further, target))
     return rows
 
 
@@ -102,9 +105,7 @@ class _Groups:
 def solve_tie(chain: LeadingChain, closed: int) -> Tie:
     ranking, barrier = chain.ranking, chain.ranking.barrier(closed)
     excesses = zip(ranking.classes, ranking.excess, strict=True)
-    orders: dict[Hashable, Number] = {
-        own.root: x for own, x in excesses if own.closed == closed and x is not None and x <= barrier
-    }
+    orders = {own.root: x for own, x in excesses if own.closed == closed and x is not None and x <= barrier}
     busy, root = _busy_part(chain, orders, barrier), ranking.classes[ranking.stable[closed][0]].root
     number = {state: k for k, state in enumerate(reached(busy.__getitem__, root))}
     by_order = defaultdict(list)
@@ -112,7 +113,10 @@ def solve_tie(chain: LeadingChain, closed: int) -> Tie:
         for target, term in busy[state].items():
             # A quotient of formulas adds, multiplies and divides as an fmpq does.
             by_order[orders[state] + term.r].append((source, number[target], cast(fmpq, term.c)))
-    groups = _Groups(len(number), is_rational=Formula not in map(type, chain.process.coefficients))
+    groups = _Groups(len(number), is_rational=not chain.irrationals)
     for _, equal in groupby(sorted(by_order)):
         groups.join([step for order in equal for step in by_order[order]])
-    return Tie({state: orders[state] for state in number}, dict(zip(number, groups.mass, strict=True)))
+    return Tie(
+        {state: orders[state] for state in number},
+        {state: groups.mass[k] / groups.mass[0] for state, k in number.items()},
+    )
