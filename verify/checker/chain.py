@@ -6,10 +6,9 @@ from functools import cache
 from itertools import pairwise
 
 from verify.base.errors import Rejected, require
-from verify.exact.rationals import Rational, common_denominator, scale
-from verify.exact.values import read_exact
+from verify.exact.rationals import Rational, common_denominator
 from verify.kernel.certificate import ends, fields, listed, mapping, numbers
-from verify.kernel.rules.process import Process, reached
+from verify.kernel.rules.process import Process, reached, read_scaled
 from verify.kernel.theory.forest import Forest
 from verify.kernel.theory.ranking import Ranking, RecurrentClass
 
@@ -21,7 +20,7 @@ class CheckedChain:
 
     def __init__(self, rule: Process, witness: Mapping[str, object], has_symbols: bool) -> None:
         self.rule, self.has_symbols = rule, has_symbols
-        self.denominator = common_denominator(map(read_exact, mapping(witness["depths"], "witness.depths")))
+        self.denominator = common_denominator(map(read_scaled, mapping(witness["depths"], "witness.depths")))
         self.chain = chain = rule.listing(witness, self.denominator)
         self.count, self.number = len(chain.codes), {code: state for state, code in enumerate(chain.codes)}
         require(len(self.number) == self.count, "a state is listed twice")
@@ -38,7 +37,7 @@ class CheckedChain:
         self.ranking = Ranking(list(self._classes()), self.denominator, self.parent, self.depth)
 
     def value(self, text: object) -> Rational:
-        value = scale(read_exact(text), self.denominator)
+        value = read_scaled(text, self.denominator)
         require(value >= 0, "the witness has a negative number")
         return value
 
@@ -59,7 +58,8 @@ class CheckedChain:
         self.top = ends(self.parent, "the groups' parents")
         self.depth: list[Rational] = [0] * len(groups)
         self.total: dict[int, Rational] = defaultdict(int)
-        for group, (parent, y, _) in reversed(list(enumerate(rows))):
+        for group in reversed(range(len(rows))):
+            parent, y = self.parent[group], rows[group][1]
             require((parent < 0) == (y is None), f"group {group} must have a y exactly if it has a parent")
             if parent >= 0:
                 require(parent > group and parent >= len(self.roots), f"group {group} has an impossible parent")

@@ -3,11 +3,11 @@
 from itertools import product
 
 from verify.base.errors import require
-from verify.exact.rationals import Rational, divide, scale
-from verify.exact.values import read_exact
+from verify.exact.rationals import Rational, divide
 from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, numbers, same, typed
 from verify.kernel.rules.acceptance import payoffs_by_action
+from verify.kernel.rules.process import read_scaled
 from verify.kernel.theory.hypotheses import NAMES, Hypotheses, Sample
 
 
@@ -33,17 +33,17 @@ def _in_domain(game: NormalForm, name: str, player: int, x: Rational) -> bool:
 def _sample(hypotheses: Hypotheses, name: str, witness: object, place: str) -> Sample:
     number, at, values = fields(witness, place, "player", "at", "values")
     game, player = hypotheses.game, numbers([number], place, 1, hypotheses.game.players + 1)[0] - 1
-    points = [scale(read_exact(text), game.scaled[1]) for text in listed(at, place)]
+    points = [read_scaled(text, game.scaled[1]) for text in listed(at, place)]
     require(all(_in_domain(game, name, player, x) for x in points), f"{place} has a point outside the domain")
     own = hypotheses.sample(name, player, points)
-    stated = points, list(map(read_exact, listed(values, place)))
+    stated = points, list(map(read_scaled, listed(values, place)))
     require(stated == (own.points, [divide(y, own.denominator) for y in own.values]), f"{place} has wrong values")
     return own
 
 
 def _breaks(hypotheses: Hypotheses, name: str, witness: object, place: str) -> bool:
     if name == "two-players":
-        return hypotheses.game.players == 1 and numbers(*fields(witness, place, "players"), place, 1, 2, 1) == [1]
+        return hypotheses.game.players == 1 and numbers(fields(witness, place, "players")[0], place, 1, 2) == [1]
     if name == "interdependence":
         return _is_isolated(hypotheses.game, witness, place)
     parts = [witness]

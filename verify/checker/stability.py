@@ -57,7 +57,7 @@ def read_problem(given: object, own: "Kind | None") -> Problem:
 
         require(own is None, "the certificate is about a chain, which has no rule")
         states, rows, title = fields(
-            *fields(rest, "problem", "chain"), "problem.chain", "states", "transitions", title=""
+            fields(rest, "problem", "chain")[0], "problem.chain", "states", "transitions", title=""
         )
         transitions = [strings(row, "a transition", 3) for row in listed(rows, "problem.chain.transitions")]
         chain = Chain(strings(states, "problem.chain.states"), transitions, typed(title, str, "a title"))

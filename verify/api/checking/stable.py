@@ -15,14 +15,15 @@ if TYPE_CHECKING:
 
 
 def _all_checked(certificate: Certificate, own: "Kind | None") -> list[Checked]:
-    name, version, *parts = certificate
+    name, version, problem, claim, witness = certificate
     require(version in (1, STABLE["version"]), f"this release does not read version {version} of {name}")
+    parts, is_single = (problem, claim, witness), name == STABLE["name"]
     if version == 1:
         from verify.search.migration.stable import migrate, migrate_comparison
 
-        parts = list(migrate(*parts, own=own) if name == STABLE["name"] else migrate_comparison(*parts))
-    if name == STABLE["name"]:
-        return [check_stability(*parts, own=own)]
+        parts = migrate(*parts, own) if is_single else migrate_comparison(*parts)
+    if is_single:
+        return [check_stability(*parts, own)]
     from verify.checker.comparison import check_comparison
 
     return check_comparison(*parts)

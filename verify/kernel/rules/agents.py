@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from verify.base.errors import Rejected, brief, require
 from verify.exact.rationals import Rational, scale, spell
-from verify.exact.values import read_exact
 from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, numbers, strings
 from verify.kernel.rules.probability import Probability
-from verify.kernel.rules.process import GameRule, Weigh, Weight
+from verify.kernel.rules.process import GameRule, Weigh, Weight, read_scaled
 
 CONTENT, HOPEFUL, WATCHFUL, DISCONTENT = "content", "hopeful", "watchful", "discontent"
 MAX_STEPS_OF_A_STATE = 5_000_000
@@ -83,7 +82,7 @@ class AgentRule(GameRule[State]):
         mood, action, text = [*label.split(" ", 2), "", ""][:3]
         require(mood in (CONTENT, HOPEFUL, WATCHFUL) and action.isdecimal(), f"{brief(label)!r} is no agent")
         tables, denominator = self.game.scaled
-        payoff = scale(read_exact(text), denominator)
+        payoff = read_scaled(text, denominator)
         if not self.game.is_rational and payoff not in set(tables[player]):  # equal formulas may hash apart
             payoff = next((own for own in tables[player] if own == payoff), payoff)
         return Agent(mood, int(action) - 1, payoff)

@@ -1,16 +1,14 @@
 """A chain that is given transition by transition: its leading terms, and whether it is a chain for small ε."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from verify.base.errors import InputError, brief
-from verify.exact.expressions import Tree, parse
-from verify.exact.rationals import Rational, scale, spell
-from verify.games.chain import Chain, is_epsilon
-from verify.games.noise import NOISE, long_decimals
+from verify.exact.expressions import parse
+from verify.exact.rationals import Rational, match_fraction, scale
+from verify.games.chain import Chain
 from verify.kernel.certificate import fields, strings
 from verify.kernel.rules.process import ProcessOn, Weigh, Weight
 
@@ -20,7 +18,6 @@ if TYPE_CHECKING:
     from verify.kernel.stationary.epsilon import Epsilon
 
 MAX_NAMED = 6
-_ROUNDED = "That may be rounding noise: write the numbers as fractions, in sympy with Rational"
 
 
 def _monomial(numbers: tuple[str, ...]) -> tuple[Rational, Rational]:
@@ -51,53 +48,24 @@ class Explicit(ProcessOn[int]):
         if not chain.is_generated:
             self._check_rows()
 
-    def _formula(self, tree: Tree) -> Any:
-        from verify.exact import evaluation
-        from verify.exact.asymptotics import eps
-
-        return evaluation.evaluate(tree, {name: eps for name in self.chain.names if is_epsilon(name)})
-
     def _leading(self, chance: int) -> tuple[Rational, Rational] | None:
-        from verify.exact.asymptotics import leading_term
+        if (constant := match_fraction(self.chain.texts[chance])) is not None and constant >= 0:
+            return (0, constant) if constant else None
+        from verify.kernel.rules.expansions import leading_of  # which needs python-flint
 
-        try:
-            term = leading_term(self._formula(self.chain.trees[chance]))
-        except InputError as error:
-            raise type(error)(f"{self.chain.place(chance)}: {error}") from None
-        floats = long_decimals(self.chain.texts[chance])
-        if term and floats and type(term[1]) is Fraction and abs(term[1]) <= NOISE * min(map(Fraction, floats)):
-            raise InputError(
-                f"{self.chain.place(chance)} starts with a term that is left of cancelling {floats[0]}. {_ROUNDED}"
-            )
-        if term and (term[1] < 0 or term[0] < 0):
-            fault = "is negative" if term[1] < 0 else "exceeds 1"
-            leading = f"({brief(spell(term[1]))})*eps^({brief(spell(term[0]))})"
-            raise InputError(f"{self.chain.place(chance)} {fault} for small eps: its leading term is {leading}")
-        return term
-
-    def _distinct_rows(self, wanted: Callable[[int], bool]) -> Iterator[tuple[int, tuple[int, ...]]]:
-        """A state and its chances, for each different row that has a wanted one."""
-        chain, chosen = self.chain, set(filter(wanted, range(len(self.terms))))
-        states = (
-            {source for source, k in zip(chain.sources, chain.chances, strict=True) if k in chosen} if chosen else ()
-        )
-        rows = {tuple(sorted([k for _, k in self.rows[state]])): state for state in sorted(states, reverse=True)}
-        return ((state, row) for row, state in rows.items())
+        return leading_of(self.chain, chance)
 
     def _check_rows(self) -> None:
-        free = {k: term[1] for k, term in enumerate(self.terms) if term and term[0] == 0}
-        for state, row in self._distinct_rows(free.__contains__):
-            if (limit := sum(free[k] for k in row if k in free)) < 1:
-                continue
-            place = f"the probabilities from {brief(self.chain.states[state])}"
-            try:
-                exceeds = limit > 1 or sum(self._formula(parse(self.chain.texts[k], any_length=True)) for k in row) > 1
-            except InputError:
-                raise InputError(f"it is undecided whether {place} sum to more than 1 for small eps") from None
-            if exceeds:
-                terms = " + ".join(self.chain.texts[k] for k in row)
-                advice = f". {_ROUNDED}" if long_decimals(terms) else ""
-                raise InputError(f"{place} sum to more than 1 for small eps: {brief(terms, 120)}{advice}")
+        """Only a row with steps of no resistance can sum to more than 1 for small ε."""
+        chain, free = self.chain, {k: term[1] for k, term in enumerate(self.terms) if term and term[0] == 0}
+        states = {state for state, k in zip(chain.sources, chain.chances, strict=True) if k in free} if free else ()
+        rows = {tuple(sorted([k for _, k in self.rows[state]])): state for state in sorted(states, reverse=True)}
+        for row, state in rows.items():
+            limit = sum(free[k] for k in row if k in free)
+            if limit > 1 or (limit == 1 and not all(match_fraction(chain.texts[k]) for k in row)):
+                from verify.kernel.rules.expansions import check_sum  # which needs python-flint
+
+                check_sum(chain, state, row, limit)
 
     def check_at(self, epsilon: "Epsilon") -> None:
         epsilon.check_chain(self.chain, list(map(bool, self.terms)))

@@ -57,7 +57,7 @@ class Logit(Revision):
         self.summands = game.players
 
     @cached_property
-    def regrets(self) -> incentives.Tables:
+    def regrets(self) -> incentives.Tables[Rational]:
         return incentives.gains(self.game.scaled[0], self.game.shape, self.game.strides)
 
     def observe(self, mover: int, digits: Sequence[Code]) -> Code:

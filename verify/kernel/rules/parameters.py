@@ -36,7 +36,7 @@ def read_parameters(rule: str, defaults: Defaults, given: Parameters, settings: 
     """As answers and certificates hold them."""
     if unknown := given.keys() - defaults.keys():
         raise InputError(f"unknown parameter {brief(min(unknown))}; {rule} takes {', '.join(defaults) or 'none'}")
-    result = {}
+    result: dict[str, object] = {}
     for name, default in defaults.items():
         usual = default[0] if isinstance(default, tuple) else default
         with at(name):

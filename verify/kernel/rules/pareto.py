@@ -4,11 +4,11 @@ from fractions import Fraction
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.rationals import Rational, divide, spell
-from verify.exact.values import read_exact
 from verify.games.normal_form import NormalForm
 from verify.kernel.rules.agents import CONTENT, DISCONTENT, Agent, AgentRule
 from verify.kernel.rules.parameters import Defaults, Parameters, Typed
 from verify.kernel.rules.probability import Probability, always, eps
+from verify.kernel.rules.process import read_scaled
 
 
 class Pareto(AgentRule, Typed):
@@ -35,7 +35,7 @@ class Pareto(AgentRule, Typed):
                         f" {brief(spell(payoff, self.one))}. --rescale 0,9/10 maps them all into that range"
                     )
         with at("c"):
-            if not (c := read_exact(parameters["c"])) > 0:
+            if not (c := read_scaled(parameters["c"])) > 0:
                 raise InputError(f"it must be positive, but is {brief(spell(c))}")
         self.experiment = eps**c
 

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar, cast
 
-from verify.exact.rationals import Rational
+from verify.exact.rationals import Rational, scale
+from verify.exact.values import read_exact
 from verify.games.normal_form import NormalForm
 
 if TYPE_CHECKING:
@@ -35,6 +36,11 @@ class _Semiring(Protocol):
 State = TypeVar("State", bound=Hashable)
 Weight = TypeVar("Weight", bound=_Semiring)
 Weigh = Callable[[Chance], Weight]
+
+
+def read_scaled(text: object, factor: int = 1) -> Rational:
+    """A value of a certificate, times `factor`."""
+    return scale(cast(Rational, read_exact(text)), factor)
 
 
 def reached(targets: Callable[[State], Iterable[State]], root: State) -> list[State]:

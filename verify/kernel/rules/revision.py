@@ -14,14 +14,13 @@ from typing import Protocol
 
 from verify.base.errors import LimitError, require
 from verify.exact.rationals import Rational, scale
-from verify.exact.values import read_exact
 from verify.games.arrays import nest
 from verify.games.normal_form import NormalForm
 from verify.games.symmetric import need_symmetry
 from verify.kernel.certificate import fields, strings
 from verify.kernel.rules.parameters import Typed
 from verify.kernel.rules.probability import Probability
-from verify.kernel.rules.process import Chance, GameRule, Weigh, Weight
+from verify.kernel.rules.process import Chance, GameRule, Weigh, Weight, read_scaled
 
 MAX_STATES = 5_000_000
 MAX_EDGES = 60_000_000
@@ -165,7 +164,7 @@ class Revision(GameRule[int], Typed):
     def after(self, state: int, period: object) -> tuple[int, Rational] | None:
         name, most = strings(fields(period, "a period", "state", "resistance"), "a period")
         outcomes, target = (
-            self._outcomes(self._weighed(lambda _: 1), state, read_exact(most)),
+            self._outcomes(self._weighed(lambda _: 1), state, read_scaled(most)),
             self._named.get(name, -1),
         )
         return (target, outcomes[target][0]) if target in outcomes else None

@@ -6,7 +6,7 @@ from verify.base.errors import InputError, brief
 from verify.exact.settings import Settings
 from verify.exact.values import as_text
 from verify.games.chain import Chain, is_epsilon
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.games.symmetric import need_one_population
 from verify.kernel.rules.catalogue import RULES, find_rule
 from verify.kernel.rules.kind import Kind
@@ -14,7 +14,7 @@ from verify.kernel.theory.problem import Problem
 
 
 def pose(
-    source: Game | Chain,
+    source: NormalForm | Chain,
     parameters: Mapping[str, object],
     settings: Settings,
     *,
@@ -23,9 +23,10 @@ def pose(
     mass: object = None,
 ) -> Problem:
     """`source` was read with `settings`, and those that it did not use are for the parameters."""
-    if isinstance(source, Game):
-        rows = source.payoffs[0] if source.players == 2 and any(map(is_epsilon, source.symbols)) else []
-        if rows and all(as_text(sum(row)) == "1" for row in rows):
+    if isinstance(source, NormalForm):
+        table, width = source.tables[0], source.shape[-1]
+        sums = (as_text(sum(table[start : start + width])) for start in range(0, len(table), width))
+        if source.players == 2 and any(map(is_epsilon, source.symbols)) and set(sums) == {"1"}:
             raise InputError(
                 'these payoffs look like transition probabilities; a chain has "transitions", or is a sympy Matrix'
             )
@@ -42,7 +43,7 @@ def pose(
 
 
 def shared_out(
-    game: Game, given: Mapping[str, object], kinds: Mapping[str, Kind] = RULES, by_value: bool = True
+    game: NormalForm, given: Mapping[str, object], kinds: Mapping[str, Kind] = RULES, by_value: bool = True
 ) -> dict[str, dict[str, str]]:
     """For each rule, from its parameters to the keys of `given` that set them.
 

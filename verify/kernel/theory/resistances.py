@@ -52,9 +52,9 @@ def add_radii(answer: dict[str, object], ranking: Ranking, resistances: Resistan
         for source, row in enumerate(beyond):
             if (first := row.get(middle)) is not None:
                 row |= {b: first + r for b, r in onward.items() if b != source and first + r < row[b]}
-    for number, (row, own) in enumerate(zip(cast(list[dict[str, object]], answer["classes"]), classes, strict=True)):
+    for number, (entry, own) in enumerate(zip(cast(list[dict[str, object]], answer["classes"]), classes, strict=True)):
         others = [k for k, other in enumerate(classes) if k != number and other.closed == own.closed]
         coradius = None if own.closed is None else max(((radii[k] or 0) + beyond[k][number] for k in others), default=0)
         for key, value in (("radius", radii[number]), ("coradius", coradius)):
-            row[key] = None if value is None else spell(value, ranking.denominator)
+            entry[key] = None if value is None else spell(value, ranking.denominator)
     answer["wait_order"] = spell(_longest_wait(ranking), ranking.denominator)

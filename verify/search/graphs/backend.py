@@ -1,12 +1,12 @@
 """Where the inner loops run: in the interpreter, or compiled by numba. The functions are the same."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from verify.exact.rationals import Rational
 from verify.search.graphs.graph import Costs
 
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+Kernel = TypeVar("Kernel", bound=Callable[..., object])
 
 
 class Backend:

@@ -51,12 +51,14 @@ class Compiled(Backend):
     def pack(self, costs: Sequence[Rational]) -> Costs:
         whole = cast(Sequence[int], costs)
         if max(whole) <= LOW_MASK:
-            return np.stack([np.zeros(len(whole), np.int64), np.fromiter(whole, np.int64, len(whole))], axis=1)
-        return np.array([(cost >> LOW_BITS, cost & LOW_MASK) for cost in whole], dtype=np.int64)
+            pairs = np.stack([np.zeros(len(whole), np.int64), np.fromiter(whole, np.int64, len(whole))], axis=1)
+        else:
+            pairs = np.array([(cost >> LOW_BITS, cost & LOW_MASK) for cost in whole], dtype=np.int64)
+        return cast(Costs, pairs)
 
     def zeros(self, length: int) -> Costs:
-        return np.zeros((length, 2), dtype=np.int64)
+        return cast(Costs, np.zeros((length, 2), dtype=np.int64))
 
     def unpack(self, costs: Costs, indices: Iterable[int]) -> list[Rational]:
-        high, low = costs[np.fromiter(indices, dtype=np.intp)].T.tolist()
+        high, low = np.asarray(costs)[np.fromiter(indices, dtype=np.intp)].T.tolist()
         return [upper << LOW_BITS | lower for upper, lower in zip(high, low, strict=True)]

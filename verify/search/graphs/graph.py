@@ -5,11 +5,13 @@ number. Compiled, it is a pair of machine words, and `compiled.py` replaces `plu
 """
 
 from array import array
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
-Cost = Any
-Costs = Any
-Ints = Any  # an array.array of integers
+from verify.exact.rationals import Rational
+
+Cost = Rational
+Costs = list[Rational]
+Ints: TypeAlias = "array[int]"
 
 
 class Graph(NamedTuple):

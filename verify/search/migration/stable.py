@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
+from typing import cast
 
 from verify.checker.chain import CheckedChain
 from verify.checker.comparison import results_of
 from verify.checker.stability import has_limits, read_problem
+from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, mapping
 from verify.kernel.rules.kind import Kind
+from verify.kernel.theory.answer import Outcome
 from verify.kernel.theory.closed_form import closed_form
 from verify.kernel.theory.problem import Problem
+from verify.search.migration.names import Names, new_names, renamed
 from verify.search.stability.hypotheses import rows_of
 
 Parts = tuple[object, object, object]  # problem, claim and witness
@@ -24,9 +28,8 @@ def _with_line(problem: Problem, row: object) -> object:
     return {"name": name, "holds": holds, "witness": mapping(witness, f"the witness of {name}") | {"line": line}}
 
 
-def _add_stationary(problem: Problem, method: object, claim: object, given: object, *_: object) -> None:
-    """Limits and masses had no witness. This takes the arguments of `checker.stability.confirm`."""
-    stated, witness = mapping(claim, "the claim"), mapping(given, "the witness")
+def _add_stationary(problem: Problem, method: object, stated: Mapping[str, object], witness: dict[str, object]) -> None:
+    """Limits and masses had no witness."""
     if "stationary" in witness or not (has_limits(stated) or problem.epsilon or problem.mass):
         return
     from verify.search.stationary.answer import Stationary  # which needs python-flint
@@ -50,12 +53,30 @@ def migrate(given: object, claim: object, witness: object, own: Kind | None = No
     problem, stated = read_problem(given, own), dict(mapping(claim, "the claim"))
     if "hypotheses" in stated:
         stated["hypotheses"] = [_with_line(problem, row) for row in listed(stated["hypotheses"], "claim.hypotheses")]
+    game, method, names = problem.source, stated.get("method"), dict[str, Names]()
+    is_renamed = isinstance(game, NormalForm) and game.labels != game.actions
+
+    def upgrade(_: Problem, __: object, part: object, proof: object, ___: object, place: str) -> None:
+        """In the place of `checker.stability.confirm`, so that with symbols it runs within each case."""
+        _add_stationary(problem, method, mapping(part, place), mapping(proof, "the witness"))
+        if is_renamed:
+            names[place] = new_names(problem, method, mapping(proof, "the witness"))
+
+    regions = listed(stated.get("regions"), "claim.regions") if problem.symbols else []
     if not problem.symbols:
-        _add_stationary(problem, stated.get("method"), stated, witness := dict(mapping(witness, "the witness")))
-    elif any(has_limits(mapping(row, "a region")) for row in listed(stated.get("regions"), "claim.regions")):
+        upgrade(problem, method, stated, witness := dict(mapping(witness, "the witness")), {}, "claim")
+    elif is_renamed or any(has_limits(mapping(row, "a region")) for row in regions):
         from verify.checker.regions import check_regions
 
-        check_regions(problem, str(stated.get("method")), stated, witness := deepcopy(witness), _add_stationary)
+        check_regions(problem, str(method), stated, witness := deepcopy(witness), upgrade)
+    if not (is_renamed and isinstance(game, NormalForm)):
+        return given, stated, witness
+    if not problem.symbols:
+        return given, renamed(stated, names["claim"], game), witness
+    own_names = [names[f"claim.regions[{k}]"] for k in range(len(regions))]
+    stated["regions"] = [renamed(row, own, game) for row, own in zip(regions, own_names, strict=True)]
+    outcomes = cast(list[Outcome], stated["outcomes"])
+    stated["outcomes"] = [renamed(row, own_names[row["regions"][0]], game) for row in outcomes]
     return given, stated, witness
 
 

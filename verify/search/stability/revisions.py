@@ -22,10 +22,10 @@ _WORD = 1 << 62
 
 
 class _Draws(NamedTuple):
-    """One mover's options in each state: `count` of them from `first` in the last two."""
+    """One mover's options in each state: `width` of them from `first` in the last two."""
 
     first: Array
-    count: Array
+    width: Array
     increment: Array
     cost: Array
 
@@ -65,7 +65,7 @@ def _regrets(rule: Logit, mover: int, codes: Array, payoffs: Array) -> _Draws:
 
 def _drawn(draws: _Draws, source: Array, code: Array, cost: Array) -> tuple[Array, Array, Array]:
     """Each edge so far, once for each of the mover's options."""
-    count, option = draws.count[source], draws.first[source]
+    count, option = draws.width[source], draws.first[source]
     refuse_large("steps", math.log10(count.sum() or 1), MAX_EDGES)
     if (count != 1).any():
         option = np.repeat(option - (np.cumsum(count) - count), count) + np.arange(count.sum())
@@ -73,7 +73,7 @@ def _drawn(draws: _Draws, source: Array, code: Array, cost: Array) -> tuple[Arra
     return source, code + draws.increment[option], cost + draws.cost[option]
 
 
-def _edges(rule: Revision, choices: Choices) -> Iterator[tuple[Array, Array, Array]]:
+def _edges(rule: Revision, choices: Choices) -> Iterator[tuple[NDArray[np.integer], ...]]:
     """Batches of sources, targets and costs."""
     size, tables = len(rule.starts), rule.game.scaled[0]
     try:
@@ -87,7 +87,7 @@ def _edges(rule: Revision, choices: Choices) -> Iterator[tuple[Array, Array, Arr
     is_range = isinstance(rule.starts, range)
     codes = everyone.astype(kind) if is_range else np.array(rule.starts, kind)
 
-    def vertex(code: Array) -> Array:
+    def vertex(code: Array) -> NDArray[np.int32]:
         return (code if is_range else np.searchsorted(codes, code)).astype(np.int32) + size * rule.has_slips
 
     edges = start = everyone, cast(Array, rule.kept(cast(int, codes))), np.zeros(size, kind)
