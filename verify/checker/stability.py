@@ -53,14 +53,14 @@ def read_problem(given: object, own: "Kind | None") -> Problem:
     assume = strings(rest.pop("assume", []), "problem.assume")
     masses = [typed(rest.pop(key), str, f"problem.{key}") if key in rest else None for key in ("epsilon", "mass")]
     if "chain" in rest:
-        from verify.games.chain import Chain
+        from verify.games.transitions import Transitions
 
         require(own is None, "the certificate is about a chain, which has no rule")
         states, rows, title = fields(
             fields(rest, "problem", "chain")[0], "problem.chain", "states", "transitions", title=""
         )
         transitions = [strings(row, "a transition", 3) for row in listed(rows, "problem.chain.transitions")]
-        chain = Chain(strings(states, "problem.chain.states"), transitions, typed(title, str, "a title"))
+        chain = Transitions(strings(states, "problem.chain.states"), transitions, typed(title, str, "a title"))
         return Problem(chain, None, {}, assume, *masses)
     table, name, parameters = fields(rest, "problem", "game", "rule", parameters={})
     game, kind = _read_game(table), read_rule(name, own)

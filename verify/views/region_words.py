@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from verify.exact.expressions import differences, is_algebraic
+from verify.exact.relations import differences, is_algebraic
 from verify.kernel.theory.answer import Answer, Outcome
 from verify.views.values import number, several
 

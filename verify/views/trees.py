@@ -7,8 +7,8 @@ from rich.console import RenderableType
 from rich.tree import Tree
 
 from verify.exact.values import as_text
-from verify.games.chain import Chain
 from verify.games.normal_form import NormalForm
+from verify.games.transitions import Transitions
 from verify.kernel.theory import answer
 from verify.views.layout import line
 from verify.views.values import number
@@ -19,10 +19,10 @@ def _agent(label: str, actions: tuple[str, ...]) -> str:
     return f"{mood} {actions[int(benchmark[0]) - 1]}@{number(benchmark[1])}" if benchmark else mood
 
 
-def _periods(edge: answer.Edge, game: NormalForm | Chain) -> Iterator[str]:
+def _periods(edge: answer.Edge, game: NormalForm | Transitions) -> Iterator[str]:
     for count, period in enumerate(edge["periods"], 1):
         cost = "" if period["resistance"] == "0" else f"  [resistance {number(period['resistance'])}]"
-        if isinstance(game, Chain) or "state" in period:
+        if isinstance(game, Transitions) or "state" in period:
             yield f"  {count}. {period['state']}{cost}"
             continue
         profile = [action - 1 for action in period["play"]]
@@ -31,7 +31,7 @@ def _periods(edge: answer.Edge, game: NormalForm | Chain) -> Iterator[str]:
         yield f"  {count}. {game.name(profile)} pays {payoffs}: {moods}{cost}"
 
 
-def tree(explained: answer.Tree, game: NormalForm | Chain) -> Iterator[RenderableType]:
+def tree(explained: answer.Tree, game: NormalForm | Transitions) -> Iterator[RenderableType]:
     root, edges = explained["root"], explained["edges"]
     if not edges:
         yield line(f"{root} is the only recurrent class of its closed class, so its tree has no edges.")

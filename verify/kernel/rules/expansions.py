@@ -10,17 +10,17 @@ from verify.exact.evaluation import evaluate
 from verify.exact.expressions import Tree, parse
 from verify.exact.formulas import Number
 from verify.exact.rationals import Rational, spell
-from verify.games.chain import Chain, is_epsilon
 from verify.games.noise import NOISE, long_decimals
+from verify.games.transitions import Transitions, is_epsilon
 
 _ROUNDED = "That may be rounding noise: write the numbers as fractions, in sympy with Rational"
 
 
-def _formula(chain: Chain, tree: Tree) -> Number:
+def _formula(chain: Transitions, tree: Tree) -> Number:
     return evaluate(tree, {name: eps for name in chain.names if is_epsilon(name)})
 
 
-def leading_of(chain: Chain, chance: int) -> tuple[Rational, Rational] | None:
+def leading_of(chain: Transitions, chance: int) -> tuple[Rational, Rational] | None:
     try:
         term = cast(tuple[Rational, Rational] | None, leading_term(_formula(chain, chain.trees[chance])))
     except InputError as error:
@@ -35,7 +35,7 @@ def leading_of(chain: Chain, chance: int) -> tuple[Rational, Rational] | None:
     return term
 
 
-def check_sum(chain: Chain, state: int, row: Sequence[int], limit: Rational) -> None:
+def check_sum(chain: Transitions, state: int, row: Sequence[int], limit: Rational) -> None:
     """Of a state's probabilities, which tends to `limit`."""
     place, texts = f"the probabilities from {brief(chain.states[state])}", [chain.texts[k] for k in row]
     try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from verify.exact.expressions import parse
 from verify.exact.rationals import Rational, match_fraction, scale
-from verify.games.chain import Chain
+from verify.games.transitions import Transitions
 from verify.kernel.certificate import fields, strings
 from verify.kernel.rules.process import ProcessOn, Weigh, Weight
 
@@ -41,7 +41,7 @@ class Explicit(ProcessOn[int]):
 
     form, lists_members = "explicit", True
 
-    def __init__(self, chain: Chain) -> None:
+    def __init__(self, chain: Transitions) -> None:
         self.chain, self.starts = chain, range(len(chain.states))
         self.terms = [_monomial(found) if found else self._leading(k) for k, found in enumerate(chain.monomials)]
         self.coefficients = [term[1] for k in chain.trees if (term := self.terms[k])]

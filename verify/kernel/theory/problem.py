@@ -5,12 +5,11 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, at, brief
-from verify.exact.expressions import symbols_related
 from verify.games.normal_form import NormalForm
 from verify.kernel.rules.process import Process
 
 if TYPE_CHECKING:
-    from verify.games.chain import Chain
+    from verify.games.transitions import Transitions
     from verify.kernel.rules.kind import Kind
 
 STABLE = {"name": "eqverify/stable", "version": 2}
@@ -31,7 +30,7 @@ class Problem:
 
     def __init__(
         self,
-        source: "NormalForm | Chain",
+        source: "NormalForm | Transitions",
         kind: "Kind | None",
         parameters: Mapping[str, object],
         assume: Sequence[str] = (),
@@ -41,9 +40,13 @@ class Problem:
         self.source, self.kind, self.parameters, self.assume = source, kind, parameters, list(assume)
         self.epsilon, self.mass = _proportion("epsilon", epsilon), _proportion("mass", mass)
         used = source.symbols | (kind.symbols(cast(NormalForm, source), parameters) if kind else set())
-        if assume and not used:
-            raise InputError(f"the assumption {brief(assume[0])!r} has a symbol that occurs nowhere else")
-        self.symbols = sorted(used.union(*map(symbols_related, assume)))
+        if assume:
+            from verify.exact.relations import symbols_related
+
+            if not used:
+                raise InputError(f"the assumption {brief(assume[0])!r} has a symbol that occurs nowhere else")
+            used = used.union(*map(symbols_related, assume))
+        self.symbols = sorted(used)
         if self.symbols and (self.epsilon or self.mass):
             names = brief(", ".join(self.symbols))
             raise InputError(f"masses at one eps need a value for every symbol. Give {names} values with --set")
@@ -53,7 +56,7 @@ class Problem:
         if self.kind is None:
             from verify.kernel.rules.explicit import Explicit
 
-            return cast(Process, Explicit(cast("Chain", self.source)))
+            return cast(Process, Explicit(cast("Transitions", self.source)))
         game = cast(NormalForm, self.source)
         if not game.is_rational:
             from verify.kernel.theory.payoffs import in_current_case
