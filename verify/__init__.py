@@ -1,41 +1,8 @@
 """Which outcome does a learning rule select? Exact answers, with certificates."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from verify.api.basin import basin
-    from verify.api.check import check
-    from verify.api.examples import examples
-    from verify.api.falsify import falsify
-    from verify.api.inspect import inspect
-    from verify.api.prove import prove
-    from verify.api.stable import stable
-    from verify.api.table import table
-    from verify.base.errors import InputError
-    from verify.games.chain import Chain
-    from verify.games.game import Game
-    from verify.games.readers import load
-    from verify.kernel.rules.own import Rule, eps
 
 __version__ = "0.2.0"
-__all__ = [
-    "Chain",
-    "Game",
-    "InputError",
-    "Rule",
-    "basin",
-    "check",
-    "eps",
-    "examples",
-    "falsify",
-    "inspect",
-    "load",
-    "prove",
-    "stable",
-    "table",
-]
-
 # Loaded on first use, so that the checker can run without any solver being imported.
 _HOMES = {
     "Chain": "verify.games.chain",
@@ -53,6 +20,7 @@ _HOMES = {
     "stable": "verify.api.stable",
     "table": "verify.api.table",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:

@@ -8,12 +8,13 @@ from typing import Annotated
 from flint import fmpq
 
 from verify.api.basin_result import Basins
-from verify.api.calls import Certificate, LocalWorkers, Plot, Scheduler, call, merged
+from verify.api.options import Certificate, LocalWorkers, Plot, Scheduler, merged
 from verify.base.errors import InputError, at, brief, whole
-from verify.base.files import will_write
+from verify.base.files import call
 from verify.base.options import Option
 from verify.base.parallel import Workers
 from verify.base.progress import tell
+from verify.base.writing import will_write
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text, read_value
 from verify.games.readers import load_game, split_reading

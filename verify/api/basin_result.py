@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from verify.api.results import Certified
+from verify.api.answers import Certified
 from verify.games.game import Game
 from verify.kernel.dynamics.question import FORMAT, ProblemJson
 from verify.search.basins.answers import FoundPath, FoundShares

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from verify.api.calls import call
 from verify.api.checking import Words
 from verify.api.results import Result
 from verify.base.errors import InputError, Rejected, at, brief, require
-from verify.base.files import read_text
+from verify.base.files import call, read_text
 from verify.base.options import Option
 from verify.base.progress import Progress, tell
 from verify.kernel.certificate import IN_A_TABLE, MANIFEST, opened, parse_json

@@ -3,14 +3,15 @@
 import os
 from typing import Annotated
 
-from verify.api.calls import LocalWorkers, Scheduler, call
+from verify.api.answers import Exact
+from verify.api.options import LocalWorkers, Scheduler
 from verify.api.papers import papers
-from verify.api.results import Result
 from verify.base.errors import InputError, brief, whole
-from verify.base.files import Place, will_write, write_json
+from verify.base.files import Place, call
 from verify.base.options import Option
 from verify.base.parallel import Workers
 from verify.base.progress import Progress, tell
+from verify.base.writing import will_write, write_json
 from verify.games.game import Game
 from verify.search.conjectures.claims import read_claim
 from verify.search.conjectures.exhaustive import MAX_LISTED
@@ -21,7 +22,7 @@ from verify.views.conjectures import Falsified, scope
 DEFAULT_EXAMPLES, MAX_EXAMPLES = 1_000, 10**12
 
 
-class Falsification(Result):
+class Falsification(Exact):
     """The keys of `verify falsify --json` as attributes, and the counterexample as `game`. True unless refuted."""
 
     view = "conjectures.answer"

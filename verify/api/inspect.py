@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Unpack, cast
 
-from verify.api.calls import call
-from verify.api.results import Result
+from verify.api.answers import Exact
+from verify.base.files import call
 from verify.exact.rationals import Rational, spell
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text
@@ -15,7 +15,7 @@ from verify.games.readers import Reading, load_game
 from verify.views.games import Inspected
 
 
-class Inspection(Result):
+class Inspection(Exact):
     """Pure equilibria, interdependence, and each profile's payoffs, welfare and instability."""
 
     view = "games.inspection"

@@ -5,12 +5,14 @@ from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any
 
-from verify.api.calls import Certificate, call, merged
-from verify.api.results import Certified, Record
+from verify.api.answers import Certified
+from verify.api.options import Certificate, merged
+from verify.api.results import Record
 from verify.base.errors import InputError, at, brief
-from verify.base.files import Place, will_write, write_bytes
+from verify.base.files import Place, call
 from verify.base.options import Option
 from verify.base.progress import Progress, tell
+from verify.base.writing import will_write, write_bytes
 from verify.exact.settings import Settings, read_settings
 from verify.games.game import assumptions_in
 from verify.kernel.certificate import PROOF

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from verify.api.calls import Certificate, Plot, call, merged
+from verify.api.options import Certificate, Plot, merged
 from verify.api.stable_result import Comparison, Stability
 from verify.base.errors import InputError
-from verify.base.files import will_write
+from verify.base.files import call
 from verify.base.options import Option, options_of
 from verify.base.progress import is_command, tell
+from verify.base.writing import will_write
 from verify.exact.settings import read_settings
 from verify.games.documents import Reading
 from verify.games.game import Game

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from verify.api.calls import call
-from verify.api.results import Certified
-from verify.base.files import Place
+from verify.api.answers import Certified
+from verify.base.files import Place, call
 from verify.exact.values import for_users
 from verify.games.game import Game
 from verify.kernel.rules.catalogue import ALL

@@ -7,15 +7,16 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, cast
 
-from verify.api.calls import LocalWorkers, Scheduler, call, merged
 from verify.api.check import check
+from verify.api.options import LocalWorkers, Scheduler, merged
 from verify.api.table_result import Table
 from verify.base import release
 from verify.base.errors import InputError, brief
-from verify.base.files import Place, will_write
+from verify.base.files import Place, call
 from verify.base.options import Option, options_of
 from verify.base.parallel import Workers
 from verify.base.progress import Progress, tell
+from verify.base.writing import will_write
 from verify.games.documents import Reading
 from verify.games.readers import load
 from verify.kernel.certificate import digest

@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from verify.api.calls import call
-from verify.api.results import Result
+from verify.api.answers import Exact
 from verify.base.errors import InputError, printable
-from verify.base.files import Place
+from verify.base.files import Place, call
 from verify.kernel.sheets.command import Json
 from verify.views import table_files
 from verify.views.table_sheet import Sheet
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-class Table(Result):
+class Table(Exact):
     """`rows` has each cell's `vary`, `standing`, and its `result` or why it was `refused`."""
 
     view = "tables.answer"

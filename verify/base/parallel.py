@@ -4,14 +4,14 @@ import logging
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from verify.base.errors import InputError, brief, whole
 from verify.base.progress import Progress, quiet
-from verify.base.threads import giving_way, turn
+from verify.base.threads import turn
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -30,6 +30,21 @@ UNWATCHED = {
     "distributed.admin.tick.interval": "500ms",
     "distributed.admin.system-monitor.interval": "5s",
 }
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Let other threads have their turn while this one waits for them, or runs code that shares nothing."""
+    depth = 0
+    with suppress(RuntimeError):  # which says that this thread holds the lock no longer
+        while True:
+            turn.release()
+            depth += 1
+    try:
+        yield
+    finally:
+        for _ in range(depth):
+            turn.acquire()
 
 
 class Workers:

@@ -9,9 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from verify.base.errors import InputError
-from verify.base.parallel import Workers
+from verify.base.parallel import Workers, giving_way
 from verify.base.progress import Progress
-from verify.base.threads import giving_way
 from verify.games.documents import from_document
 from verify.games.game import Game
 from verify.games.readers import only_game

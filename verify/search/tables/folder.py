@@ -11,7 +11,8 @@ from itertools import count
 from pathlib import Path
 
 from verify.base.errors import InputError, Rejected, Remark
-from verify.base.files import Place, check_writable, read_text, will_write, write_bytes
+from verify.base.files import Place, read_text
+from verify.base.writing import check_writable, will_write, write_bytes
 from verify.checker.frames import MARKUPS
 from verify.kernel.certificate import MANIFEST, digest
 from verify.kernel.sheets.command import Json

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.base.errors import InputError, brief, printable
-from verify.base.files import write_bytes
+from verify.base.writing import write_bytes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,0 +1,50 @@
+"""Results that hold exact values, and those that come with a certificate."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from verify.api.results import Record, Result
+from verify.base.errors import InputError
+from verify.base.files import Place, call
+from verify.base.writing import write_json
+from verify.exact.values import for_users
+
+# The JSON keys under which a string is an exact value.
+_POINTS = {"limit", "start"}
+_EXACT = {"payoffs", "welfare", "instability", "potential", "resistance", "gap", "value", "low", "high", "at", "values"}
+_EXACT |= {"share", "undecided", "no_limit", "confidence", "epsilon", "mass", "limits", "radius", "coradius"}
+_EXACT |= {"wait_order", *_POINTS}
+
+
+class Exact(Result):
+    """Its exact values are Fractions or sympy expressions."""
+
+    def _typed(self, item: object, key: str) -> object:
+        if isinstance(item, str):
+            return for_users(item) if key in _EXACT else item
+        if isinstance(item, dict) and key == "vary":  # which stays text, even under a name such as "epsilon"
+            return Record(item)
+        if isinstance(item, dict) and key == "example":
+            return Record({name: self._typed(value, "value") for name, value in item.items()})
+        typed = super()._typed(item, key)
+        return tuple(typed) if isinstance(typed, list) and key in _POINTS else typed
+
+
+class Certified(Exact):
+    """A result that `verify.check` can confirm."""
+
+    def _certify(self) -> Mapping[str, object] | None:
+        raise NotImplementedError
+
+    @cached_property
+    def certificate(self) -> Any:
+        """None if the answer is not proved."""
+        with call():
+            return self._certify()
+
+    def save_certificate(self, path: Place) -> None:
+        if self.certificate is None:
+            raise InputError(f"the answer is {self.status}, so it has no certificate, and {path} was not written")
+        with call(self._files):
+            write_json(path, self.certificate)
