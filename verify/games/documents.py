@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 from verify.base.errors import InputError, brief
 from verify.base.options import Option
 from verify.exact.values import as_text
 from verify.games.arrays import flatten, nest, rows_of, shape_of, spell_shape
-from verify.games.chain import Chain
 from verify.games.frames import aligned, is_frame
 from verify.games.game import Game
 from verify.games.options import Options, assumptions_in
+
+if TYPE_CHECKING:
+    from verify.games.chain import Chain
 
 BODIES = ("payoffs", "cells", "matrix", "transitions")
 KEYS = ("payoffs", "cells", "matrix", "actions", "title", "assume", "description")
@@ -86,7 +88,7 @@ def _from_single(matrix: object, flag: str) -> list[object]:
     return [nest(entries, shape), nest(entries if flag == "--common" else list(map(_negative, entries)), shape)]
 
 
-def from_document(document: object, reading: Reading) -> Game | Chain:
+def from_document(document: object, reading: Reading) -> "Game | Chain":
     fields, (flag, options) = fields_of(document), split_single(reading)
     options["assume"] = assumptions_in(fields.get("assume")) + assumptions_in(options.get("assume"))
     actions, title = fields.get("actions"), cast(str, fields.get("title") or "")
@@ -99,7 +101,15 @@ def from_document(document: object, reading: Reading) -> Game | Chain:
             (matrix,), actions = aligned([matrix], actions)
         return Game(_from_single(matrix, flag), actions, title, **options)
     if "transitions" in fields:
+        from verify.games.chain import Chain
+
         return Chain(fields.get("states"), fields["transitions"], title, **options)
     if "matrix" in fields:
         return Game.symmetric(fields["matrix"], actions, title, **options)
     return Game(_from_cells(fields["cells"]) if "cells" in fields else fields["payoffs"], actions, title, **options)
+
+
+def only_game(loaded: "Game | Chain") -> Game:
+    if not isinstance(loaded, Game):
+        raise InputError("this is a Markov chain, which only `verify stable` takes; a game is needed here")
+    return loaded

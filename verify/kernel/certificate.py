@@ -9,11 +9,7 @@ from verify.base.errors import Rejected, brief, require
 from verify.exact.rationals import match_fraction
 from verify.exact.values import read_exact
 
-STABILITY = {"name": "eqverify/stable", "version": 1}
-COMPARISON = {"name": "eqverify/comparison", "version": 1}
-BASIN = {"name": "eqverify/basin", "version": 1}
 PROOF = {"name": "eqverify/prove", "version": 1}
-TABLE = {"name": "eqverify/table", "version": 1}
 MANIFEST = "table.json"
 IN_A_TABLE = "it belongs to a table; check the folder that holds it"
 

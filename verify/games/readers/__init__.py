@@ -13,7 +13,7 @@ from verify.base.files import read_text
 from verify.exact.values import as_text
 from verify.games import builtin
 from verify.games.chain import Chain
-from verify.games.documents import Reading, fields_of, from_document, needs_single_payoffs, split_single
+from verify.games.documents import Reading, fields_of, from_document, needs_single_payoffs, only_game, split_single
 from verify.games.frames import is_frame
 from verify.games.game import Game
 from verify.games.readers.chains import chain_document
@@ -36,12 +36,6 @@ def split_reading(keywords: Mapping[str, object]) -> tuple[Reading, dict[str, ob
 
 def load_game(source: object, **options: Unpack[Reading]) -> Game:
     return only_game(load(source, **options))
-
-
-def only_game(loaded: Game | Chain) -> Game:
-    if isinstance(loaded, Chain):
-        raise InputError("this is a Markov chain, which only `verify stable` takes; a game is needed here")
-    return loaded
 
 
 def _remark_on_cells(game: Game | Chain) -> None:
