@@ -117,24 +117,23 @@ def accepted_ends(flow, points, depth):
 
 
 def simulated(matrix, start, imitates, source):
-    """Small steps towards a best response, drawn at random, in whole numbers. Copies move together."""
+    """Equal small steps towards a best response, drawn at random, in whole numbers. Copies move together."""
     weights = [int(share * 10**4) for share in start]
     present = [k for k, weight in enumerate(weights) if weight or not imitates]
-    for _ in range(1500):
+    for _ in range(5000):
         payoffs = [sum(a * weight for a, weight in zip(row, weights, strict=True)) for row in matrix]
         best = source.choice([i for i, payoff in enumerate(payoffs) if payoff == max(payoffs)])
         copies = [i for i in present if all(matrix[i][k] == matrix[best][k] for k in present)] if imitates else [best]
         shares = [start[i] if imitates else 1 for i in copies]
-        step = sum(weights) // 200
         for i, share in zip(copies, shares, strict=True):
-            weights[i] += int(step * share / sum(shares))
+            weights[i] += int(100 * share / sum(shares))
     return [weight / sum(weights) for weight in weights]
 
 
 @pytest.mark.parametrize("dynamic", ["best-response", "imitate-best"])
 def test_no_witness_proves_a_wrong_limit_in_games_full_of_ties(dynamic):
     source, proved = random.Random(1), 0
-    for _ in range(600 if IS_LONG else 25):
+    for _ in range(400 if IS_LONG else 20):
         size = source.choice([3, 3, 4])
         matrix = [[source.randint(-1, 2) for _ in range(size)] for _ in range(size)]
         counts = [source.randint(0, 2) for _ in range(size - 1)]

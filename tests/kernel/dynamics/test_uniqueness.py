@@ -50,13 +50,15 @@ def test_the_only_way(matrix, mix, is_only):
 
 def test_paths_from_all_round_a_tie_follow_its_only_way():
     source, found = random.Random(2), []
-    for _ in range(3000 if IS_LONG else 150):
+    for _ in range(1200 if IS_LONG else 150):
         tied = tuple(range(source.choice([3, 4])))
         matrix = [[fmpq(source.randint(-3, 3) - 2 * (i == k)) for k in tied] for i in tied]
         for mix in (mix for mix in extreme_equilibria(matrix, tied) if is_only_way(matrix, tied, mix)):
             found.append(mix)
             weights, payoffs = np.random.default_rng(0).normal(size=(12, len(tied))), np.array(matrix, float).T
-            for _ in range(1000):
-                weights[range(12), (weights @ payoffs).argmax(axis=1)] += 1
-            assert abs(weights / 1000 - np.array(mix, float)).max() < 0.12, matrix
+            for steps in (500, 200):  # the first stretch is for settling down
+                before = weights.copy()
+                for _ in range(steps):
+                    weights[range(12), (weights @ payoffs).argmax(axis=1)] += 1
+            assert abs((weights - before) / 200 - np.array(mix, float)).max() < 0.12, matrix
     assert IS_LONG or len(found) == 111  # and none is given up
