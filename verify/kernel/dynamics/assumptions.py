@@ -8,9 +8,11 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly
 
 from verify.base.errors import InputError, brief
-from verify.exact.expressions import COMPARISONS, Apply, differences, substitute, symbols_in
+from verify.exact.expressions import Apply, symbols_in
 from verify.exact.formulas import symbols_of
 from verify.exact.reals import Exact, Field, Quotient, sign
+from verify.exact.relations import COMPARISONS, differences
+from verify.exact.settings import substitute
 from verify.kernel.dynamics.question import Question
 
 

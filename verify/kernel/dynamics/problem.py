@@ -1,10 +1,9 @@
 """From the options of `verify basin` to the `problem` of its certificate."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 from verify.base.errors import InputError, at, brief
-from verify.exact.expressions import split_at_commas
+from verify.exact.relations import split_at_commas
 from verify.exact.settings import Settings
 from verify.exact.values import as_text, read_value
 from verify.games.arrays import rows_of
@@ -13,11 +12,10 @@ from verify.games.game import Game
 from verify.games.readers import only_game
 from verify.games.symmetric import matrix_of
 from verify.kernel.dynamics.catalogue import find_dynamic
-from verify.kernel.dynamics.fields import DYNAMICS
 from verify.kernel.dynamics.question import GameJson, Question
 
 
-def start_texts(start: object, settings: Settings) -> list[str] | None:
+def _start_texts(start: object, settings: Settings) -> list[str] | None:
     if start is None:
         return None
     with at("--from"):
@@ -38,7 +36,7 @@ def pose(
 ) -> Question:
     """With `compare`, each of the two dynamics takes those of the parameters that are its own."""
     game = only_game(source)
-    matrix, shares = matrix_of(game, "`basin`"), start_texts(start, settings)
+    matrix, shares = matrix_of(game, "`basin`"), _start_texts(start, settings)
     spelled = GameJson(title=game.title, actions=list(game.actions[0]), matrix=matrix, assume=list(game.assume))
     own, rival = find_dynamic(dynamic).defaults, {} if compare is None else find_dynamic(compare).defaults
     texts = {}
@@ -50,29 +48,3 @@ def pose(
         question.rival = Question(spelled, compare, {k: text for k, text in texts.items() if k in rival}, shares)
     settings.refuse_unused()
     return question
-
-
-def own_parameters(dynamics: Sequence[str], given: Mapping[str, Any], settings: Settings) -> list[dict[str, str]]:
-    """Each dynamic's own parameter, which is 1/2 unless given."""
-    names = [DYNAMICS[dynamic].weight if dynamic in DYNAMICS else None for dynamic in dynamics]
-    if None not in names and (unknown := given.keys() - set(names)):
-        own = [name for name in names if isinstance(name, str)]
-        raise InputError(f"unknown parameter {brief(min(unknown))}; {dynamics[0]} takes {own[0] if own else 'none'}")
-    result = []
-    for name in names:
-        with at(str(name)):
-            result.append(
-                {name: as_text(read_value(settings.apply(given.get(name, "1/2"))))} if isinstance(name, str) else {}
-            )
-    return result
-
-
-def problem_json(
-    game: Game, matrix: list[list[str]], dynamic: str, parameters: dict[str, str], start: list[str] | None
-) -> dict[str, Any]:
-    return {
-        "game": {"title": game.title, "actions": list(game.actions[0]), "matrix": matrix, "assume": list(game.assume)},
-        "dynamic": dynamic,
-        "parameters": parameters,
-        "start": start,
-    }
