@@ -8,8 +8,8 @@ from verify.exact.settings import Settings
 from verify.exact.values import as_text, read_value
 from verify.games.arrays import rows_of
 from verify.games.chain import Chain
+from verify.games.documents import only_game
 from verify.games.game import Game
-from verify.games.readers import only_game
 from verify.games.symmetric import matrix_of
 from verify.kernel.dynamics.catalogue import find_dynamic
 from verify.kernel.dynamics.question import GameJson, Question
