@@ -114,12 +114,10 @@ def test_memory_that_cannot_be_undone_is_refused_every_time():
 
 
 def test_a_rule_that_tells_symbols_from_numbers_is_refused_and_rejected():
-    rule = with_best(lambda self, key, payoffs: replies(payoffs) if type(payoffs[0]) is Fraction else [1])
+    rule = with_best(lambda self, key, payoffs: replies(payoffs) if type(self.payoffs((0, 0))[0]) is Fraction else [1])
     with pytest.raises(verify.InputError, match=r"with a = .*other steps on these numbers"):
         verify.stable(GAME, rule)
-    certificate = verify.stable(
-        GAME, with_best(lambda self, key, payoffs: replies(payoffs) if key else [1])
-    ).certificate
+    certificate = verify.stable(GAME, with_best(lambda self, key, payoffs: [1])).certificate
     assert "other steps on these numbers" in verify.check(certificate, rule=rule).reason
 
 
