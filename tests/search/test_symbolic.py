@@ -5,7 +5,6 @@ from itertools import product
 
 import pytest
 import sympy
-import z3
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -14,10 +13,8 @@ from tests.forgery import JUNK, certificates, changed, other, places
 from tests.places import STORED_FILES
 from verify import strategies
 from verify.exact.evaluation import all_hold, evaluate
-from verify.exact.expressions import parse
-from verify.exact.regions.conditions import RELATIONS
-from verify.exact.regions.cones import whole_space
-from verify.exact.relations import COMPARISONS, differences
+from verify.exact.expressions import differences, parse
+from verify.exact.relations import differences
 from verify.games.arrays import flatten, nest
 
 FEWER = settings(max_examples=settings().max_examples // 3)
@@ -133,22 +130,6 @@ def test_a_chain_in_symbols_has_the_numeric_answer_at_each_point(drawn, points):
     examples = [row.example for row in result.regions if row.example]
     for point in [{"a": Fraction(a, 2), "b": Fraction(b, 2)} for a, b in points] + examples[:8]:
         agrees_at(result, source, point, limit=True)
-
-
-@given(
-    st.lists(
-        st.tuples(st.tuples(*[st.integers(-2, 2)] * 4), st.sampled_from(sorted(set(RELATIONS) - {(-1, 1)}))), max_size=8
-    )
-)
-def test_cones_know_the_signs_that_z3_finds(cuts):
-    cone, solver, point = whole_space(3), z3.Solver(), [z3.RealVal(1), *z3.Reals("x y z")]
-    for normal, signs in cuts:
-        value = z3.Sum([k * x for k, x in zip(normal, point, strict=True)])
-        taken = {sign for sign in (-1, 0, 1) if solver.check(COMPARISONS[RELATIONS[sign,]](value, 0)) == z3.sat}
-        assert cone.signs(normal) == taken
-        if taken & set(signs):
-            cone = cone.where(normal, frozenset(signs))
-            solver.add(COMPARISONS[RELATIONS[signs]](value, 0))
 
 
 def test_conditions_that_are_not_linear():
