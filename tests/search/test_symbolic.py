@@ -13,7 +13,7 @@ from tests.forgery import JUNK, certificates, changed, other, places
 from tests.places import STORED_FILES
 from verify import strategies
 from verify.exact.evaluation import all_hold, evaluate
-from verify.exact.expressions import differences, parse
+from verify.exact.expressions import parse
 from verify.exact.relations import differences
 from verify.games.arrays import flatten, nest
 

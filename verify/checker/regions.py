@@ -1,8 +1,8 @@
 """Checking an answer in regions: run the check of one answer on every case of the symbols' values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import Rejected, require
 from verify.exact.evaluation import Point, all_hold, read_number
@@ -11,13 +11,17 @@ from verify.exact.rationals import read_fraction
 from verify.exact.regions.cases import Case, explore, judged_by
 from verify.exact.regions.region import Region
 from verify.exact.relations import differences
-from verify.kernel.certificate import fields, listed, numbers, same, strings
+from verify.kernel.certificate import fields, listed, mapping, numbers, same, strings, typed
 from verify.kernel.rules.process import OWN
 from verify.kernel.theory.outcomes import outcomes_of
 from verify.kernel.theory.problem import Problem
 
 if TYPE_CHECKING:
     from verify.kernel.rules.own import Expanded
+    from verify.kernel.theory.answer import Answer
+
+# As `checker.stability.confirm`, which checks one answer in the current case.
+Confirm = Callable[[Problem, str, object, object, Mapping[str, object], str], None]
 
 
 @cache
@@ -27,12 +31,25 @@ def _link(relation: str) -> list[tuple[Tree, str]]:
     return links
 
 
-def _conjunction(relations: Any, place: str) -> tuple[str, ...]:
-    return tuple(strings(relations, place))
+def _holds(relations: tuple[str, ...], point: Point | None = None) -> bool:
+    return all(all_hold(_link(relation), point or {}) for relation in relations)
 
 
-def _holds(relations: tuple[str, ...], values: Any = None) -> bool:
-    return all(all_hold(_link(relation), values or {}) for relation in relations)
+def _without(row: Mapping[str, object], *keys: str) -> dict[str, object]:
+    return {key: value for key, value in row.items() if key not in keys}
+
+
+def _leaf(tree: object) -> list[object]:
+    """The region and the witness of the current case."""
+    node = mapping(tree, place := "a node of witness.cases")
+    while "if" in node:
+        relation, then, otherwise = fields(node, place, "if", "then", "else")
+        node = mapping(then if _holds((typed(relation, str, "a split"),)) else otherwise, place)
+    if "empty" in node:
+        # No sign is possible on an empty region, and asking for one ends the case.
+        is_positive = read_number(*fields(node, place, "empty")) >= 0
+        raise Rejected(f"a case is called empty, but has values that are {'at least' if is_positive else 'below'} 0")
+    return fields(node, place, "region", "witness")
 
 
 def _check_conditions(region: Region, wheres: list[list[tuple[str, ...]]], own: int, what: str) -> bool:
@@ -71,40 +88,36 @@ def confirm_in_numbers(problem: Problem, case: Region) -> None:
             cast("Expanded", problem.rule()).confirm_at(point)
 
 
-def check_regions(problem: Problem, method: str, stated: Any, witness: Any, confirm: Callable[..., None]) -> bool:
+def check_regions(
+    problem: Problem, method: str, stated: Mapping[str, object], witness: object, confirm: Confirm
+) -> bool:
     """Raises Rejected, or says whether linear arithmetic was enough."""
-    regions, outcomes = (listed(stated.get(key), f"claim.{key}") for key in ("regions", "outcomes"))
-    require(
-        regions and all(isinstance(row, dict) for row in regions + outcomes), "regions and outcomes must be objects"
+    regions, outcomes = (
+        [mapping(row, f"each of claim.{key}") for row in listed(stated.get(key), f"claim.{key}")]
+        for key in ("regions", "outcomes")
     )
-    answers = [{key: value for key, value in row.items() if key not in ("when", "example")} for row in regions]
-    whens = [[_conjunction(row.get("when"), "a region's conditions")] for row in regions]
+    whens = [[tuple(strings(row.get("when"), "a region's conditions"))] for row in regions]
     wheres = [
-        [_conjunction(own, "an outcome's conditions") for own in listed(row.get("where"), "where")] for row in outcomes
+        [tuple(strings(own, "an outcome's conditions")) for own in listed(row.get("where"), "where")]
+        for row in outcomes
     ]
     (tree,), allowed = fields(witness, "witness", "cases"), differences(problem.assume)
 
     def job(_: Case) -> int | None:
         if not all_hold(allowed, {}):
             return None
-        node = tree
-        while isinstance(node, dict) and "if" in node:
-            relation, then, otherwise = fields(node, "a split of witness.cases", "if", "then", "else")
-            node = then if _holds(_conjunction([relation], "a split")) else otherwise
-        if isinstance(node, dict) and "empty" in node:
-            # No sign is possible on an empty region, and asking for one ends the case.
-            raise Rejected(f"a case is called empty, but has the sign {read_number(node['empty']) >= 0}")
-        number, own = fields(node, "a case of witness.cases", "region", "witness")
-        numbers([number], "a case's region", 0, len(regions))
-        confirm(problem, method, answers[number], own, {}, f"claim.regions[{number}]")
-        return int(number)
+        region, own = _leaf(tree)
+        (number,) = numbers([region], "a case's region", 0, len(regions))
+        confirm(problem, method, _without(regions[number], "when", "example"), own, {}, f"claim.regions[{number}]")
+        return number
 
     cases = list(explore(Region(problem.symbols), job))
     found = [(case.region, number) for case, number in cases if number is not None]
+    require(found, "no values meet the assumptions")
     require(len({number for _, number in found}) == len(regions), "a region holds no case")
-    expected = outcomes_of(regions)
-    same([{k: v for k, v in row.items() if k != "where"} for row in outcomes], expected, "claim.outcomes")
-    same({k: v for k, v in stated.items() if k not in ("regions", "outcomes")}, problem.header(method), "claim")
+    expected = outcomes_of(cast("list[Answer]", regions))
+    same([_without(row, "where") for row in outcomes], expected, "claim.outcomes")
+    same(_without(stated, "regions", "outcomes"), problem.header(method), "claim")
     outcome_of = {number: k for k, row in enumerate(expected) for number in row["regions"]}
     is_linear = not any(case.used_z3 for case, _ in cases)
     for region, number in found:

@@ -9,10 +9,10 @@ from tests.exact.regions.test_conditions import read
 from tests.exact.regions.test_region import region
 from verify.base.errors import InputError, LimitError
 from verify.exact.evaluation import Point, all_hold
-from verify.exact.expressions import differences
 from verify.exact.formulas import symbol
 from verify.exact.regions import cases
 from verify.exact.regions.cases import explore
+from verify.exact.relations import differences
 
 a, b = symbol("a"), symbol("b")
 JOBS = {

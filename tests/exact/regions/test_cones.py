@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from verify.base.errors import LimitError
-from verify.exact.expressions import COMPARISONS
 from verify.exact.regions import cones
 from verify.exact.regions.conditions import RELATIONS
 from verify.exact.regions.cones import whole_space
+from verify.exact.relations import COMPARISONS
 
 CONVEX = st.sampled_from(sorted(set(RELATIONS) - {(-1, 1)}))
 

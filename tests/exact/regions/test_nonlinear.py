@@ -9,9 +9,9 @@ from tests.exact.regions.test_conditions import read
 from verify.exact import smt
 from verify.exact.balls import Undecided
 from verify.exact.evaluation import Point, all_hold
-from verify.exact.expressions import differences
 from verify.exact.regions import nonlinear
 from verify.exact.regions.conditions import RELATIONS, Condition
+from verify.exact.relations import differences
 
 SIGNS = {comparison: frozenset(signs) for signs, comparison in RELATIONS.items()}
 

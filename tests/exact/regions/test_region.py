@@ -5,9 +5,9 @@ import pytest
 from tests.exact.regions.test_conditions import read
 from tests.exact.regions.test_nonlinear import SIGNS
 from verify.exact.evaluation import all_hold
-from verify.exact.expressions import differences
 from verify.exact.regions.conditions import Condition
 from verify.exact.regions.region import Region, extent
+from verify.exact.relations import differences
 
 
 def conditions(text):

@@ -1,5 +1,6 @@
 """The sign of a formula as a product of the signs of plain polynomials, and those signs written as relations."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
@@ -110,23 +111,27 @@ def _plainer(polynomial: Formula) -> Number | None:
     return None
 
 
+def _parts(value: Formula) -> Sequence[tuple[Number, int]]:
+    """Plainer numbers with powers, whose product has the value's sign, or none."""
+    numerator, divisors = formulas.cleared(value)
+    if divisors:
+        return [*divisors, (numerator, 1)]
+    if all(map(_is_plain, value.terms)):
+        return []
+    if (plainer := _plainer(value)) is not None:
+        return [(plainer, 1)]
+    parts = _irreducible(value)
+    return parts if sum(times for part, times in parts if isinstance(part, Formula)) > 1 else []
+
+
 @lru_cache(1 << 16)
 def factorised(value: Number) -> tuple[int, tuple[tuple[Formula, int], ...]]:
     """A sign, and polynomials with powers. Wherever the value is defined, it has the sign of their product."""
-    if not formulas.symbols_of(value):
+    if not isinstance(value, Formula) or not value.symbols:
         return (value > 0) - (value < 0), ()
-    numerator, parts = formulas.cleared(value)
-    if parts:
-        parts.append((numerator, 1))
-    elif all(map(_is_plain, value.terms)):
-        pass
-    elif (plainer := _plainer(value)) is not None:
-        parts = [(plainer, 1)]
-    elif sum(times for part, times in _irreducible(value) if type(part) is Formula) > 1:
-        parts = _irreducible(value)
-    if not parts:
+    if not (parts := _parts(value)):
         size = formulas.content(value)
-        return (1 if size > 0 else -1), ((value / size, 1),)
+        return (1 if size > 0 else -1), ((Formula(formulas.terms_of(value / size)), 1),)
     found = [(factorised(part), times) for part, times in parts]
     sign = prod(own**times for (own, _), times in found)
     return sign, tuple((polynomial, k * times) for (_, factors), times in found for polynomial, k in factors)

@@ -145,7 +145,8 @@ def _bounds_near(curve: _Curve, at: Fraction, width: Fraction) -> str:
     is_convex = kind == "exp" or (isinstance(kind, Fraction) and kind > 1)
     for run, (other_low, other_high) in zip((-step, step), beside, strict=True):
         chord = line("<=", high, (other_high - high) / run) if is_convex else line(">=", low, (other_low - low) / run)
-        facts.append(f"(=> (<= {numeral(min(run, 0))} {x} {numeral(max(run, 0))}) {chord})")
+        start, end = map(numeral, sorted([run, Fraction(0)]))
+        facts.append(f"(=> (<= {start} {x} {end}) {chord})")
     return joined("and", facts)
 
 
@@ -161,7 +162,7 @@ def _by_inverse(model: Model, curves: Iterable[_Curve], symbols: Sequence[str]) 
     return {
         name: sign * Fraction(math.log(model[y].numerator) - math.log(model[y].denominator))
         for (kind, x, y), name, sign in product(curves, symbols, (1, -1))
-        if kind == "exp" and model[y] > 0 and x.parts == ((sign, ((f"|{name}|", 1),)),)
+        if kind == "exp" and model[y] > 0 and x.parts == ((Fraction(sign), ((f"|{name}|", 1),)),)
     }
 
 

@@ -27,6 +27,7 @@ from verify.exact.settings import Settings
 from verify.exact.values import as_text, read_exact
 from verify.games.chain import Chain
 from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.games.transitions import is_epsilon
 from verify.kernel.rules.explicit import Explicit
 from verify.kernel.rules.memory import forgetting
@@ -40,10 +41,6 @@ MAX_STATES = 200_000
 MAX_STEPS = 3_000_000
 
 Outcome = TypeVar("Outcome")
-
-# The keywords of `verify.stable`, among which a rule's parameters are given.
-_OPTIONS = {"game", "rule", "method", "resistances", "explain", "limit", "radius", "epsilon", "mass", "certificate"}
-_OPTIONS |= {"plot", "picture", "set", "assume", "round", "costs", "rescale"}
 
 # A plain symbol, so that it has no value outside a run, where nothing would record how it was compared.
 eps = symbol("eps")
@@ -142,8 +139,10 @@ class Expanded(Explicit):
     `asked` lists the comparisons that turned on ε or on a symbol, and `places` has the user's line for each.
     """
 
-    def __init__(self, kind: type[Rule], game: Game, values: Mapping[str, object]) -> None:
-        self.kind, self.game, self.values = kind, game, values
+    def __init__(self, kind: type[Rule], game: NormalForm, values: Mapping[str, object]) -> None:
+        # The rule sees just what a certificate holds of the game, whether it is being solved or checked.
+        self.kind, self.game, self.values = kind, Game.__new__(Game), values
+        NormalForm.__init__(self.game, game.actions, game.tables, game.title)
         self.profiles: dict[str, Sequence[int] | None] = {}
         self.asked: list[Formula] = []
         self.places: dict[Formula, str] = {}
@@ -153,7 +152,7 @@ class Expanded(Explicit):
             self._doing = "in __init__"
             with forgetting(kind), judged_by(self._judge):
                 rule = kind.__new__(kind)
-                vars(rule).update(values, game=game)
+                vars(rule).update(values, game=self.game)
                 kind.__init__(rule)
                 (first, *others), transitions = self._explore(rule)
             self._doing = "in its chain"
@@ -254,7 +253,9 @@ class Expanded(Explicit):
 def _default(given: object) -> Fraction | tuple[str, ...] | str:
     if isinstance(given, bool):
         return ("true", "false") if given else ("false", "true")
-    return given if isinstance(given, str) else Fraction(as_number(given))
+    if not isinstance(given, str) and isinstance(given := as_number(given), Formula):
+        raise InputError(f"a default is a number, a text or a bool, and {brief(given)} is not")
+    return given if isinstance(given, str) else Fraction(given)
 
 
 def _attribute(default: object, text: str) -> Number | str:
@@ -276,29 +277,29 @@ class Own:
             raise InputError(f"a rule of your own is a subclass of verify.Rule, and {brief(repr(rule))} is not")
         if not isinstance(rule.parameters, Mapping):
             raise InputError(f'{rule.__name__}.parameters must be a dict of defaults, such as {{"c": 3}}')
-        if taken := rule.parameters.keys() & {*dir(Rule), *_OPTIONS}:
+        if taken := rule.parameters.keys() & {*dir(Rule), "game"}:
             raise InputError(f"{rule.__name__} has a parameter called {min(taken)}, a name that verify uses itself")
         self.rule, self.name, self.title = rule, OWN + rule.__name__, f"The rule {rule.__name__}"
         self.parameters, self._is_tried = list(rule.parameters), False
 
-    def defaults(self, game: Game) -> Defaults:
+    def defaults(self, game: NormalForm) -> Defaults:
         given = self.rule.parameters.items()
         with _users_code(self.rule, lambda: "in its parameters"):
             return {name: _default(own) for name, own in given}
 
-    def read(self, game: Game, given: Parameters, settings: Settings) -> Parameters:
+    def read(self, game: NormalForm, given: Parameters, settings: Settings) -> dict[str, object]:
         return read_parameters(self.rule.__name__, self.defaults(game), given, settings)
 
-    def stated(self, game: Game, given: object, place: str) -> Parameters:
+    def stated(self, game: NormalForm, given: object, place: str) -> dict[str, object]:
         return stated_parameters(self.rule.__name__, self.defaults(game), given, place)
 
-    def symbols(self, game: Game, parameters: Parameters) -> set[str]:
+    def symbols(self, game: NormalForm, parameters: Parameters) -> set[str]:
         return symbols_of(self.defaults(game), parameters)
 
-    def __call__(self, game: Game, parameters: Parameters) -> Expanded:
-        values = {name: _attribute(default, parameters[name]) for name, default in self.rule.parameters.items()}
+    def __call__(self, game: NormalForm, parameters: Parameters) -> Expanded:
+        values = {name: _attribute(default, str(parameters[name])) for name, default in self.rule.parameters.items()}
         numbers = [*values.values(), *(payoff for table in game.tables for payoff in table)]
-        if any(is_epsilon(name) for own in numbers if type(own) is Formula for name in own.symbols):
+        if any(is_epsilon(name) for own in numbers if isinstance(own, Formula) for name in own.symbols):
             raise InputError("with a rule of your own, no symbol may be called eps")
         expanded = Expanded(self.rule, game, values)
         if expanded.asked and not self._is_tried:

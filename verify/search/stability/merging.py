@@ -74,7 +74,7 @@ class Cases:
             hull = self._joined(group)
             while group != before:
                 before = group
-                for case in [*members(left & ~group), *members((cases & ~left & ~group) * may_overlap)]:
+                for case in [*members(left & ~group), *members(cases & ~left & ~group if may_overlap else 0)]:
                     wider = tuple(map(or_, hull, self.hulls[case]))
                     others = self.everyone & ~(cases if may_overlap else group | 1 << case)
                     if wider == hull or self._first_met(self._literals(wider), others) is None:

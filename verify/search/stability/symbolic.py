@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from verify.base.errors import InputError, LimitError, Rejected, brief
 from verify.base.progress import Progress
@@ -15,14 +15,17 @@ from verify.exact import smt
 from verify.exact.balls import Undecided
 from verify.exact.evaluation import Point, all_hold
 from verify.exact.rationals import spell
-from verify.exact.regions.cases import Case, explore, judged_by
+from verify.exact.regions.cases import Case, Node, explore, judged_by
 from verify.exact.regions.region import Region
 from verify.exact.relations import differences, is_algebraic
+from verify.kernel.theory.answer import Answer
 from verify.kernel.theory.outcomes import outcomes_of
 from verify.kernel.theory.problem import Problem
 from verify.search.stability.merging import Cases, members
 
-Answer = dict[str, Any]
+# The answer and its witness, for whatever values the symbols are judged to have.
+Solve = Callable[[], tuple[dict[str, object], dict[str, object]]]
+
 # The states of all cases together.
 MAX_STATES = 3_000_000
 MAX_NONLINEAR_WORK = 100 * smt.WORK_PER_SECOND
@@ -30,8 +33,8 @@ MAX_ORDERS = 2_500
 
 
 class Regions(NamedTuple):
-    answer: Answer
-    witness: dict[str, Any]
+    answer: dict[str, object]
+    witness: dict[str, object]
     cases: list[Region]
 
 
@@ -57,11 +60,11 @@ def _refusal(error: InputError, region: Region) -> InputError:
 
 
 def _solved_cases(
-    problem: Problem, method: str, solve_one: Callable[[], tuple[Answer, Any]], tree: dict[str, Any], progress: Progress
+    problem: Problem, method: str, solve_one: Solve, tree: Node, progress: Progress
 ) -> list[tuple[Case, Answer]]:
     allowed = differences(problem.assume)
 
-    def job(case: Case) -> tuple[Answer, Any] | None:
+    def job(case: Case) -> Answer | None:
         if not all_hold(allowed, {}):
             return None
         solved = None
@@ -79,21 +82,21 @@ def _solved_cases(
                 raise
             where = brief(" and ".join(map(str, case.region.conditions)), 200)
             raise Undecided(f"the conditions are not linear, and the answer is undecided where {where}") from None
-        return solved
+        case.node["witness"] = solved[1]
+        return cast(Answer, solved[0])
 
     found, states, began = [], 0, smt.work_done()
-    for case, solved in explore(Region(problem.symbols), job, tree):
+    for case, answer in explore(Region(problem.symbols), job, tree):
         if smt.work_done() - began > MAX_NONLINEAR_WORK:
             raise LimitError(
                 "the conditions are not linear, and the answer is still undecided after the limit of z3's work;"
                 " narrow the symbols with --assume, or --set some"
             )
-        if solved:
+        if answer:
             confirm_in_numbers(problem, case.region)
-            case.node["witness"] = solved[1]
-            found.append((case, solved[0]))
+            found.append((case, answer))
             progress(f"Splitting the symbols' values: {len(found):,} cases so far")
-            if (states := states + (solved[0]["states"] or len(solved[0]["classes"]))) > MAX_STATES:
+            if (states := states + (answer["states"] or len(answer["classes"]))) > MAX_STATES:
                 raise LimitError(
                     f"the cases' chains have more than the limit of {MAX_STATES:,} states in all;"
                     " narrow the symbols with --assume, or --set some"
@@ -120,14 +123,11 @@ def _refuse_many_orders(problem: Problem) -> None:
         )
 
 
-def solve_regions(
-    problem: Problem, method: str, solve_one: Callable[[], tuple[Answer, Any]], progress: Progress
-) -> Regions:
-    """`solve_one` gives the answer and witness for whatever values the symbols are judged to have."""
+def solve_regions(problem: Problem, method: str, solve_one: Solve, progress: Progress) -> Regions:
     # Five symbols can stand in only 541 orders.
     if len(problem.symbols) > 5 and problem.kind and problem.kind.has_theorem and method != "theorem":
         _refuse_many_orders(problem)
-    tree: dict[str, Any] = {}
+    tree: Node = {}
     found = _solved_cases(problem, method, solve_one, tree, progress)
     progress(f"Merging {len(found):,} cases")
     cases = Cases([case.region for case, _ in found])
@@ -138,10 +138,10 @@ def solve_regions(
     for group in (group for own in alike.values() for group in cases.groups(own, may_overlap=False)):
         inside = sorted((found[number][0].region for number in members(group)), key=Region.thinness)
         example = next(filter(None, map(Region.example, inside)), None)
-        row = {"when": cases.describe(group, cases.everyone & ~group), "example": _spelled(example)}
-        rows.append((row | found[next(members(group))][1], group, (inside[0].sample or {}).values()))
+        row = Answer(when=cases.describe(group, cases.everyone & ~group), example=_spelled(example))
+        rows.append((row | found[next(members(group))][1], group, list((inside[0].sample or Point()).values())))
     # In one symbol, this is their order along its axis.
-    rows.sort(key=lambda row: list(row[2]))
+    rows.sort(key=lambda row: row[2])
     for index, (_, group, _) in enumerate(rows):
         for number in members(group):
             found[number][0].node["region"] = index
@@ -152,5 +152,6 @@ def solve_regions(
         outcome["where"] = [
             cases.describe(group, cases.everyone & ~own) for group in cases.groups(own, may_overlap=True)
         ]
-    answer = problem.header(method) | {"outcomes": outcomes, "regions": regions}
-    return Regions(answer, {"cases": tree}, list(cases.regions))
+    return Regions(
+        problem.header(method) | {"outcomes": outcomes, "regions": regions}, {"cases": tree}, list(cases.regions)
+    )

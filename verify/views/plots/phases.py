@@ -1,15 +1,17 @@
 """Phase diagrams: what is selected where, over one or two symbols. Floats place the lines, and decide nothing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from numpy.typing import NDArray
 
 from verify.base.errors import brief
 from verify.exact.evaluation import all_hold
@@ -17,27 +19,34 @@ from verify.exact.expressions import Apply, Tree, parse
 from verify.exact.regions.region import Region, extent
 from verify.exact.relations import differences
 from verify.exact.values import read_exact
+from verify.kernel.theory.answer import Answer, Outcome
 from verify.views.plots.canvas import COLOURS, label
 from verify.views.region_words import outcome
 
+Array = NDArray[np.float64]
+Grid = Mapping[str, Array]
+
 GRID = 600
 MAX_CURVES = 8
-_FUNCTIONS: dict[str, Any] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
+_FUNCTIONS: dict[str, Callable[..., Array]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+}
 _FUNCTIONS |= {"Min": np.minimum, "Max": np.maximum, "log": np.log, "exp": np.exp, "sqrt": np.sqrt}
 _COLOURS = (*COLOURS[:5], "#000000", "#7b3294", "#56b4e9", "#8c510a", "#777777", "#b2df8a", "#e7298a")
 
-Answer = dict[str, Any]
-Grid = Mapping[str, Any]
 
-
-def _values(tree: Tree, grid: Grid) -> Any:
+def _values(tree: Tree, grid: Grid) -> Array:
     if not isinstance(tree, Apply):
         return grid[tree] if isinstance(tree, str) else np.full_like(next(iter(grid.values())), float(tree))
     args = [_values(arg, grid) for arg in tree.args]
     return _FUNCTIONS[tree.head](*args) if tree.head in ("log", "exp", "sqrt") else reduce(_FUNCTIONS[tree.head], args)
 
 
-def _shape(relations: Sequence[str], grid: Grid) -> tuple[Any, list[Any]]:
+def _shape(relations: Sequence[str], grid: Grid) -> tuple[Array, list[Array]]:
     """A function that is positive where the inequalities hold, and one that is 0 for each equation."""
     margin, equations = np.ones_like(next(iter(grid.values()))), []
     for difference, comparison in differences(relations, any_length=True):
@@ -63,7 +72,7 @@ def _window(answer: Answer, cases: Sequence[Region], axis: int) -> tuple[float, 
     return low - width * (0.7 if is_open[0] else 0.02), high + width * (0.7 if is_open[1] else 0.02)
 
 
-def _examples(answer: Answer, row: Answer, relations: Sequence[str]) -> Iterator[list[float]]:
+def _examples(answer: Answer, row: Outcome, relations: Sequence[str]) -> Iterator[list[float]]:
     """The points given for an outcome's regions that meet the relations."""
     for region in map(answer["regions"].__getitem__, row["regions"]):
         point = {name: read_exact(value) for name, value in (region["example"] or {}).items()}
@@ -71,10 +80,10 @@ def _examples(answer: Answer, row: Answer, relations: Sequence[str]) -> Iterator
             yield list(map(float, point.values()))
 
 
-def _curves(axes: Any, answer: Answer, grid: Grid, colours: Mapping[str, str]) -> list[Any]:
+def _curves(axes: Axes, answer: Answer, grid: Grid, colours: Mapping[str, str]) -> list[Artist]:
     """Each class's potential along the axis. The lowest is selected, and has the colour of its area."""
     (x,) = grid.values()
-    curves: dict[str, Any] = {}
+    curves: dict[str, Array] = {}
     for region in answer["regions"]:
         margin, equations = _shape([*region["when"], *answer["assume"]], grid)
         # A gap at the region's end keeps a jump from being drawn as a line.
@@ -91,13 +100,13 @@ def _curves(axes: Any, answer: Answer, grid: Grid, colours: Mapping[str, str]) -
     return [axes.plot(x, curves[name], style, color=colour, label=label(name))[0] for name, colour, style in styles]
 
 
-def _outcome(axes: Any, answer: Answer, row: Answer, grid: Grid, colour: str) -> tuple[Any, ...]:
+def _outcome(axes: Axes, answer: Answer, row: Outcome, grid: Grid, colour: str) -> tuple[Artist, ...]:
     """Draws it, and returns its signs for the legend. Areas are pale, and lines and dots have the full colour."""
     coordinates, areas, signs = list(grid.values()), [], {}
     dot = {"linestyle": ":"} if len(grid) == 1 else {"marker": "o", "linestyle": ""}
     for relations in row["where"]:
         margin, equations = _shape([*relations, *answer["assume"]], grid)
-        is_seen = not equations and (margin > 0).any()
+        is_seen = not equations and bool((margin > 0).any())
         if is_seen:
             areas.append(margin)
         for path in (
@@ -128,7 +137,7 @@ def _outcome(axes: Any, answer: Answer, row: Answer, grid: Grid, colour: str) ->
     return Patch(color=pale), *signs.values()
 
 
-def draw_phases(axes: Any, answer: Answer, cases: Sequence[Region]) -> None:
+def draw_phases(axes: Axes, answer: Answer, cases: Sequence[Region]) -> None:
     symbols = answer["symbols"]
     windows = [_window(answer, cases, axis) for axis in range(len(symbols))]
     steps = GRID if len(symbols) == 2 else 4 * GRID
