@@ -1,8 +1,11 @@
 """Rules that users write."""
 
+import functools
 import json
 import math
+import re
 import sys
+from array import array
 from fractions import Fraction
 
 import pytest
@@ -10,6 +13,7 @@ import sympy
 from hypothesis import given, settings
 
 import verify
+from tests.kernel.rules.test_memory import GAME, replies, with_best
 from tests.places import ROOT
 from tests.search.test_symbolic import agrees_at
 from tests.test_docs import blocks
@@ -93,7 +97,7 @@ def test_probabilities_as_texts_floats_and_sympy():
         ),
         (rule(lambda s: [(1 + eps, s), (-eps, 1 - s)]), "negative"),
         (rule(lambda s: [(1 / 3, k) for k in range(3)]), "float 0.333.* has been rounded"),
-        (rule(lambda s: [(1, s.mood)]), "at the state 0: AttributeError at test_own_rules.py, line"),
+        (rule(lambda s: [(1, s.mood)]), "at the state 0: AttributeError at test_own.py, line"),
         (rule(lambda s: [(1, [s])]), "unhashable"),
         (rule(lambda s: [(1, 1 - s)], name=lambda *_: "x"), "both named x"),
         (rule(lambda s: [(1, s)], profile=lambda *_: (1, 2)), "no profile"),
@@ -128,3 +132,73 @@ def test_a_binomial_row_with_high_powers():
         return [(math.comb(20, k) * p**k * (1 - p) ** (20 - k), k) for k in range(21)]
 
     assert verify.stable(STAG_HUNT, rule(step)).potentials == {"0": 14, "20": 7}
+
+
+def test_memory_that_cannot_be_undone_is_refused_every_time():
+    memo = array("i", [-1, -1])
+
+    def best(self, key, payoffs):
+        if memo[key] < 0:
+            memo[key] = payoffs[1] > payoffs[0]
+        return [memo[key]]
+
+    rule = with_best(best)
+    for _ in range(2):
+        with pytest.raises(verify.InputError, match=r"Mine remembers the sign of .*a.* at test_own.py, line"):
+            verify.stable(GAME, rule)
+
+
+def test_a_rule_that_tells_symbols_from_numbers_is_refused_and_rejected():
+    rule = with_best(lambda self, key, payoffs: replies(payoffs) if type(self.payoffs((0, 0))[0]) is Fraction else [1])
+    with pytest.raises(verify.InputError, match=r"with a = .*other steps on these numbers"):
+        verify.stable(GAME, rule)
+    certificate = verify.stable(GAME, with_best(lambda self, key, payoffs: [1])).certificate
+    assert "other steps on these numbers" in verify.check(certificate, rule=rule).reason
+
+
+def leaving(chance):
+    def step(self, state):
+        leave = eps**2 if state else chance()
+        return [(leave, 1 - state), (f"1 - {leave}" if isinstance(leave, str) else 1 - leave, state)]
+
+    return type("Mine", (Rule,), {"start": lambda _: 0, "step": step})
+
+
+CAP = Fraction(1, 100)
+
+
+@pytest.mark.parametrize(
+    "chance",
+    [
+        lambda: min(eps, CAP),
+        functools.cache(lambda: min(eps, CAP)),
+        lambda: eps if eps**2 <= CAP**2 else CAP,
+        lambda: (eps + CAP - abs(eps - CAP)) / 2,
+        lambda: "Min(eps, 1/100)",
+    ],
+)
+def test_a_branch_for_small_eps_is_not_taken_at_a_large_one(chance):
+    rule = leaving(chance)
+    assert verify.stable("example:assurance", rule, limit=True).stable == ["1"]
+    with pytest.raises(verify.InputError, match=r"Mine compares eps.*holds for small eps but not there"):
+        verify.stable("example:assurance", rule, epsilon="1/10")
+    result = verify.stable("example:assurance", rule, epsilon="1/200")
+    assert result.stable_mass.low <= Fraction(200, 201) <= result.stable_mass.high
+    assert verify.check(result.certificate, rule=rule).reason is None
+
+
+def test_check_rejects_the_branch_for_small_eps():
+    certificate = verify.stable("example:assurance", leaving(lambda: eps), epsilon="1/10").certificate
+    assert "compares eps" in verify.check(certificate, rule=leaving(lambda: min(eps, CAP))).reason
+
+
+def test_a_comparison_that_holds_for_every_eps_is_no_obstacle():
+    result = verify.stable("example:assurance", leaving(lambda: min(1, eps) if eps > 0 else 0), epsilon="1/2")
+    assert result.stable_mass.low <= Fraction(2, 3) <= result.stable_mass.high
+
+
+def test_eps_is_not_compared_in_a_constant(tmp_path):
+    (path := tmp_path / "capped.py").write_text("from verify import eps\nLEAVE = min(eps, 0.01)\n")
+    with pytest.raises(verify.InputError) as refusal:
+        verify.stable("example:assurance", f"{path}:Capped")
+    assert re.search("line 2: .*eps", str(refusal.value))

@@ -1,0 +1,126 @@
+"""What a user's rule stores in one case must not reach another."""
+
+import functools
+from collections import deque
+from fractions import Fraction
+
+import pytest
+
+import verify
+from verify import Rule, eps
+from verify.kernel.rules.memory import forgetting
+
+GAME = {"matrix": [["a", 0], [1, 2]], "assume": ["0 < a < 3"]}
+
+
+def replies(payoffs):
+    return [b for b, u in enumerate(payoffs) if u == max(payoffs)]
+
+
+class Reply(Rule):
+    def start(self):
+        return (0, 0)
+
+    def profile(self, state):
+        return state
+
+    def best(self, key, payoffs):
+        return replies(payoffs)
+
+    def step(self, state):
+        for i in (0, 1):
+            moves = [(*state[:i], b, *state[i + 1 :]) for b in (0, 1)]
+            best = self.best(state[1 - i], tuple(self.payoffs(move)[i] for move in moves))
+            for b, move in enumerate(moves):
+                yield ((1 - eps) * Fraction(b in best, len(best)) + eps / 2) / 2, move
+
+
+def with_best(best, **more):
+    return type("Mine", (Reply,), {"best": best, **more})
+
+
+cached, MEMO, FIRST = functools.cache(replies), {}, None
+
+
+def in_a_global(self, key, payoffs):
+    global FIRST
+    FIRST = FIRST or replies(payoffs)
+    return replies(payoffs) if key else FIRST
+
+
+def on_the_class(self, key, payoffs):
+    if not hasattr(self, f"best{key}"):
+        setattr(type(self), f"best{key}", replies(payoffs))
+    return getattr(self, f"best{key}")
+
+
+def in_a_closure():
+    first = None
+
+    def best(self, key, payoffs):
+        nonlocal first
+        first = first or replies(payoffs)
+        return replies(payoffs) if key else first
+
+    return best
+
+
+class Helper:
+    def __init__(self):
+        self.seen, self.good = set(), []
+
+    def best(self, key, payoffs):
+        if key not in self.seen:
+            self.seen.add(key)
+            self.good += [(key, b) for b in replies(payoffs)]
+        return [b for own, b in self.good if own == key]
+
+
+REMEMBERING = {
+    "cache": with_best(lambda self, key, payoffs: cached(payoffs)),
+    "static cache": with_best(staticmethod(functools.lru_cache(9)(lambda key, payoffs: replies(payoffs)))),
+    "module dict": with_best(lambda self, key, payoffs: MEMO.setdefault(key, replies(payoffs))),
+    "class dict": with_best(lambda self, key, payoffs: self.memo.setdefault(key, replies(payoffs)), memo={}),
+    "default": with_best(lambda self, key, payoffs, memo={}: memo.setdefault(key, replies(payoffs))),
+    "global": with_best(in_a_global),
+    "class attribute": with_best(on_the_class),
+    "closure": with_best(in_a_closure()),
+    "object": with_best(Helper().best),
+}
+
+
+@pytest.mark.parametrize("rule", REMEMBERING.values(), ids=REMEMBERING)
+def test_what_a_rule_stores_does_not_reach_the_next_case(rule):
+    plain, result = verify.stable(GAME, Reply), verify.stable(GAME, rule)
+    assert result.to_json()["regions"] == plain.to_json()["regions"]
+    assert verify.check(result.certificate, rule=rule).reason is None
+    assert [verify.stable(GAME, rule, set={"a": a}).stable for a in ("1/2", "5/2")] == [["2,2"], ["1,1", "2,2"]]
+
+
+def test_what_was_there_before_a_run_stays():
+    table, order = {"kept": [1]}, deque([1, 2])
+
+    class Changing:
+        kept = 1
+
+        def change(self):
+            table["kept"].append(2)
+            table["new"] = order.popleft()
+            Changing.kept = 2
+
+    with forgetting(Changing):
+        Changing().change()
+    assert (table, order, Changing.kept) == ({"kept": [1]}, deque([1, 2]), 1)
+
+
+def test_a_memo_in_another_of_the_users_modules(tmp_path):
+    (tmp_path / "memo_of_mine.py").write_text("first = None\n")
+    (tmp_path / "mine.py").write_text(
+        f"import memo_of_mine\nfrom {__name__} import replies, with_best\n"
+        "def best(self, key, payoffs):\n"
+        "    memo_of_mine.first = memo_of_mine.first or replies(payoffs)\n"
+        "    return replies(payoffs) if key else memo_of_mine.first\n"
+        "Mine = with_best(best)\n"
+    )
+    found, plain = (verify.stable(GAME, rule).to_json()["regions"] for rule in (f"{tmp_path}/mine.py:Mine", Reply))
+    assert found == plain
