@@ -152,7 +152,7 @@ def test_a_rule_that_tells_symbols_from_numbers_is_refused_and_rejected():
     rule = with_best(lambda self, key, payoffs: replies(payoffs) if type(self.payoffs((0, 0))[0]) is Fraction else [1])
     with pytest.raises(verify.InputError, match=r"with a = .*other steps on these numbers"):
         verify.stable(GAME, rule)
-    certificate = verify.stable(GAME, with_best(lambda self, key, payoffs: [1])).certificate
+    certificate = verify.stable(GAME, with_best(lambda self, key, payoffs: [1]), assume="1 < a < 2").certificate
     assert "other steps on these numbers" in verify.check(certificate, rule=rule).reason
 
 

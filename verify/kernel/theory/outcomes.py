@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from verify.exact.relations import differences, is_algebraic
 from verify.kernel.theory.answer import Answer, Outcome
 
 
@@ -14,3 +15,11 @@ def outcomes_of(regions: Sequence[Answer]) -> list[Outcome]:
             outcome["limits"] = [row["limit"] for row in region["classes"] if row["stable"]]
         outcomes.setdefault(repr(outcome), {**outcome, "regions": []})["regions"].append(number)
     return list(outcomes.values())
+
+
+def may_be_empty(answer: Answer, outcome: Outcome) -> bool:
+    """z3 decides whether algebraic conditions can hold, even where no rational values meet them."""
+    regions = [answer["regions"][number] for number in outcome["regions"]]
+    links = (differences([*region["when"], *answer["assume"]], any_length=True) for region in regions)
+    has_example = any(region["example"] for region in regions)
+    return not has_example and not any(all(is_algebraic(tree) for tree, _ in own) for own in links)
