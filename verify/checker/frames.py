@@ -33,7 +33,7 @@ _OPENING = re.compile(
 )
 _HARMLESS = re.compile(
     r"\\providecommand\{\\resizebox\}\[3\]\{#3\}|\\renewcommand\*?\{\\arraystretch\}\{[0-9.]+\}"
-    r"|\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi|\\ifdim\\linewidth<[0-9]+pt\s*\\(scriptsize|tiny)\\fi"
+    r"|\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi"
     r"|\\(begin|end)\{(document|table\*?|center|landscape|sidewaystable|threeparttable|tablenotes|minipage)\}"
 )
 _PROGRAMMING = re.compile(

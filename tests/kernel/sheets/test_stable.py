@@ -31,6 +31,8 @@ def test_the_stable_classes():
         text("stable", *rows, rule="kmr", problem={"game": {"actions": [["a,b", "a"], ["b,c", "c"]]}})
         == 'all "a,b",c; z'
     )
+    repeated = {"game": {"actions": [["a,a", "a"], ["a", "a,a"]]}}
+    assert text("stable", *rows, rule="kmr", problem=repeated) == "all a,a,a,a; z"
     assert [text("stable", *[row("x")] * count) for count in (12, 13)] == [
         "x; " * 11 + "x",
         "x; " * 11 + "x and 1 more",

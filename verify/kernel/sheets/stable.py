@@ -23,10 +23,13 @@ def classes(answer: Json, problem: Json, rule: object) -> list[ClassRow]:
     rows = cast(list[ClassRow], answer["classes"])
     if rule not in OF_POPULATIONS:
         return rows
-    actions = NormalForm(cast(Mapping[str, list[list[str]]], problem["game"])["actions"], []).labels
+    game = NormalForm(cast(Mapping[str, list[list[str]]], problem["game"])["actions"], [])
 
     def name(profile: Sequence[int]) -> str:
-        return "all " + ",".join(own[k - 1] for own, k in zip(actions, profile, strict=True))
+        plain, quoted = (
+            [own[k - 1] for own, k in zip(names, profile, strict=True)] for names in (game.actions, game.labels)
+        )
+        return "all " + ",".join(plain if len(set(plain)) == 1 else quoted)  # one action repeated needs no quotes
 
     return [{**row, "name": name(row["profile"])} if row["profile"] else row for row in rows]
 
