@@ -107,8 +107,9 @@ def test_every_standing_of_a_basin(tmp_path):
         assert [row.standing for row in verify.check(tmp_path / name).unproved] == [word]
 
 
-def test_names_stay_text():
-    table = verify.table("basin", AWKWARD, {"a_1": [4]}, start="9/10,1/10")
+def test_names_stay_text(tmp_path):
+    table = verify.table("basin", AWKWARD, {"a_1": [4]}, start="9/10,1/10", out=tmp_path)
+    assert verify.check(tmp_path).reason is None
     assert lines(table)[0]["Limit"] == "'=1+1_%&|"
     assert r"| 4 | =1+1\_%\&\| | exact |" in table.to_markdown()
     assert r"$4$ & =1+1\_\%\&\textbar{} & exact \\" in table.to_latex()
@@ -181,6 +182,17 @@ def test_rounding_noise_is_refused_as_in_one_call(tmp_path):
     assert [row.standing for row in verify.table("stable", path, {"a": ["0.3", "5"]}).rows] == ["refused", "enclosed"]
     assert verify.table("stable", path, {"a": ["0.3"]}, round=6, out=tmp_path / "out").rows[0].standing == "exact"
     assert verify.check(tmp_path / "out")
+
+
+def test_a_game_from_python_keeps_its_guard_against_rounded_fractions(tmp_path):
+    def standings(third):
+        game = verify.Game.symmetric([[third, 0], [0, "a"]])
+        return [
+            row.standing for row in verify.table("stable", game, {"a": ["2/3", 5]}, rule="logit", out=tmp_path).rows
+        ]
+
+    assert standings(Fraction("0.666666667")) == ["exact", "exact"]
+    assert standings(0.666666667) == ["refused", "exact"]
 
 
 @pytest.mark.parametrize("name", ["table.tex", "table.json"])
@@ -339,9 +351,10 @@ def test_cells_and_single_payoffs(run, game, options):
     assert verify.check("out").reason is None
 
 
-def test_payoffs_that_look_like_cells_get_one_remark():
+@pytest.mark.parametrize("form", [list, lambda payoffs: {"payoffs": payoffs}])
+def test_payoffs_that_look_like_cells_get_one_remark(form):
     with pytest.warns(Remark, match="cells") as remarks:
-        verify.table("stable", {"payoffs": [[["a", "a"], [0, 5]], [[5, 0], [1, 1]]]}, {"a": [2, 3, 4]})
+        verify.table("stable", form([[["a", "a"], [0, 5]], [[5, 0], [1, 1]]]), {"a": [2, 3, 4]})
     assert len(remarks) == 1
 
 

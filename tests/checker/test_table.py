@@ -44,17 +44,14 @@ def cell(folder, row=0):
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)
 def test_check_loads_little_and_no_search(path):
     program = """
-import json, sys
-from verify.cli import commands
-try:
-    commands(["check", sys.argv[1]])
-except SystemExit as end:
-    files = {name: own.__file__ for name, own in sys.modules.items() if name.startswith(("verify", "proofs"))}
-    print(json.dumps([end.code, files]))
+import json, sys, verify
+is_valid = verify.check(sys.argv[1]).valid
+files = {name: own.__file__ for name, own in sys.modules.items() if name.startswith(("verify", "proofs"))}
+print(json.dumps([is_valid, files]))
 """
     done = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True)
-    code, files = json.loads(done.stdout.splitlines()[-1])
-    assert (code, [name for name in files if name.startswith("verify.search")]) == (0, [])
+    is_valid, files = json.loads(done.stdout)
+    assert (is_valid, [name for name in files if name.startswith("verify.search")]) == (True, [])
     assert sum(Path(own).read_bytes().count(b"\n") for own in files.values()) <= 7000
 
 

@@ -147,8 +147,7 @@ def _answered(
     solver: Solver, asked: Asked, cells: Sequence[Cell], folder: Folder | None, cluster: Workers, progress: Progress
 ) -> tuple[list[Found], int]:
     """For each cell, and how many distinct ones came from an earlier run."""
-    source = repr(asked.source) if isinstance(asked.source, dict) else str(getattr(asked.source, "noise", 0))
-    shared = key_of(release.digest(), asked.grid.command.name, asked.grid.document, source, asked.options)
+    shared = key_of(release.digest(), asked.grid.command.name, asked.grid.document, asked.doubts, asked.options)
     keys = [key_of(shared, cell.set, cell.parameters, cell.options) for cell in cells]
     found: dict[str, Found] = {}
     todo = {}

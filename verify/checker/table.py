@@ -182,4 +182,5 @@ def check_table(manifest: object, grid: Grid, read: Read, confirm: Confirm, prog
     require(any(line.standing != REFUSED for line in lines), "no row has an answer")
     for name in BODIES:
         _check_text(name, read(name), lines)
-    return Checked(columns, len(lines), unproved, vacuous, [*trusted, "verify.kernel.sheets"])
+    own = "verify.kernel.sheets and verify.games, for the cells' problems and the bodies"
+    return Checked(columns, len(lines), unproved, vacuous, [*trusted, own])

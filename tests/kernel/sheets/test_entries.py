@@ -25,6 +25,7 @@ def test_bounds_round_outwards(value, power, share, places):
         (("1/100000", "999999"), "[0.00001, 999999]"),
         (("1/1000000", "1000000"), "[1e-6, 1e6]"),
         (("0", "1.000", 3), "[0, 1]"),
+        (("1/9999", "9999/10000", 3), "[0, 1]"),
         (("1/2", "2/3", 3), "[0.500, 0.667]"),
     ],
 )
@@ -40,6 +41,8 @@ def test_a_bound_is_finite():
 def test_a_long_formula_is_enclosed_on_the_right_side():
     assert exact(f"2/5 - log(7)/{10**60}").text == "[0.399999, 0.4]"
     assert exact(f"2/5 + log(7)/{10**60}").text == "[0.4, 0.400001]"
+    assert exact("log(7)" + " + 0" * 300).text == "[1.94591, 1.94592]"
+    assert exact(f"log(4)/log(2) + 0/{10**60}").text == "[2, 2.00001]"
     assert exact(f"a + log(7)/{10**60}").kind == "formula"
 
 

@@ -45,7 +45,7 @@ def _rounded(bound: str, rounding: str, digits: int, places: int | None) -> str:
     value = context.divide(Decimal(top), Decimal(bottom or 1))
     if not value.is_finite():
         raise ValueError(f"{bound} is no bound")
-    if places is not None and value not in (0, 1):
+    if places is not None:
         value = context.quantize(value, Decimal(1).scaleb(-places))
     if value in (0, 1):
         return str(int(value))

@@ -3,18 +3,20 @@
 import json
 import os
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from numbers import Integral, Real
 from typing import NamedTuple, cast
 
-from verify.base.errors import InputError, at, brief
+from verify.base.errors import InputError, Remark, at, brief
 from verify.base.options import Option
 from verify.exact.relations import split_at_commas
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text
 from verify.games.documents import Reading, fields_of
+from verify.games.game import Game
 from verify.games.options import Options, assumptions_in
 from verify.games.readers import load, read_document
 from verify.kernel.rules.catalogue import ALL, RULES, find_rule
@@ -37,6 +39,13 @@ class Asked(NamedTuple):
     source: object
     options: dict[str, object]
     own_rules: dict[str, object]
+
+    @property
+    def doubts(self) -> str:
+        """All by which the guard against noise may tell two sources with the same payoffs apart."""
+        if isinstance(self.source, Game):
+            return repr([self.source.noise, self.source.unrounded and self.source.unrounded.to_json()])
+        return repr(self.source) if isinstance(self.source, dict) else ""
 
 
 def _plain(name: str, value: object, option: Option) -> object:
@@ -102,10 +111,11 @@ def _source(game: object, given: dict[str, object]) -> tuple[Json, object]:
     elif _is_json(game):
         document, place = game, nullcontext()  # type: ignore[assignment]
     else:
-        loaded = load(game, **cast(Reading, {**layout, "round": given.get("round")}))
+        with warnings.catch_warnings(action="ignore", category=Remark):  # it is made once the symbols have values
+            loaded = load(game, **cast(Reading, {**layout, "round": given.get("round")}))
         for name in layout:
             del given[name]
-        return loaded.to_json(), loaded if getattr(loaded, "noise", 0) else loaded.to_json()
+        return loaded.to_json(), loaded
     with place:
         fields = {key: own for key, own in fields_of(document).items() if key != "description"}
         return in_texts(fields), fields
