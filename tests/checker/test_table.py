@@ -198,3 +198,11 @@ def test_a_certificate_that_leaves_starts_undecided_does_not_count_as_proved(tmp
     verdict = verify.check(tmp_path)
     assert cell(tmp_path).parent.name == "certificates"
     assert (verdict.claim.startswith("0 of the 1 cells"), verdict.unproved[0].standing) == (True, standing)
+
+
+def test_an_outcome_that_may_be_empty_keeps_its_mark(tmp_path):
+    table = verify.table(
+        "stable", HUNT, {"population": [4]}, rule="kmr", assume="exp(a) < 1 + a/10^9 + a", out=tmp_path
+    )
+    assert "there may be none: population = 4." in table.to_markdown()
+    assert "there may be none: population = 4." in verify.check(tmp_path).claim

@@ -69,7 +69,7 @@ def test_outcomes_in_regions():
     regions = [{"closed_classes": 1, "classes": [row(name)], "example": name == "x" and {"a": "1"}} for name in "xyz"]
     outcomes = [{"regions": [0, 2], "where": [["a < 1", "b < 1"], ["a > 2"]]}]
     outcomes += [{"regions": [1], "where": [[]], "limits": ["1"]}]
-    both = {"regions": regions, "outcomes": outcomes}
+    both = {"assume": ["exp(a) > b"], "regions": [own | {"when": []} for own in regions], "outcomes": outcomes}
     assert text("stable", **both) == "x if a < 1 and b < 1, or if a > 2. y (limit 1) for all values."
     assert [text("potential", row("x"), of=name, **both) for name in ("", "x")] == ["", ""]
     answers = [both, both | {"outcomes": outcomes[:1]}, {}]

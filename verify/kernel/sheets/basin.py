@@ -3,17 +3,19 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import Rejected, brief
 from verify.exact.settings import Settings
-from verify.games.chain import Chain
 from verify.games.game import Game
 from verify.kernel.dynamics.catalogue import find_dynamic
 from verify.kernel.dynamics.claims import BasinRow
 from verify.kernel.dynamics.problem import pose
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.entries import MAX_FRACTION, Column, Entry, between, exact, joined
+
+if TYPE_CHECKING:
+    from verify.games.chain import Chain
 
 # The two bounds on an irrational share of cycles are closer than this, though nothing is left undecided.
 _ROUNDING = Fraction(1, 10**12)
@@ -55,7 +57,7 @@ class Basin(Command):
     def taken(self, options: Json, given: Json) -> dict[str, str]:
         return {key: key for key in given if key in _weights(options["dynamic"], options)}
 
-    def problem(self, source: Game | Chain, parameters: Json, settings: Settings, options: Json) -> Json:
+    def problem(self, source: "Game | Chain", parameters: Json, settings: Settings, options: Json) -> Json:
         return pose(source, parameters, settings, **options).to_json()
 
     def entry(self, column: Column, answer: Json, problem: Json) -> Entry:

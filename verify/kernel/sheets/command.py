@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from verify.exact.settings import Settings
-from verify.games.chain import Chain
 from verify.games.game import Game
 from verify.kernel.sheets.entries import Column, Entry
+
+if TYPE_CHECKING:
+    from verify.games.chain import Chain
 
 Json = Mapping[str, object]
 
@@ -28,7 +30,7 @@ class Command(ABC):
         """Where the process varies: from the parameters of this cell's process to the keys that set them."""
 
     @abstractmethod
-    def problem(self, source: Game | Chain, parameters: Json, settings: Settings, options: Json) -> Json:
+    def problem(self, source: "Game | Chain", parameters: Json, settings: Settings, options: Json) -> Json:
         """The `problem` of a cell's certificate."""
 
     @abstractmethod
@@ -44,7 +46,7 @@ class Command(ABC):
         return False
 
     def may_be_vacuous(self, answer: Json) -> bool:
-        """Whether it has an outcome for which no values of the symbols are given."""
+        """Whether it has an outcome whose conditions no values of the symbols may meet."""
         return False
 
     def may_lack_certificate(self, answer: Json, problem: Json) -> bool:

@@ -1,18 +1,21 @@
 """A table of `verify stable`."""
 
 from collections.abc import Mapping, Sequence
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import Rejected, brief
 from verify.exact.settings import Settings
-from verify.games.chain import Chain
 from verify.games.game import Game
 from verify.games.normal_form import NormalForm
 from verify.kernel.rules.kind import Kind
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.entries import Column, Entry, between, exact, joined, typed
-from verify.kernel.theory.answer import Bounds, ClassRow, Outcome, Sufficient
+from verify.kernel.theory.answer import Answer, Bounds, ClassRow, Outcome, Sufficient
+from verify.kernel.theory.outcomes import may_be_empty
 from verify.kernel.theory.posing import pose, shared_out
+
+if TYPE_CHECKING:
+    from verify.games.chain import Chain
 
 MAX_NAMES = 12
 OF_POPULATIONS = ("kmr", "ring", "adaptive")
@@ -78,7 +81,7 @@ class Stable(Command):
     def taken(self, options: Json, given: Json) -> dict[str, str]:
         return shared_out(self._blank, given, self.kinds, by_value=False)[str(options["rule"])]
 
-    def problem(self, source: Game | Chain, parameters: Json, settings: Settings, options: Json) -> Json:
+    def problem(self, source: "Game | Chain", parameters: Json, settings: Settings, options: Json) -> Json:
         rule = self.kinds[str(options["rule"])] if "rule" in options else None
         return pose(source, parameters, settings, **{**options, "rule": rule}).to_json()
 
@@ -105,5 +108,5 @@ class Stable(Command):
         raise Rejected(f"a table of stable has no column {brief(' of '.join(filter(None, column)))}")
 
     def may_be_vacuous(self, answer: Json) -> bool:
-        regions, outcomes = cast(list[Json], answer.get("regions")), cast(list[Outcome], answer.get("outcomes", []))
-        return any(not any(regions[k].get("example") for k in outcome["regions"]) for outcome in outcomes)
+        whole = cast(Answer, answer)
+        return any(may_be_empty(whole, outcome) for outcome in whole.get("outcomes", ()))
