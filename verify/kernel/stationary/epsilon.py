@@ -17,7 +17,7 @@ from verify.exact.values import Value, as_text, read_value
 from verify.kernel.rules.process import Chance
 
 if TYPE_CHECKING:
-    from verify.games.chain import Chain
+    from verify.games.transitions import Transitions
 
 MAX_PLACES = 1_000_000
 _MAX_BITS = 1 << 24
@@ -102,7 +102,7 @@ class Epsilon:
                     return sign
         return None
 
-    def check_chain(self, chain: "Chain", is_positive: Sequence[bool]) -> None:
+    def check_chain(self, chain: "Transitions", is_positive: Sequence[bool]) -> None:
         """Refuse unless the chain has the steps here that it has for small ε, which `is_positive` gives by text."""
         trees = [parse(text, any_length=True) for text in chain.texts]
         rows, moving = defaultdict(list), set()

@@ -1,0 +1,37 @@
+"""Signs at one ε that balls leave open."""
+
+import pytest
+
+from verify.exact.balls import precision
+from verify.exact.expressions import parse
+from verify.kernel.stationary.epsilon import Epsilon
+
+
+@pytest.mark.parametrize(
+    ("text", "epsilon", "sign"),
+    [
+        ("eps - 1/10", "1/10", 0),
+        ("eps - 1/10 + 10^-100", "1/10", 1),
+        ("eps - 1/10 - 10^-10000", "1/10", -1),
+        ("eps - 1/10 + 10^-10000", "1/10", 1),
+        ("Max(0, eps - 1/10)", "1/10", 0),
+        ("Min(ε, 1/100) - 1/100", "1/10", 0),
+        ("Min(eps, 1/100) - eps", "1/1000", 0),
+        ("sqrt((eps - 1/100)^2) - eps + 1/100", "1/10", 0),
+        ("sqrt(eps) - 1/3", "1/9", 0),
+        ("sqrt(eps - 1/10)", "1/10", 0),
+        ("log(eps) + log(2) + log(5)", "1/10", 0),
+        ("Min(eps, 1/100) - eps", "1e-400", 0),
+        ("Max(eps, 10^-500) - eps", "1e-400", 0),
+        ("Max(eps, 10^-400*(1 + 10^-99)) - eps", "1e-400", 1),
+        ("sqrt((eps - 10^-500)^2) - eps + 10^-500", "1e-400", 0),
+        ("eps - 10^-400", "1e-400", 0),
+        ("1 - eps^(10^9) - 1", "1/10", -1),
+        ("exp(eps) - 1 - eps", "1e-1000", 1),
+        ("eps^(1/3)/(1 + eps^(1/3)) + 1/(1 + eps^(1/3)) - 1", "1e-1000000", 0),
+        ("(1 - eps^(1/3)) - 1", "1e-1000000", -1),
+    ],
+)
+def test_signs(text, epsilon, sign):
+    with precision(128):
+        assert Epsilon(epsilon).sign(parse(text)) == sign
