@@ -2,6 +2,7 @@
 
 import pytest
 
+from verify.base.errors import InputError
 from verify.exact.balls import precision
 from verify.exact.expressions import parse
 from verify.kernel.stationary.epsilon import Epsilon
@@ -35,3 +36,9 @@ from verify.kernel.stationary.epsilon import Epsilon
 def test_signs(text, epsilon, sign):
     with precision(128):
         assert Epsilon(epsilon).sign(parse(text)) == sign
+
+
+@pytest.mark.parametrize("text", ["(eps - 10^-400)/(eps - 10^-400)", "sqrt(eps - 2*10^-400)", "log(eps - 10^-400)"])
+def test_what_has_no_value_there_is_refused(text):
+    with precision(128), pytest.raises(InputError, match=r"zero|not real"):
+        Epsilon("1e-400").sign(parse(text))
