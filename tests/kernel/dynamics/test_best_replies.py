@@ -42,6 +42,7 @@ def after(matrix, starts, move, keep_starts=False):
         (BAD, "1 2 4", TURN, End(None)),
         (EVEN, "1 0 0", ["settle", [0, 1, 2]], End(vector("1/3 1/3 1/3"))),
         ("0 2; 1 0; -1 3", "21 10", ["settle", [0, 1]], End(vector("2/3 1/3"))),
+        (IDENTITY, "1 1 0; 1/2 0 1/4", ["settle", [0]], End(vector("1 0 0"))),  # a piece may touch the rim
         (ROUND_FOUR, ON_THE_POLYGON, ["circle", CONE, ROUND * 2], End(None)),
     ],
 )

@@ -60,6 +60,14 @@ def test_a_slide_is_the_mix_that_keeps_the_tie(best):
     assert len({str(dot(asked.matrix[b], [w * rate for w, rate in zip(state, out, strict=True)])) for b in best}) == 1
 
 
+def test_a_slide_of_two_subpopulations_mixes_the_whole_field():
+    population = question("0 2 1; 1 0 2; -1 -1 -1", "two-subpopulations", "1/3 1/3 1/3").population()
+    state = vector("1 1 1 1/2 1/4 3/4")
+    out, mix = field(population, state, [0, 1])
+    pure = [field(population, state, [best])[0] for best in (0, 1)]
+    assert out == [dot(mix, rates) for rates in zip(*pure, strict=True)]
+
+
 def test_no_mix_looks_possible_where_none_can_be_told():
     mix = [1, 1]
     balance(vector("0 0 3 3"), 2, mix)

@@ -142,7 +142,7 @@ class Flow:
         is_stable = support and max(support) < self.size and is_self_defeating(self.matrix, support, strictly=False)
         require(is_stable and not self.gaining(support), "that mix need not attract")
         mix = self.mix(support)
-        columns = [[*(self.matrix[i][k] for i in support), fmpq(-1)] for k in support]
+        columns: list[Vector] = [[*(self.matrix[i][k] for i in support), fmpq(-1)] for k in support]
         columns.append([fmpq(1)] * len(support) + [fmpq(0)])
         rows = []
         for j in (j for j in self.rows if j not in support):

@@ -54,5 +54,5 @@ def full_tie(population: Population, distance: Exact, start: Sequence[Exact] | N
     is_whole = len(population.matrix) == population.size and (law.is_normalised or law.is_linear)
     limit = equaliser(population.matrix, everyone) if is_whole else None
     if limit and start:
-        distance *= total([abs(a - b) for a, b in zip(limit, start, strict=True)]) / 2
+        distance *= total([max(a - b, b - a) for a, b in zip(limit, start, strict=True)]) / 2
     return [near(limit, distance)] if limit and is_self_defeating(population.matrix, everyone) else []
