@@ -120,9 +120,10 @@ def _count_pairs(
     with cluster.started(progress):
         for found in cluster.map(task, _blocks(sorters[0].question.size, samples, seed)):
             outcomes = [sorter.finish(own.copy(), left) for sorter, (own, left) in zip(sorters, found, strict=True)]
-            for outcome in np.unique(outcomes[0]).tolist():
-                values, numbers = np.unique(outcomes[-1][outcomes[0] == outcome], return_counts=True)
-                pairs.update({(outcome, value): n for value, n in zip(values.tolist(), numbers.tolist(), strict=True)})
+            width = len(sorters[-1].limits) - NO_LIMIT
+            tally = np.bincount((outcomes[0] - NO_LIMIT) * width + outcomes[-1] - NO_LIMIT)
+            for code in np.flatnonzero(tally).tolist():
+                pairs[code // width + NO_LIMIT, code % width + NO_LIMIT] += int(tally[code])
             progress(f"Following paths: {pairs.total():,} of {samples:,}")
     return pairs
 

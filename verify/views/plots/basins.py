@@ -124,7 +124,7 @@ class Picture:
         pixels = PIXELS if (outcomes(20)[1] >= 0).mean() > 0.9 else PIXELS_WITH_CYCLES
         inside, found = outcomes(pixels)
         image, patches = np.ones((pixels * pixels, 3)), []
-        pure = {k: limit.index(1) for k, limit in enumerate(sorter.limits) if 1 in limit}
+        pure = {k: limit.index(fmpq(1)) for k, limit in enumerate(sorter.limits) if 1 in limit}
         spare = cycle([colour for k, colour in enumerate(COLOURS) if k not in pure.values()] or COLOURS)
         for outcome in sorted(set(found.tolist()), key=lambda own: (own < 0, own)):
             colour = GREY if outcome < 0 else COLOURS[pure[outcome] % len(COLOURS)] if outcome in pure else next(spare)

@@ -25,7 +25,7 @@ from verify.search.basins.regions import near
 DIGITS = 12
 SWITCHES_DRAWN = 30
 POINTS_A_LINE, LARGEST_JUMP = 40, 0.01
-NEAR = fmpq(1, 500)
+NEAR, STILL = fmpq(1, 500), 1e-4
 
 Floats = NDArray[np.float64]
 
@@ -89,6 +89,9 @@ def trace(question: Question, start: Vector, limits: Sequence[Vector], steps: in
         points = list(_points(path, population, list(takewhile(partial(agree, coarse, path), ends))))
         switches = [float(new.time) for old, new in pairwise(path.stretches) if old.mode.best != new.mode.best]
     times, shares = (np.array(own, dtype=float) for own in zip(*points, strict=True))
+    moving = np.flatnonzero(np.abs(shares - shares[-1]).max(axis=1) > STILL)
+    end = min(moving.max(initial=0) + 2, np.isfinite(times).sum())  # a path at rest takes steps of any length
+    times, shares = times[:end], shares[:end]
     for limit in limits:  # the last step may run far on
         close = np.flatnonzero(np.abs(shares - list(map(to_float, limit))).sum(axis=1) / 2 < float(NEAR))
         if len(close) and close[-1] == len(times) - 1:

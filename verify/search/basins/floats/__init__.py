@@ -24,7 +24,7 @@ from verify.search.basins.floats.single import follow_singly
 WIDEST_RATIO_IN_LANES = 1e7
 CHUNK = 2_500  # even, since a replay is a pair of rows
 MAX_STEPS = 2_000
-REPLAY_TOLERANCE = 1e-9
+REPLAY_TOLERANCE, PUSH = 1e-10, 3e-9
 SPOT_CHECKS = 3 ** np.arange(20) - 1  # ranks among the paths to one trap, from the one that took the most steps
 
 
@@ -40,9 +40,7 @@ class Integrator:
         self.program = program_of(system) if is_smooth else None
         self.system, self.traps = system._replace(gaps=np.array(system.gaps)), as_arrays(traps)
         self.rough = Accuracy(tolerance, tie=2e-6, push=0.0, drift=tolerance, depth=30 + log(ratio), steps=MAX_STEPS)
-        self.fine = self.rough._replace(
-            tolerance=REPLAY_TOLERANCE, tie=REPLAY_TOLERANCE / 50, push=REPLAY_TOLERANCE, steps=10 * MAX_STEPS
-        )
+        self.fine = self.rough._replace(tolerance=REPLAY_TOLERANCE, tie=PUSH / 50, push=PUSH, steps=16 * MAX_STEPS)
 
     def _follow_chunk(self, accuracy: Accuracy, starts: Floats) -> Integers:
         if self.program is None:
@@ -63,17 +61,25 @@ class Integrator:
             chunks = np.split(starts, range(CHUNK, len(starts), CHUNK))
             return np.concatenate(list(pool.map(partial(self._follow_chunk, accuracy), chunks)))
 
+    def _pushed_both_ways(self, starts: Floats, push: float, threads: int) -> Integers:
+        ends = self._follow(self.fine._replace(push=push), starts.repeat(2, axis=0), threads)
+        return np.where(ends[::2, 0] == ends[1::2, 0], ends[::2, 0], UNSETTLED)
+
     def replayed(self, starts: Floats, threads: int = 1) -> Integers:
         """The outcomes that stand when the path is pushed one way, and then the other."""
-        one, other = self._follow(self.fine, starts.repeat(2, axis=0), threads)[:, 0].reshape(-1, 2).T
-        return np.where(one == other, one, UNSETTLED)
+        found = self._pushed_both_ways(starts, PUSH, threads)
+        if (found == UNSETTLED).sum() > 1:  # where pushes decide outcomes, two of them may agree by chance
+            kept = np.flatnonzero(found != UNSETTLED)
+            found[kept[self._pushed_both_ways(starts[kept], 30 * PUSH, threads) != found[kept]]] = UNSETTLED
+        return found
 
     def __call__(self, starts: Floats, threads: int = 1) -> Integers:
         if not self.is_usable:
             return np.full(len(starts), UNSETTLED)
         starts = np.ascontiguousarray(starts, dtype=float)
-        outcomes, steps, has_crept = self._follow(self.rough, starts, threads).T.copy()
-        by_length = np.argsort(-steps.astype(np.int16), kind="stable")
+        outcomes, steps, has_crept = self._follow(self.rough, starts, threads).T
+        moved = np.flatnonzero(steps)
+        by_length = moved[np.argsort(-steps[moved].astype(np.int16), kind="stable")]
         ranked = outcomes[by_length]
         groups = [by_length[ranked == trap] for trap in np.flatnonzero(np.bincount(ranked + 1)[1:])]
         is_replayed, is_changed = np.zeros((2, len(starts)), dtype=bool)

@@ -66,7 +66,7 @@ def program_of(system: System[float]) -> Program:
 
 
 class _Room(NamedTuple):
-    """The last axis of each array is the lanes, but for `marks` and `weights`."""
+    """The last axis of each array is the lanes, but for the last three."""
 
     position: Floats
     trial: Floats
@@ -80,6 +80,7 @@ class _Room(NamedTuple):
     steps: Integers
     marks: Floats
     weights: Floats
+    logarithms: Floats  # of the starts
 
 
 def _exp(power: float) -> float:
@@ -165,11 +166,17 @@ def _try_step(program: Program, room: _Room, tolerance: float, lanes: int) -> No
             _evaluate(program, room, stage + 1, lanes)
 
 
-def _begin(room: _Room, lane: int, logarithms: Floats, start: int) -> None:
-    """A first step of length 0 then finds the start's weights and rates."""
-    room.start[lane], room.steps[lane], room.h[lane], room.time[lane], room.marks[lane, -1] = start, 0, 0.0, 0.0, 0.0
-    for k in range(len(room.position)):
-        room.position[k, lane], room.stages[k, 0, lane] = logarithms[start, k], 0.0
+def _begin(room: _Room, lane: int, traps: Traps, starts: Floats, first: int, ends: Integers) -> int:
+    """Gives the lane the next start, from `first` on, that is in no trap. Returns its number, or one past the last."""
+    for start in range(first, len(starts)):
+        ends[start, 0] = trap_holding(traps, starts[start], len(room.position))
+        if ends[start, 0] == UNSETTLED:
+            room.start[lane], room.steps[lane], room.time[lane], room.marks[lane, -1] = start, 0, 0.0, 0.0
+            room.h[lane] = 0.0  # a first step of length 0 finds the start's weights and rates
+            for k in range(len(room.position)):
+                room.position[k, lane], room.stages[k, 0, lane] = room.logarithms[start, k], 0.0
+            return start
+    return len(starts)
 
 
 def _move(room: _Room, old: int, new: int) -> None:
@@ -180,40 +187,44 @@ def _move(room: _Room, old: int, new: int) -> None:
         room.marks[new, k] = room.marks[old, k]
 
 
+def _first_step(room: _Room, lane: int) -> float:
+    fastest = 0.0
+    for k in range(len(room.position)):
+        fastest = max(fastest, abs(room.stages[k, 0, lane]))
+    return FIRST_STEP / fastest
+
+
+def _is_hopeless(room: _Room, lane: int, steps: int, accuracy: Accuracy) -> bool:
+    return steps >= accuracy.steps or has_stalled(room.position[:, lane], room.time[lane], room.marks[lane], accuracy)
+
+
 def _follow_all(
-    program: Program, traps: Traps, accuracy: Accuracy, room: _Room, logarithms: Floats, ends: Integers
+    program: Program, traps: Traps, accuracy: Accuracy, room: _Room, starts: Floats, ends: Integers
 ) -> None:
-    size, lanes, latest = len(room.position), min(len(room.h), len(logarithms)), accuracy.drift / program.noise
-    for lane in range(lanes):
-        _begin(room, lane, logarithms, lane)
-    taken = lanes
+    size, lanes, taken, latest = len(room.position), 0, -1, accuracy.drift / program.noise
+    for lane in range(LANES):
+        taken = _begin(room, lane, traps, starts, taken + 1, ends)
+        lanes += taken < len(starts)
     while lanes:
         _try_step(program, room, accuracy.tolerance, lanes)
         for lane in range(lanes - 1, -1, -1):
-            outcome, fastest, steps = UNSETTLED, 0.0, room.steps[lane] + 1
+            outcome, steps = UNSETTLED, room.steps[lane] + 1
             if room.error[lane] <= 1:
                 for k in range(size):
                     room.position[k, lane], room.stages[k, 0, lane] = room.trial[k, lane], room.stages[k, 6, lane]
-                    room.weights[k], fastest = room.values[k, lane], max(fastest, abs(room.stages[k, 6, lane]))
+                    room.weights[k] = room.values[k, lane]
                 for k in range(size if accuracy.push else 0):
                     room.position[k, lane] = pushed(room.position[k, lane], k, room.start[lane], accuracy.push)
                 room.time[lane] += room.h[lane]
-                outcome = trap_holding(traps, room.weights, size) if room.time[lane] < latest else TOO_SLOW
-            room.h[lane] = room.h[lane] * step_factor(room.error[lane]) if steps > 1 else FIRST_STEP / fastest
-            room.steps[lane] = steps
-            if outcome == UNSETTLED and (
-                steps % WINDOW
-                or not (
-                    steps >= accuracy.steps
-                    or has_stalled(room.position[:, lane], room.time[lane], room.marks[lane], accuracy)
-                )
-            ):
+                if steps > 1:
+                    outcome = trap_holding(traps, room.weights, size) if room.time[lane] < latest else TOO_SLOW
+            if outcome == UNSETTLED and (steps % WINDOW or not _is_hopeless(room, lane, steps, accuracy)):
+                room.h[lane] = room.h[lane] * step_factor(room.error[lane]) if steps > 1 else _first_step(room, lane)
+                room.steps[lane] = steps
                 continue
             ends[room.start[lane], 0], ends[room.start[lane], 1] = outcome, steps
-            if taken < len(logarithms):
-                _begin(room, lane, logarithms, taken)
-                taken += 1
-            else:
+            taken = _begin(room, lane, traps, starts, taken + 1, ends)
+            if taken == len(starts):
                 lanes -= 1
                 _move(room, lanes, lane)
 
@@ -224,6 +235,6 @@ def follow_in_lanes(program: Program, traps: Traps, accuracy: Accuracy, starts: 
     position, trial, stages, values, h, time, error, scratch = (np.zeros((*shape, LANES)) for shape in rows)
     start, steps = np.zeros((2, LANES), dtype=np.int64)
     marks, weights = np.zeros((LANES, size + 1)), np.zeros(size)
-    room = _Room(position, trial, stages, values, h, time, error, scratch, start, steps, marks, weights)
-    jit.compiled(_follow_all, floats=True)(program, traps, accuracy, room, np.log(starts), ends)
+    room = _Room(position, trial, stages, values, h, time, error, scratch, start, steps, marks, weights, np.log(starts))
+    jit.compiled(_follow_all, floats=True)(program, traps, accuracy, room, starts, ends)
     return ends

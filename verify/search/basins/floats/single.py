@@ -26,7 +26,8 @@ from verify.search.basins.floats.scheme import (
 )
 from verify.search.basins.ties import MAX_TIED, way_on
 
-CREEPING = 30  # a lead, and its fall in a step, within so many tolerances: error may decide if and when it vanishes
+CREEPING = 8  # a lead, and its fall in a step, within so many tolerances: error may decide if and when it vanishes
+SHORT = 300  # a step in which no terms add up to more than this can afford a crude bound on its rounding
 UNDERFLOW = 1e-290  # a weight is wrong by at most ROUNDING times the sum of itself and this
 
 
@@ -44,6 +45,7 @@ class _Room(NamedTuple):
     leads: Floats
     work: Work[float]
     accuracy: Accuracy
+    most_terms: float  # a bound on the sum of the sizes of any lead's terms
 
 
 def _evaluate(system: System[float], position: Floats, count: int, room: _Room, stage: int) -> None:
@@ -157,9 +159,10 @@ def _has_drifted(system: System[float], room: _Room, step: float) -> bool:
     for j in range(0 if spread else system.rows):
         spread = max(spread, room.work.lag[j])
     has_drifted, unit = False, system.weight / spread
+    is_short = step * unit * room.most_terms < SHORT
     for i in range(system.size):
-        start, terms = (room.best[0] * system.rows + i) * system.size, 0.0
-        for k in range(system.size):
+        start, terms = (room.best[0] * system.rows + i) * system.size, room.most_terms if is_short else 0.0
+        for k in range(0 if is_short else system.size):
             terms += abs(system.gaps[start + k]) * (room.state[k] + UNDERFLOW)
         room.drift[i] += ROUNDING * (step * (unit * terms + system.rest) + abs(room.position[i]) / 256)
         has_drifted |= not room.drift[i] < room.accuracy.drift * (1 + abs(room.position[i]) / 8)
@@ -242,7 +245,7 @@ def _follow(system: System[float], traps: Traps, room: _Room, number: int) -> tu
             for j in range(system.rows):
                 room.leads[j, 0], room.leads[j, 1] = room.leads[j, 2], room.leads[j, 3]
                 fall = -room.leads[j, 1] * h
-                has_crept |= fall > 0 and room.leads[j, 0] + fall < CREEPING * accuracy.tolerance
+                has_crept |= fall > 0 and room.leads[j, 0] + fall < CREEPING * (accuracy.tolerance + accuracy.tie)
         h = max(h, proposed) if step < h else proposed
         for k in range(len(position)):
             position[k], stages[0, k] = trial[k] - (top if k < system.size else 0.0), stages[6, k]
@@ -268,6 +271,7 @@ def follow_singly(system: System[float], traps: Traps, accuracy: Accuracy, start
     position, trial, state, drift = np.zeros((4, size))
     best, tied = np.zeros((2, rows), dtype=np.int64)
     mark, stages, leads = np.zeros(size + 1), np.zeros((7, size)), np.zeros((rows, 4))
-    room = _Room(position, trial, state, drift, mark, stages, best, tied, leads, work, accuracy)
+    most_terms = float(np.abs(np.reshape(system.gaps, (-1, system.size))).sum(axis=1).max())
+    room = _Room(position, trial, state, drift, mark, stages, best, tied, leads, work, accuracy, most_terms)
     jit.compiled(_follow_all, floats=True)(system, traps, room, starts, ends)
     return ends
