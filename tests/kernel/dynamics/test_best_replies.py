@@ -83,6 +83,7 @@ def test_moves(matrix, start, move, result):
         ("0 2; 1 0; -1 3", "1 1", ["settle", [0, 1]], "not yet bound"),
         (ROUND_FOUR, ON_THE_POLYGON, ["circle", CONE, []], "shrink to a point"),
         (ROUND_FOUR, ON_THE_POLYGON, ["circle", CONE, ROUND[:3]], "leave the cone"),
+        (ROUND_FOUR, "360939/400000 -18801/2000000 6137/500000 94779/1000000", ["circle", CONE, ROUND * 2], "leave"),
         (ROUND_FOUR, "1 0 0 0", ["circle", CONE, ROUND * 2], "leave the cone"),
         (ROUND_FOUR, ON_THE_POLYGON, ["circle", [*CONE, ["1", "0", "0", "0"]], ROUND], "straddles"),
         (ROUND_FOUR, ON_THE_POLYGON, ["circle", [["0"] * 4], ROUND], "no cone"),
@@ -96,6 +97,11 @@ def test_moves(matrix, start, move, result):
 def test_forged_moves(matrix, start, move, reason):
     with pytest.raises(Rejected, match=reason):
         after(matrix, start, move)
+
+
+def test_the_conditions_for_settling():
+    assert Flow(rows("0 2; 1 0; 0 1")).attraction((0, 1)) == rows("2/3 1/3 -1")
+    assert Flow(rows("0 2; 1 0; -1/2 2")).attraction((0, 1)) == rows("1 0 -1; 3/2 -1/2 -1")
 
 
 def test_a_piece_keeps_its_starts_and_can_neither_stop_nor_circle():

@@ -12,7 +12,7 @@ from verify.search.basins.budget import Budget
 from verify.search.basins.prover import prove
 from verify.search.basins.regions import find_traps
 
-HAWK_DOVE = "-1 4; 0 2"
+HAWK_DOVE = "-1/10 2/5; 0 1/5"
 LOSER = "-2 2 3; 0 1 2; -1 0 1"
 
 
@@ -103,7 +103,7 @@ def test_modes(matrix, start, steps, mode):
         (HAWK_DOVE, "imitate-best", "2/3 1/3", [BEGIN, ("drop", 0.001, 0), ("flow", 0.01)], "may change"),
         (HAWK_DOVE, "imitate-best", "2/3 1/3", [BEGIN, ("drop", 0.001, 2)], "no such slide"),
         (HAWK_DOVE, "replicator", "1/4 3/4", [BEGIN, ("rise", 0.1, 1)], "cannot become best"),
-        (HAWK_DOVE, "replicator", "1/4 3/4", [BEGIN, ("flow", 1000)], "too long|not bounded"),
+        (HAWK_DOVE, "replicator", "1/4 3/4", [BEGIN, ("flow", 10**6)], "too long|not bounded"),
         (IDENTITY, "combination", "2/5 2/5 1/5", [BEGIN], "way on from a tie"),
         (IDENTITY, "combination", "3/5 1/5 1/5", [BEGIN], "worst response after a tie"),
         (IDENTITY, "combination", "1/2 1/3 1/6", [BEGIN, ("sink", 0.001, 2)], "cannot become worst"),

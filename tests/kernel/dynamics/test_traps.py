@@ -143,5 +143,5 @@ def test_the_rim_is_outside(shape, numbers, bound, inside, outside):
 
 
 def test_closed_orbits():
-    matrices = (EVEN, GOOD, "0 1 1; -1 0 1; -1 -1 0")
-    assert [has_closed_orbits(rows(matrix)) for matrix in matrices] == [True, False, False]
+    matrices = (EVEN, GOOD, "0 1 1; -1 0 1; -1 -1 0", "0 -1 2; 1 0 -1; -1 2 0")
+    assert [has_closed_orbits(rows(matrix)) for matrix in matrices] == [True, False, False, False]

@@ -1,18 +1,21 @@
 """From the options of `verify basin` to the `problem` of its certificate."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.relations import split_at_commas
 from verify.exact.settings import Settings
 from verify.exact.values import as_text, read_value
 from verify.games.arrays import rows_of
-from verify.games.chain import Chain
 from verify.games.documents import only_game
 from verify.games.game import Game
 from verify.games.symmetric import matrix_of
 from verify.kernel.dynamics.catalogue import find_dynamic
 from verify.kernel.dynamics.question import GameJson, Question
+
+if TYPE_CHECKING:
+    from verify.games.chain import Chain
 
 
 def _start_texts(start: object, settings: Settings) -> list[str] | None:
@@ -26,7 +29,7 @@ def _start_texts(start: object, settings: Settings) -> list[str] | None:
 
 
 def pose(
-    source: Game | Chain,
+    source: "Game | Chain",
     parameters: Mapping[str, object],
     settings: Settings,
     *,
