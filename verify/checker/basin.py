@@ -13,12 +13,11 @@ from verify.exact.rationals import read_fraction
 from verify.exact.reals import ball
 from verify.exact.values import are_equal, read_value
 from verify.kernel.certificate import fields, listed, mapping, numbers, same, strings
-from verify.kernel.dynamics import two_actions
 from verify.kernel.dynamics.assumptions import Signs, are_met
-from verify.kernel.dynamics.best_replies import End, apply_move
+from verify.kernel.dynamics.best_replies import End, apply_move, best_reply_setting
 from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim, shares_claim
 from verify.kernel.dynamics.enclosure import Enclosure
-from verify.kernel.dynamics.plain import best_reply_setting, plain_end
+from verify.kernel.dynamics.plain import plain_end, shares_of_two
 from verify.kernel.dynamics.question import GameJson, Question
 from verify.kernel.dynamics.subdivision import Subdivision
 from verify.kernel.dynamics.traps import trap_at
@@ -27,7 +26,7 @@ MAX_ORDER, MAX_BITS = 200, 10_000
 _LENGTH = re.compile(r"([1-9][0-9]{0,3999})\*2\^(-?[0-9]{1,9})")
 # For each kind of witness, the modules of `kernel.dynamics` that it rests on.
 _MODULES = {
-    "plain": "plain two_actions assumptions population equilibria",
+    "plain": "plain assumptions population equilibria",
     "moves": "plain population equilibria best_replies uniqueness",
     "pieces": "equilibria best_replies uniqueness subdivision",
     "enclosure": "plain population equilibria fields series motion enclosure traps",
@@ -77,7 +76,7 @@ def _plain(question: Question, witness: object) -> PathClaim | SharesClaim:
     signs = _StatedSigns(question, listed(combinations, "witness.combinations"))
     if question.start is None:
         require(question.size <= 2, "shares need a subdivision where there are more than two actions")
-        outcomes = two_actions.shares(question.matrix, signs)
+        outcomes = shares_of_two(question.matrix, signs)
         return shares_claim(question, outcomes, bool(outcomes))
     if end := plain_end(question, question.start, signs):
         return path_claim(question, end.limit, "proved", signs)

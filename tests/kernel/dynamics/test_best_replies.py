@@ -10,8 +10,8 @@ from tests.conftest import IS_LONG
 from tests.dynamics import BAD, EVEN, GOOD, IDENTITY, ROUND_FOUR, question, rows, sign, vector
 from verify.base.errors import Rejected
 from verify.exact.reals import Field
-from verify.kernel.dynamics.best_replies import End, Flow, apply_move
-from verify.kernel.dynamics.plain import best_reply_setting, plain_end
+from verify.kernel.dynamics.best_replies import End, Flow, apply_move, best_reply_setting
+from verify.kernel.dynamics.plain import plain_end
 
 FIELD = Field([])
 ROUND = [[[1], 2], [[2], 3], [[3], 0], [[0], 1]]
@@ -110,6 +110,12 @@ def test_a_piece_keeps_its_starts_and_can_neither_stop_nor_circle():
         after("1 0; 0 1; 5 5", "1 2", ["stop", []], keep_starts=True)
     with pytest.raises(Rejected, match="no cone"):
         after(ROUND_FOUR, ON_THE_POLYGON, ["circle", CONE, ROUND * 2], keep_starts=True)
+
+
+def test_only_best_response_can_add_weight_to_an_absent_action():
+    for dynamic, size in (("best-response", 3), ("imitate-best", 2)):
+        flow, weights, lifted = best_reply_setting(question("1 0 0; 0 2 0; 3 3 3", dynamic), vector("0 3/4 1/4"))
+        assert (flow.size, len(flow.rows), lifted(weights)) == (size, 3, vector("0 3/4 1/4"))
 
 
 def accepted_ends(flow, points, depth):

@@ -1,8 +1,10 @@
+from itertools import product
+
 import pytest
 
-from tests.dynamics import EVEN, GOOD, IDENTITY, question, sign, vector
+from tests.dynamics import EVEN, GOOD, IDENTITY, question, rows, sign, vector
 from verify.kernel.dynamics.best_replies import End
-from verify.kernel.dynamics.plain import best_reply_setting, plain_end
+from verify.kernel.dynamics.plain import limit_of_two, plain_end, shares_of_two
 
 ABSENT_IS_BEST = "1 0 0; 0 2 0; 3 3 3"
 
@@ -31,7 +33,25 @@ def test_what_follows_from_the_start_alone(matrix, dynamic, start, end):
     assert found == (None if end == "not plain" else End(vector(end)))
 
 
-def test_only_best_response_can_add_weight_to_an_absent_action():
-    for dynamic, size in (("best-response", 3), ("imitate-best", 2)):
-        flow, weights, lifted = best_reply_setting(question(ABSENT_IS_BEST, dynamic), vector("0 3/4 1/4"))
-        assert (flow.size, len(flow.rows), lifted(weights)) == (size, 3, vector("0 3/4 1/4"))
+def walked(matrix, x):
+    """The first action's share out of 60, moved one at a time towards the better action."""
+    (a, b), (c, d) = matrix
+    while 0 < x < 60 and (step := sign((a - c) * x + (b - d) * (60 - x))):
+        x += step
+    return vector(f"{x}/60 {60 - x}/60")
+
+
+def test_every_order_of_payoffs_against_a_walk():
+    for first, second in product(range(-3, 4), repeat=2):
+        matrix = rows(f"{first + 1} 5; 1 {second + 5}")
+        basins = shares_of_two(matrix, sign)
+        assert sum(share for _, share in basins) == (1 if first or second else 0)
+        for x in range(1, 60):
+            start, end = vector(f"{x}/60 {60 - x}/60"), walked(matrix, x)
+            assert limit_of_two(matrix, start, sign) == (None if end == start else end)
+        for limit, share in basins:
+            assert sum(walked(matrix, x) == limit for x in range(1, 60)) == 60 * share - 1
+
+
+def test_one_action():
+    assert shares_of_two(rows("7"), sign) == [([1], 1)]

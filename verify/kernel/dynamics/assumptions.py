@@ -62,7 +62,7 @@ def are_met(assume: Sequence[str], example: Mapping[str, str]) -> bool:
 
 
 class Signs(ABC):
-    """A `Sign` for a question."""
+    """Called with a value that may hold symbols, it gives the sign. Weakly, 1 may also stand for "not negative"."""
 
     def __init__(self, question: Question) -> None:
         self.field = question.field

@@ -5,7 +5,7 @@ corners of a convex piece of starts at once, and holds for almost every start in
 A point lists the weights and then the payoffs that they give.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from verify.exact.linear import Matrix, Vector, dot, solve
 from verify.exact.reals import Exact, Field
 from verify.kernel.certificate import listed, numbers, strings
 from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating
+from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.uniqueness import Actions, cycle_growth, is_only_way
 
 Point = list[Exact]
@@ -173,6 +174,14 @@ class Flow:
             require(shares and min(shares) >= 0, "the path may leave the cone")
         require(any(until not in self.tied(cone) for _, until in moves), "the cycle may shrink to a point")
         return End(None)
+
+
+def best_reply_setting(question: Question, start: Vector) -> tuple[Flow, Vector, Callable[[Vector], Vector]]:
+    """The flow of a linear law, the start in its terms, and the way back to the game's actions."""
+    if not question.law.imitates:
+        return Flow(question.matrix), start, list
+    population = question.population(start)
+    return Flow(population.matrix), population.start, population.lifted
 
 
 def read_rows(field: Field, rows: object, length: int) -> list[list[Exact]]:

@@ -7,9 +7,9 @@ from flint import fmpq
 
 from verify.exact.linear import Vector, dot
 from verify.exact.reals import Exact, Quotient, floor, is_zero, rounded
+from verify.kernel.dynamics.assumptions import Signs
 from verify.kernel.dynamics.polytopes import total
 from verify.kernel.dynamics.question import Question
-from verify.kernel.dynamics.two_actions import Sign
 
 DIGITS = 13
 # Where a subdivision is unfinished, each piece counts as a whole number of these.
@@ -64,12 +64,12 @@ def head(question: Question) -> Head:
     return {"dynamic": question.dynamic, "parameters": parameters, "populations": question.populations}
 
 
-def _is_nash(question: Question, point: Vector, sign: Sign) -> bool:
+def _is_nash(question: Question, point: Vector, sign: Signs) -> bool:
     payoffs = [dot(row, point) for row in question.matrix]
     return all(sign(dot(payoffs, point) - payoff, weakly=True) >= 0 for payoff in payoffs)
 
 
-def path_claim(question: Question, limit: Vector | None, status: str, sign: Sign) -> PathClaim:
+def path_claim(question: Question, limit: Vector | None, status: str, sign: Signs) -> PathClaim:
     return PathClaim(
         **head(question),  # type: ignore[typeddict-item]
         start=list(map(str, question.start or ())),

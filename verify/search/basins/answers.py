@@ -11,9 +11,9 @@ from verify.base.progress import tell
 from verify.exact.expressions import is_readable
 from verify.exact.linear import Vector
 from verify.exact.reals import Exact
-from verify.kernel.dynamics import two_actions
+from verify.kernel.dynamics.best_replies import best_reply_setting
 from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim, shares_claim
-from verify.kernel.dynamics.plain import best_reply_setting, plain_end
+from verify.kernel.dynamics.plain import plain_end, shares_of_two
 from verify.kernel.dynamics.question import Question
 from verify.search.basins import exact_path
 from verify.search.basins.budget import Budget, GaveUp, NotUnique
@@ -87,7 +87,7 @@ def measure(question: Question, budget: Budget) -> FoundShares | None:
     """Exact shares, or certain bounds on them. None where shares can only be sampled."""
     if question.size <= 2:
         signs = FoundSigns(question)
-        outcomes = two_actions.shares(question.matrix, signs)
+        outcomes = shares_of_two(question.matrix, signs)
         claim = shares_claim(question, outcomes, bool(outcomes))
         return FoundShares(claim, signs.witness, "the two actions always earn the same")
     if not question.law.is_linear or question.size > MAX_EXACT_ACTIONS:
