@@ -56,9 +56,8 @@ def test_verdicts_and_values(tactic):
 
 def test_a_reply_depends_on_the_work_allowed_and_on_nothing_earlier():
     problem = script([relation("(* v0 v1 v1)", ">", "(+ 2.0 v2)"), relation("(+ (* v0 v0) (* v1 v2))", "==", "7.0")])
-    first, before = smt.ask(problem, 10**6), smt.work_done()
+    first = smt.ask(problem, 10**6)
     assert smt.ask(HARD, 20_000) == (UNKNOWN, {}, 20_000)
-    assert 20_000 < smt.work_done() - before < 30_000
     assert smt.ask(problem, 10**6) == first
     assert [smt.ask(problem, work).verdict for work in (0, first.work // 2)] == [UNKNOWN, UNKNOWN]
     assert smt.ask_in_turn(problem, [1, 10**6]) == first

@@ -12,10 +12,12 @@ import verify
 from tests.forgery import JUNK, certificates, changed, other, places
 from tests.places import STORED_FILES
 from verify import strategies
+from verify.base.errors import LimitError
 from verify.exact.evaluation import all_hold, evaluate
 from verify.exact.expressions import parse
 from verify.exact.relations import differences
 from verify.games.arrays import flatten, nest
+from verify.search.stability import symbolic
 
 FEWER = settings(max_examples=settings().max_examples // 3)
 EXAMPLE_1 = {
@@ -285,3 +287,11 @@ def test_identities_that_need_the_signs_of_symbols(first, second):
 def test_a_tie_at_an_irrational_number_is_not_in_doubt():
     result = verify.stable({"transitions": [["x", "y", "eps^a"], ["y", "x", "eps^sqrt(2)"]]}, assume="a > 0")
     assert "  x and y, tied, if a == sqrt(2)." in repr(result).splitlines()
+
+
+def test_a_limit_is_passed_on_as_it_is(monkeypatch):
+    with pytest.raises(LimitError, match=r"limit on such a power is 64$"):
+        verify.stable({"transitions": [["x", "y", "eps^(a^65 + a)"], ["y", "x", "eps"]]}, assume="a > 0")
+    monkeypatch.setattr(symbolic, "MAX_NONLINEAR_SECONDS", 0)
+    with pytest.raises(LimitError, match="still undecided"):
+        verify.stable({"transitions": [["x", "y", "eps^(a^2)"], ["y", "x", "eps^2"]]}, assume="a > 0")

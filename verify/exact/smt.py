@@ -30,7 +30,6 @@ TACTICS = ("nlsat", "core", *(f"nlsat-{k}" for k in range(1, 6)))
 # Work is z3's own count of its steps, which is the same on every machine. This much of it takes about a second.
 WORK_PER_SECOND = 3_000_000
 
-_WORK_OF_ASKING = 5_000
 _OPERATORS = {"==": "=", "!=": "distinct"}
 _VARIABLE = re.compile(r"\bv([0-9]+)")
 # With these, glibc keeps a context's large tables for the next question, which halves the cost of a small one.
@@ -78,7 +77,7 @@ class Reply(NamedTuple):
 
 
 class _Server:
-    seconds, work = 0.0, 0  # used by all of them
+    seconds = 0.0  # of processor time, used by all of them
 
     def __init__(self, solver: str) -> None:
         command, pipe = [sys.executable, "-P", str(Path(__file__).with_name("smt_server.py")), solver], subprocess.PIPE
@@ -143,9 +142,7 @@ def ask(problem: str, work: int, tactic: str = "nlsat", seconds: float | None = 
     `seconds` of processor time stop the routines that count no work. By default they are ample for the work.
     """
     work = min(max(work, 1), 2**32 - 1)  # z3 takes 0 for no limit
-    reply = _ask("z3", problem, tactic, work, 1 + 4 * work / WORK_PER_SECOND if seconds is None else seconds)
-    _Server.work += reply.work + _WORK_OF_ASKING
-    return reply
+    return _ask("z3", problem, tactic, work, 1 + 4 * work / WORK_PER_SECOND if seconds is None else seconds)
 
 
 def ask_in_turn(problem: str, rounds: Iterable[int], tactics: Sequence[str] = TACTICS) -> Reply:
@@ -167,11 +164,6 @@ def version(solver: str) -> str:
     """Of "z3" or "cvc5"."""
     with turn:
         return _server(solver).version
-
-
-def work_done() -> int:
-    """By z3 so far, with an allowance for each question."""
-    return _Server.work
 
 
 def processor_time() -> float:

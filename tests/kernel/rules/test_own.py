@@ -187,6 +187,14 @@ def test_a_branch_for_small_eps_is_not_taken_at_a_large_one(chance):
     assert verify.check(result.certificate, rule=rule).reason is None
 
 
+def test_a_probability_that_is_0_for_small_eps_only_is_not_dropped():
+    late = (((eps - CAP) ** 18) ** Fraction(1, 18) + eps - CAP) / 2
+    mine = rule(lambda s: [(late, 1), (1 - late, 0)] if s == 0 else [(1, 0)])
+    assert verify.stable(STAG_HUNT, mine, epsilon="1/200").stable_mass.low == 1
+    with pytest.raises(verify.InputError, match="holds for small eps but not there"):
+        verify.stable(STAG_HUNT, mine, epsilon="1/10")
+
+
 def test_check_rejects_the_branch_for_small_eps():
     certificate = verify.stable("example:assurance", leaving(lambda: eps), epsilon="1/10").certificate
     assert "compares eps" in verify.check(certificate, rule=leaving(lambda: min(eps, CAP))).reason

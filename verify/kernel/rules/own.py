@@ -23,6 +23,7 @@ from verify.exact.expressions import parse
 from verify.exact.formulas import Formula, Number, as_number, judge, symbol
 from verify.exact.rationals import spell
 from verify.exact.regions.cases import judged_by
+from verify.exact.relations import is_algebraic
 from verify.exact.settings import Settings
 from verify.exact.values import as_text, read_exact
 from verify.games.chain import Chain
@@ -171,9 +172,12 @@ class Expanded(Explicit):
         return self._for_small_eps[formula]
 
     def _is_zero(self, number: Number) -> bool:
-        """For all small ε, and so, since a formula is analytic, for the others as well."""
         with judged_by(self._outer):
-            return bool(self._small.value(number) == 0)
+            is_zero = bool(self._small.value(number) == 0)
+        # With a root in it, as |x| + x, it may be 0 for small ε only.
+        if is_zero and isinstance(number, Formula) and not is_algebraic(parse(str(number), any_length=True)):
+            self._for_small_eps |= {number: True, -number: True}
+        return is_zero
 
     def _explore(self, rule: Rule) -> tuple[Iterable[str], list[tuple[str, str, str]]]:
         """The names of the states, and the transitions."""
@@ -223,7 +227,7 @@ class Expanded(Explicit):
         for formula, holds in self._for_small_eps.items():
             if (epsilon.sign(parse(str(formula), any_length=True)) >= 0) != holds:
                 raise InputError(
-                    f"{self.kind.__name__} compares eps{self.places[formula]}: {brief(formula)}"
+                    f"{self.kind.__name__} compares eps{self.places.get(formula, '')}: {brief(formula)}"
                     f" {'>=' if holds else '<'} 0 holds for small eps but not there, where the rule is another chain;"
                     " choose a smaller eps"
                 )

@@ -28,7 +28,7 @@ Solve = Callable[[], tuple[dict[str, object], dict[str, object]]]
 
 # The states of all cases together.
 MAX_STATES = 3_000_000
-MAX_NONLINEAR_WORK = 100 * smt.WORK_PER_SECOND
+MAX_NONLINEAR_SECONDS = 120  # of processor time, z3's included
 MAX_ORDERS = 2_500
 
 
@@ -85,12 +85,12 @@ def _solved_cases(
         case.node["witness"] = solved[1]
         return cast(Answer, solved[0])
 
-    found, states, began = [], 0, smt.work_done()
+    found, states, began = [], 0, smt.processor_time()
     for case, answer in explore(Region(problem.symbols), job, tree):
-        if smt.work_done() - began > MAX_NONLINEAR_WORK:
+        if not case.region.is_linear and smt.processor_time() - began > MAX_NONLINEAR_SECONDS:
             raise LimitError(
-                "the conditions are not linear, and the answer is still undecided after the limit of z3's work;"
-                " narrow the symbols with --assume, or --set some"
+                "the conditions are not linear, and the answer is still undecided after the limit of"
+                f" {MAX_NONLINEAR_SECONDS} s; narrow the symbols with --assume, or --set some"
             )
         if answer:
             confirm_in_numbers(problem, case.region)
