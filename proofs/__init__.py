@@ -9,24 +9,29 @@ if TYPE_CHECKING:
     from verify.kernel.logic.claims import Claim
     from verify.search.conjectures.claims import Conjecture
 
-# The prefix of each paper's ids, and its module, which has TITLE and claims().
-PAPERS = {
-    "pradelski-young": "proofs.pradelski_young.ledger",
-    "golman": "proofs.golman",
+# By the prefix of each paper's ids. Its module has claims(), and loads no search until a procedure runs.
+TITLES = {
+    "pradelski-young": "Pradelski and Young, Efficiency and Equilibrium in Trial and Error Learning",
+    "golman": "Golman, Why Learning Doesn't Add Up",
 }
+_MODULES = {"pradelski-young": "proofs.pradelski_young.ledger", "golman": "proofs.golman"}
+
+
+def claims_of(paper: str) -> "list[Claim]":
+    return list(import_module(_MODULES[paper]).claims())
 
 
 def ledger(matrix: Sequence[Sequence[str]] | None = None) -> "list[Claim]":
     """Every claim, in the papers' order. With a matrix, Golman's argument alone, applied to it."""
     if matrix is not None:
-        return list(import_module(PAPERS["golman"]).argument(matrix))
-    return [claim for module in PAPERS.values() for claim in import_module(module).claims()]
+        return list(import_module(_MODULES["golman"]).argument(matrix))
+    return [claim for paper in TITLES for claim in claims_of(paper)]
 
 
 def certificates() -> dict[str, Path]:
     """The certificate files, by names such as "pradelski-young/example-2"."""
     paths = sorted(Path(__file__).parent.glob("*/*.json"))
-    return {f"{path.parent.name}/{path.stem}": path for path in paths}
+    return {f"{path.parent.name.replace('_', '-')}/{path.stem}": path for path in paths}
 
 
 def conjectures() -> "dict[str, Conjecture]":

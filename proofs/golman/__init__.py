@@ -6,6 +6,7 @@ counts from there.
 """
 
 from collections.abc import Sequence
+from typing import cast
 
 from proofs.golman import combination, imitation, remarks, replicator, stability, subpopulations
 from verify.base.errors import InputError
@@ -13,8 +14,7 @@ from verify.exact.expressions import parse, symbols_in
 from verify.games.builtin import document
 from verify.kernel.logic.claims import Claim
 
-TITLE = "Golman, Why Learning Doesn't Add Up"
-GAME = [list(map(str, row)) for row in document("golman")["matrix"]]
+GAME = [list(map(str, row)) for row in cast(list[list[object]], document("golman")["matrix"])]
 
 
 def argument(matrix: Sequence[Sequence[str]]) -> list[Claim]:

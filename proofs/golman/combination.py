@@ -1,7 +1,6 @@
 """The linear combination selects action 4. So does the straightforward one of footnote 6, by the same steps."""
 
 from dataclasses import replace
-from typing import Any
 
 from proofs.golman.steps import LARGE, Matrix, Steps, leads
 from verify.kernel.logic.claims import Claim
@@ -102,7 +101,9 @@ def _first_phase(step: Steps, spread: str) -> None:
             integrals={"X": "x1"} if "X" in bound else {},
             cofactor=cofactor,
             uses=[f"eq-{source}"],
-            note="At t = 0 the two sides of (22) to (26) are equal, so they are read for t > 0." * (number == 22),
+            note="At t = 0 the two sides of (22) to (26) are equal, so they are read for t > 0."
+            if number == 22
+            else "",
         )
     step("pi4-over-pi3", "Action 4 leads action 3 by this much.", show="pi4 > pi3 + (1 - 1/N)*x1 - x3/N")
     step("x1-rises", "x1 does not fall.", along="x1 >= x1_0", during=FIRST_PHASE, cofactor="0", uses=["eq-17"])
@@ -124,10 +125,11 @@ def _first_phase(step: Steps, spread: str) -> None:
         steps=[f"{ratio} > 1/N", f"({ratio})^(1-p) > (1/N)^(1-p)", f"({ratio})^(1-p)*N^(1-p) > 1", "N^(1-p) > 1"],
         show=[f"x4_0*({ratio})^(1-p) > log(N)/N", "x4_0 > log(N)/N"],
     )
-    until: dict[str, Any] = {"assume": START, "during": ["pi1 > pi4"]}
+    until: dict[str, object] = {"during": ["pi1 > pi4"]}
     step(
         "first-phase",
         "Until action 4 catches up with action 1, all that (17) to (21) assume keeps holding.",
+        START,
         along=[*BELOW_MEAN, "pi4 > pi2", "pi4 > pi3", "pi4 > pi5"],
         uses=["x4-floor", "eq-27", "x1-rises", "pi4-over-pi3"],
         **until,
@@ -135,6 +137,7 @@ def _first_phase(step: Steps, spread: str) -> None:
     step(
         "switch",
         "Action 4 does catch up, at a time t_c.",
+        START,
         reaches=["pi1 == pi4", "(1 - 1/N)/N < x5 < 1/N", "pi4 > pi3", "x4 > log(N)/N"],
         falls=5,
         rate="x1_0/(2*N)",
@@ -145,6 +148,7 @@ def _first_phase(step: Steps, spread: str) -> None:
     step(
         "ratio-rises",
         "Until then action 4 grows faster than action 3.",
+        START,
         along="x4/x3 > x4_0/x3_0",
         later=True,
         cofactor="0",
@@ -152,7 +156,14 @@ def _first_phase(step: Steps, spread: str) -> None:
         **until,
     )
     eq_28, eq_29 = _at_switch("")
-    step("eq-28", "So by t_c it has kept more of its share.", reaches=eq_28, uses=["switch", "ratio-rises"], **until)
+    step(
+        "eq-28",
+        "So by t_c it has kept more of its share.",
+        START,
+        reaches=eq_28,
+        uses=["switch", "ratio-rises"],
+        **until,
+    )
     step.plain(
         "decay-time",
         "By (26), t_c is late enough for (22) to give (29).",
@@ -161,7 +172,7 @@ def _first_phase(step: Steps, spread: str) -> None:
         show=eq_29,
     )
     uses = ["switch", "first-phase", "eq-22", "eq-26", "decay-time"]
-    step("eq-29", "By t_c nearly all play action 1.", reaches=eq_29, uses=uses, **until)
+    step("eq-29", "By t_c nearly all play action 1.", START, reaches=eq_29, uses=uses, **until)
 
 
 def _second_field(step: Steps, spread: str) -> None:
@@ -195,7 +206,7 @@ def _second_field(step: Steps, spread: str) -> None:
         show=["dx4 >= (1-p)*x4*(1 - x4)", "dx5 < 0"],
         uses=["worst", "second-field"],
     )
-    phase: dict[str, Any] = {"since": "c", "during": leads(4), "define": f, "integrals": {"F": "f"}}
+    phase: dict[str, object] = {"since": "c", "during": leads(4), "define": f, "integrals": {"F": "f"}}
     for number, bound, growth in (
         (30, "x3 == x3_c*exp(F)", "f"),
         (31, "x1 >= x1_c*exp(F)*exp(-p/N^2*t)", "f - p/N^2"),
@@ -244,7 +255,7 @@ def _second_phase(step: Steps) -> None:
         uses=["worst", "pi2-negative", "eq-19", "eq-21", "second-signs"],
         note="The paper takes it for granted that action 1 does not come back.",
     )
-    phase: dict[str, Any] = {"since": "c", "during": leads(4)}
+    phase: dict[str, object] = {"since": "c", "during": leads(4)}
     step(
         "x4-rises", "x4 rises while action 4 is best.", along="x4 >= x4_c", cofactor="0", uses=["second-signs"], **phase
     )

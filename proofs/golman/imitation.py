@@ -51,10 +51,11 @@ def claims(matrix: Matrix) -> list[Claim]:
         ["x5_0 > 0", "x3_0 + x4_0 + x5_0 < 1", *SAME_DECAY[1:], "pi1 >= pi2"],
         show="x5 >= log(N)/N*x5_0",
     )
-    first = {"assume": [EQ_10], "during": ["pi1 > pi2"]}
+    first = {"during": ["pi1 > pi2"]}
     step(
         "imitation-first-phase",
         "Action 1 is best until action 2 catches up with it.",
+        [EQ_10],
         along=["pi1 > 1", *leads(1)[1:]],
         uses=["payoff-bounds", "imitation-decay", "imitation-order", "imitation-pi1"],
         **first,
@@ -62,6 +63,7 @@ def claims(matrix: Matrix) -> list[Claim]:
     step(
         "imitation-switch",
         "Action 2 does catch up.",
+        [EQ_10],
         reaches=TIE,
         falls=5,
         rate="x1_0/N",

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import product
-from typing import Any
 
 import verify
 from verify.kernel.logic.claims import TESTED, UNDECIDED, Claim, Finding
@@ -15,18 +14,18 @@ SELECTED = {"imitate-best": 2, "replicator": 3, "combination": 4}
 FACTORS = (("2", "1", "1/2", "3", "1/2", "2"), ("1/2", "3", "2", "1/2", "3", "1/3"), ("3", "2", "3", "2", "2", "1/2"))
 
 
-def _variant(a: str, b: str, c: str, d: str, e: str, f: str) -> dict[str, Any]:
+def _variant(a: str, b: str, c: str, d: str, e: str, f: str) -> dict[str, object]:
     high, risky, safe = f"{b}*log(N)", f"{b}*log(N) - {c}*N", f"1 - {d}/N"
-    rows: list[list[Any]] = [[0, 0, 0, 0, f"{a}*N"], [high, high, risky, risky, high], [0, 0, 1, safe, 0]]
+    rows: list[list[object]] = [[0, 0, 0, 0, f"{a}*N"], [high, high, risky, risky, high], [0, 0, 1, safe, 0]]
     return {"matrix": [*rows, [safe, safe, safe, f"{safe} + {e}/N^2", safe], [f"-{f}*N^2"] * 5]}
 
 
-def _followed(paths: Iterable[tuple[Any, str, dict[str, str], int]], scope: str) -> Finding:
+def _followed(paths: Iterable[tuple[object, str, dict[str, str], int]], scope: str) -> Finding:
     """A path that goes elsewhere at one N refutes no claim about the limit, but leaves it undecided."""
     cases = list(product(paths, STARTS))
     for (game, dynamic, parameters, action), start in cases:
-        options: dict[str, Any] = {"start": start, "set": {"N": N}, "seconds": 600, **parameters}
-        if not (limit := verify.basin(game, dynamic, **options).limit) or limit[action - 1] != 1:
+        limit = verify.basin(game, dynamic, start=start, set={"N": N}, seconds=600, with_=parameters).limit
+        if not limit or limit[action - 1] != 1:
             return Finding(UNDECIDED, scope, reason=f"under {dynamic}, the start {start} does not lead to {action}")
     return Finding(TESTED, f"{len(cases)} paths at N = {N}: {len(STARTS)} starts, {scope}", len(cases))
 

@@ -11,7 +11,7 @@ from functools import cache
 import verify
 from proofs.golman.steps import LARGE, Steps
 from verify.exact.expressions import evaluate, parse
-from verify.kernel.logic.claims import REFUTED, TESTED, UNDECIDED, Claim, Finding
+from verify.kernel.logic.claims import REFUTED, TESTED, UNDECIDED, Claim, Finding, Json, Solve
 
 FAMILY = [["1", "0", "0"], ["0", "N^2", "-N^3"], ["-1", "-1", "-1"]]
 PLAYERS = 10
@@ -22,16 +22,27 @@ def selected(matrix: Sequence[Sequence[Fraction | int]], players: int) -> list[s
     return sorted(verify.stable({"matrix": matrix}, "kmr", population=players, revision="sequential").stable)
 
 
+COUNTEREXAMPLE = {"matrix": FAMILY, "population": PLAYERS}
+# The replies, and so the chain, are the same for every larger N.
+AT_TEN = [[evaluate(parse(entry), {"N": Fraction(10)}) for entry in row] for row in FAMILY]
+
+
 @cache
 def _large_basin() -> Finding:
-    matrix = [[evaluate(parse(entry), {"N": Fraction(10)}) for entry in row] for row in FAMILY]
-    stable = selected(matrix, PLAYERS)  # the replies, and so the chain, are the same for every larger N
-    scope = f"a family of 3x3 games, with {PLAYERS} players and every N >= 10"
+    stable, scope = selected(AT_TEN, PLAYERS), f"a family of 3x3 games, with {PLAYERS} players and every N >= 10"
     if stable == [f"{PLAYERS},0,0"]:
         return Finding(UNDECIDED, scope, reason="this family is no counterexample")
     reason = f"the basin of action 1 fills the simplex, yet the stable states are {' and '.join(stable)}"
-    reason += f"; with 100 players and N = 10, the chain selects {' and '.join(selected(matrix, 100))}"
-    return Finding(REFUTED, scope, counterexample={"matrix": FAMILY, "population": PLAYERS}, reason=reason)
+    reason += f"; with 100 players and N = 10, the chain selects {' and '.join(selected(AT_TEN, 100))}"
+    return Finding(REFUTED, scope, counterexample=COUNTEREXAMPLE, reason=reason)
+
+
+def _refutes(example: Json, solve: Solve) -> bool:
+    """The claims that it uses are about this one family."""
+    rows = [list(map(str, row)) for row in AT_TEN]
+    game = {"title": "", "actions": [["1", "2", "3"]] * 2, "payoffs": [rows, list(map(list, zip(*rows, strict=True)))]}
+    problem = {"game": game, "rule": "kmr", "parameters": {"population": PLAYERS, "revision": "sequential"}}
+    return example == COUNTEREXAMPLE and solve(problem)["stable"] != [f"{PLAYERS},0,0"]
 
 
 @cache
@@ -70,6 +81,7 @@ def claims() -> list[Claim]:
         id="golman/introduction",
         says="An equilibrium whose basin tends to the whole simplex is the only stochastically stable state.",
         procedure=_large_basin,
+        refuted_by=_refutes,
         uses=["golman/introduction/basin", "golman/introduction/replies"],
         note="A basin can fill the simplex and still be left by one mistake: stability counts distance, not volume.",
     )

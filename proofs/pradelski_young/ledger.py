@@ -6,15 +6,17 @@ by induction: the claim assumes the sum so far, or that it is empty, and shows i
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
 from functools import partial
-from typing import Any
+from importlib import import_module
+from typing import cast
 
-import verify
-from proofs.pradelski_young.predicates import CONJECTURES, lemmas_and_theorem
-from proofs.pradelski_young.processes.findings import by_order_types, by_search
-from verify.kernel.logic.claims import Claim
+from verify.games import incentives
+from verify.games.builtin import document
+from verify.kernel.logic.claims import Claim, Finding, Json, Solve
+from verify.kernel.logic.ledger import claim_from
 
-TITLE = "Pradelski and Young, Efficiency and Equilibrium in Trial and Error Learning"
 PAPER = "pradelski-young/"
 
 SHAPES = "2x2,2x3,3x2,3x3,3x4,2x2x2,2x2x2,2x2x3"
@@ -26,19 +28,34 @@ BOUNDS = [*SLOPES, "n >= 2", "0 < -f1*hi + f2", "-f1*lo + f2 < 1/(2*n)"]
 G_BOUNDS = "0 < -g1*S_z + g2 < 1/2"
 
 
-def claim(name: str, says: str, uses: Sequence[str] = (), given: Sequence[str] = (), **keys: Any) -> Claim:
-    return Claim(
-        id=PAPER + name, says=says, uses=[PAPER + own for own in uses], given=[PAPER + own for own in given], **keys
+def claim(name: str, says: str, uses: Sequence[str] = (), given: Sequence[str] = (), **keys: object) -> Claim:
+    earlier = {"uses": [PAPER + own for own in uses], "given": [PAPER + own for own in given]}
+    return claim_from({"id": PAPER + name, "says": says, **earlier, **keys})
+
+
+def _found(procedure: str, *arguments: object) -> Finding:
+    """The searches are loaded only here, since `verify check` reads the ledger and runs none."""
+    finding: Finding = getattr(import_module("proofs.pradelski_young.processes.findings"), procedure)(*arguments)
+    return finding
+
+
+def _refutes(name: str, example: Json, solve: Solve) -> bool:
+    from proofs.pradelski_young.printed import refutes
+
+    return refutes(name, example, solve)
+
+
+def on_games(
+    name: str, says: str, shapes: str | None = SHAPES, examples: int = 500, uses: Sequence[str] = (), note: str = ""
+) -> Claim:
+    return replace(
+        claim(name, says, uses, note=note), procedure=partial(_found, "by_search", PAPER + name, shapes, examples)
     )
-
-
-def on_games(name: str, says: str, shapes: str | None = SHAPES, examples: int = 500, **keys: Any) -> Claim:
-    return claim(name, says, procedure=partial(by_search, CONJECTURES[PAPER + name], shapes, examples), **keys)
 
 
 def suspect(name: str, says: str, note: str) -> Claim:
     """Searched from the smallest games up, so that a counterexample is easy to read."""
-    return on_games(name, says, None, note=note)
+    return replace(on_games(name, says, None, note=note), refuted_by=partial(_refutes, name))
 
 
 def model() -> list[Claim]:
@@ -105,18 +122,20 @@ def model() -> list[Claim]:
             define={"W": "u1 + u2", "S": "Max(S1, S2)"},
             show="-(-f1*u1 + f2) - (-f1*u2 + f2) + Min(-g1*S1 + g2, -g1*S2 + g2) == f1*W - g1*S + (g2 - 2*f2)",
         ),
-        claim(
-            "theorem-1-2x2",
-            "Lemmas 1 to 6, (14) as corrected, and Theorem 1 hold in 2x2 games, also in the form of section 6.",
-            procedure=partial(by_order_types, lemmas_and_theorem, (2, 2)),
-            uses=["eq-7"],
+        Claim(
+            id=PAPER + "theorem-1-2x2",
+            says="Lemmas 1 to 6, (14) as corrected, and Theorem 1 hold in 2x2 games, also in the form of section 6.",
+            procedure=partial(_found, "by_order_types", (2, 2)),
+            is_exhaustive=True,
+            uses=[PAPER + "eq-7"],
         ),
     ]
 
 
 def example_2() -> Claim:
-    facts = verify.inspect("example:pradelski-young-2")
-    rows = {row.name.replace(",", ""): row for row in facts.profiles}
+    payoffs = cast(list[list[list[int]]], document("pradelski-young-2")["payoffs"])
+    u, rows = [[Fraction(own) for row in table for own in row] for table in payoffs], ["AA", "AB", "BA", "BB"]
+    W, S = incentives.welfare(u), incentives.instability(incentives.gains(u, (2, 2), (2, 1)))
 
     def selected(where: str, *winners: str) -> str:
         """`where` is the negation of the condition."""
@@ -125,16 +144,16 @@ def example_2() -> Claim:
             f"{where} or {' and '.join(ties + [f'{winners[0]} > {other}' for other in rows if other not in winners])}"
         )
 
-    lines = [(0, "AA", "AB"), (0, "BA", "BB"), (1, "AA", "BA"), (1, "AB", "BB")]
+    lines = [(0, 0, 1), (0, 2, 3), (1, 0, 2), (1, 1, 3)]  # a player, and two profiles between which the other moves
     return claim(
         "example-2",
         "Example 2 is interdependent and has no pure equilibrium. It selects BB where f1/g1 is below 3/17, BA up to"
         " 4/13, and AA above that, as at 1. At each of the two ratios both neighbours are selected.",
         assume=SLOPES,
-        define={name: f"f1*{row.welfare} - g1*{row.instability}" for name, row in rows.items()},
+        define={name: f"f1*{W[z]} - g1*{S[z]}" for z, name in enumerate(rows)},
         steps=[
-            *(f"{rows[a].payoffs[player]} != {rows[b].payoffs[player]}" for player, a, b in lines),
-            *(f"{row.instability} > 0" for row in rows.values()),
+            *(f"{u[player][a]} != {u[player][b]}" for player, a, b in lines),
+            *(f"{own} > 0" for own in S),
         ],
         show=[
             selected("f1/g1 >= 3/17", "BB"),

@@ -1,11 +1,14 @@
 """Users' claims: each kind is proved where it holds, and is not where a hypothesis is weakened or a sign is flipped."""
 
 import json
+import time
+from itertools import count
 
 import pytest
 
 import verify
-from verify.kernel.dynamics.fields import DYNAMICS
+from verify.exact import smt
+from verify.kernel.dynamics.catalogue import DYNAMICS
 
 STAG, CYCLE = [[4, 0], [3, 2]], [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]
 GOLMAN = {"game": "example:golman"}
@@ -200,6 +203,43 @@ def test_a_claim_that_runs_out_of_time_is_undecided():
     assert "within 0.001 s" in claim.reason
 
 
+HARD = {"show": "(exp(x) + exp(-x))/2 <= exp(x^2/2)"}
+
+
+def test_a_busy_machine_finds_the_same_proof(monkeypatch):
+    alone, ask = verify.prove(HARD).certificate, smt.ask
+
+    def slowly(*question):
+        time.sleep(0.01)
+        return ask(*question)
+
+    monkeypatch.setattr(smt, "ask", slowly)
+    for clock in ("time", "monotonic", "perf_counter"):
+        monkeypatch.setattr(time, clock, count(0, 100).__next__)
+    assert verify.prove(HARD).certificate == alone
+    assert alone["claim"]["claims"][0]["verdict"] == "proved"
+
+
+def test_z3_gets_no_more_than_the_time_that_is_left(monkeypatch):
+    """On this claim it enters a routine that heeds neither its budget nor a signal."""
+    ask, allowed = smt.ask, []
+    monkeypatch.setattr(smt, "ask", lambda *question: allowed.append(question[-1]) or ask(*question))
+    claim = {
+        "assume": ["0 < u < (v^2+23)^3", "0 < z < w - 1"],
+        "show": "(u + (v^2+23)^3 + z)^3 < (u + (v^2+23)^3 + w + 1)^5",
+    }
+    assert verify.prove(claim, seconds=0.4).claims[0].reason.endswith("within 0.4 s")
+    assert max(allowed) < 0.4
+
+
+def test_time_runs_out_within_an_expansion(monkeypatch):
+    """The clock moves at each look, so the limit passes before a polynomial is ready for z3."""
+    monkeypatch.setattr(smt, "processor_time", count().__next__)
+    monkeypatch.setattr(smt, "ask", None)
+    show = " + ".join(f"(x + y + z + {k})^20" for k in range(40)) + " > 0"
+    assert verify.prove({"show": show}, seconds=50).claims[0].reason.endswith("within 50 s")
+
+
 def write(path, *claims):
     tables = ("".join(f"{key} = {json.dumps(value)}\n" for key, value in claim.items()) for claim in claims)
     path.write_text("".join(f"[[claim]]\n{table}" for table in tables), encoding="utf-8")
@@ -287,7 +327,6 @@ ASSURANCE = {"game": "example:assurance", "dynamic": "replicator"}
     [
         ({**ASSURANCE, "assume": "x1 > 2/3", "invariant": "x1 >= x1_0 + t"}, "t is the time"),
         ({"show": "e^x >= 1 + x"}, "write exp"),
-        ({"show": "abs(x) >= 0"}, "Max"),
     ],
 )
 def test_what_would_be_misread_is_refused(claim, message):

@@ -10,12 +10,12 @@ import proofs
 import verify
 from proofs import golman
 from tests.places import ROOT
-from verify.checker import proof
+from verify.checker import lemmas
 from verify.kernel.logic.arguments import least_share
-from verify.kernel.logic.claims import Finding
 from verify.kernel.logic.ledger import Ledger
-from verify.kernel.logic.rows import row
 from verify.search.prover import numbers
+from verify.search.prover.library import Library
+from verify.search.prover.search import Search
 from verify.search.prover.settle import settle
 
 PAGE = ROOT / "docs/ledger.md"
@@ -45,16 +45,8 @@ def test_the_page_is_current(ledger):
 
 
 def test_the_certificate_is_valid(ledger, monkeypatch):
-    monkeypatch.setattr(proof, "CVC5_SECONDS", 0.2)
+    monkeypatch.setattr(lemmas, "CVC5_SECONDS", 0.2)
     assert verify.check(ledger.certificate).reason is None
-
-
-def test_a_tested_lemma_makes_a_tested_claim_unless_it_is_given():
-    lemma, claim = CLAIMS["footnote-8"], CLAIMS["eq-10"]
-    rows = {lemma.id: row(lemma, [], Finding("tested", "3 games"), {})}
-    assert row(replace(claim, uses=lemma.id), [lemma], Finding("proved", ""), rows)["verdict"] == "tested"
-    given = row(replace(claim, given=lemma.id), [], Finding("proved", ""), rows)
-    assert (given["verdict"], given["scope"].endswith(f"given {lemma.id}")) == ("proved", True)
 
 
 def without(name, text):
@@ -90,7 +82,9 @@ def without(name, text):
 def test_a_weakened_or_flipped_step_is_not_proved(name, changes):
     claims = Ledger([replace(claim, **changes) if key == name else claim for key, claim in CLAIMS.items()], {})
     statement = claims.statements[f"golman/{name}"]
-    assert "steps" not in settle(statement, claims.used(statement), 2.5, {})
+    search = Search(600, Library())
+    search.work = 3_000_000
+    assert settle(search, statement, claims.used(statement)).finding.verdict != "proved"
 
 
 def test_another_matrix_names_the_step_that_breaks():
@@ -105,8 +99,8 @@ def test_thresholds_and_shares_agree_with_basin(dynamic, action):
     claims = Ledger(list(CLAIMS.values()), {"p": "1/2", "N": "1000"} | {f"x{k}_0": x for k, x in enumerate(START, 1)})
     statement = claims.statements[f"golman/theorem-1-{dynamic}"]
     question = statement, claims.used(statement), claims.point
-    threshold = numbers.threshold(*question)["threshold"]["least"]
-    share = least_share(*question, list(map(Fraction, numbers.share(*question)["floors"])))
+    threshold = numbers.threshold(Search(600, Library()), *question)[0]
+    share = least_share(*question, numbers.floors_for(*question))
     for n in (threshold, f"1000*{threshold}"):
         path = verify.basin("example:golman", dynamic, start=START, set={"N": n})
         assert (path.status, path.limit[action - 1]) == ("proved", 1)
@@ -157,4 +151,4 @@ def test_the_bounds_hold_on_a_path_from_mpmath():
 
 
 def test_ids_start_with_their_paper():
-    assert {claim.id.partition("/")[0] for claim in proofs.ledger()} == proofs.PAPERS.keys()
+    assert {claim.id.partition("/")[0] for claim in proofs.ledger()} == proofs.TITLES.keys()

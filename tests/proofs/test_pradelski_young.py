@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 import proofs
 import verify
 from proofs.pradelski_young import ledger as paper
-from proofs.pradelski_young import predicates
-from proofs.pradelski_young.processes.findings import by_order_types, by_search
+from proofs.pradelski_young import predicates, printed
+from proofs.pradelski_young.processes.findings import by_order_types
 from proofs.pradelski_young.processes.forms import BITS, Least, Unknowns, Unproved
 from proofs.pradelski_young.processes.notation import D
 from proofs.pradelski_young.processes.numeric import Numeric
 from proofs.pradelski_young.processes.ordinal import Ordinal, holds_always, order_types
+from verify.api.prove import solve_chain
 from verify.kernel.logic.ledger import claim_to_json
 from verify.search.conjectures.claims import attempt
 from verify.strategies import acceptance_functions, games
@@ -93,13 +94,13 @@ def test_the_proof_needs_interdependence():
     ],
 )
 def test_a_false_lemma_is_not_proved(statement):
-    assert by_order_types(statement, (2, 2)).verdict == "undecided"
+    assert by_order_types((2, 2), statement).verdict == "undecided"
 
 
 @pytest.mark.parametrize("name", ["lemma-1", "theorem-1", "section-6-i"])
 def test_without_interdependence_the_search_refutes(name):
     requires = {key: own for key, own in CONJECTURES[name].requires.items() if key != "interdependent"}
-    assert by_search(replace(CONJECTURES[name], requires=requires), None, 500).verdict == "refuted"
+    assert verify.falsify(replace(CONJECTURES[name], requires=requires), examples=500).verdict == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -153,7 +154,7 @@ def test_the_known_counterexamples_fail_the_predicates():
     p = Numeric(
         verify.Game([[[4, 1, 3], [2, 4, 0]], [[0, 4, 2], [4, 3, 5]]]), {"F": "9/40 - u/30", "G": "9/20 - du/15"}
     )
-    assert predicates.eq_31(p).reason == "the chain selects (2,2), not (2,1)"
+    assert printed.eq_31(p).reason == "the chain selects (2,2), not (2,1)"
     assert predicates.eq_31_corrected(p) is True
     assert p.coefficients == tuple(map(Fraction, ["1/30", "9/40", "1/15", "9/20"]))
 
@@ -168,7 +169,29 @@ def test_the_verdicts(ledger):
     assert {verdicts[name] for name in [*paper.LEMMAS, "theorem-1", "eq-31-corrected"]} == {"tested"}
     assert {verdicts[name] for name in ("theorem-1-2x2", "example-1-corrected", "example-2", "eq-17")} == {"proved"}
     assert (ledger[paper.PAPER + "theorem-1-2x2"].count, ledger[paper.PAPER + "theorem-1-2x2"].given) == (2704, [])
+    assert {ledger[paper.PAPER + name].certified for name in ("theorem-1-2x2", "example-2", "eq-17")} == {False}
     for name in REFUTED:
+        assert ledger[paper.PAPER + name].certified
         game = verify.load(ledger[paper.PAPER + name].counterexample)
         assert attempt(CONJECTURES[name].holds, game).crash is None
         assert max(map(max, game.tables)) <= 5
+
+
+@pytest.mark.parametrize(
+    ("name", "payoffs"),
+    [
+        ("eq-14", [[["0", "1"], ["0", "1"]], [["0", "0"], ["0", "0"]]]),  # not interdependent
+        ("eq-26", [[["0", "1"], ["0", "1"]], [["0", "0"], ["1", "1"]]]),  # with an equilibrium
+        ("generic", [[["0", "0"]], [["0", "1"]]]),  # with a tie
+        ("example-1", [[["2", "2"], ["0", "3"]], [["3", "0"], ["2", "2"]]]),  # not symmetric
+    ],
+)
+def test_a_game_outside_a_claims_hypotheses_does_not_refute_it(name, payoffs):
+    assert not printed.refutes(name, {"payoffs": payoffs}, lambda problem: solve_chain(problem)["claim"])
+
+
+@given(games(shape="2x2,2x3,2x2x2"))
+def test_the_plain_walk_finds_the_states_of_the_chain(game):
+    p = Numeric(game, printed.default(game))
+    assert len(p.states()) == verify.stable(game, method="chain").states
+    assert verify.stable(game, **p.functions).potentials == verify.stable(game).potentials

@@ -2,16 +2,19 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 
 import mpmath
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given, reject, settings
 from hypothesis import strategies as st
 
 import verify
+from verify.exact import smt
 from verify.exact.balls import precision
+from verify.exact.expressions import parse, symbols_in
 from verify.kernel.logic.eventually import lasts_at
-from verify.kernel.logic.motion import derivative
+from verify.kernel.logic.flows import derivative
 from verify.kernel.logic.steps import MAX_ORDER, pade
 from verify.kernel.logic.tails import Tails
 from verify.kernel.logic.terms import ONE, Open, compare, domain, read_term, symbol, with_domain
@@ -23,7 +26,7 @@ FUNCTIONS |= {"+": mpmath.fadd, "-": mpmath.fsub, "*": mpmath.fmul, "/": mpmath.
 
 def expressions(*names, leaves=5, exp=True):
     shapes = ["({} + {})", "({} - {})", "({}*{})", "({}/{})", "log({})", "sqrt({})", "{}^2", "Max({}, {})"]
-    shapes += ["exp({})", "({})^({})"] * exp
+    shapes += ["exp({})", "({})^({})"] if exp else []
     return st.recursive(
         st.sampled_from([*names, *names, "1", "2", "(1/2)", "3"]),
         lambda parts: st.builds(str.format, st.sampled_from(shapes), parts, parts).map("({})".format),
@@ -34,7 +37,7 @@ def expressions(*names, leaves=5, exp=True):
 def value(term, point):
     """Raises ArithmeticError where the term is undefined or enormous."""
     if term.head in ("number", "symbol"):
-        exact = Fraction(point.get(term.label, term.label))
+        exact = Fraction(point.get(term.label, term.value))
         return mpmath.mpf(exact.numerator) / exact.denominator
     args = [value(arg, point) for arg in term.args]
     if term.head in ("exp", "^") and abs(args[-1]) > 1e100:
@@ -47,7 +50,8 @@ def value(term, point):
 
 @pytest.fixture(autouse=True, scope="module")
 def many_digits():
-    with mpmath.workdps(400):
+    with mpmath.workdps(400), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(smt, "is_installed", lambda _: False)  # cvc5 would take most of the time
         yield
 
 
@@ -92,17 +96,79 @@ def test_orders_of_growth(text):
                 assert abs(far) < 1e-100 if sign == 0 else sign * far >= 0 or "log(log" in text.replace("((", "(")
 
 
-@settings(max_examples=settings.default.max_examples // 2)
-@given(expressions("x", "y"), st.sampled_from(["<", "<=", "=="]), expressions("x", "y"))
-def test_verdicts_agree_with_values(left, comparison, right):
-    result = verify.prove({"assume": ["x > 0", "y > 1"], "show": f"{left} {comparison} {right}"}, seconds=0.5)
-    gap, claim = read_term(f"{right} - {left}"), result.claims[0]
-    if claim.verdict == "proved":
-        for x, y in ((1, 2), ("1/100", "101/100"), (7, 3), ("1/2", 20), (2, 2)):
-            with suppress(OverflowError):
-                at = value(gap, {"x": x, "y": y})
-                assert {"<": at > 0, "<=": at > -1e-100, "==": abs(at) < 1e-100}[comparison]
-    elif claim.verdict == "refuted":
-        with suppress(OverflowError, ValueError):
-            at = value(gap, claim.counterexample)
-            assert {"<": at < 1e-100, "<=": at < 0, "==": at != 0}[comparison]
+# Terms with a pole, or a boundary of their domain, at a point of GRID.
+POLES = ["1/x", "1/(x - y)", "x/x", "log(x)", "sqrt(y)", "x^y", "1/(exp(x) - 1)", "0/(y - 1)", "x", "y", "0", "1", "-1"]
+GRID = [{"x": x, "y": y} for x, y in product((-2, -1, 0, "1/2", 1, 3), repeat=2)]
+SHAPES = [
+    "{} + {}",
+    "{} - {}",
+    "({})*({})",
+    "Max({}, {})",
+    "Max({}, {}, {})",
+    "Min({}, {}, {})",
+    "Min({0}, {1}, {0} + 1)",
+]
+TERMS = st.one_of(
+    st.sampled_from(POLES),
+    st.builds(str.format, st.sampled_from(SHAPES), *[st.sampled_from(POLES).map("({})".format)] * 3),
+    expressions("x", "y", leaves=4),
+)
+RELATIONS = st.tuples(TERMS, st.sampled_from(["<", "<=", ">=", "==", "!="]), TERMS)
+EITHER = st.lists(RELATIONS, min_size=1, max_size=2)
+CLAIMS = st.tuples(st.lists(EITHER, max_size=2), EITHER)
+
+
+def evaluated(tree, point):
+    """From the text's own tree, with nothing of the kernel. Raises ArithmeticError where it is undefined."""
+    if isinstance(tree, str):
+        return evaluated(parse(str(point[tree])), {})
+    if isinstance(tree, Fraction):
+        return mpmath.mpf(tree.numerator) / tree.denominator
+    args = [arg if abs(arg) > 1e-300 else mpmath.mpf(0) for arg in (evaluated(own, point) for own in tree.args)]
+    if max(map(abs, args)) > 1e4 and tree.head in ("exp", "^"):
+        reject()
+    is_plain_power = tree.head == "^" and not symbols_in(tree.args[1]) and args[1] == int(args[1])
+    if tree.head == "^" and not (is_plain_power or args[0] > 0 or args[0] == 0 < args[1]):
+        raise ArithmeticError
+    result = (FUNCTIONS | {"sqrt": mpmath.sqrt})[tree.head](*args)
+    if not (isinstance(result, mpmath.mpf) and mpmath.isfinite(result)):
+        raise ArithmeticError
+    return result
+
+
+def is_true(either, point):
+    for left, comparison, right in either:
+        with suppress(ArithmeticError):
+            gap = evaluated(parse(f"({left}) - ({right})"), point)
+            sign = 0 if abs(gap) < 1e-300 else mpmath.sign(gap)
+            if sign in {"<": [-1], "<=": [-1, 0], ">=": [0, 1], "==": [0], "!=": [-1, 1]}[comparison]:
+                return True
+    return False
+
+
+def spelled(either):
+    return " or ".join(map(" ".join, either))
+
+
+@settings(max_examples=settings.default.max_examples * 2)
+@given(CLAIMS, CLAIMS, st.booleans())
+def test_verdicts_agree_with_values(first, second, is_a_pole):
+    """The second claim uses the first, which brings in terms that may be undefined where the second speaks."""
+    if is_a_pole:  # a true lemma that speaks only away from its term's poles
+        term = first[1][0][0]
+        first = [[(term, "==", term)]], [(f"Max({term}, 0, {term} + 1)", ">=", "0")]
+    texts = [{"assume": list(map(spelled, assume)), "show": spelled(show)} for assume, show in (first, second)]
+    try:
+        result = verify.prove(texts[0], texts[1] | {"uses": "claim-1"}, seconds=0.3)
+    except verify.InputError as error:
+        assume_of = first[0] if "claim-1" in str(error) else second[0]
+        if "contradict" not in str(error):
+            raise
+        assert not any(all(is_true(own, point) for own in assume_of) for point in GRID)
+        return
+    for (assumed, shown), claim in zip((first, second), result.claims, strict=True):
+        points = {"proved": GRID, "refuted": [{"x": 1, "y": 1} | (claim.counterexample or {})], "undecided": []}
+        for point in points[claim.verdict]:
+            fails = all(is_true(own, point) for own in assumed) and not is_true(shown, point)
+            assert fails == (claim.verdict == "refuted"), point
+    assert verify.check(result.certificate).reason is None

@@ -1,28 +1,29 @@
 """`verify prove`: gather the claims, and settle each in order."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from numbers import Real
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, cast
 
 from verify.api.answers import Certified
 from verify.api.options import Certificate, merged
+from verify.api.papers import papers
 from verify.api.results import Record
-from verify.base.errors import InputError, at, brief
+from verify.base.errors import InputError, brief
 from verify.base.files import Place, call
 from verify.base.options import Option
 from verify.base.progress import Progress, tell
 from verify.base.writing import will_write, write_bytes
-from verify.exact.settings import Settings, read_settings
-from verify.games.game import assumptions_in
-from verify.kernel.certificate import PROOF
-from verify.kernel.logic.claims import PROVED, TESTED, Claim
-from verify.kernel.logic.ledger import Ledger, claim_to_json
-from verify.kernel.logic.rows import stands, weak_link
-from verify.kernel.logic.statements import Statement
-from verify.search.prover import numbers, sources
-from verify.search.prover.search import Answers
-from verify.search.prover.settle import Contradiction, Evidence, settle
+from verify.exact.settings import read_settings
+from verify.games.options import assumptions_in
+from verify.kernel.certificate import mapping
+from verify.kernel.logic.claims import CORRECTED, PROVED, REFUTED, TESTED, Json
+from verify.kernel.logic.ledger import FORMAT, Ledger
+from verify.search.prover import sources
+from verify.search.prover.library import witness_of
+from verify.search.prover.run import settle_all
+from verify.views.claims import worded
 
 DEFAULT_SECONDS = 30
 
@@ -32,11 +33,16 @@ class Proofs(Certified):
 
     view = "proofs.answer"
 
-    def __init__(self, ledger: Ledger, shown: list[str], values: dict[str, str], witness: Any, require: str) -> None:
-        enough = (PROVED, require)
-        self.failing = [name for name in shown if not stands(name, {key: ledger.rows[key] for key in shown}, enough)]
-        super().__init__(ledger.answer(shown), self.failing, ledger.rows)
-        self._ledger, self._shown, self._values, self._witness = ledger, shown, values, witness
+    def __init__(self, ledger: Ledger, shown: list[str], evidence: Sequence[Json], require: str) -> None:
+        self._ledger, self._shown, self._evidence, self._rows = ledger, shown, evidence, worded(ledger)
+        self.failing = [name for name in shown if not self._stands(name, require)]
+        super().__init__({"claims": [self._rows[name] for name in shown]}, self.failing, self._rows)
+
+    def _stands(self, name: str, require: str) -> bool:
+        """Whether a claim's verdict is enough, or it is refuted and has a correction that stands."""
+        verdict, correction = self._rows[name]["verdict"], name + CORRECTED
+        is_corrected = verdict == REFUTED and correction in self._shown and self._stands(correction, require)
+        return verdict in (PROVED, require) or is_corrected
 
     def __bool__(self) -> bool:
         return not self.failing
@@ -45,17 +51,18 @@ class Proofs(Certified):
         found: Record = {claim.id: claim for claim in self.claims}[name]
         return found
 
-    def _certify(self) -> dict[str, Any]:
-        claims = [claim_to_json(statement.claim) for statement in self._ledger.statements.values()]
-        problem = {"claims": claims, "shown": self._shown, "values": self._values}
-        return {"format": dict(PROOF), "problem": problem, "claim": self.to_json(), "witness": self._witness}
+    def _certify(self) -> dict[str, object]:
+        problem, claim = self._ledger.problem(self._shown), self._ledger.answer(self._shown)
+        return deepcopy({"format": FORMAT, "problem": problem, "claim": claim}) | {
+            "witness": witness_of(self._evidence)
+        }
 
     def report(self, latex: bool = False) -> str:
         """A referee's report, in Markdown or LaTeX."""
         from verify.views.report import report
 
         claims = [self._ledger.statements[name].claim for name in self._shown]
-        return report(claims, self._ledger.rows, latex)
+        return report(claims, self._rows, papers().TITLES, latex)
 
     def save_report(self, path: Place) -> None:
         with call(self._files):
@@ -68,56 +75,19 @@ def _is_latex(path: Place) -> bool:
     return Path(path).suffix.lower() == ".tex"
 
 
-def _gather(
-    wanted: Sequence[Any], settings: Settings, assume: list[str], game: Any
-) -> tuple[list[Claim], set[str], set[str]]:
-    """The papers' claims that are wanted or used, then the user's own. With the ids wanted of each."""
-    own: list[Claim] = []
-    prefixes = [] if wanted else [""]
-    for source in wanted:
-        if sources.is_file(source):
-            own += sources.file_claims(source, settings, assume, game)
-        elif isinstance(source, str):
-            prefixes.append(source)
-        else:
-            data = {"id": f"claim-{len(own) + 1}", **source} if isinstance(source, Mapping) else source
-            with at(f"claim {len(own) + 1}"):
-                own.append(sources.own_claim(data, Path(), settings, assume, game))
-    if assume and not own:
-        raise InputError("--assume adds to the claims of a file; those of the papers keep their own assumptions")
-    needed = {name for claim in own for name in (*claim.uses, *claim.given)} - {claim.id for claim in own}
-    papers = sources.paper_claims(game) if prefixes or needed else []
-    shown = {name for prefix in prefixes for name in sources.matching([claim.id for claim in papers], prefix)}
-    needed |= shown
-    for claim in reversed(papers):
-        if claim.id in needed:
-            needed |= {*claim.uses, *claim.given}
-    claims = [claim for claim in papers if claim.id in needed] + own
-    if game is not None and not any(claim.matrix for claim in claims):
-        raise InputError("--game changes nothing here, since none of these claims is about a game")
-    return claims, shown, {claim.id for claim in own}
+def solve_chain(problem: Json) -> dict[str, Json]:
+    """For a paper's claim that a game refutes."""
+    from verify.api.stable import stable
 
-
-def _evidence(ledger: Ledger, statement: Statement, seconds: float, is_own: bool, answers: Answers) -> Evidence:
-    claim, used = statement.claim, ledger.used(statement)
-    if claim.procedure:
-        return {}
-    try:
-        evidence = settle(statement, None if weak_link(claim, ledger.rows) else used, seconds, answers, is_own)
-    except Contradiction as error:
-        if is_own:
-            raise
-        return {"open": str(error)}  # a step of a paper, on a matrix that it does not suit
-    if "steps" in evidence and statement.is_limit:
-        evidence |= numbers.threshold(statement, used, ledger.point)
-        if ledger.has_share(statement):
-            evidence |= numbers.share(statement, used, ledger.point)
-    return evidence
+    parameters = mapping(problem["parameters"], "parameters")
+    result = stable(problem["game"], problem["rule"], method="chain", resistances=True, with_=parameters)
+    document = cast(dict[str, dict[str, Json]], result.certificate)
+    return {"version": document["format"]["version"], "claim": document["claim"], "witness": document["witness"]}
 
 
 @call()
 def prove(
-    *claims: Any,
+    *claims: object,
     game: Annotated[object, Option("Run the same argument on another matrix.", "GAME")] = None,
     start: Annotated[
         object, Option("Give an N from which this start's outcome is proved.", "X1,X2,...", flag="--from")
@@ -128,14 +98,14 @@ def prove(
         str | Sequence[str] | None, Option("Add an assumption to each claim of a file.", "RELATION", list)
     ] = None,
     require: Annotated[str, Option("What exit 0 needs.", "proved|tested")] = TESTED,
-    seconds: Annotated[float, Option("The time for each claim.", kind=float)] = DEFAULT_SECONDS,
+    seconds: Annotated[float, Option("The processor time for each claim.", kind=float)] = DEFAULT_SECONDS,
     report: Annotated[Place | None, Option("Write a referee's report: .md or .tex.", "FILE")] = None,
     certificate: Certificate = None,
     progress: Progress = tell,
 ) -> Proofs:
     """Settle claims: ids or prefixes of ids in the papers' ledger, TOML files, or dicts with the keys of a claim.
 
-    With none, it settles the whole ledger. `seconds` is the time for each claim, after which it is undecided.
+    With none, it settles the whole ledger. A claim is undecided after `seconds` of processor time.
     """
     if require not in (PROVED, TESTED):
         raise InputError(f"--require takes proved or tested, not {brief(require)}")
@@ -147,22 +117,8 @@ def prove(
         _is_latex(report)
     settings = read_settings(merged(read_settings(set), with_))
     progress("Reading the claims")
-    gathered, chosen, own = _gather(wanted, settings, assumptions_in(assume), game)
-    values = dict(settings) | sources.start_values(start, gathered)
-    if values:  # the numbers belong to the parts of a theorem
-        chosen |= {name for claim in gathered if claim.apart and claim.id in chosen for name in claim.uses}
-    ledger, witness = Ledger(gathered, values), []
-    limits = [statement for statement in ledger.statements.values() if statement.is_limit]
-    settings.used |= {name for statement in limits for name in statement.symbols if name != statement.claim.for_large}
-    settings.used |= {statement.claim.for_large for statement in limits if statement.claim.floors}
-    settings.refuse_unused()
-    answers: Answers = {}
-    for done, statement in enumerate(ledger.statements.values()):
-        progress(f"{done} of {len(gathered)} claims settled; now {brief(statement.claim.id)}")
-        with at(f"claim {brief(statement.claim.id)}"):
-            witness.append(_evidence(ledger, statement, seconds, statement.claim.id in own, answers))
-        ledger.record(statement, witness[-1])
-    result = Proofs(ledger, [claim.id for claim in gathered if claim.id in chosen | own], values, witness, require)
+    ledger, shown, own = sources.gather(wanted, settings, assumptions_in(assume), game, start, papers().ledger)
+    result = Proofs(ledger, shown, settle_all(ledger, own, seconds, solve_chain, progress), require)
     if report:
         result.save_report(report)
     if certificate:

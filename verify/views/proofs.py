@@ -3,17 +3,15 @@
 import json
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 from rich.console import Group, RenderableType
 
-from verify.base.errors import brief
 from verify.kernel.logic.claims import CORRECTED, REFUTED
-from verify.kernel.logic.rows import Row, tally
+from verify.views.claims import WordedRow, tally
 from verify.views.layout import line, table
 
 
-def witness(row: Row) -> str:
+def witness(row: WordedRow) -> str:
     example = row["counterexample"]
     if not example:
         return "it fails as it stands"
@@ -22,7 +20,7 @@ def witness(row: Row) -> str:
     return f"it fails on {json.dumps({key: value for key, value in example.items() if value}, ensure_ascii=False)}"
 
 
-def findings(row: Row, rows: Mapping[str, Row]) -> list[str]:
+def findings(row: WordedRow, rows: Mapping[str, WordedRow]) -> list[str]:
     """What there is to say about a claim besides its verdict and scope."""
     correction = rows.get(row["id"] + CORRECTED)
     parts = [witness(row)] if row["verdict"] == REFUTED else []
@@ -32,7 +30,9 @@ def findings(row: Row, rows: Mapping[str, Row]) -> list[str]:
     return parts + ([f"the share is at least {float(Fraction(row['share'])):.6f}"] if row["share"] else [])
 
 
-def answer(result: dict[str, Any], failing: Sequence[str], known: Mapping[str, Row]) -> RenderableType:
+def answer(
+    result: Mapping[str, Sequence[WordedRow]], failing: Sequence[str], known: Mapping[str, WordedRow]
+) -> RenderableType:
     rows = result["claims"]
     if len(rows) == 1:
         headline = f"{rows[0]['id']} is {rows[0]['verdict']}."
@@ -41,7 +41,7 @@ def answer(result: dict[str, Any], failing: Sequence[str], known: Mapping[str, R
     causes = [name for name in failing if not (known[name]["reason"] or "").startswith("it rests on ")]
     if len(rows) > 1 and failing:
         headline += f" The first that does not stand is {(causes or failing)[0]}."
-    cells = ([row["id"], row["verdict"], brief(row["statement"], 150), brief(row["scope"], 150)] for row in rows)
+    cells = ([row["id"], row["verdict"], row["statement"], row["scope"]] for row in rows)
     remarks = [f"{row['id']}: {'; '.join(parts)}." for row in rows if (parts := findings(row, known))]
     return Group(
         line(headline, "bold red" if failing else "bold green"),

@@ -1,14 +1,12 @@
 """A referee's report, in Markdown or LaTeX. Whatever a claim says stays text in both."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
 from itertools import groupby
 
-import proofs
 from verify.base.errors import printable
 from verify.base.markup import latex_text, markdown_text
 from verify.kernel.logic.claims import CORRECTED, REFUTED, UNDECIDED, Claim
-from verify.kernel.logic.rows import Row, tally
+from verify.views.claims import WordedRow, tally
 from verify.views.proofs import findings, witness
 
 
@@ -59,16 +57,11 @@ class _Latex(_Markdown):
         return f"{{\\small\\begin{{longtable}}{{{columns}}}\n{head}\\endhead\n{''.join(body)}\\end{{longtable}}}}\n"
 
 
-def _paper(claim: Claim) -> str:
-    prefix = claim.id.partition("/")[0]
-    return prefix if prefix in proofs.PAPERS else ""
-
-
-def _words(style: _Markdown, claim: Claim, row: Row) -> str:
+def _words(style: _Markdown, claim: Claim, row: WordedRow) -> str:
     return " ".join(filter(None, [style.text(claim.says), "" if claim.procedure else style.code(row["statement"])]))
 
 
-def _error(style: _Markdown, claim: Claim, claims: Mapping[str, Claim], rows: Mapping[str, Row]) -> Iterator[str]:
+def _error(style: _Markdown, claim: Claim, claims: Mapping[str, Claim], rows: Mapping[str, WordedRow]) -> Iterator[str]:
     found = "; ".join(filter(None, [witness(rows[claim.id]), rows[claim.id]["reason"]]))
     yield f"{style.code(claim.id)}: {_words(style, claim, rows[claim.id])}"
     yield style.text(f"I{found[1:]}. {claim.note}".strip())
@@ -79,22 +72,27 @@ def _error(style: _Markdown, claim: Claim, claims: Mapping[str, Claim], rows: Ma
         yield style.text(f"It is used by {', '.join(resting)}.")
 
 
-def report(claims: Sequence[Claim], rows: Mapping[str, Row], latex: bool) -> str:
+def report(claims: Sequence[Claim], rows: Mapping[str, WordedRow], titles: Mapping[str, str], latex: bool) -> str:
+    """`titles` are those of the papers, by the prefix of their ids."""
     style, by_id = _Latex() if latex else _Markdown(), {claim.id: claim for claim in claims}
 
     def named(verdict: str) -> list[Claim]:
         return [claim for claim in claims if rows[claim.id]["verdict"] == verdict]
 
-    count = f"{len(claims)} claim{'s' * (len(claims) != 1)}: {tally([rows[claim.id] for claim in claims])}."
+    def paper_of(claim: Claim) -> str:
+        prefix = claim.id.partition("/")[0]
+        return prefix if prefix in titles else ""
+
+    count = f"{len(claims)} {'claim' if len(claims) == 1 else 'claims'}: {tally([rows[claim.id] for claim in claims])}."
     parts = [style.opening.format("Report on the claims"), f"{count} Written by {style.code('verify prove')}.\n"]
     remarks = [claim for claim in claims if claim.note and rows[claim.id]["verdict"] != REFUTED]
     for heading, items in {
         "Errors": [" ".join(_error(style, claim, by_id, rows)) for claim in named(REFUTED)],
-        "Open": [f"{style.code(c.id)}: {style.text(rows[c.id]['reason'])}." for c in named(UNDECIDED)],
+        "Open": [f"{style.code(c.id)}: {style.text(rows[c.id]['reason'] or '')}." for c in named(UNDECIDED)],
         "Remarks": [f"{style.code(claim.id)}: {style.text(claim.note)}" for claim in remarks],
     }.items():
         parts += [style.heading(heading), style.items(items)] if items else []
-    for paper, own in groupby(claims, _paper):
+    for paper, own in groupby(claims, paper_of):
         cells = []
         for claim in own:
             row = rows[claim.id]
@@ -102,6 +100,6 @@ def report(claims: Sequence[Claim], rows: Mapping[str, Row], latex: bool) -> str
             name, *uses = (name.removeprefix(f"{paper}/") for name in [claim.id, *row["uses"]])
             scope, rests = style.text(row["scope"] + more), style.text(", ".join(uses))
             cells.append([style.code(name), row["verdict"], _words(style, claim, row), scope, rests])
-        title = f"{import_module(proofs.PAPERS[paper]).TITLE} ({paper}/)" if paper else "Claims"
+        title = f"{titles[paper]} ({paper}/)" if paper else "Claims"
         parts += [style.heading(title), style.table(["Claim", "Verdict", "Statement", "Scope", "Rests on"], cells)]
     return "\n".join(parts) + style.closing

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 
-from proofs.pradelski_young.processes.notation import Process
+from proofs.pradelski_young.predicates import CONJECTURES, lemmas_and_theorem
 from proofs.pradelski_young.processes.ordinal import Ordinal, holds_always, order_types
 from verify.api.falsify import falsify
 from verify.games.arrays import spell_shape
 from verify.kernel.logic.claims import PROVED, REFUTED, TESTED, UNDECIDED, Finding
-from verify.search.conjectures.claims import Conjecture
 from verify.search.conjectures.family import Shape
 
 
-def by_search(conjecture: Conjecture, shapes: str | None, examples: int) -> Finding:
-    result = falsify(conjecture, shapes, examples=examples)
+def by_search(name: str, shapes: str | None, examples: int) -> Finding:
+    result = falsify(CONJECTURES[name], shapes, examples=examples)
     if result.game is None:
         return Finding(TESTED, result.scope, result.examples)
     payoffs = {"payoffs": result.game.to_json()["payoffs"]}
@@ -21,7 +20,7 @@ def by_search(conjecture: Conjecture, shapes: str | None, examples: int) -> Find
     )
 
 
-def by_order_types(statement: Callable[[Process], object], shape: Shape) -> Finding:
+def by_order_types(shape: Shape, statement: Callable[..., object] = lemmas_and_theorem) -> Finding:
     """A comparison that stays open refutes nothing, since the unknowns have more freedom than F and G."""
     scope = f"every interdependent {spell_shape(shape)} game, and all strictly decreasing F_i and G_i that meet (27)"
     solved = covered = 0

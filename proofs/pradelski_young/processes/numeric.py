@@ -1,63 +1,79 @@
 """The process on one game with given F and G, as `verify stable --method chain` finds it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from itertools import product
+from typing import TypedDict, cast
 
-from proofs.pradelski_young.processes.notation import D, Process
-from verify.api.stable import stable
-from verify.base.progress import quiet
+import verify
+from proofs.pradelski_young.processes.notation import D, Learning
 from verify.exact.expressions import evaluate, parse
 from verify.exact.rationals import read_fraction
-from verify.exact.settings import Settings
 from verify.games import incentives
-from verify.games.game import Game
-from verify.kernel.rules.agents import State
+from verify.games.normal_form import NormalForm
+from verify.kernel.logic.claims import Solve
+from verify.kernel.rules.agents import Agent, State
 from verify.kernel.rules.trial_and_error import TrialAndError
-from verify.search.graphs.backend import Backend
-from verify.search.stability.chain import build_chain
-from verify.search.stability.tables import Tabulation
+
+# F and G, each as one text or as one for each player.
+Functions = Mapping[str, str | Sequence[str]]
 
 
-class Numeric(Process):
-    """`functions` are the keywords F and G of `verify.stable`. Each quantity is computed when it is first asked for."""
+class _Class(TypedDict):
+    name: str
+    profile: list[int] | None
+    potential: str | None
+    stable: bool
 
-    def __init__(self, game: Game, functions: Mapping[str, Any]) -> None:
+
+class _Answer(TypedDict):
+    classes: list[_Class]
+    resistances: list[dict[str, str]]
+
+
+class Numeric(Learning[Fraction]):
+    """Each quantity is computed when it is first asked for. With `solve`, the chain's come from a certificate."""
+
+    stable: list[int | None]  # None for one of `others`
+
+    def __init__(self, game: NormalForm, functions: Functions, solve: Solve | None = None) -> None:
         super().__init__(game)
-        self.functions = functions
-        self.W, self.S = incentives.welfare(game.tables), incentives.instability(self.S_i)
-        self._values: dict[tuple[str, int, Fraction], Fraction] = {}
+        self.functions, self._solve = functions, solve
+        self._texts = {name: [own] * self.n if isinstance(own, str) else list(own) for name, own in functions.items()}
+        self.W, self.S = incentives.welfare(self.u), incentives.instability(self.S_i)
+        self._values: dict[tuple[str, int, Fraction | int], Fraction] = {}
 
-    def __getattr__(self, name: str) -> Any:
+    def _answer(self, resistances: bool) -> object:
+        if self._solve:
+            return self._solve({"game": self.game.to_json(), "rule": TrialAndError.name, "parameters": self._texts})
+        return verify.stable(self.game, method="chain", resistances=resistances, with_=self.functions).to_json()
+
+    def __getattr__(self, name: str) -> object:
         if name not in ("others", "r", "rho", "stable"):
             raise AttributeError(name)
-        answer = stable(self.game, method="chain", resistances=name == "r", **self.functions).to_json()
+        answer = cast(_Answer, self._answer(name == "r"))
         rows = answer["classes"]
         known = {row["name"]: self.game.position([a - 1 for a in row["profile"]]) for row in rows if row["profile"]}
         known |= {"D": D}
         self.others = [row["name"] for row in rows if row["name"] not in known]
-        self.stable = [known.get(row["name"]) for row in rows if row["stable"]]  # None for one of `others`
-        self.rho = {
-            known[row["name"]]: row["potential"] and read_fraction(row["potential"])
-            for row in rows
-            if row["name"] in known
-        }
-        if name == "r":
+        self.stable = [known.get(row["name"]) for row in rows if row["stable"]]
+        potentials = {known[row["name"]]: row["potential"] for row in rows if row["name"] in known}
+        self.rho = {z: cast(Fraction, text and read_fraction(text)) for z, text in potentials.items()}
+        if "resistances" in answer:
             edges = [row for row in answer["resistances"] if row["from"] in known and row["to"] in known]
             self.r = {(known[row["from"]], known[row["to"]]): read_fraction(row["resistance"]) for row in edges}
-        return getattr(self, name)
+        return vars(self)[name]
 
-    def _value(self, name: str, variable: str, player: int, argument: Fraction) -> Fraction:
+    def _value(self, name: str, variable: str, player: int, argument: Fraction | int) -> Fraction:
         if (key := (name, player, argument)) not in self._values:
-            text = self.functions[name] if isinstance(self.functions[name], str) else self.functions[name][player]
-            self._values[key] = evaluate(parse(text), {variable: Fraction(argument)})
+            self._values[key] = evaluate(parse(self._texts[name][player]), {variable: Fraction(argument)})
         return self._values[key]
 
-    def F(self, player: int, u: Any) -> Fraction:
+    def F(self, player: int, u: Fraction | int) -> Fraction:
         return self._value("F", "u", player, u)
 
-    def G(self, player: int, gain: Any) -> Fraction:
+    def G(self, player: int, gain: Fraction | int) -> Fraction:
         return self._value("G", "du", player, gain)
 
     def least(self, exponents: Iterable[Fraction]) -> Fraction:
@@ -73,11 +89,28 @@ class Numeric(Process):
 
     @cached_property
     def rule(self) -> TrialAndError:
-        return TrialAndError(self.game, TrialAndError.read(self.game, self.functions, Settings()))
+        return TrialAndError(self.game, self._texts)
 
     def states(self) -> list[State]:
-        tabulation = Tabulation(self.rule)
-        return list(map(tabulation.state, build_chain(tabulation, Backend(), quiet)[1]))
+        """Those that the process can reach."""
+        rule, tables = self.rule, self.game.scaled[0]
+
+        @cache
+        def next_ones(player: int, agent: Agent, z: int) -> list[Agent]:
+            return [own for _, own in rule.update(player, agent, self.game.profiles[z][player], tables[player][z])]
+
+        @cache
+        def actions(player: int, agent: Agent) -> list[int]:
+            return [action * self.game.strides[player] for _, action in rule.play(player, agent)]
+
+        found = list(rule.starts)
+        seen = set(found)
+        for state in found:
+            for z in map(sum, product(*map(actions, self.players, state))):
+                new = [own for own in product(*(next_ones(i, state[i], z) for i in self.players)) if own not in seen]
+                seen.update(new)
+                found += new
+        return found
 
     def undisturbed(self, state: State) -> State:
         """The next state when everyone plays their benchmark, which leaves nothing to chance."""

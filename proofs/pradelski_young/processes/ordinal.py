@@ -11,7 +11,7 @@ from itertools import chain, product
 from typing import Any
 
 from proofs.pradelski_young.processes.forms import Form, Least, Unknowns, Unproved
-from proofs.pradelski_young.processes.notation import D, Process
+from proofs.pradelski_young.processes.notation import D, Learning
 from verify.base.progress import quiet
 from verify.games.game import Game
 from verify.games.interdependence import isolated_group
@@ -47,7 +47,7 @@ def _trees(classes: tuple[int, ...], root: int) -> list[list[tuple[int, int]]]:
     return trees
 
 
-class Ordinal(Process):
+class Ordinal(Learning[Any]):
     """`ranks` are each player's payoffs as ranks. `bounds` are those of F and G, in units of 1/2n."""
 
     def __init__(self, shape: Shape, ranks: Sequence[Sequence[int]], bounds: tuple[int, int] | None = None) -> None:
@@ -127,7 +127,7 @@ def order_types(shape: Shape) -> Iterator[tuple[list[tuple[int, ...]], int]]:
             yield ranks, count
 
 
-def holds_always(statement: Callable[[Process], object], process: Ordinal) -> bool:
+def holds_always(statement: Callable[[Learning[Any]], object], process: Ordinal) -> bool:
     try:
         return statement(process) is True
     except Unproved:

@@ -1,14 +1,71 @@
 """Certificates of `verify prove`."""
 
-from typing import cast
+from functools import cache
 
 from verify.api.checking import Words
+from verify.api.papers import papers
 from verify.base.errors import require
-from verify.checker.proof import check_proof
-from verify.kernel.certificate import Certificate
+from verify.checker.proof import Checked, check_proof
+from verify.exact import smt
+from verify.kernel.certificate import Certificate, digest, fields, mapping, typed
+from verify.kernel.logic.claims import UNDECIDED, Claim, Json
+from verify.kernel.logic.ledger import FORMAT
+from verify.views.claims import restated, verdicts
+
+
+@cache
+def _claims_of(paper: str) -> dict[str, Claim]:
+    return {claim.id: claim for claim in papers().claims_of(paper)} if paper in papers().TITLES else {}
+
+
+def _lookup(name: str) -> Claim | None:
+    return _claims_of(name.partition("/")[0]).get(name)
+
+
+def _trusted(checked: Checked) -> list[str]:
+    rows, statements = checked.ledger.rows, checked.ledger.statements
+    ran = [name for name in rows if statements[name].claim.procedure and rows[name]["verdict"] != UNDECIDED]
+    tested = [name for name in ran if rows[name]["counterexample"] is not None]
+    trusted = ["the rules of inference in docs/trust.md (kernel/logic)", "python-flint"]
+    if any(statement.claim.dynamic for statement in statements.values()):
+        trusted.append("the dynamics in kernel/dynamics/fields")
+    if both := checked.solved and checked.seconded:
+        trusted.append(f"either of z3 {smt.version('z3')} and cvc5, which agree on {both:,} lemmas")
+    if alone := checked.solved - (checked.seconded or 0):
+        why = "since cvc5 is not installed" if checked.seconded is None else "where cvc5 gave no answer in time"
+        trusted.append(f"z3 {smt.version('z3')} alone on {alone:,} lemmas, {why}")
+    if tested:
+        trusted.append("the tests in proofs/ of the claims that a game refutes")
+    if len(ran) > len(tested):
+        trusted.append("the author's word on what procedures found, since none is run again")
+    return trusted
 
 
 def confirm(certificate: Certificate) -> Words:
-    name, version, *parts = certificate
-    require(version == 1, f"this release does not read version {version} of {name}")
-    return cast(Words, check_proof(*parts))
+    name, version, problem, claim, witness = certificate
+    require(version in (1, FORMAT["version"]), f"this release does not read version {version} of {name}")
+    if version == 1:
+        from verify.api.prove import solve_chain
+        from verify.search.migration.prove import migrated
+
+        problem, claim, witness = migrated(problem, claim, witness, _lookup, solve_chain)
+    of_chains: list[str] = []
+
+    def confirm_chain(question: Json, chain: object) -> Json:
+        from verify.api.checking import stable
+
+        own, answer, evidence = fields(chain, "the chain", "version", "claim", "witness")
+        require(mapping(answer, "the chain's claim").get("method") == "chain", "the chain was not built")
+        stored = Certificate("eqverify/stable", typed(own, int, "version"), question, answer, evidence)
+        of_chains.extend(stable.checked(stored, None).trusted)
+        return mapping(answer, "the chain's claim")
+
+    checked = check_proof(problem, claim, witness, _lookup, confirm_chain)
+    ledger, rows = checked.ledger, [checked.ledger.rows[name] for name in checked.shown]
+    words = restated(ledger, checked.shown, checked.genuine, papers().TITLES)
+    return {
+        "problem": f"{words} The problem's fingerprint is {digest(ledger.problem(checked.shown))}.",
+        "claim": verdicts(rows),
+        "claims": [{"id": row["id"], "verdict": row["verdict"], "certified": row["certified"]} for row in rows],
+        "trusted": list(dict.fromkeys([*_trusted(checked), *of_chains])),
+    }

@@ -15,21 +15,6 @@ from verify.kernel.dynamics.scalars import N, Row, S
 STRAIGHTFORWARD, COMBINATION, TWO_SUBPOPULATIONS = 0, 1, 2
 
 
-class Dynamic(NamedTuple):
-    form: int
-    weight: int | str  # on the replicator protocol: a constant, or the name of the parameter
-
-
-DYNAMICS = {
-    "best-response": Dynamic(STRAIGHTFORWARD, 0),  # (1)
-    "imitate-best": Dynamic(STRAIGHTFORWARD, 0),  # (2)
-    "replicator": Dynamic(STRAIGHTFORWARD, 1),  # (3)
-    "combination": Dynamic(COMBINATION, "p"),  # (4)
-    "straightforward": Dynamic(STRAIGHTFORWARD, "p"),  # the unnumbered one after (5)
-    "two-subpopulations": Dynamic(TWO_SUBPOPULATIONS, "rho"),  # (8) and (9)
-}
-
-
 class System(NamedTuple, Generic[S]):
     """A dynamic on a game in which `size` of the `rows` actions are present, and those come first.
 

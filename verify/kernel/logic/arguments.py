@@ -1,6 +1,6 @@
 """What proves each kind of claim, what refutes it, and what numbers follow from it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -8,7 +8,7 @@ from functools import lru_cache
 from verify.exact.balls import precision
 from verify.kernel.logic import paths
 from verify.kernel.logic.eventually import lasts_at, show_eventually
-from verify.kernel.logic.motion import derivative
+from verify.kernel.logic.flows import derivative
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.tails import Tails
@@ -24,6 +24,7 @@ from verify.kernel.logic.terms import (
     read_term,
     replaced,
     symbol,
+    whole_number,
     with_domain,
 )
 from verify.kernel.logic.values import Range, Ranges, holds, true_at
@@ -37,17 +38,30 @@ def limit_goals(statement: Statement, used: Sequence[Statement]) -> list[Term]:
         return statement.goals
     for other in used:
         if other.claim.tends_to == statement.claim.basin_of and statement.shares_paths_with(other):
-            return replaced(other.hypotheses, {other.start[x]: statement.start[x] for x in statement.motion.states})
+            return replaced(other.hypotheses, {other.start[x]: statement.start[x] for x in statement.flow.states})
     raise Open(f"no claim used says that these paths tend to action {statement.claim.basin_of}")
 
 
 def _show_apart(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
     """Shares that tend to 1 leave no room for another basin of the same dynamic."""
-    games = {(tuple(map(tuple, other.claim.matrix)), other.claim.for_large) for other in used}
-    if len(used) < 2 or len(games) > 1 or len({other.claim.basin_of for other in used} - {0}) < len(used):
-        raise Open("the claims used must give the basins of different actions in one game")
+    games = {own.flow.matrix for own in [statement, *used] if own.claim.matrix}
+    actions, sizes = {other.claim.basin_of for other in used} - {0}, {other.large for other in used}
+    if len(used) < 2 or len(actions) < len(used) or len(games) > 1 or len(sizes) > 1:
+        raise Open("the claims used must give the basins of different actions in one game, which is this claim's")
+    if statement.claim.dynamic and not all(map(statement.shares_paths_with, used)):
+        raise Open("the claims used are about other dynamics than this one")
     for other in used:
         reasoner.need(statement.hypotheses, other.assumed, f"to use {other.claim.id}: ")
+
+
+def _show_relations(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
+    known = list(statement.hypotheses)
+    for other in used:
+        if other.kind == "show" and not other.claim.for_large:
+            known += reasoner.lemma(known, other)
+    for goal in [*statement.steps, *statement.goals]:
+        reasoner.need(known, [goal])
+        known += with_domain([goal])
 
 
 def _show_invariant(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
@@ -62,28 +76,29 @@ def _show_invariant(reasoner: Reasoner, statement: Statement, used: Sequence[Sta
         raise
 
 
+_RULES: dict[str, Callable[[Reasoner, Statement, Sequence[Statement]], None]] = {
+    "show": _show_relations,
+    "invariant": _show_invariant,
+    "along": lambda reasoner, statement, used: paths.show_along(reasoner, statement, used, statement.goals),
+    "reaches": paths.show_reaches,
+    "tends_to": paths.show_tends_to,
+    "apart": _show_apart,
+}
+
+
 def argue(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
     """Derive the statement from the statements used, or raise Open."""
     if statement.is_limit:
-        show_eventually(reasoner, statement, used, [*statement.steps, *limit_goals(statement, used)])
-    elif statement.kind == "show":
-        known = list(statement.hypotheses)
-        for other in used:
-            if other.kind == "show" and not other.claim.for_large:
-                known += reasoner.lemma(known, other)
-        for goal in [*statement.steps, *statement.goals]:
-            reasoner.need(known, [goal])
-            known += with_domain([goal])
-    elif statement.kind == "along":
-        paths.show_along(reasoner, statement, used, statement.goals)
+        goals = [*statement.obligations, *statement.steps, *limit_goals(statement, used)]
+        show_eventually(reasoner, statement, used, goals)
     else:
-        rules = {"invariant": _show_invariant, "reaches": paths.show_reaches, "tends_to": paths.show_tends_to}
-        rules.get(statement.kind, _show_apart)(reasoner, statement, used)
+        reasoner.need(statement.hypotheses, statement.obligations, "the scale must be positive: ")
+        _RULES[statement.kind](reasoner, statement, used)
 
 
 def _exits(statement: Statement) -> Iterator[list[Term]]:
     """Conditions on a state under which a path through it breaks the claim."""
-    motion, region = statement.motion, paths.sides(statement.goals)
+    flow, region = statement.flow, paths.sides(statement.goals)
 
     def strictly(formulas: Sequence[Term]) -> list[Term]:
         fixed = [formula for formula in conjuncts(formulas) if not formula.symbols & statement.moving]
@@ -100,20 +115,20 @@ def _exits(statement: Statement) -> Iterator[list[Term]]:
         if is_open:  # the state is not in the region, but the states just before it are
             others = [other for other in conjuncts([*statement.assumed, *region]) if other is not side]
             known = [*statement.setting, *domain(others, statement.moving), *strictly(others)]
-        known = [*known, *smooth, *motion.distinct, *during, compare(margin, "==")]
-        falls = [compare(derivative(margin, {**mode.velocity, **statement.clocks}), "<") for mode in motion.modes]
-        if motion.is_smooth:
+        known = [*known, *smooth, *flow.distinct, *during, compare(margin, "==")]
+        falls = [compare(derivative(margin, {**regime.velocity, **statement.clocks}), "<") for regime in flow.regimes]
+        if flow.is_smooth:
             yield [*known, *falls]
             continue
-        for mode, outwards in zip(motion.modes, falls, strict=True):
-            # The mode applies alone just before, or just after. An imitative dynamic may rest at a tie instead.
-            leads = [lead.args[0] for lead in mode.conditions]
-            turns = [compare(derivative(lead, mode.velocity), "<" if is_open else ">") for lead in leads]
-            ties = turns if is_open or motion.dynamic == "best-response" else [FALSE] * len(leads)
+        for regime, outwards in zip(flow.regimes, falls, strict=True):
+            # The regime applies alone just before, or just after. An imitative dynamic may rest at a tie instead.
+            leads = [lead.args[0] for lead in regime.conditions]
+            turns = [compare(derivative(lead, regime.velocity), "<" if is_open else ">") for lead in leads]
+            ties = turns if is_open or not flow.dynamic.imitates else [FALSE] * len(leads)
             alone = [apply("or", compare(lead, ">"), turn) for lead, turn in zip(leads, ties, strict=True)]
-            yield [*known, *mode.conditions, *alone, outwards]
-        pairs = zip(motion.modes, falls, strict=True)
-        yield [*known, *(apply("or", *map(negated, mode.conditions), outwards) for mode, outwards in pairs)]
+            yield [*known, *regime.conditions, *alone, outwards]
+        pairs = zip(flow.regimes, falls, strict=True)
+        yield [*known, *(apply("or", *map(negated, regime.conditions), outwards) for regime, outwards in pairs)]
 
 
 @lru_cache(maxsize=4)
@@ -128,7 +143,7 @@ def failures(statement: Statement) -> list[list[Term]]:
         found += [[*known, negated(goal)] for goal in at_once if goal not in domain(statement.goals)]
         with suppress(Open):
             found.extend(_exits(statement))
-    return [with_domain(statement.at_start(formulas)) for formulas in found]
+    return [with_domain(statement.at_start([*statement.obligations, *formulas])) for formulas in found]
 
 
 def is_real(point: Point) -> bool:
@@ -144,20 +159,19 @@ def written(statement: Statement, point: Point) -> dict[str, str]:
 def refutes(statement: Statement, values: Mapping[str, str]) -> bool:
     starts = statement.start if statement.is_about_states else {}
     point = {starts.get(name, name): value for name, value in read_point(values).items()}
-    whole = all(
-        value.head == "number" and value.label.denominator == 1
-        for name, value in point.items()
-        if name.label in statement.claim.integers
-    )
     large = statement.claim.for_large
     is_complete = {name.label for name in point} == statement.symbols - {large} and len(point) == len(values)
-    return (
-        whole and is_complete and is_real(point) and any(lasts_at(case, large, point) for case in failures(statement))
-    )
+    if not (is_complete and is_real(point)):
+        return False
+    absent = {name for name in map(symbol, statement.claim.integers) if name.label not in statement.symbols}
+    exempt = {statement.large, *absent.difference(statement.start)}
+    whole = replaced([term for term in statement.integers if term not in exempt], point)
+    return None not in map(whole_number, whole) and any(lasts_at(case, large, point) for case in failures(statement))
 
 
 def _goals_at(statement: Statement, used: Sequence[Statement], point: Point) -> list[Term]:
-    return conjuncts(replaced(with_domain([*statement.hypotheses, *limit_goals(statement, used)]), point))
+    goals = [*statement.hypotheses, *statement.obligations, *limit_goals(statement, used)]
+    return conjuncts(replaced(with_domain(goals), point))
 
 
 def holds_from(reasoner: Reasoner, statement: Statement, used: Sequence[Statement], point: Point, least: Term) -> bool:
@@ -179,10 +193,10 @@ def least_share(
     statement: Statement, used: Sequence[Statement], point: Point, floors: Sequence[Fraction]
 ) -> Fraction | None:
     """The share of the starts whose shares exceed `floors`, if all those meet the conditions for the basin."""
-    starts, room = [statement.start[share] for share in statement.motion.shares], 1 - sum(floors)
+    starts, room = [statement.start[share] for share in statement.flow.shares], 1 - sum(floors)
     if len(floors) != len(starts) or room <= 0 or min(floors) <= 0:
         return None
-    inside = statement.at_start(statement.motion.space)
+    inside = statement.at_start(statement.flow.space)
     goals = _goals_at(statement, used, {name: value for name, value in point.items() if name not in starts})
     with suppress(Open), precision(256):
         box = Ranges(

@@ -2,21 +2,29 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from fractions import Fraction
 
 PROVED, TESTED, REFUTED, UNDECIDED = "proved", "tested", "refuted", "undecided"
 CORRECTED = "-corrected"
 
 
+Json = Mapping[str, object]
+# From the `problem` of a certificate of `stable` to its `claim`, by the whole chain and with the resistances.
+Solve = Callable[[Json], Json]
+
+
 @dataclass(frozen=True)
 class Finding:
-    """What a procedure found. It must find the same on every run, since `verify check` runs it again."""
+    """What is known of a claim by itself, before the verdicts of those that it rests on are counted."""
 
     verdict: str
-    scope: str
+    scope: str = ""  # of a procedure, in words
     count: int | None = None
-    counterexample: Mapping[str, Any] | None = None  # as JSON, such as a game
+    counterexample: Json | None = None
     reason: str | None = None
+    is_certified: bool = False
+    threshold: str | None = None
+    floors: Sequence[Fraction] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,17 +43,17 @@ class Claim:
     tends_to: int = 0  # every path tends to the state in which all play this action
     basin_of: int = 0  # the share of this action's basin tends to 1
     apart: bool = False  # the basins of the claims used have vanishing overlap
-    procedure: Callable[[], Finding] | None = None
+    procedure: Callable[[], Finding] | None = None  # a paper's own search, which no certificate confirms
 
     # Where it is claimed
     assume: Sequence[str] = ()
     define: Mapping[str, str] = field(default_factory=dict)  # abbreviations, each in terms of earlier ones
-    integers: Sequence[str] = ()  # symbols that a counterexample must give whole values
+    integers: Sequence[str] = ()  # names that a counterexample must give whole values
     for_large: str = ""
     matrix: Sequence[Sequence[str]] = ()
     dynamic: str = ""
     scale: str = ""  # the dynamic sees the payoffs times this
-    best: int = 0  # this action is a best response, and dx1, dx2, ... are the velocities towards it
+    best: int = 0  # this action is a best response, and dx1, dx2, ... are the velocities towards it alone
     since: str = "0"  # a path starts at x1_0, x2_0, ...
     during: Sequence[str] = ()
     integrals: Mapping[str, str] = field(default_factory=dict)  # names for integrals from the start to time t
@@ -59,6 +67,9 @@ class Claim:
     rate: str = ""  # a positive constant that bounds the progress of `reaches` and `tends_to`
     falls: int = 0  # for `reaches`, the action whose share falls at `rate`
     floors: Sequence[str] = ()  # for `basin_of`, shares above which a start should meet the conditions
+
+    is_exhaustive: bool = False  # whether the procedure can prove, and not only test
+    refuted_by: Callable[[Json, Solve], bool] | None = None  # tests a counterexample that the procedure found
 
     def __post_init__(self) -> None:
         for name in LISTS:

@@ -6,7 +6,7 @@ from verify.base.errors import brief
 from verify.kernel.logic.growth import Growth
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
-from verify.kernel.logic.terms import FALSE, Open, Term, compare, conjuncts, replaced, with_domain
+from verify.kernel.logic.terms import FALSE, Open, Term, compare, conjuncts, domain, replaced, with_domain
 from verify.kernel.logic.values import exact_sign, holds, true_at
 
 MAX_SPLITS = 12
@@ -37,6 +37,7 @@ def _by_cases(reasoner: Reasoner, large: str, case: list[Term], given: list[Term
     except _Depends as depends:
         if splits == MAX_SPLITS or not depends.term.symbols:
             raise Open(f"could not tell the sign of {brief(depends.term, 100)}", case) from None
+        reasoner.need(case, domain([depends.term]))  # or it might have none of the three signs
         for comparison in _SIGNS.values():
             narrower = [*case, compare(depends.term, comparison)]
             if not reasoner.shows(narrower, FALSE):

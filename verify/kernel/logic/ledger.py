@@ -1,34 +1,48 @@
-"""A list of claims read in order, and the answer that their evidence gives."""
+"""A list of claims read in order, and the verdicts that follow from what is found of each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, fields
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import TypedDict
 
-from verify.base.errors import InputError, at, brief
+from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.rationals import spell
 from verify.kernel.logic.arguments import is_real, least_share, read_point
-from verify.kernel.logic.claims import LISTS, PROVED, REFUTED, UNDECIDED, Claim, Finding
-from verify.kernel.logic.rows import Row, row
+from verify.kernel.logic.claims import LISTS, PROVED, REFUTED, TESTED, UNDECIDED, Claim, Finding, Json
 from verify.kernel.logic.statements import Statement
 
+FORMAT = {"name": "eqverify/prove", "version": 2}
 MAX_CLAIMS = 2000
+REMARKS = ("says", "note")
 _DEFAULTS = {
-    own.name: own.default_factory() if own.default_factory is not MISSING else own.default for own in fields(Claim)
+    key: value for key, value in vars(Claim(id="")).items() if key not in ("procedure", "is_exhaustive", "refuted_by")
 }
-KEYS = [name for name in _DEFAULTS if name != "procedure"]
 
 
-def _are_texts(items: Any) -> bool:
+class Row(TypedDict):
+    """A claim's verdict. It is `certified` if it is proved or refuted, and rests on no procedure's word."""
+
+    id: str
+    verdict: str
+    certified: bool
+    uses: list[str]
+    counterexample: Json | None
+    given: list[str]
+    count: int | None
+    threshold: str | None
+    share: str | None
+
+
+def _are_texts(items: object) -> bool:
     return isinstance(items, list | tuple) and all(isinstance(item, str) for item in items)
 
 
-def claim_from(data: Mapping[str, Any]) -> Claim:
+def claim_from(data: Json) -> Claim:
     """A claim from the keys of a file, whose types are checked."""
     for key, value in data.items():
-        if key not in KEYS:
+        if key not in _DEFAULTS:
             raise InputError(f"unknown key {brief(key)!r}; docs/claims.md lists the keys of a claim")
-        default = "" if key == "id" else _DEFAULTS[key]
+        default = _DEFAULTS[key]
         if key == "matrix":
             fits, wanted = isinstance(value, list) and all(map(_are_texts, value)), "a list of rows of texts"
         elif key in LISTS:
@@ -40,29 +54,30 @@ def claim_from(data: Mapping[str, Any]) -> Claim:
             wanted = {str: "a text in quotes", int: "a whole number", bool: "true or false"}[type(default)]
         if not fits:
             raise InputError(f"{key} must be {wanted}, not {brief(repr(value))}")
-    if not data.get("id", "").strip():
+    claim = replace(Claim(id=""), **data)  # type: ignore[arg-type]
+    if not claim.id.strip():
         raise InputError("the claim has no id")
-    return Claim(**data)
+    return claim
 
 
-def claim_to_json(claim: Claim) -> dict[str, Any]:
-    """Without the remarks, which nothing checks. A procedure is known by its id."""
-    if claim.procedure:
-        return {"id": claim.id, "procedure": True}
-    data = {key: getattr(claim, key) for key in KEYS if key not in ("says", "note")}
+def claim_to_json(claim: Claim) -> dict[str, object]:
+    """Without the remarks, which nothing checks, and without defaults. A procedure is known by its id."""
+    data = {key: getattr(claim, key) for key in _DEFAULTS if key not in REMARKS}
     data |= {key: list(data[key]) for key in LISTS} | {"matrix": list(map(list, claim.matrix))}
-    return {key: value for key, value in data.items() if value and value != _DEFAULTS[key]}
+    data = {key: value for key, value in data.items() if value != _DEFAULTS[key] and (value or key == "since")}
+    return data | {"procedure": True} if claim.procedure else data
 
 
 class Ledger:
     def __init__(self, claims: Sequence[Claim], values: Mapping[str, str]) -> None:
         """`values` are those at which thresholds and shares are given."""
         if len(claims) > MAX_CLAIMS:
-            raise InputError(f"there are {len(claims):,} claims, and the limit is {MAX_CLAIMS:,}")
-        self.point = read_point(values)
+            raise LimitError(f"there are {len(claims):,} claims, and the limit is {MAX_CLAIMS:,}")
+        self.values, self.point = dict(values), read_point(values)
         if not is_real(self.point):
             raise InputError("a value is not a real number")
         self.statements: dict[str, Statement] = {}
+        self.findings: dict[str, Finding] = {}
         self.rows: dict[str, Row] = {}
         for claim in claims:
             with at(f"claim {brief(claim.id)}"):
@@ -80,22 +95,40 @@ class Ledger:
         given = {term.label for term in [*self.point, *statement.start.values()]}
         return bool(statement.claim.basin_of) and statement.symbols <= given
 
-    def record(self, statement: Statement, evidence: Mapping[str, Any]) -> None:
-        """Add the claim's row. The evidence has been found or checked, and a procedure is run here."""
-        claim, used = statement.claim, self.used(statement)
-        if claim.procedure:
-            finding = claim.procedure()
-        elif "counterexample" in evidence:
-            finding = Finding(REFUTED, "", counterexample=evidence["counterexample"])
-        else:
-            finding = Finding(PROVED if "steps" in evidence else UNDECIDED, "", reason=evidence.get("open"))
-        own = self.rows[claim.id] = row(claim, [other.claim for other in used], finding, self.rows)
-        if own["verdict"] == PROVED and "threshold" in evidence:
-            own["threshold"] = evidence["threshold"]["least"]
-        if own["verdict"] == PROVED and self.has_share(statement):
-            floors = list(map(Fraction, evidence.get("floors", ())))
-            share = least_share(statement, used, self.point, floors) or 0
-            own["share"] = spell(Fraction(share * 10**6 // 1, 10**6))
+    def weak_link(self, claim: Claim) -> str | None:
+        """A claim that this one rests on, and that does not stand."""
+        fallen = (name for name in (*claim.uses, *claim.given) if self.rows[name]["verdict"] in (REFUTED, UNDECIDED))
+        return next(fallen, None)
 
-    def answer(self, shown: Sequence[str]) -> dict[str, Any]:
-        return {"claims": [self.rows[name] for name in shown]}
+    def record(self, statement: Statement, finding: Finding) -> None:
+        """Add the claim's row. A claim is no surer than those that it rests on."""
+        claim, verdict, share = statement.claim, finding.verdict, None
+        stands_alone = verdict == REFUTED and not claim.procedure
+        supports = [] if stands_alone else [self.rows[name] for name in (*claim.uses, *claim.given)]
+        if not stands_alone and self.weak_link(claim):
+            verdict = UNDECIDED
+        elif verdict == PROVED and any(self.rows[name]["verdict"] == TESTED for name in claim.uses):
+            verdict = TESTED
+        if verdict == PROVED and self.has_share(statement):
+            least = least_share(statement, self.used(statement), self.point, finding.floors) or 0
+            share = spell(Fraction(least * 10**6 // 1, 10**6))
+        is_certified = finding.is_certified and all(row["certified"] for row in supports)
+        self.findings[claim.id] = finding
+        self.rows[claim.id] = Row(
+            id=claim.id,
+            verdict=verdict,
+            certified=is_certified and verdict in (PROVED, REFUTED),
+            uses=list(dict.fromkeys([*claim.uses, *claim.given])),
+            counterexample=finding.counterexample,
+            given=list(dict.fromkeys([*claim.given, *(own for use in claim.uses for own in self.rows[use]["given"])])),
+            count=finding.count,
+            threshold=finding.threshold if verdict == PROVED else None,
+            share=share,
+        )
+
+    def problem(self, shown: Sequence[str]) -> dict[str, object]:
+        claims = [claim_to_json(statement.claim) for statement in self.statements.values()]
+        return {"claims": claims, "shown": list(shown), "values": self.values}
+
+    def answer(self, shown: Sequence[str]) -> dict[str, object]:
+        return {"claims": [dict(self.rows[name]) for name in shown]}

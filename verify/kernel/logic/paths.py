@@ -1,16 +1,16 @@
 """The rules about paths. docs/trust.md states each.
 
 A path is any Filippov solution from inside the simplex. It never reaches the simplex's boundary, and at almost every
-moment its velocity is a mix of those of the modes that apply. So what is linear in the velocity is shown mode by mode.
+moment its velocity is a mix of those of the regimes that apply. So what is linear in the velocity is shown in each.
 """
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from verify.base.errors import brief
-from verify.kernel.logic.motion import Mode, Velocity, derivative
+from verify.kernel.logic.flows import Regime, Velocity, derivative
 from verify.kernel.logic.reasoner import Reasoner
-from verify.kernel.logic.statements import Statement, closure
+from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import (
     FALSE,
     ONE,
@@ -18,6 +18,7 @@ from verify.kernel.logic.terms import (
     Open,
     Term,
     apply,
+    closure,
     compare,
     conjuncts,
     domain,
@@ -37,6 +38,13 @@ def sides(formulas: Sequence[Term]) -> list[Term]:
     return result
 
 
+def _about_these_paths(reasoner: Reasoner, statement: Statement, other: Statement) -> list[Term]:
+    if not statement.shares_paths_with(other) or other.claim.since != statement.claim.since:
+        raise Open(f"{other.claim.id} is about other paths")
+    reasoner.need(statement.hypotheses, other.hypotheses, f"to use {other.claim.id}: ")
+    return other.conclusions
+
+
 class Stretch:
     """A path up to a time T > 0, before which `during` and the strict relations of `region` have held.
 
@@ -44,18 +52,18 @@ class Stretch:
     """
 
     def __init__(self, reasoner: Reasoner, statement: Statement, used: Sequence[Statement], region: list[Term]) -> None:
-        self.reasoner, self.statement, motion = reasoner, statement, statement.motion
-        self.edge = [*statement.hypotheses, *motion.space, compare(statement.time, ">=")]
+        self.reasoner, self.statement, flow = reasoner, statement, statement.flow
+        self.edge = [*statement.hypotheses, *flow.space, compare(statement.time, ">=")]
         followed = [*statement.during, *statement.clocks.values(), *region]
         smooth = conjuncts(domain([*followed, statement.cofactor or ZERO], statement.moving))
         reasoner.need(self.edge, smooth, "inside the simplex: ")
-        reasoner.need(statement.hypotheses, motion.distinct, "two actions may be copies: ")
+        reasoner.need(statement.hypotheses, flow.distinct, "two actions may be copies: ")
         kept = [side for side in region if side.head == ">" and not statement.claim.later]
         held = [*conjuncts(statement.during), *kept]
         self.edge += [*smooth, *map(closure, held)]
         self.end = [*self.edge, compare(statement.time, ">")]
         self.inside = [*self.end, *held]
-        self.waiting: list[Statement] = []  # relations whose assumptions may hold only in one mode, or only at T
+        self.waiting: list[Statement] = []  # relations whose assumptions may hold only in one regime, or only at T
         for other in used:
             self._take(other)
         for step in statement.steps:
@@ -69,11 +77,9 @@ class Stretch:
     def _take(self, other: Statement) -> None:
         reasoner, statement = self.reasoner, self.statement
         if other.kind in ("along", "invariant"):
-            if not statement.shares_paths_with(other) or other.claim.since != statement.claim.since:
-                raise Open(f"{other.claim.id} is about other paths")
-            reasoner.need(statement.hypotheses, other.hypotheses, f"to use {other.claim.id}: ")
+            conclusions = _about_these_paths(reasoner, statement, other)
             reasoner.need(self.inside, other.during, f"to use {other.claim.id}: ")
-            self.learn(other.conclusions)
+            self.learn(conclusions)
             self.edge += map(closure, other.goals)
         elif other.kind == "show" and not other.claim.for_large:
             if not other.claim.best and reasoner.shows(self.end, *other.hypotheses):
@@ -83,40 +89,43 @@ class Stretch:
             else:
                 self.waiting.append(other)
 
-    def modes(self, context: list[Term]) -> list[Mode]:
+    def regimes(self, context: list[Term]) -> list[Regime]:
         """Those that may apply."""
-        modes = self.statement.motion.modes
+        regimes = self.statement.flow.regimes
         return [
-            mode for mode in modes if not (mode.conditions and self.reasoner.shows(context + mode.conditions, FALSE))
+            regime
+            for regime in regimes
+            if not (regime.conditions and self.reasoner.shows(context + regime.conditions, FALSE))
         ]
 
-    def in_each_mode(self, context: list[Term], goal: Callable[[Velocity], Term], what: str) -> None:
-        for mode in self.modes(context):
-            known = [*context, *mode.conditions]
+    def in_each_regime(self, context: list[Term], goal: Callable[[Velocity], Term], what: str) -> None:
+        for regime in self.regimes(context):
+            known = [*context, *regime.conditions]
             for other in self.waiting:
-                if other.claim.best in (0, mode.action) and self.reasoner.shows(known, *other.hypotheses):
+                if other.claim.best in (0, regime.action) and self.reasoner.shows(known, *other.hypotheses):
                     known += other.conclusions
-            if not self.reasoner.shows(known, goal({**mode.velocity, **self.statement.clocks})):
-                raise Open(f"could not show that {what}" + f" where action {mode.action} is best" * bool(mode.action))
+            if not self.reasoner.shows(known, goal({**regime.velocity, **self.statement.clocks})):
+                where = f" where action {regime.action} is best" if regime.action else ""
+                raise Open(f"could not show that {what}{where}")
 
     def points_inwards(self, context: list[Term], side: Term) -> bool:
         with suppress(Open):
             boundary = [*context, compare(side.args[0], "==")]
-            self.in_each_mode(boundary, lambda moves: compare(derivative(side.args[0], moves), ">"), "")
+            self.in_each_regime(boundary, lambda moves: compare(derivative(side.args[0], moves), ">"), "")
             return True
         return False
 
     def only_touches(self, region: list[Term]) -> bool:
-        """Nagumo: a polytope is not left if, near each face, a single mode applies that does not point outwards."""
+        """Nagumo: a polytope is not left if, near each face, one regime applies, and does not point outwards."""
         statement = self.statement
         if not all(is_affine(side.args[0], statement.moving) for side in region):
             return False
-        inner = self.modes(self.inside)
+        inner = self.regimes(self.inside)
         for margin in (side.args[0] for side in region):
-            face = [*statement.hypotheses, *statement.motion.space, *map(closure, region), compare(margin, "==")]
-            modes = inner if len(inner) == 1 else self.modes(face)
-            rises = (compare(derivative(margin, mode.velocity), ">=") for mode in modes)
-            if len(modes) > 1 or not self.reasoner.shows(face, *rises):
+            face = [*statement.hypotheses, *statement.flow.space, *map(closure, region), compare(margin, "==")]
+            regimes = inner if len(inner) == 1 else self.regimes(face)
+            rises = (compare(derivative(margin, regime.velocity), ">=") for regime in regimes)
+            if len(regimes) > 1 or not self.reasoner.shows(face, *rises):
                 return False
         return True
 
@@ -128,7 +137,7 @@ class Stretch:
         def grows(moves: Velocity) -> Term:
             return compare(derivative(margin, moves) + cofactor * margin, ">" if rises else ">=")
 
-        self.in_each_mode(context, grows, f"the motion keeps {brief(side, 100)}")
+        self.in_each_regime(context, grows, f"the motion keeps {brief(side, 100)}")
 
 
 def _keep(stretch: Stretch, side: Term) -> None:
@@ -143,7 +152,7 @@ def _keep(stretch: Stretch, side: Term) -> None:
         if not statement.claim.later and stretch.points_inwards(stretch.edge, side):
             return None
         # Where the field only touches the boundary, its Lipschitz constant is a cofactor.
-        steep = 100 * sum((entry * entry for entry in dict.fromkeys(statement.motion.entries)), ZERO)
+        steep = 100 * sum((entry * entry for entry in dict.fromkeys(statement.flow.entries)), ZERO)
         for cofactor in (ONE, steep):
             with suppress(Open):
                 return stretch.outgrows(side, cofactor if side.head == ">" else -cofactor)
@@ -170,14 +179,9 @@ def _show_rate(stretch: Stretch, goal: Callable[[Velocity, Term], Term]) -> None
     if rate is None:
         raise Open("the claim gives no rate")
     stretch.reasoner.need(stretch.statement.hypotheses, [compare(rate, ">")])
-    stretch.in_each_mode(stretch.inside, lambda moves: goal(moves, rate), f"the share moves at the rate {brief(rate)}")
-
-
-def _arrival(reasoner: Reasoner, statement: Statement, other: Statement) -> list[Term]:
-    if not statement.shares_paths_with(other) or other.claim.since != statement.claim.since:
-        raise Open(f"{other.claim.id} is about other paths")
-    reasoner.need(statement.hypotheses, other.hypotheses, f"to use {other.claim.id}: ")
-    return other.conclusions
+    stretch.in_each_regime(
+        stretch.inside, lambda moves: goal(moves, rate), f"the share moves at the rate {brief(rate)}"
+    )
 
 
 def show_reaches(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
@@ -189,10 +193,10 @@ def show_reaches(reasoner: Reasoner, statement: Statement, used: Sequence[Statem
     earlier = [other for other in used if other.kind == "reaches" and other.during == statement.during]
     known = [*stretch.end, apply("or", *(compare(side.args[0], "==") for side in during))]
     for other in earlier:
-        known += _arrival(reasoner, statement, other)
+        known += _about_these_paths(reasoner, statement, other)
     if not earlier:
         reasoner.need(statement.hypotheses, statement.at_start(during), "at the start: ")
-        share = statement.motion.shares[statement.claim.falls - 1]
+        share = statement.flow.shares[statement.claim.falls - 1]
         _show_rate(stretch, lambda moves, rate: compare(moves[share], "<=", -rate))
     for other in stretch.waiting:
         known += reasoner.lemma(known, other)
@@ -201,16 +205,16 @@ def show_reaches(reasoner: Reasoner, statement: Statement, used: Sequence[Statem
 
 def show_tends_to(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
     """If x' >= rate (1 - x), then x tends to 1. So it does if the path reaches a start from which it does."""
-    action, motion = statement.claim.tends_to, statement.motion
+    action, flow = statement.claim.tends_to, statement.flow
     sequel = next((other for other in used if other.claim.tends_to == action), None)
     if sequel is None:
-        share, stretch = motion.shares[action - 1], Stretch(reasoner, statement, used, [])
+        share, stretch = flow.shares[action - 1], Stretch(reasoner, statement, used, [])
         return _show_rate(stretch, lambda moves, rate: compare(moves[share], ">=", rate * (1 - share)))
     arrivals = [other for other in used if other.kind == "reaches"]
     if not statement.shares_paths_with(sequel) or len({tuple(other.during) for other in arrivals}) != 1:
         raise Open(f"to use {sequel.claim.id}, the same paths must reach its start, at one moment")
-    known = [*statement.hypotheses, *motion.space]
+    known = [*statement.hypotheses, *flow.space]
     for other in arrivals:
-        known += _arrival(reasoner, statement, other)
-    restart = replaced(sequel.hypotheses, {sequel.start[state]: state for state in motion.states})
+        known += _about_these_paths(reasoner, statement, other)
+    restart = replaced(sequel.hypotheses, {sequel.start[state]: state for state in flow.states})
     return reasoner.need(known, restart, f"to use {sequel.claim.id}: ")

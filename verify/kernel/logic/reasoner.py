@@ -1,6 +1,5 @@
-"""The link between the rules and the solver steps: the prover searches for each step, and the checker replays it."""
+"""The link between the rules and the lemmas: the prover searches for a lemma, and the checker looks it up."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
@@ -14,27 +13,22 @@ Oracle = Callable[[list[Term]], bool]
 
 
 class Reasoner:
-    """A context is a list of formulas whose terms are defined."""
+    """A context is a list of formulas that hold, which a relation does only where its terms are defined."""
 
     def __init__(self, oracle: Oracle) -> None:
         self._oracle = oracle
-        self._shown: defaultdict[Term, list[frozenset[Term]]] = defaultdict(list)
 
     def _follows(self, context: list[Term], goal: Term) -> bool:
-        known = frozenset(context)
-        if goal in known or FALSE in known or any(earlier <= known for earlier in self._shown[goal]):
+        if goal in context or FALSE in context or (not goal.symbols and true_at([goal], {})):
             return True
-        if not (true_at([goal], {}) or self._oracle(conjuncts([*context, negated(goal)]))):
-            return False
-        self._shown[goal].append(known)
-        return True
+        return self._oracle(conjuncts([*context, negated(goal)]))
 
     def need(self, context: Sequence[Term], goals: Iterable[Term], where: str = "") -> None:
         """Show that the goals are defined and true, or raise Open."""
         known, stated = conjuncts(context), conjuncts(goals)
         for goal in with_domain(stated):
             if not self._follows(known, goal):
-                why = ", without which a term is undefined" * (goal in domain(stated))
+                why = ", without which a term is undefined" if goal in domain(stated) else ""
                 what = f"{brief(goal, 100)}{why}" if goal is not FALSE else "a relation that is false or undefined"
                 raise Open(f"{where}could not show {what}", [*known, negated(goal)])
 

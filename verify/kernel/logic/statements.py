@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
+from typing import Literal
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.expressions import is_symbol
-from verify.kernel.dynamics.fields import DYNAMICS
+from verify.kernel.dynamics.catalogue import DYNAMICS
 from verify.kernel.logic.claims import KINDS, Claim
-from verify.kernel.logic.motion import Motion, motion_of
+from verify.kernel.logic.flows import Flow, flow_of
 from verify.kernel.logic.terms import (
     ONE,
     ZERO,
     Term,
     apply,
+    closure,
     compare,
     conjuncts,
     domain,
@@ -28,6 +31,8 @@ from verify.kernel.logic.terms import (
 PATHS = ("invariant", "along", "reaches", "tends_to", "basin_of")
 FAR = 10**6  # where orders of growth do not serve, a claim for large N is tried for all N from here on
 _OF_GAMES = re.compile(r"(d?x|pi|br)_?\d+|d[yz]\d+|pi_?(bar|max|min)")
+# Why something may be assumed. The scope of a claim has words for each, so that a proof assumes nothing unseen.
+Premise = Literal["payoffs", "weight", "simplex", "best", "mix", "assume", "region", "far"]
 # The kinds of claim that each key suits.
 _SUITS = {
     "for_large": ("show", "basin_of", "invariant"),
@@ -63,13 +68,26 @@ def _check_keys(claim: Claim) -> None:
             raise InputError(f"{kind} needs {key}")
 
 
+def weight_of(claim: Claim) -> str:
+    """The name of the dynamic's parameter, if it has one."""
+    return DYNAMICS[claim.dynamic].parameter or "" if claim.dynamic in DYNAMICS else ""
+
+
+def check_weight(claim: Claim) -> None:
+    if (weight := weight_of(claim)) and any(weight in read_term(text).symbols for text in chain(*claim.matrix)):
+        raise InputError(f"the game has the symbol {weight}, which is the parameter of {claim.dynamic}; rename it")
+
+
 def _takes_e_for_the_constant(term: Term) -> bool:
     is_power = term.head == "^" and term.args[1].head != "number"
     return (is_power or term.head == "log") and term.args[0] is symbol("e")
 
 
 class Statement:
-    """`hypotheses` are all that may be assumed. For a claim about paths they speak of the start."""
+    """`hypotheses` are all that may be assumed: the `premises`, which for a claim about paths speak of the start.
+
+    `obligations` are what the claim needs to make sense. A proof must show them, and a counterexample must meet them.
+    """
 
     def __init__(self, claim: Claim) -> None:
         _check_keys(claim)
@@ -77,8 +95,8 @@ class Statement:
         self.large = symbol(claim.for_large)
         self.is_limit = bool(claim.for_large) and self.kind != "invariant"
         self._names: dict[str, Term] = {}
-        self._conditions: list[Term] = []
-        self.setting: list[Term] = []
+        self.premises: dict[Premise, list[Term]] = {}
+        self.obligations: list[Term] = []
         self.start: dict[Term, Term] = {}  # each symbol that moves, and its value at the start
         self.clocks: dict[Term, Term] = {}  # time and the integrals, and their rates
         if claim.matrix:
@@ -96,37 +114,39 @@ class Statement:
         self.assumed = self._formulas("assume", claim.assume)
         self.cofactor, self.rate = (self._term(key, getattr(claim, key)) for key in ("cofactor", "rate"))
         self.floors = [self._term("floors", text) or ZERO for text in claim.floors]
+        self.integers = [self._term("integers", name) or ZERO for name in claim.integers]
         self.moving = {term.label for term in self.start}
-        own = [*self._conditions, *self.assumed, *(self.goals if self.kind == "invariant" else ())]
+        self.setting = [*chain(*self.premises.values())]
+        self.premises["assume"] = with_domain(self.assumed)
         self.far = compare(self.large, ">=", FAR)
-        self.hypotheses = self.at_start(conjuncts([*self.setting, *with_domain(own)]))
+        if self.kind == "invariant":
+            self.premises["region"] = with_domain(self.goals)
+            self.premises["far"] = [self.far] if claim.for_large else []
+        self.hypotheses = self.at_start(conjuncts(chain(*self.premises.values())))
         self._check_symbols()
-        if claim.for_large and not self.is_limit:
-            self.hypotheses.append(self.far)
 
     def _read_game(self) -> None:
-        claim = self.claim
+        claim, weight = self.claim, weight_of(self.claim)
         with at("game"):
             matrix = tuple(tuple(map(read_term, row)) for row in claim.matrix)
-            weight = str(DYNAMICS[claim.dynamic].weight) if claim.dynamic in DYNAMICS else ""
             fixed = read_term(claim.define[weight]) if weight in claim.define else None
-            self.motion: Motion = motion_of(matrix, claim.dynamic, read_term(claim.scale or "1"), fixed)
-        motion = self.motion
-        own = frozenset().union(*(entry.symbols for entry in motion.entries))
+            scale = read_term(claim.scale) if claim.scale and claim.dynamic else ONE
+            self.flow: Flow = flow_of(matrix, claim.dynamic, scale, fixed)
+        flow = self.flow
+        own = frozenset().union(*(entry.symbols for entry in flow.entries))
         if self.is_path:
-            self.start = {state: symbol(f"{state.label}_{claim.since}") for state in motion.states}
-        taken = {*motion.names, *(term.label for term in self.start.values()), *claim.define.keys() - {weight}}
+            self.start = {state: symbol(f"{state.label}_{claim.since}") for state in flow.states}
+        taken = {*flow.names, *(term.label for term in self.start.values()), *claim.define.keys() - {weight}}
         if clash := [name for name in own if name in taken or _OF_GAMES.fullmatch(name)]:
             raise InputError(f"the game has the symbol {min(clash)}, which means something else here")
-        if fixed and weight in own:
-            raise InputError(f"the game has the symbol {weight}, which is the dynamic's parameter")
-        self._names = dict(motion.names)
-        self.setting = [*domain(motion.entries), *motion.parameters, *motion.space]
-        if claim.best and not motion.is_smooth:
-            self._conditions = motion.modes[claim.best - 1].conditions
-        elif claim.best:
-            self._conditions = motion.leads(claim.best - 1)
+        check_weight(claim)
+        self._names = dict(flow.names)
+        self.premises["payoffs"] = conjuncts(domain(chain(*matrix)))
+        self.premises["weight"] = with_domain([compare(flow.weight, ">="), compare(flow.weight, "<=", 1)])
+        self.premises["simplex"] = flow.space
+        self.premises["best"] = flow.leads(claim.best - 1) if claim.best else []
         if self.is_path:
+            self.obligations = with_domain([compare(scale, ">")])
             self.time = symbol("time'" if "t" in {*own, *claim.define} else "t")
             self.clocks[self.time], self.start[self.time] = ONE, ZERO
 
@@ -143,15 +163,17 @@ class Statement:
             return self._names[name]
         if not (claim.matrix and _OF_GAMES.fullmatch(name)):
             return symbol(name)
-        motion = self.motion
-        if name[0] == "d" and name[1:] in motion.names:
+        flow = self.flow
+        if name[0] == "d" and name[1:] in flow.names:
             if not claim.dynamic or self.is_path:
                 raise InputError(f"{name} needs a dynamic, and a claim with show")
-            mode = motion.modes[claim.best - 1] if claim.best and not motion.is_smooth else motion.field
-            self._conditions = mode.conditions or self._conditions
-            x, y = (mode.velocity.get(symbol(letter + name[2:]), ZERO) for letter in "xy")
+            self.obligations = with_domain([compare(flow.scale, ">")])
+            if not claim.best:
+                self.premises["mix"] = flow.field.conditions
+            velocity = flow.led_by(claim.best - 1) if claim.best else flow.field.velocity
+            x, y = (velocity.get(symbol(letter + name[2:]), ZERO) for letter in "xy")
             return {"x": x, "y": y, "z": x - y}[name[1]]
-        raise InputError(f"there is no {name}; the game brings in x1 to x{motion.size}, pi1, pibar, dx1 and the like")
+        raise InputError(f"there is no {name}; the game brings in x1 to x{flow.size}, pi1, pibar, dx1 and the like")
 
     def _term(self, key: str, text: str) -> Term | None:
         with at(key):
@@ -175,9 +197,9 @@ class Statement:
         if self.rate and self.rate.symbols & self.moving:
             raise InputError("rate must be constant along a path")
         fixed = {*self._names, *(term.label for term in self.start.values())}
-        if self.kind == "basin_of" and (self.motion.is_split or assumed & fixed or claim.for_large in assumed):
+        if self.kind == "basin_of" and (self.flow.is_split or assumed & fixed or claim.for_large in assumed):
             raise InputError("basin_of is about all starts of one population, so it may assume only the parameters")
-        if claim.for_large in fixed or (claim.for_large and claim.for_large not in self.symbols):
+        if claim.for_large and claim.for_large not in self.symbols - fixed:
             raise InputError(f"for_large: {claim.for_large} is no free symbol of the claim")
 
     def at_start(self, formulas: Iterable[Term]) -> list[Term]:
@@ -185,8 +207,9 @@ class Statement:
 
     @cached_property
     def symbols(self) -> frozenset[str]:
-        entries = self.motion.entries if self.claim.matrix else []
-        terms = [*self.hypotheses, *self.at_start([*self.goals, *self.during, *self.clocks.values()]), *entries]
+        entries = self.flow.entries if self.claim.matrix else []
+        stated = [formula for formula in self.hypotheses if formula is not self.far or formula in self.assumed]
+        terms = [*stated, *self.at_start([*self.goals, *self.during, *self.clocks.values()]), *entries]
         return frozenset().union(*(term.symbols for term in terms))
 
     @cached_property
@@ -196,8 +219,8 @@ class Statement:
         return self.kind == "invariant" and not any(start.label in named for start in self.start.values())
 
     def shares_paths_with(self, other: "Statement") -> bool:
-        mine, theirs = ((s.claim.dynamic, s.motion.entries, s.time) for s in (self, other))
-        return mine == theirs
+        mine, theirs = ((s.claim.dynamic, s.flow.entries) for s in (self, other))
+        return mine == theirs and (not self.is_path or self.time is other.time)
 
     @cached_property
     def conclusions(self) -> list[Term]:
@@ -206,10 +229,3 @@ class Statement:
             return with_domain(self.goals)
         goals, early = conjuncts(self.goals), compare(self.time, "<=")
         return conjuncts([*domain(goals), *map(closure, goals), *(apply("or", early, goal) for goal in goals)])
-
-
-def closure(formula: Term) -> Term:
-    """What a formula in continuous terms leaves true in the limit."""
-    if formula.head in ("and", "or"):
-        return apply(formula.head, *map(closure, formula.args))
-    return apply("and") if formula.head == "!=" else apply(">=", *formula.args) if formula.head == ">" else formula

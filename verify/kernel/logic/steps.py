@@ -5,20 +5,22 @@ such points. The solver is told only instances of one fact about them, the sign 
 Q(u) exp(u) - P(u) has the sign of (-1)^n u^(m+n+1), where P has degree m and Q has degree n.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from math import comb, factorial, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flint import arb, fmpq
 
+from verify.exact import smt
 from verify.exact.balls import precision, to_fmpq
-from verify.exact.rationals import spell
 from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.algebra import Algebra, Condition, Polynomial, Ratio, Variable
-from verify.kernel.logic.terms import CHOICES, Open, Term, apply, compare, conjuncts, negated, replaced, subterms
+from verify.kernel.logic.pace import tick
+from verify.kernel.logic.terms import Open, Term, negated, subterms
 
-MAX_ORDER, MAX_ANCHOR, MAX_FACTORED = 12, 20_000, 2000
+MAX_ORDER, MAX_ANCHOR, MAX_FACTORED, MAX_SPELLED = 12, 20_000, 40_000, 1_000_000
+Ring = TypeVar("Ring", Ratio, Fraction)
 
 
 class Bound(NamedTuple):
@@ -32,25 +34,17 @@ class Bound(NamedTuple):
     anchor: tuple[Fraction, ...] = ()
 
 
-def pade(u: Any, m: int, n: int) -> Any:
+class _Floor(NamedTuple):
+    """A lower bound of one variable, and the fact that states it."""
+
+    value: fmpq
+    is_strict: bool
+    fact: int
+
+
+def pade(u: Ring, m: int, n: int) -> Ring:
     """P(u) of order (m, n). Q(u) is pade(-u, n, m)."""
     return sum((u**k * Fraction(comb(m, k) * factorial(m + n - k), factorial(m + n)) for k in range(1, m + 1)), u**0)
-
-
-def branches(formulas: Sequence[Term]) -> list[list[Term]]:
-    """The cases of the first Min, Max or choice, each with that term resolved. The case comes last."""
-    term = next((term for term in subterms(formulas) if term.head in CHOICES), None)
-    if term is None:
-        return []
-    if term.head == "if":
-        cases = [(term.args[1], term.args[0]), (term.args[2], negated(term.args[0]))]
-    else:
-        sign, args = "<" if term.head == "Min" else ">", term.args
-        cases = [
-            (arg, apply("and", *(compare(arg, sign + "=" * (j > k), args[j]) for j in range(len(args)) if j != k)))
-            for k, arg in enumerate(args)
-        ]
-    return [conjuncts([*replaced(formulas, {term: value}), case]) for value, case in cases]
 
 
 def _unless_undefined(args: Sequence[Ratio], *conditions: Condition) -> Condition:
@@ -58,43 +52,48 @@ def _unless_undefined(args: Sequence[Ratio], *conditions: Condition) -> Conditio
     return "or", [*poles, ("and", list(conditions))]
 
 
-def numeral(value: Any) -> str:
-    text = spell(abs(int(value.numerator))) + ".0"
-    text = text if value.denominator == 1 else f"(/ {text} {spell(int(value.denominator))}.0)"
-    return f"(- {text})" if value < 0 else text
+def _is_linear(ratio: Ratio) -> bool:
+    return ratio.bottom.is_one() and ratio.top.total_degree() == 1
 
 
-def _factored(polynomial: Polynomial) -> tuple[Any, list[tuple[Polynomial, int]]]:
+def _size(polynomial: Polynomial) -> int:
+    return len(polynomial) * int(polynomial.total_degree())
+
+
+def factored(polynomial: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
     """A number, and polynomials with their powers."""
     if polynomial.is_constant():
         return polynomial.leading_coefficient(), []
-    if polynomial.total_degree() == 1 or len(polynomial) > MAX_FACTORED:
+    if polynomial.total_degree() == 1 or _size(polynomial) > MAX_FACTORED:
         return polynomial.leading_coefficient(), [(polynomial / polynomial.leading_coefficient(), 1)]
     content, parts = polynomial.factor()
     return content, sorted(parts, key=str)
 
 
-def _joined(operator: str, parts: Sequence[str], empty: str) -> str:
-    return f"({operator} {' '.join(parts)})" if len(parts) > 1 else parts[0] if parts else empty
+class Encoding:
+    """`facts` are the formulas in normal form, and then what defines each atom, which `definitions` locates."""
 
-
-class Problem:
-    """`facts` are the formulas in normal form, and then what defines each atom."""
-
-    def __init__(self, formulas: Sequence[Term], opaque: Collection[str]) -> None:
-        self.algebra = Algebra(formulas, opaque)
+    def __init__(self, formulas: Sequence[Term], opaque: Collection[str], unknowns: Sequence[Term] = ()) -> None:
+        """The atoms are numbered as they are met, in `unknowns` first."""
+        self.algebra = Algebra([*unknowns, *formulas], opaque)
+        self.places = [self.variables(form.top * form.bottom) for form in map(self.algebra.form, unknowns)]
         self.facts = list(map(self.algebra.condition, formulas))
         self.atoms = self.algebra.atoms
-        self.facts += [fact for atom in self.atoms for fact in self._definition(atom)]
-        self._floors: dict[int, tuple[Any, bool]] = {}
-        self._texts: dict[int | Bound, str] = {}
-        for relation, ratio in self.facts:
-            if relation in (">", ">=") and ratio.bottom.is_one() and ratio.top.total_degree() == 1:
+        self.definitions: dict[tuple[int, int], int] = {}  # from an atom and one of its facts to a place in `facts`
+        for index, atom in enumerate(self.atoms):
+            for rank, fact in enumerate(self._definition(atom)):
+                self.definitions[index, rank] = len(self.facts)
+                self.facts.append(fact)
+        self._floors: dict[int, _Floor] = {}
+        self._texts: dict[int | Bound, tuple[str, set[int]]] = {}
+        for place, (relation, ratio) in enumerate(self.facts):
+            if relation in (">", ">=") and isinstance(ratio, Ratio) and _is_linear(ratio):
                 (index, slope), *others = [(k, ratio.top.derivative(k)) for k in self.variables(ratio.top)]
                 if not others and slope.leading_coefficient() > 0:
-                    floor = (-ratio.top.subs({index: 0}) / slope).coeffs() or [fmpq(0)]
-                    bound = (floor[0], relation == ">")
-                    self._floors[index] = max(self._floors.get(index, bound), bound)
+                    floor = _Floor(
+                        ((-ratio.top.subs({index: 0}) / slope).coeffs() or [fmpq(0)])[0], relation == ">", place
+                    )
+                    self._floors[index] = max(self._floors.get(index, floor), floor)
 
     @staticmethod
     def variables(polynomial: Polynomial) -> list[int]:
@@ -120,7 +119,9 @@ class Problem:
             yield _unless_undefined(args, ("or", [("==", gap) for gap in gaps]))
         elif kind == "if":
             yes, no = (self.algebra.condition(test) for test in (term.args[0], negated(term.args[0])))
-            chosen = [("and", [test, ("==", value - arg)]) for test, arg in zip((yes, no), args, strict=True)]
+            chosen: list[Condition] = [
+                ("and", [test, ("==", value - arg)]) for test, arg in zip((yes, no), args, strict=True)
+            ]
             sides = [self.algebra.form(part.args[0]) for part in subterms(term.args[:1]) if part.head in COMPARISONS]
             yield _unless_undefined([*args, *sides], ("or", chosen))
 
@@ -134,6 +135,7 @@ class Problem:
         return None
 
     def bound(self, bound: Bound) -> Condition:
+        tick()
         (m, n), one = bound.order, self.algebra.one
         u, v, excuses, args = one * 0, one, list[Condition](), list[Ratio]()
         for index, power in bound.powers:
@@ -166,61 +168,72 @@ class Problem:
         ]
         return _unless_undefined(args, ("or", [*excuses, ("and", [("or", clause) for clause in clauses])]))
 
-    def _plain_sign(self, polynomial: Polynomial) -> int:
-        """1 or -1 if the variables' lower bounds alone make the polynomial so, and else 0."""
+    def _plain_sign(self, polynomial: Polynomial, support: set[int]) -> int:
+        """1 or -1 if the variables' lower bounds alone make the polynomial so, which adds them to `support`. Else 0."""
         used, degrees = self.variables(polynomial), polynomial.degrees()
-        if not all(k in self._floors for k in used) or prod(degrees[k] + 1 for k in used if self._floors[k][0]) > 999:
+        floors = {k: self._floors[k] for k in used if k in self._floors}
+        growth = prod(int(degrees[k]) + 1 for k, floor in floors.items() if floor.value)
+        if len(floors) < len(used) or growth > 999 or growth * len(polynomial) > MAX_SPELLED:
             return 0
-        shift = [gen + self._floors[k][0] if k in used else gen for k, gen in enumerate(self.algebra.ring.gens())]
+        shift = [gen + floors[k].value if k in used else gen for k, gen in enumerate(self.algebra.ring.gens())]
         terms = list(polynomial.compose(*shift).terms())
         signs = {1 if coefficient > 0 else -1 for _, coefficient in terms}
-        strict = any(all(self._floors[k][1] for k in used if powers[k]) for powers, _ in terms)
-        return signs.pop() if len(signs) == 1 and strict else 0
+        if len(signs) > 1 or not any(all(floors[k].is_strict for k in used if powers[k]) for powers, _ in terms):
+            return 0
+        support.update(floor.fact for floor in floors.values())
+        return signs.pop()
 
-    def factors(self, relation: str, ratio: Ratio) -> tuple[int, list[Polynomial]]:
+    def _factors(self, relation: str, ratio: Ratio, support: set[int]) -> tuple[int, list[Polynomial]]:
         """A sign and polynomials whose product has the relation to 0 where the ratio has."""
         if ratio.top.is_zero():
             return 0, []
         sign, kept = 1, []
-        is_simple = ratio.bottom.is_one() and ratio.top.total_degree() == 1
         for polynomial in [ratio.top] if relation in ("==", "!=") else [ratio.top, ratio.bottom]:
-            content, parts = _factored(polynomial)
+            tick()
+            if _size(polynomial) > MAX_SPELLED:
+                raise Open("the polynomials grow too large")
+            content, parts = factored(polynomial)
             sign *= 1 if content > 0 else -1
             for part, power in parts:
-                if not is_simple and (known := self._plain_sign(part)):
+                if not _is_linear(ratio) and (known := self._plain_sign(part, support)):
                     sign *= known ** int(power)
                 else:
-                    kept += [part] * (2 - int(power) % 2)
+                    kept += [part] if power % 2 else [part, part]
         return sign, kept
 
     def _polynomial(self, polynomial: Polynomial) -> str:
-        used, terms = self.variables(polynomial), []
-        for powers, coefficient in polynomial.terms():
-            scale = [] if coefficient == 1 else [numeral(coefficient)]
-            terms.append(_joined("*", scale + [f"v{k}" for k in used for _ in range(powers[k])], "1.0"))
-        return _joined("+", terms, "0.0")
+        used = self.variables(polynomial)
+        return smt.polynomial(
+            (c, [f"v{k}" for k in used for _ in range(powers[k])]) for powers, c in polynomial.terms()
+        )
 
-    def _text(self, condition: Condition) -> str:
+    def _text(self, condition: Condition, support: set[int]) -> str:
         relation, content = condition
-        if relation in ("and", "or"):
+        if isinstance(content, list):
             neutral, decisive = ("true", "false") if relation == "and" else ("false", "true")
-            parts = [part for part in dict.fromkeys(map(self._text, content)) if part != neutral]
-            return decisive if decisive in parts else _joined(relation, parts, neutral)
-        sign, factors = self.factors(relation, content)
+            parts = [part for part in dict.fromkeys(self._text(own, support) for own in content) if part != neutral]
+            return decisive if decisive in parts else smt.joined(relation, parts)
+        sign, factors = self._factors(relation, content, support)
         if not factors:
             return "true" if COMPARISONS[relation](sign, 0) else "false"
-        operator = {"==": "=", "!=": "distinct"}.get(relation, relation if sign > 0 else relation.replace(">", "<"))
-        return f"({operator} {_joined('*', list(map(self._polynomial, factors)), '1.0')} 0.0)"
+        product = smt.joined("*", list(map(self._polynomial, factors)))
+        return smt.relation(product, relation if sign > 0 else relation.replace(">", "<"))
 
-    def text(self, item: int | Bound) -> str:
-        """A fact, by its index, or a bound."""
+    def _spelled(self, item: int | Bound) -> tuple[str, set[int]]:
         if item not in self._texts:
-            self._texts[item] = self._text(self.facts[item] if isinstance(item, int) else self.bound(item))
+            support: set[int] = set()
+            text = self._text(self.bound(item) if isinstance(item, Bound) else self.facts[item], support)
+            self._texts[item] = text, support
         return self._texts[item]
 
-    def script(self, facts: Sequence[int], bounds: Sequence[Bound]) -> str:
+    def text(self, item: int | Bound) -> str:
+        """A fact, by its place, or a bound. It is true wherever the formulas hold."""
+        return self._spelled(item)[0]
+
+    def support(self, items: Iterable[int | Bound]) -> set[int]:
+        """The facts by which the texts of these were simplified."""
+        return set().union(*(self._spelled(item)[1] for item in items))
+
+    def script(self, items: Iterable[int | Bound]) -> str:
         """An SMT-LIB problem that has a solution if the formulas have one."""
-        assertions = [*map(self.text, facts), *map(self.text, bounds)]
-        words = set(" ".join(assertions).replace(")", " ").split())
-        lines = [f"(declare-const v{k} Real)" for k in range(len(self.atoms)) if f"v{k}" in words]
-        return "\n".join(["(set-logic QF_NRA)", *lines, *(f"(assert {text})" for text in assertions), "(check-sat)"])
+        return smt.script(list(map(self.text, items)))

@@ -111,6 +111,6 @@ class Tails:
             return self._times(first, last if head == "*" else self._power(last, Fraction(-1)))
         if head == "^":
             if term.args[1].head == "number":
-                return self._power(first, term.args[1].label)
+                return self._power(first, term.args[1].value)
             return self._exp(self._times(self._log(first), last))
         return first if head == "named" else self._log(first) if head == "log" else self._exp(first)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Union
 from weakref import WeakValueDictionary
 
 from verify.base.errors import InputError
@@ -16,6 +16,7 @@ from verify.exact.relations import COMPARISONS, parse_relations, split_at_commas
 
 RELATIONS = (">", ">=", "==", "!=")
 CHOICES = ("Min", "Max", "if")
+Operand = Union["Term", int, Fraction]
 _RANK = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
 
 
@@ -28,32 +29,34 @@ class Open(Exception):
 
 
 class Term:
-    """`head` is "number" or "symbol", an operator or function, "named", "if", a relation to 0, "and" or "or"."""
+    """`head` is "number" or "symbol", an operator or function, "named", "if", a relation to 0, "and" or "or".
 
-    def __init__(self, head: str, args: tuple["Term", ...], label: Any) -> None:
-        self.head, self.args, self.label = head, args, label
-        self.value: Fraction = label if head == "number" else Fraction(0)
+    A number has a `value`, and a symbol or a named term has a `label`.
+    """
+
+    def __init__(self, head: str, args: tuple["Term", ...], label: str, value: Fraction) -> None:
+        self.head, self.args, self.label, self.value = head, args, label, value
 
     @cached_property
     def symbols(self) -> frozenset[str]:
         return frozenset([self.label] if self.head == "symbol" else ()).union(*(arg.symbols for arg in self.args))
 
-    def __add__(self, other: Any) -> "Term":
+    def __add__(self, other: Operand) -> "Term":
         return apply("+", self, other)
 
-    def __sub__(self, other: Any) -> "Term":
+    def __sub__(self, other: Operand) -> "Term":
         return apply("-", self, other)
 
-    def __rsub__(self, other: Any) -> "Term":
+    def __rsub__(self, other: Operand) -> "Term":
         return apply("-", other, self)
 
-    def __mul__(self, other: Any) -> "Term":
+    def __mul__(self, other: Operand) -> "Term":
         return apply("*", self, other)
 
-    def __truediv__(self, other: Any) -> "Term":
+    def __truediv__(self, other: Operand) -> "Term":
         return apply("/", self, other)
 
-    def __rtruediv__(self, other: Any) -> "Term":
+    def __rtruediv__(self, other: Operand) -> "Term":
         return apply("/", other, self)
 
     def __neg__(self) -> "Term":
@@ -65,15 +68,17 @@ class Term:
         return _spelled(self, 0)
 
 
-_TERMS: WeakValueDictionary[tuple[str, tuple[Term, ...], Any], Term] = WeakValueDictionary()
+_TERMS: WeakValueDictionary[tuple[str, tuple[Term, ...], str | Fraction], Term] = WeakValueDictionary()
+_NO_VALUE = Fraction(0)
 
 
-def _term(head: str, args: tuple[Term, ...] = (), label: Any = None) -> Term:
-    return _TERMS.setdefault((head, args, label), Term(head, args, label))
+def _term(head: str, args: tuple[Term, ...] = (), label: str = "", value: Fraction = _NO_VALUE) -> Term:
+    key = head, args, value if head == "number" else label
+    return _TERMS.get(key) or _TERMS.setdefault(key, Term(head, args, label, value))
 
 
 def number(value: int | Fraction) -> Term:
-    return _term("number", label=Fraction(value))
+    return _term("number", value=Fraction(value))
 
 
 def symbol(name: str) -> Term:
@@ -88,7 +93,7 @@ def named(name: str, body: Term) -> Term:
 ZERO, ONE, TRUE, FALSE = number(0), number(1), _term("and"), _term("or")
 
 
-def apply(head: str, *operands: Any) -> Term:
+def apply(head: str, *operands: Operand) -> Term:
     args = tuple(arg if isinstance(arg, Term) else number(arg) for arg in operands)
     if head in ("and", "or"):
         parts = tuple(dict.fromkeys(part for arg in args for part in (arg.args if arg.head == head else [arg])))
@@ -98,21 +103,26 @@ def apply(head: str, *operands: Any) -> Term:
         return apply("^", args[0], Fraction(1, 2))
     if all(arg.head == "number" for arg in args):
         if head in RELATIONS:
-            return TRUE if COMPARISONS[head](args[0].label, 0) else FALSE
+            return TRUE if COMPARISONS[head](args[0].value, 0) else FALSE
         with suppress(NotRational, InputError):  # what is undefined or huge stays as it is
-            return number(apply_rational(head, [arg.label for arg in args]))
+            return number(apply_rational(head, [arg.value for arg in args]))
     if (head, args) in (("log", (ONE,)), ("exp", (ZERO,))):
         return ZERO if head == "log" else ONE
     return args[0] if head in ("+", "-") and args[1] is ZERO else _term(head, args)
 
 
-def compare(left: Any, comparison: str, right: Any = 0) -> Term:
+def compare(left: Operand, comparison: str, right: Operand = 0) -> Term:
     if comparison in ("<", "<="):
         return compare(right, comparison.replace("<", ">"), left)
     return apply(comparison, apply("-", left, right))
 
 
+def is_formula(term: Term) -> bool:
+    return term.head in (*RELATIONS, "and", "or")
+
+
 def negated(formula: Term) -> Term:
+    """Where a term is undefined, a relation and its negation both fail. Of `with_domain`'s formulas, one holds."""
     if formula.head in RELATIONS:
         return compare(formula.args[0], {">": "<=", ">=": "<", "==": "!=", "!=": "=="}[formula.head])
     return apply("or" if formula.head == "and" else "and", *map(negated, formula.args))
@@ -151,7 +161,7 @@ def replaced(formulas: Iterable[Term], changes: Mapping[Term, Term]) -> list[Ter
 
 
 def whole_number(term: Term) -> int | None:
-    return int(term.label) if term.head == "number" and term.label.denominator == 1 else None
+    return int(term.value) if term.head == "number" and term.value.denominator == 1 else None
 
 
 def domain(terms: Iterable[Term], moving: Collection[str] = ()) -> Iterator[Term]:
@@ -180,6 +190,13 @@ def with_domain(formulas: Iterable[Term]) -> list[Term]:
         else apply(formula.head, *(apply("and", *with_domain([part])) for part in formula.args))
         for formula in formulas
     )
+
+
+def closure(formula: Term) -> Term:
+    """What a formula in continuous terms leaves true in the limit."""
+    if formula.head in ("and", "or"):
+        return apply(formula.head, *map(closure, formula.args))
+    return TRUE if formula.head == "!=" else apply(">=", *formula.args) if formula.head == ">" else formula
 
 
 def is_affine(term: Term, moving: Collection[str]) -> bool:
@@ -229,9 +246,9 @@ def read_formula(text: str, names: Callable[[str], Term] = symbol, depth: int = 
 def _spelled(term: Term, rank: int) -> str:
     head, args = term.head, term.args
     if head in ("symbol", "named"):
-        return str(term.label)
+        return term.label
     if head == "number":
-        text, own = spell(term.label), 0 if term.label < 0 else 4 if term.label.denominator == 1 else 2
+        text, own = spell(term.value), 0 if term.value < 0 else 4 if term.value.denominator == 1 else 2
     elif head in RELATIONS:
         left, right = args[0].args if args[0].head == "-" else (args[0], ZERO)
         return f"{left} {head} {right}"

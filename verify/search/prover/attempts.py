@@ -1,69 +1,30 @@
-"""One try at a solver step. The solver starts with few facts, and is given those that its models break."""
+"""One try at a lemma about polynomials. The solver starts with few facts, and is given those that its models break."""
 
-import re
-import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from fractions import Fraction
 
-import z3
-
+from verify.exact import smt
 from verify.exact.balls import rational, to_fraction
 from verify.exact.rationals import spell
 from verify.kernel.logic.arguments import Point
-from verify.kernel.logic.solvers import SAT, TACTICS, UNSAT, ask_z3
-from verify.kernel.logic.steps import Bound, Problem, numeral
+from verify.kernel.logic.steps import Bound, Encoding
 from verify.kernel.logic.terms import Open, Term, apply, number
 from verify.kernel.logic.values import Range, Ranges
 from verify.search.prover.bounds import PLANS, Bounds, Model
+from verify.search.prover.budget import Budget
+from verify.search.prover.library import Holds, Lemma
 from verify.search.prover.points import recognised, rounded
 
-Step = dict[str, Any]
-FIRST_SLICE, TRIVIAL = 0.1, 0.01  # seconds
 BOUNDS_AT_FIRST, MAX_BOUNDS = 12, 200
 SHORT = 150  # characters of a fact that is unlikely to make a problem hard
 
 
-class OutOfTime(Exception):
-    pass
-
-
-class Holds(Exception):
-    """The formulas have a solution, so no step can refute them."""
-
-    def __init__(self, point: Point | None) -> None:
-        self.point = point
-
-
-class Solver:
-    """z3 until a deadline. `effort` scales the time that one question may take."""
-
-    def __init__(self, seconds: float) -> None:
-        self._deadline, self.effort = time.monotonic() + seconds, 1
-        self._context = z3.Context()  # a new one costs more than most questions
-
-    def check_time(self) -> None:
-        if time.monotonic() > self._deadline:
-            raise OutOfTime
-
-    def ask(self, script: str, tactics: Sequence[str]) -> tuple[str, str, Any]:
-        for tactic in tactics:
-            self.check_time()
-            seconds = min(FIRST_SLICE * self.effort, self._deadline - time.monotonic())
-            began = time.monotonic()
-            answer, values = ask_z3(script, tactic, seconds, self._context)
-            if answer == UNSAT and time.monotonic() - began > TRIVIAL:
-                answer, _ = ask_z3(script, tactic, 2 * seconds)  # as the checker will run it
-            if answer in (SAT, UNSAT):
-                break
-        return answer, tactic, values
-
-
-def _points(problem: Problem, model: Model) -> Iterator[Point]:
+def _points(problem: Encoding, model: Model) -> Iterator[Point]:
     """The model's values for the symbols, and exact numbers that they may stand for."""
     pairs = list(zip(problem.atoms, model.values, strict=False))
     point = {atom.term: number(value) for atom, value in pairs if atom.kind == "symbol"}
     yield point
-    if len(point) <= 6 and (roots := {name: root for name, value in point.items() for root in recognised(value.label)}):
+    if len(point) <= 6 and (roots := {name: root for name, value in point.items() for root in recognised(value.value)}):
         yield point | roots
     for atom, value in pairs:
         if atom.kind in ("log", "exp") and atom.term.args[0] in point and value.denominator < 1000:
@@ -71,20 +32,21 @@ def _points(problem: Problem, model: Model) -> Iterator[Point]:
             if (atom.kind == "log" and abs(value) < 10**6) or (atom.kind == "exp" and value > 0):
                 yield point | {atom.term.args[0]: inverse}
         elif atom.kind in ("log", "exp") and not atom.term.symbols:
-            yield from (point | {name: atom.term} for name in point if point[name].label == value)
+            yield from (point | {name: atom.term} for name in point if point[name].value == value)
 
 
 class Attempt:
-    """The search for a step in which the names in `opaque` stay folded."""
+    """The search for a lemma in which the names in `opaque` stay folded."""
 
     def __init__(
-        self, solver: Solver, formulas: list[Term], opaque: Sequence[str], confirm: Callable[[Point], None]
+        self, budget: Budget, formulas: list[Term], opaque: Sequence[str], confirm: Callable[[Point], None]
     ) -> None:
-        self._solver, self._opaque, self._confirm = solver, opaque, confirm
-        self._problem = problem = Problem(formulas, opaque)
+        self._budget, self._opaque, self._confirm = budget, opaque, confirm
+        self._formulas = formulas
+        self._problem = problem = Encoding(formulas, opaque)
         self._bounds, self._goal = Bounds(problem), len(formulas) - 1  # the last formula denies the goal
         self._texts = list(map(problem.text, range(len(problem.facts))))
-        self._atoms = [_atoms_in(text) for text in self._texts]
+        self._atoms = [smt.variables_in(text) for text in self._texts]
         self._has_model = self._needs_bounds = False
 
     def is_worth(self, plan: str) -> bool:
@@ -108,34 +70,46 @@ class Attempt:
         box = Ranges({problem.atoms[k].term: Range.exactly(value) for k, value in pins.items()})
         try:
             for k, (kind, term, _, args) in curved.items():
-                size = box.range(apply("^", term.args[0], 1 / (args[2].constant() or 1)) if kind == "root" else term)
+                size = box.range(
+                    apply("^", term.args[0], Fraction(1, args[2].constant() or 1)) if kind == "root" else term
+                )
                 if size.high != 0 and not 1e-300 < abs(size.high) < 1e300:
                     return False
                 pins[k] = rounded(to_fraction(rational(size.high)), 12)
         except Open:
             return False
-        script = problem.script(range(len(problem.facts)), []).removesuffix("(check-sat)")
-        present = _atoms_in(script)
-        script += "".join(f"(assert (= v{k} {numeral(value)}))" for k, value in pins.items() if k in present)
-        answer, _, values = self._solver.ask(script, ["nlsat"])
-        for point in _points(problem, Model(problem, pins | values)) if answer == SAT and not self._opaque else ():
+        present = set().union(*self._atoms)
+        pinned = [smt.relation(f"v{k}", "==", smt.numeral(value)) for k, value in pins.items() if k in present]
+        (answer, values, _), _ = self._budget.ask(smt.script([*self._texts, *pinned]), ["nlsat"])
+        for point in _points(problem, Model(problem, pins | values)) if answer == smt.SAT and not self._opaque else ():
             self._confirm(point)
-        return answer == SAT
+        return answer == smt.SAT
 
-    def step(self, plan: str, quickly: bool) -> Step | None:
+    def _found(self, facts: list[int], bounds: list[Bound], tactic: str) -> Lemma:
+        """The checker builds the very script that was refuted, since it meets the unknowns in the same order."""
+        hints = {
+            "unknowns": [atom.term for atom in self._problem.atoms],
+            "definitions": [key for key, place in self._problem.definitions.items() if place in facts],
+            "bounds": [{"powers": b.powers, "order": b.order, "anchor": list(map(spell, b.anchor))} for b in bounds],
+            "tactic": tactic,
+        }
+        return Lemma([self._formulas[k] for k in facts if k <= self._goal], "polynomials", hints)
+
+    def lemma(self, plan: str, quickly: bool) -> Lemma | None:
         problem, texts, atoms = self._problem, self._texts, self._atoms
         facts, bounds, stalls = [self._goal], list[Bound](), 0
-        tactics = list(TACTICS)[: 2 if quickly or self._solver.effort == 1 else None]
-        while len(bounds) <= min(BOUNDS_AT_FIRST * self._solver.effort, MAX_BOUNDS):
-            active = set().union(*(atoms[k] for k in facts), *(_atoms_in(problem.text(bound)) for bound in bounds))
+        tactics = smt.TACTICS[: 2 if quickly or self._budget.effort == 1 else None]
+        while len(bounds) <= min(BOUNDS_AT_FIRST * self._budget.effort, MAX_BOUNDS):
+            active = set().union(
+                *(atoms[k] for k in facts), *(smt.variables_in(problem.text(bound)) for bound in bounds)
+            )
             facts += [k for k, own in enumerate(atoms) if k not in facts and len(own) <= 1 and own <= active]
             facts = sorted({texts[k]: k for k in facts if texts[k] != "true"}.values())
-            script = problem.script(facts, bounds)
-            answer, tactic, values = self._solver.ask(script, tactics)
-            if answer == UNSAT:
-                hints = [[list(map(list, b.powers)), list(b.order), list(map(spell, b.anchor))] for b in bounds]
-                return {"opaque": list(self._opaque), "facts": facts, "bounds": hints, "z3": tactic, "smtlib": script}
-            if answer != SAT:
+            needed = sorted({*facts, *problem.support([*facts, *bounds])})
+            (answer, values, _), tactic = self._budget.ask(problem.script([*needed, *bounds]), tactics)
+            if answer == smt.UNSAT:
+                return self._found(needed, bounds, tactic)
+            if answer != smt.SAT:
                 if (stalls := stalls + 1) > (0 if quickly or len(bounds) > 3 else 2):
                     return None
                 facts += self._widened(facts, active)
@@ -148,7 +122,7 @@ class Attempt:
                 continue
             for point in () if self._opaque or broken else _points(problem, model):
                 self._confirm(point)
-            if len(bounds) % 4 == 2 and self._survives_pinning(model) and self._opaque and self._solver.effort == 1:
+            if len(bounds) % 4 == 2 and self._survives_pinning(model) and self._opaque and self._budget.effort == 1:
                 self._has_model, self._needs_bounds = True, False
                 return None
             bound = self._bounds.broken_by(model, active, bounds, plan)
@@ -163,7 +137,3 @@ class Attempt:
             else:
                 raise Holds(None)
         return None
-
-
-def _atoms_in(text: str) -> set[int]:
-    return set(map(int, re.findall(r"v(\d+)", text)))

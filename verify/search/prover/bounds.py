@@ -2,22 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, combinations, product
-from typing import Any
 
 from flint import arb, fmpq, fmpz_mat
 
 from verify.exact.balls import precision, rational, to_fmpq, to_fraction
 from verify.kernel.logic.algebra import MAX_ROOT, Condition, Ratio
-from verify.kernel.logic.steps import Bound, Problem
+from verify.kernel.logic.pace import tick
+from verify.kernel.logic.steps import Bound, Encoding, factored
 from verify.kernel.logic.terms import Open
 from verify.search.prover.points import rounded
 
 Powers = tuple[tuple[int, int], ...]
+Row = Mapping[Hashable, fmpq | int]
 _TANGENTS = [(1, 0), (0, 1)]
 _CURVES = [(1, 1), (2, 0), (0, 2), (2, 1), (1, 2), (3, 0), (0, 3), (2, 2), (4, 0), (0, 4), (5, 0), (3, 3), (7, 0)]
 # Orders in which to try the kinds of bound. A useless bound can make a problem too hard, so each plan starts afresh.
@@ -35,19 +36,19 @@ _NOISE = fmpq(1, 10**33)
 
 
 class Model:
-    def __init__(self, problem: Problem, values: dict[int, Fraction]) -> None:
+    def __init__(self, problem: Encoding, values: dict[int, Fraction]) -> None:
         self.values = [values.get(k, Fraction(1)) for k in range(problem.algebra.ring.nvars())]
         self._exact = [to_fmpq(value) for value in self.values]
         self._noise = _NOISE if any(value.denominator > 10**30 for value in self.values) else 0
 
-    def value(self, ratio: Ratio) -> Any:
+    def value(self, ratio: Ratio) -> fmpq:
         bottom = ratio.bottom(*self._exact)
         return ratio.top(*self._exact) / bottom if bottom else bottom
 
     def meets(self, condition: Condition, strictly: bool = True) -> bool:
         """What rounding leaves in doubt fails if `strictly`, and else holds."""
         relation, content = condition
-        if relation in ("and", "or"):
+        if isinstance(content, list):
             return (all if relation == "and" else any)(self.meets(part, strictly) for part in content)
         value = self.value(content)
         if self._noise and 0 < abs(value) < self._noise:
@@ -55,7 +56,7 @@ class Model:
         return bool({">": value > 0, ">=": value >= 0, "==": value == 0, "!=": value != 0}[relation])
 
 
-def _null_vectors(rows: Sequence[dict[Any, Any]]) -> Iterator[list[int]]:
+def _null_vectors(rows: Sequence[Row]) -> Iterator[list[int]]:
     """Short integer combinations of the rows that vanish."""
     columns = list({key: None for row in rows for key in row})
     scale = math.lcm(*(int(fmpq(value).q) for row in rows for value in row.values())) * 10**6
@@ -68,10 +69,12 @@ def _null_vectors(rows: Sequence[dict[Any, Any]]) -> Iterator[list[int]]:
             yield list(map(int, vector[: len(rows)]))
 
 
-def _factored(ratio: Ratio, with_numbers: bool) -> dict[Any, int]:
-    powers: dict[Any, int] = {}
+def _factored(ratio: Ratio, with_numbers: bool) -> dict[Hashable, int]:
+    powers: dict[Hashable, int] = {}
     for polynomial, sign in ((ratio.top, 1), (ratio.bottom, -1)):
-        content, parts = polynomial.factor()
+        tick()
+        content, factors = factored(polynomial)
+        parts: list[tuple[object, int]] = list(factors)
         for whole, own in ((content.p, 1), (content.q, -1)) if with_numbers and content else ():
             parts += [(prime, own * power) for prime, power in abs(whole).factor_smooth(20)]
         for part, power in parts:
@@ -80,7 +83,7 @@ def _factored(ratio: Ratio, with_numbers: bool) -> dict[Any, int]:
 
 
 class Bounds:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Encoding) -> None:
         self._problem = problem
         self._points = {k: point for k in range(len(problem.atoms)) if (point := problem.point(k))}
         self._conditions: dict[Bound, Condition] = {}
@@ -90,18 +93,22 @@ class Bounds:
         """Products in which the u or the v cancel, or all but a number does. Hence log(xy) = log(x) + log(y)."""
         points = list(self._points.values())
         common = math.prod({str(u.bottom): u.bottom for u, _, _ in points}.values())
-        sums = [dict((u.top * (common / u.bottom)).terms()) for u, _, _ in points]
+        terms = [list((u.top * (common / u.bottom)).terms()) for u, _, _ in points]
+        sums: list[dict[Hashable, fmpq]] = [dict(own) for own in terms]
         level = {key for u, _, _ in points if u.bottom.is_one() for key, _ in u.bottom.terms()}
-        tables = [sums, [{key: value for key, value in row.items() if key not in level} for row in sums]]
-        tables.append(list(map(self._expanded, sums)))
+        tables: list[Sequence[Row]] = [
+            sums,
+            [{key: value for key, value in row.items() if key not in level} for row in sums],
+        ]
+        tables.append(list(map(self._expanded, terms)))
         tables += [[_factored(v, with_numbers) for _, v, _ in points] for with_numbers in (True, False)]
         vectors = [vector for table in tables for vector in _null_vectors(table)]
         return list({tuple((k, power) for k, power in zip(self._points, v, strict=True) if power): 0 for v in vectors})
 
-    def _expanded(self, terms: dict[Any, Any]) -> dict[Any, Any]:
+    def _expanded(self, terms: Iterable[tuple[tuple[int, ...], fmpq]]) -> dict[Hashable, fmpq]:
         """A sum in which the logarithm of a product counts as the logarithms of its factors."""
-        result: defaultdict[Any, Any] = defaultdict(int)
-        for powers, coefficient in terms.items():
+        result = defaultdict[Hashable, fmpq](fmpq)
+        for powers, coefficient in terms:
             k = next((k for k in self._points if powers[k] and self._problem.atoms[k].kind == "log"), None)
             rest = tuple(power - (j == k) for j, power in enumerate(powers))
             for factor, times in ({"": 1} if k is None else _factored(self._points[k][1], True)).items():
@@ -115,8 +122,8 @@ class Bounds:
     def _anchored(self, powers: Powers, model: Model, precisions: Sequence[int]) -> Iterator[Bound]:
         """Tangents near the model's point, with as few digits as will do."""
         with precision(512):
-            u: Any = sum(arb(model.value(self._points[k][0])) * power for k, power in powers)
-            v: Any = math.prod(arb(model.value(self._points[k][1])) ** power for k, power in powers)
+            u = sum((arb(model.value(self._points[k][0])) * power for k, power in powers), arb(0))
+            v = math.prod((arb(model.value(self._points[k][1])) ** power for k, power in powers), start=arb(1))
             places = [place for place in (v.log(), u) if abs(place) < FARTHEST]
             for digits, place in product(precisions, places):
                 at = round(to_fraction(rational(place)), digits - 1)
@@ -160,6 +167,7 @@ class Bounds:
                 reached.update(self._problem.variables(arg.top * arg.bottom))
         points = [k for k in self._points if k in reached]
         for bound in chain.from_iterable(self._tiers(points, model, plan)) if points else ():
+            tick()
             with suppress(Open):
                 if bound not in self._conditions:
                     self._conditions[bound] = self._problem.bound(bound)

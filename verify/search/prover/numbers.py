@@ -2,21 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 from verify.exact.balls import precision, rational, to_fraction
 from verify.exact.rationals import spell
 from verify.kernel.logic.arguments import Point, holds_from, least_share
+from verify.kernel.logic.ledger import Ledger
+from verify.kernel.logic.pace import watched
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import Open, read_term, replaced
 from verify.kernel.logic.values import Ranges
-from verify.search.prover.attempts import OutOfTime
+from verify.search.prover.budget import Exhausted
+from verify.search.prover.library import Lemma
 from verify.search.prover.points import rounded
 from verify.search.prover.search import Search
-from verify.search.prover.settle import Evidence
+from verify.search.prover.settle import Settled
 
-_SOLVER_SECONDS = 2
+_WORK = 4_000_000  # that z3 may spend on a threshold
 _LEAST_FLOOR = Fraction(1, 10**30)
 
 
@@ -40,31 +44,48 @@ def _least_rank(works: Callable[[int], bool], limit: int) -> int | None:
     return high
 
 
-def threshold(statement: Statement, used: Sequence[Statement], point: Point) -> Evidence:
-    """A value from which the claim is proved to hold. A smaller one may do too."""
+def threshold(
+    search: Search, statement: Statement, used: Sequence[Statement], point: Point
+) -> tuple[str, list[Lemma]] | None:
+    """A value from which the claim is proved to hold, and the lemmas for it. A smaller one may do too."""
     if statement.symbols - {name.label for name in point} - {statement.claim.for_large}:
-        return {}
-    search = Search(_SOLVER_SECONDS, {})
-    found: dict[int, Evidence] = {}
+        return None
+    search.effort, search.work = 1, _WORK
+    found: dict[int, list[Lemma]] = {}
 
     def works(rank: int, with_solver: bool) -> bool:
-        search.steps = []
-        reasoner = Reasoner(search if with_solver else lambda *_: False)
-        if holds_from(reasoner, statement, used, point, read_term(_candidate(rank))):
-            found[rank] = {"threshold": {"least": _candidate(rank), "steps": search.steps}}
-        return rank in found
+        question, shown = (statement, used, point, read_term(_candidate(rank))), [False]
 
-    if _least_rank(lambda rank: works(rank, False), 10**14) is None:
-        with suppress(OutOfTime):
+        def argument(reasoner: Reasoner) -> None:
+            shown.append(holds_from(reasoner if with_solver else Reasoner(lambda _: False), *question))
+
+        lemmas = search.lemmas_for(argument)
+        if shown[-1]:
+            found[rank] = lemmas
+        return shown[-1]
+
+    with suppress(Exhausted), watched(search.check):
+        if _least_rank(lambda rank: works(rank, False), 10**14) is None:
             _least_rank(lambda rank: works(rank, True), 5000)
-    return found[min(found)] if found else {}
+    return (_candidate(min(found)), found[min(found)]) if found else None
 
 
-def share(statement: Statement, used: Sequence[Statement], point: Point) -> Evidence:
-    """Floors for the shares of a start, above which it is proved to be in the basin."""
+def floors_for(statement: Statement, used: Sequence[Statement], point: Point) -> list[Fraction]:
+    """Shares above which a start is proved to be in the basin, or none."""
     with suppress(Open), precision(256):
         ends = [Ranges({}).range(floor).high for floor in replaced(statement.floors, point)]
         floors = [rounded(max(to_fraction(rational(end)), _LEAST_FLOOR) * Fraction(1001, 1000), 5) for end in ends]
         if least_share(statement, used, point, floors):
-            return {"floors": list(map(spell, floors))}
-    return {}
+            return floors
+    return []
+
+
+def with_numbers(settled: Settled, search: Search, ledger: Ledger, statement: Statement) -> Settled:
+    """A proof for large N, with what follows from it at the ledger's values."""
+    (finding, evidence), question = settled, (statement, ledger.used(statement), ledger.point)
+    if found := threshold(search, *question):
+        finding = replace(finding, threshold=found[0])
+        evidence = evidence | {"threshold": {"least": found[0], "lemmas": found[1]}}
+    if ledger.has_share(statement) and (floors := floors_for(*question)):
+        finding, evidence = replace(finding, floors=floors), evidence | {"floors": list(map(spell, floors))}
+    return Settled(finding, evidence)

@@ -3,7 +3,6 @@
 import math
 import operator
 import random
-import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -11,9 +10,10 @@ from itertools import chain
 
 from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.arguments import Point
+from verify.kernel.logic.pace import tick
 from verify.kernel.logic.terms import ONE, ZERO, Term, apply, conjuncts, is_affine, number, replaced, subterms, symbol
 
-TIDY_SECONDS = 1
+MAX_TIDYING = 400  # tries at a plainer value
 _SIMPLE = [Fraction(text) for text in ("0", "1", "-1", "2", "1/2", "3", "-2", "1/4", "3/4", "1/10", "10", "100")]
 _FLOATS: dict[str, Callable[..., float]] = {
     "+": operator.add,
@@ -37,7 +37,7 @@ _FLOATS: dict[str, Callable[..., float]] = {
 def _float(term: Term, values: dict[Term, float]) -> float:
     if term not in values:
         if term.head in ("number", "symbol"):
-            values[term] = float(term.label) if term.head == "number" else 1
+            values[term] = float(term.value) if term.head == "number" else 1
         else:
             values[term] = _FLOATS[term.head](*[_float(arg, values) for arg in term.args])
     return values[term]
@@ -105,7 +105,7 @@ class Space:
     def samples(self, count: int) -> Iterator[Point]:
         """Those of so many seeded draws at which the formulas seem to hold."""
         chance = random.Random(0)
-        marks = [term.label for term in subterms(self.formulas) if term.head == "number" and abs(term.label) < 1e30]
+        marks = [term.value for term in subterms(self.formulas) if term.head == "number" and abs(term.value) < 1e30]
         own = {name: [f for f in self.formulas if f.symbols == {name.label}] for name in self.free}
 
         def draw() -> Fraction:
@@ -124,6 +124,7 @@ class Space:
             ]
             pools[name] = [v for v in drawn if all(_seems_true(f, {name: float(v)}) for f in own[name])] or drawn
         for _ in range(count if self.free else 1):
+            tick()
             values = {name: chance.choice(pool) for name, pool in pools.items()}
             floats = {name: float(value) for name, value in values.items()}
             if all(_seems_true(formula, floats) for formula in self.formulas):
@@ -131,14 +132,14 @@ class Space:
 
     def simplified(self, point: Point, accepts: Callable[[Point], bool]) -> Point:
         """An accepted point, with each value in turn made as plain as it can be."""
-        stop = time.monotonic() + TIDY_SECONDS
+        tries = 0
         for name in self.free * 2:
             if point[name].head != "number":
                 continue
-            value = point[name].label
+            value = point[name].value
             near = (rounded(value, digits) for digits in (0, 1, 2, 4, 8, 16, 32))
             for plainer in dict.fromkeys(chain(_SIMPLE, [value.limit_denominator(10)], near)):
-                if plainer == value or time.monotonic() > stop:
+                if plainer == value or (tries := tries + 1) > MAX_TIDYING:
                     break
                 changed = self.completed(point | {name: number(plainer)})
                 if length(changed) <= length(point) + 2 and accepts(changed):

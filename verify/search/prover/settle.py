@@ -1,23 +1,30 @@
 """One claim's verdict, and the evidence for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import chain, islice
-from typing import Any
+from typing import NamedTuple
 
 from verify.base.errors import InputError
 from verify.kernel.logic.arguments import Point, argue, failures, refutes, written
+from verify.kernel.logic.claims import PROVED, REFUTED, UNDECIDED, Finding
 from verify.kernel.logic.eventually import show_eventually
+from verify.kernel.logic.pace import watched
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import FALSE, ONE, Open, Term, compare, number, replaced, symbol
-from verify.search.prover.attempts import OutOfTime
+from verify.search.prover.budget import Exhausted
 from verify.search.prover.points import Space, length, may_hold
-from verify.search.prover.search import MAX_SAMPLES, Answers, Search
+from verify.search.prover.search import MAX_SAMPLES, Search
 
-Evidence = dict[str, Any]
+Evidence = dict[str, object]  # as in a certificate, but with lemmas and terms in place
 MAX_EFFORT = 10**4
+
+
+class Settled(NamedTuple):
+    finding: Finding
+    evidence: Evidence
 
 
 class Contradiction(InputError):
@@ -33,15 +40,8 @@ def _check_assumptions(search: Search, statement: Statement) -> None:
             contradict = True
     if contradict:
         what = "the assumptions and the region" if statement.kind == "invariant" else "the assumptions"
-        others = " or the simplex" * bool(statement.claim.matrix) + f" for large {large}" * bool(large)
-        raise Contradiction(f"{what} contradict each other{others}, so they would prove anything")
-
-
-def _check_assumptions_harder(search: Search, statement: Statement) -> None:
-    """A proof may have drawn on a contradiction that the first look missed."""
-    with suppress(OutOfTime):
-        for search.effort in (4, 16):
-            _check_assumptions(search, statement)
+        game, when = " or the game" if statement.claim.matrix else "", f" for large {large}" if large else ""
+        raise Contradiction(f"{what} contradict each other{game}{when}, so they would prove anything")
 
 
 def _solutions(search: Search, space: Space, formulas: list[Term], integers: Sequence[str]) -> Iterator[Point]:
@@ -51,15 +51,15 @@ def _solutions(search: Search, space: Space, formulas: list[Term], integers: Seq
             continue
         yield space.completed(point) | point
         values = [(name, point.get(name, ONE)) for name in map(symbol, integers)]
-        if broken := [(name, v.label // 1) for name, v in values if v.head == "number" and v.label.denominator > 1]:
+        if broken := [(name, v.value // 1) for name, v in values if v.head == "number" and v.value.denominator > 1]:
             name, below = broken[0]
             pending += [[*case, compare(name, "<=", below)], [*case, compare(name, ">=", below + 1)]]
 
 
 def _counterexample(search: Search, statement: Statement, suspect: list[Term] | None) -> Point | None:
     """`suspect` is the case in which a proof failed. Before there is one, only a few values are drawn."""
-    large, integers = statement.claim.for_large, statement.claim.integers
-    cases = failures(statement)
+    large, cases = statement.claim.for_large, failures(statement)
+    integers = [term.label for term in statement.integers if term.head == "symbol"]
 
     def accepts(point: Point) -> bool:
         with suppress(InputError):  # a value may be too long to read back
@@ -77,38 +77,50 @@ def _counterexample(search: Search, statement: Statement, suspect: list[Term] | 
     solved = ((own, _solutions(search, own[0], case, integers)) for own, case in zip(spaces, cases, strict=True))
     for own, points in drawn if suspect is None else chain(drawn, solved):
         for point in points:
-            search.check_time()
+            search.check()
             if accepts(point):
-                return reduce(lambda point, space: space.simplified(point, accepts), own, point)
+                with suppress(Exhausted):
+                    return reduce(lambda point, space: space.simplified(point, accepts), own, point)
+                return point
     return None
 
 
-def settle(
-    statement: Statement, used: Sequence[Statement] | None, seconds: float, answers: Answers, is_own: bool = False
-) -> Evidence:
-    """A proof, a counterexample, or what stayed open. Without `used`, only a counterexample is sought."""
-    search, reason, suspect = Search(seconds, answers), "no proof was found", []
-    try:
+def _refuted(statement: Statement, point: Point) -> Settled:
+    values = written(statement, point)
+    return Settled(Finding(REFUTED, counterexample=values, is_certified=True), {"counterexample": values})
+
+
+def proof_or_refutation(
+    search: Search, statement: Statement, used: Sequence[Statement] | None, each_round: Callable[[], None]
+) -> Settled:
+    """With more effort in each round. Without `used`, only a counterexample is sought."""
+    reason, suspect = "no proof was found", []
+    with suppress(Exhausted), watched(search.check):
         if statement.kind == "invariant" and (point := _counterexample(search, statement, None)) is not None:
-            return {"counterexample": written(statement, point)}  # every rule would be tried in vain first
+            return _refuted(statement, point)  # every rule would be tried in vain first
         while True:
             search.gave_up = False
-            _check_assumptions(search, statement)
-            in_doubt = search.gave_up
+            each_round()
             try:
                 if used is not None:
-                    search.steps = []
-                    argue(Reasoner(search), statement, used)
-                    proof = {"steps": list(search.steps)}
-                    if in_doubt and is_own:
-                        _check_assumptions_harder(search, statement)
-                    return proof
+                    lemmas = search.lemmas_for(lambda reasoner: argue(reasoner, statement, used))
+                    return Settled(Finding(PROVED, is_certified=True), {"lemmas": lemmas})
             except Open as error:
                 reason, suspect = str(error), error.case
             if (point := _counterexample(search, statement, suspect)) is not None:
-                return {"counterexample": written(statement, point)}
+                return _refuted(statement, point)
             if not search.gave_up or used is None or search.effort > MAX_EFFORT:
-                return {"open": reason}
+                return Settled(Finding(UNDECIDED, reason=reason), {})
             search.effort *= 4
-    except OutOfTime:
-        return {"open": f"{reason} within {seconds:g} s"}
+    return Settled(Finding(UNDECIDED, reason=f"{reason} within {search.seconds:g} s"), {})
+
+
+def settle(search: Search, statement: Statement, used: Sequence[Statement] | None, is_own: bool = False) -> Settled:
+    """A proof, a counterexample, or what stayed open. Raises Contradiction if the assumptions are found to be false."""
+    settled = proof_or_refutation(search, statement, used, lambda: _check_assumptions(search, statement))
+    if is_own and settled.finding.verdict == PROVED:  # the proof may have drawn on a contradiction that was missed
+        with suppress(Exhausted), watched(search.check):
+            for effort in (4, 16):
+                search.effort = effort
+                _check_assumptions(search, statement)
+    return settled

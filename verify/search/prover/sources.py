@@ -2,15 +2,15 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import cast
 
-import proofs
 from verify.base.errors import InputError, at, brief
-from verify.base.files import read_text
+from verify.base.files import Place, read_text
 from verify.exact.relations import split_at_commas
 from verify.exact.settings import Settings
 from verify.exact.values import as_text, free_symbols, read_value, sign
@@ -18,35 +18,31 @@ from verify.games.arrays import rows_of
 from verify.games.readers import load_game
 from verify.games.readers.documents import read_toml
 from verify.games.symmetric import matrix_of
-from verify.kernel.dynamics.fields import DYNAMICS
 from verify.kernel.logic.claims import CORRECTED, Claim
-from verify.kernel.logic.ledger import claim_from
+from verify.kernel.logic.ledger import Ledger, claim_from, claim_to_json
+from verify.kernel.logic.statements import check_weight, weight_of
+from verify.kernel.logic.terms import read_term, whole_number
 
 _OF_PATHS = r"d?[xyz]\d+(_\w+)?|pi(\d+|bar|max|min)"
 _FORMULAS = ("show", "invariant", "along", "reaches", "assume", "during", "steps", "floors")
-
-
-def is_file(source: object) -> bool:
-    return isinstance(source, os.PathLike) or (
-        isinstance(source, str) and (source.lower().endswith(".toml") or os.path.isfile(source))
-    )
+# The papers' claims, or with a matrix their argument for it.
+PaperClaims = Callable[[Sequence[Sequence[str]] | None], list[Claim]]
 
 
 def _with_values(claim: Claim, settings: Settings) -> Claim:
     def put(text: str) -> str:
         return settings.apply(text, but=claim.for_large)
 
-    changes: dict[str, Any] = {key: list(map(put, getattr(claim, key))) for key in _FORMULAS}
+    changes: dict[str, object] = {key: list(map(put, getattr(claim, key))) for key in _FORMULAS}
     changes |= {key: put(getattr(claim, key)) for key in ("scale", "cofactor", "rate")}
-    for key in ("define", "integrals"):
-        changes[key] = {name: put(text) for name, text in getattr(claim, key).items()}
-    weight = DYNAMICS[claim.dynamic].weight if claim.dynamic in DYNAMICS else None
-    if isinstance(weight, str) and weight in settings:
-        changes["define"] = {weight: settings[weight]} | changes["define"]
-    return replace(claim, **changes, matrix=[list(map(put, row)) for row in claim.matrix])
+    weight = {name: settings[name] for name in [weight_of(claim)] if name in settings}
+    changes["define"] = weight | {name: put(text) for name, text in claim.define.items()}
+    changes["integrals"] = {name: put(text) for name, text in claim.integrals.items()}
+    changes["matrix"] = [list(map(put, row)) for row in claim.matrix]
+    return claim_from(claim_to_json(claim) | changes | {"says": claim.says, "note": claim.note})
 
 
-def own_claim(data: Any, folder: Path, settings: Settings, assume: Sequence[str], game: Any) -> Claim:
+def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[str], game: object) -> Claim:
     """`game` replaces the claim's own, whose path starts from `folder`."""
     if not isinstance(data, Mapping):
         raise InputError("a claim is a table that starts with [[claim]]")
@@ -55,8 +51,7 @@ def own_claim(data: Any, folder: Path, settings: Settings, assume: Sequence[str]
     if isinstance(data.get("matrix"), list):
         source = {"matrix": data.pop("matrix")}
     claim = claim_from(data)
-    weight = DYNAMICS[claim.dynamic].weight if claim.dynamic in DYNAMICS else None
-    if not isinstance(parameters, Mapping) or parameters.keys() - {weight}:
+    if not isinstance(parameters, Mapping) or parameters.keys() - {weight_of(claim)}:
         raise InputError('with sets the parameter of the dynamic, as in with = {p = "1/2"}')
     define = {name: as_text(value) for name, value in parameters.items()} | dict(claim.define)
     claim = replace(claim, assume=[*claim.assume, *assume], define=define)
@@ -66,15 +61,18 @@ def own_claim(data: Any, folder: Path, settings: Settings, assume: Sequence[str]
                 source = folder / source
             read = load_game(source if game is None else game)
             claim = replace(claim, matrix=matrix_of(read, "a claim"), assume=[*read.assume, *claim.assume])
+    check_weight(claim)  # before --set gives one value to both
     for name in settings:
+        if name in claim.integers and whole_number(read_term(settings[name])) is None:
+            raise InputError(f"--set {name}: the claim is about whole values of {name}")
         if name in (*claim.define, *claim.integrals) or (claim.matrix and re.fullmatch(_OF_PATHS, name)):
             raise InputError(f'--set {name}: this is no free symbol of the claim; try --assume "{name} == ..."')
     return _with_values(claim, settings)
 
 
-def file_claims(path: Any, settings: Settings, assume: Sequence[str], game: Any) -> list[Claim]:
+def file_claims(path: Place, settings: Settings, assume: Sequence[str], game: object) -> list[Claim]:
     with at(os.fspath(path)):
-        document = read_toml(read_text(path))
+        document = cast(dict[str, object], read_toml(read_text(path)))
         tables = document.get("claim")
         if not (isinstance(tables, list) and tables) or len(document) > 1:
             found = f"; it has {brief(', '.join(document))}" if document else ""
@@ -92,21 +90,21 @@ def matching(ids: Sequence[str], wanted: str) -> list[str]:
         return [name for name in ids if name.replace(CORRECTED, "") == wanted or name == wanted]
     if found := [name for name in ids if name.startswith(wanted)]:
         return found
-    close = get_close_matches(wanted, ids, 1)
-    hint = f"the nearest is {close[0]}" if close else f"ids start with {' or '.join(proofs.PAPERS)}"
+    close, papers = get_close_matches(wanted, ids, 1), dict.fromkeys(name.partition("/")[0] for name in ids)
+    hint = f"the nearest is {close[0]}" if close else f"ids start with {' or '.join(papers)}"
     raise InputError(f"{brief(wanted)!r} is neither a .toml file nor an id in the ledger; {hint}")
 
 
-def paper_claims(game: Any) -> list[Claim]:
+def _paper_claims(game: object, papers: PaperClaims) -> list[Claim]:
     if game is None:
-        return proofs.ledger()
+        return papers(None)
     read = load_game(game)
     if read.assume:
         raise InputError("--game takes a matrix in N without assumptions")
-    return proofs.ledger(matrix_of(read, "--game"))
+    return papers(matrix_of(read, "--game"))
 
 
-def start_values(start: Any, claims: Sequence[Claim]) -> dict[str, str]:
+def start_values(start: object, claims: Sequence[Claim]) -> dict[str, str]:
     """A start as values for x1_0, x2_0, ..."""
     if start is None:
         return {}
@@ -115,6 +113,56 @@ def start_values(start: Any, claims: Sequence[Claim]) -> dict[str, str]:
         shares = [read_value(as_text(text)) for text in texts]
         if len(shares) not in {len(claim.matrix) for claim in claims if claim.basin_of}:
             raise InputError("it needs a claim about a basin, such as golman/theorem-1, and a share for each action")
-        if free_symbols(shares) or sign(sum(shares) - 1) or any(sign(share) <= 0 for share in shares):
+        if free_symbols(shares) or sign(sum(shares, Fraction(-1))) or any(sign(share) <= 0 for share in shares):
             raise InputError("the shares must be positive numbers that sum to 1")
     return {f"x{k}_0": as_text(share) for k, share in enumerate(shares, 1)}
+
+
+def _names_a_file(text: str) -> bool:
+    return text.lower().endswith(".toml") or os.path.isfile(text)
+
+
+def _claims(
+    wanted: Sequence[object], settings: Settings, assume: list[str], game: object, ledger: PaperClaims
+) -> tuple[list[Claim], set[str], set[str]]:
+    """The papers' claims that are wanted or used, then the user's own. With the ids wanted of each."""
+    own: list[Claim] = []
+    prefixes = [] if wanted else [""]
+    for source in wanted:
+        if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_a_file(source)):
+            own += file_claims(source, settings, assume, game)
+        elif isinstance(source, str):
+            prefixes.append(source)
+        else:
+            data = {"id": f"claim-{len(own) + 1}", **source} if isinstance(source, Mapping) else source
+            with at(f"claim {len(own) + 1}"):
+                own.append(own_claim(data, Path(), settings, assume, game))
+    if assume and not own:
+        raise InputError("--assume adds to the claims of a file; those of the papers keep their own assumptions")
+    needed = {name for claim in own for name in (*claim.uses, *claim.given)} - {claim.id for claim in own}
+    papers = _paper_claims(game, ledger) if prefixes or needed else []
+    shown = {name for prefix in prefixes for name in matching([claim.id for claim in papers], prefix)}
+    needed |= shown
+    for claim in reversed(papers):
+        if claim.id in needed:
+            needed |= {*claim.uses, *claim.given}
+    claims = [claim for claim in papers if claim.id in needed] + own
+    if game is not None and not any(claim.matrix for claim in claims):
+        raise InputError("--game changes nothing here, since none of these claims is about a game")
+    return claims, shown, {claim.id for claim in own}
+
+
+def gather(
+    wanted: Sequence[object], settings: Settings, assume: list[str], game: object, start: object, papers: PaperClaims
+) -> tuple[Ledger, list[str], set[str]]:
+    """The ledger to settle, the ids to show, and those of the user's own claims."""
+    claims, chosen, own = _claims(wanted, settings, assume, game, papers)
+    values = dict(settings) | start_values(start, claims)
+    if values:  # the numbers belong to the parts of a theorem
+        chosen |= {name for claim in claims if claim.apart and claim.id in chosen for name in claim.uses}
+    ledger = Ledger(claims, values)
+    limits = [statement for statement in ledger.statements.values() if statement.is_limit]
+    settings.used |= {name for statement in limits for name in statement.symbols if name != statement.claim.for_large}
+    settings.used |= {statement.claim.for_large for statement in limits if statement.claim.floors}
+    settings.refuse_unused()
+    return ledger, [claim.id for claim in claims if claim.id in chosen or claim.id in own], own

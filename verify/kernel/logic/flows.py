@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
 from verify.kernel.dynamics import fields
+from verify.kernel.dynamics.catalogue import find_dynamic
 from verify.kernel.logic.terms import ONE, ZERO, Open, Term, apply, compare, named, number, subterms, symbol
 
 MAX_ACTIONS = 30
 Velocity = dict[Term, Term]
 
 
-class Mode(NamedTuple):
+class Regime(NamedTuple):
     """Where `conditions` hold, `action` is a best response, and a path may move with this velocity."""
 
     action: int
@@ -46,31 +47,28 @@ def derivative(term: Term, velocity: Mapping[Term, Term]) -> Term:
     return rates[term]
 
 
-class Motion:
+class Flow:
     """`states` are the shares x1, x2, ..., and with two subpopulations y1, y2, ..., which imitate the best."""
 
     def __init__(self, matrix: tuple[tuple[Term, ...], ...], dynamic: str, scale: Term, weight: Term | None) -> None:
-        self.matrix, self.dynamic, self.size, self._scale = matrix, dynamic, len(matrix), scale
+        self.matrix, self.size, self.scale = matrix, len(matrix), scale
         if not 2 <= self.size <= MAX_ACTIONS or any(len(row) != self.size for row in matrix):
             raise InputError(f"the matrix must be square, with 2 to {MAX_ACTIONS} actions")
-        if dynamic and dynamic not in fields.DYNAMICS:
-            raise InputError(f"unknown dynamic {brief(dynamic)!r}; the dynamics are: {', '.join(fields.DYNAMICS)}")
-        self._form, own = fields.DYNAMICS[dynamic or "replicator"]
-        self._weight = number(own) if isinstance(own, int) else weight or symbol(own)
-        self.is_smooth, self.is_split = own == 1, self._form == fields.TWO_SUBPOPULATIONS
+        self.dynamic = own = find_dynamic(dynamic or "replicator")
+        self.weight = weight or symbol(own.parameter) if own.parameter else number(own.fixed_weight)
+        self.is_smooth, self.is_split = not own.parameter and own.fixed_weight == 1, own.is_split
         self.shares = [symbol(f"x{i + 1}") for i in range(self.size)]
         self.states = self.shares + [symbol(f"y{i + 1}") for i in range(self.size if self.is_split else 0)]
         self.payoffs = [
             named(f"pi{i + 1}", _total([entry * share for entry, share in zip(row, self.shares, strict=True)]))
             for i, row in enumerate(matrix)
         ]
-        self.entries = [*(entry for row in matrix for entry in row), scale, self._weight]
-        self.parameters = [compare(self._weight, ">="), compare(self._weight, "<=", 1), compare(scale, ">")]
+        self.entries = [*(entry for row in matrix for entry in row), scale, self.weight]
         self.space = [*(compare(state, ">") for state in self.states), compare(_total(self.shares), "==", 1)]
         if self.is_split:
             imitating = self.states[self.size :]
             self.space += [compare(x, ">", y) for x, y in zip(self.shares, imitating, strict=True)]
-            self.space.append(compare(_total(imitating), "==", 1 - self._weight))
+            self.space.append(compare(_total(imitating), "==", 1 - self.weight))
 
     @cached_property
     def names(self) -> dict[str, Term]:
@@ -80,21 +78,21 @@ class Motion:
             names[f"z{x.label[1:]}"] = x - y
         return {**names, "pimax": apply("Max", *self.payoffs), "pimin": apply("Min", *self.payoffs)}
 
-    def leads(self, action: int, comparison: str = ">=") -> list[Term]:
+    def leads(self, action: int) -> list[Term]:
         own = self.payoffs[action]
-        return [compare(own, comparison, other) for other in self.payoffs if other is not own]
+        return [compare(own, ">=", other) for other in self.payoffs if other is not own]
 
     def _towards(self, best: int, top: Term) -> list[Term]:
         """The velocity if `best` alone is imitated, or no action if it is `size`. `top` is the greatest payoff."""
         size, shares = self.size, self.shares
-        if self.dynamic == "best-response":
+        if not self.dynamic.imitates:
             return [int(i == best) - share for i, share in enumerate(shares)]
-        lag = [(top - payoff) * self._scale for payoff in self.payoffs]
-        spread = (top - self.names["pimin"]) * self._scale
+        lag = [(top - payoff) * self.scale for payoff in self.payoffs]
+        spread = (top - self.names["pimin"]) * self.scale
         parts = [y / x for x, y in zip(shares, self.states[size:], strict=False)]
-        system = fields.System(self._form, self._weight, 1 - self._weight, size, size, None)
+        system = fields.System(self.dynamic.form, self.weight, 1 - self.weight, size, size, [])
         out = [ZERO] * len(self.states)
-        work = fields.Work([True] * size, lag, None, None, None)
+        work = fields.Work([True] * size, lag, [], [], [])
         fields.rates(system, [*shares, *parts], ONE, spread, best, work, out, 0)
         mean = ZERO if self.is_split else _total([share * rate for share, rate in zip(shares, out, strict=True)])
         moves = [share * (rate - mean) for share, rate in zip(shares, out, strict=False)]
@@ -112,36 +110,41 @@ class Motion:
         return {state: named(f"d{state.label}", move) for state, move in zip(self.states, moves, strict=True)}
 
     @cached_property
-    def modes(self) -> list[Mode]:
-        """A path's velocity is a mix of those of the modes that apply, provided that `distinct` holds."""
+    def regimes(self) -> list[Regime]:
+        """A path's velocity is a mix of those of the regimes that apply, provided that `distinct` holds."""
         if self.is_smooth:
-            return [Mode(0, [], self._mixed({self.size: ONE}, ZERO))]
-        modes = []
+            return [Regime(0, [], self._mixed({self.size: ONE}, ZERO))]
+        regimes = []
         for best, row in enumerate(self.matrix):
-            copies = [best] if self.dynamic == "best-response" else [i for i, r in enumerate(self.matrix) if r == row]
-            modes.append(Mode(best + 1, self.leads(best), self._mixed(dict.fromkeys(copies, ONE), self.payoffs[best])))
-        return modes
+            copies = [i for i, other in enumerate(self.matrix) if other == row] if self.dynamic.imitates else [best]
+            velocity = self._mixed(dict.fromkeys(copies, ONE), self.payoffs[best])
+            regimes.append(Regime(best + 1, self.leads(best), velocity))
+        return regimes
+
+    def led_by(self, best: int) -> Velocity:
+        """Where this action is a best response, and is imitated even without its copies."""
+        return self.field.velocity if self.is_smooth else self._mixed({best: ONE}, self.payoffs[best])
 
     @cached_property
     def distinct(self) -> list[Term]:
         """Rows that are written differently are different, so that they tie on no open set."""
-        rows = [] if self.is_smooth or self.dynamic == "best-response" else list(dict.fromkeys(self.matrix))
+        rows = [] if self.is_smooth or not self.dynamic.imitates else list(dict.fromkeys(self.matrix))
         pairs = [zip(a, b, strict=True) for k, a in enumerate(rows) for b in rows[:k]]
         return [apply("or", *(compare(a, "!=", b) for a, b in pair if a is not b)) for pair in pairs]
 
     @cached_property
-    def field(self) -> Mode:
+    def field(self) -> Regime:
         """The right-hand side of Golman's equation at any state. Best response moves towards the mix br1, br2, ..."""
         if self.is_smooth:
-            return self.modes[0]
+            return self.regimes[0]
         best = [apply("and", *self.leads(i)) for i in range(self.size)]
-        if self.dynamic != "best-response":
+        if self.dynamic.imitates:
             indicators = {i: apply("if", test, 1, 0) for i, test in enumerate(best)}
-            return Mode(0, [], self._mixed(indicators, self.names["pimax"] if self._weight is not ZERO else ZERO))
+            return Regime(0, [], self._mixed(indicators, self.names["pimax"] if self.dynamic.parameter else ZERO))
         mix = [symbol(f"br{i + 1}") for i in range(self.size)]
         conditions = [*(compare(part, ">=") for part in mix), compare(_total(mix), "==", 1)]
         conditions += [apply("or", compare(part, "=="), test) for part, test in zip(mix, best, strict=True)]
-        return Mode(0, conditions, self._mixed(dict(enumerate(mix)), ZERO))
+        return Regime(0, conditions, self._mixed(dict(enumerate(mix)), ZERO))
 
 
-motion_of = lru_cache(maxsize=16)(Motion)
+flow_of = lru_cache(maxsize=16)(Flow)

@@ -1,0 +1,96 @@
+"""Version 1 of `eqverify/prove`. Its counterexamples, thresholds and floors are kept, and its proofs are found anew."""
+
+from collections.abc import Callable
+
+from verify.base.errors import Rejected, brief, require
+from verify.kernel.certificate import fields, listed, mapping, strings, typed
+from verify.kernel.logic.arguments import holds_from
+from verify.kernel.logic.claims import PROVED, REFUTED, TESTED, Claim, Finding, Json
+from verify.kernel.logic.ledger import Ledger, claim_from
+from verify.kernel.logic.statements import Statement
+from verify.kernel.logic.terms import read_term
+from verify.search.prover.budget import Exhausted
+from verify.search.prover.library import Library, witness_of
+from verify.search.prover.run import SolveChain, reported
+from verify.search.prover.search import Search
+from verify.search.prover.settle import MAX_EFFORT, Evidence, proof_or_refutation
+
+SECONDS = 300  # for one claim
+_SENTENCES = ("statement", "scope", "reason")
+
+
+def _claim(item: object, lookup: Callable[[str], Claim | None]) -> Claim:
+    data = mapping(item, "a claim")
+    if "procedure" not in data:
+        return claim_from(data)
+    name, flag = fields(data, "a claim", "id", "procedure")
+    if not (claim := lookup(typed(name, str, "an id"))) or not claim.procedure or flag is not True:
+        raise Rejected(f"the ledger of this release has no procedure for {brief(name)}")
+    return claim
+
+
+def _of_procedure(claim: Claim, row: Json | None, solve_chain: SolveChain) -> Evidence:
+    """Version 1 has a row only for what is shown, and that row may be weaker than what the procedure found."""
+    if row is None and claim.refuted_by and claim.procedure:
+        return reported(claim, claim.procedure(), solve_chain).evidence
+    if row is None:
+        return {"reported": PROVED if claim.is_exhaustive else TESTED}
+    if row.get("counterexample") is None:
+        return {"reported": row.get("verdict"), "count": row.get("count")}
+    example = mapping(row["counterexample"], "the counterexample")
+    return reported(claim, Finding(REFUTED, counterexample=example), solve_chain).evidence
+
+
+def _threshold(search: Search, ledger: Ledger, statement: Statement, old: object) -> Evidence:
+    least, shown = typed(fields(old, "the threshold", "least", "steps")[0], str, "the threshold"), [False]
+    question, search.effort = (statement, ledger.used(statement), ledger.point, read_term(least)), 1
+    while True:
+        search.gave_up = False
+        lemmas = search.lemmas_for(lambda reasoner: shown.append(holds_from(reasoner, *question)))
+        if shown[-1] or not search.gave_up or search.effort > MAX_EFFORT:
+            return {"least": least, "lemmas": lemmas}
+        search.effort *= 4
+
+
+def _of_statement(ledger: Ledger, statement: Statement, old: Json, library: Library) -> Evidence:
+    if "steps" not in old:
+        return {key: value for key, value in old.items() if key != "open"}
+    _, threshold, floors = fields(old, "its evidence", "steps", threshold=None, floors=[])
+    search, place = Search(SECONDS, library), f"claim {brief(statement.claim.id)}"
+    finding, evidence = proof_or_refutation(search, statement, ledger.used(statement), lambda: None)
+    why = f"it fails at {finding.counterexample}" if finding.verdict == REFUTED else finding.reason
+    require(finding.verdict == PROVED, f"{place}: {why}")
+    try:
+        return evidence | {
+            "floors": floors,
+            "threshold": threshold and _threshold(search, ledger, statement, threshold),
+        }
+    except Exhausted:
+        raise Rejected(f"{place}: the threshold is not shown") from None
+
+
+def migrated(
+    problem: object, answer: object, witness: object, lookup: Callable[[str], Claim | None], solve_chain: SolveChain
+) -> tuple[object, object, object]:
+    items, shown, values = fields(problem, "problem", "claims", "shown", "values")
+    claims = [_claim(item, lookup) for item in listed(items, "the claims")]
+    ledger = Ledger(claims, {name: typed(text, str, "a value") for name, text in mapping(values, "values").items()})
+    rows = [mapping(row, "a row of the claim") for row in listed(fields(answer, "claim", "claims")[0], "claim.claims")]
+    by_id = {typed(row.get("id"), str, "an id"): row for row in rows}
+    library, evidence, certified = Library(), [], set[str]()
+    for statement, old in zip(ledger.statements.values(), listed(witness, "witness", len(claims)), strict=True):
+        claim = statement.claim
+        if claim.procedure:
+            own = _of_procedure(claim, by_id.get(claim.id), solve_chain)
+        else:
+            own = _of_statement(ledger, statement, mapping(old, "its evidence"), library)
+        evidence.append(own)
+        rests_on = [] if "counterexample" in own and not claim.procedure else [*claim.uses, *claim.given]
+        if ("counterexample" in own or "lemmas" in own) and certified.issuperset(rests_on):
+            certified.add(claim.id)
+    current = [
+        {key: value for key, value in row.items() if key not in _SENTENCES}
+        | {"certified": row["id"] in certified and row.get("verdict") in (PROVED, REFUTED)}
+        for row in rows
+    ]
+    return ledger.problem(strings(shown, "shown")), {"claims": current}, witness_of(evidence)

@@ -1,0 +1,38 @@
+"""What the search for one claim may spend. Its course depends on work alone, so it is the same on every machine."""
+
+from collections.abc import Sequence
+from math import inf
+
+from verify.exact import smt
+
+FIRST_SLICE = 200_000  # the work that a question gets at the least effort
+_OVERHEAD = 4000  # what any question costs, in the same unit
+
+
+class Exhausted(Exception):
+    pass
+
+
+class Budget:
+    """Processor time until a deadline, and `work` for z3 in all. `effort` scales what one question may take."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds, self._deadline = seconds, smt.processor_time() + seconds
+        self.effort, self.work = 1, inf
+
+    def check(self) -> None:
+        if self.work < 0 or smt.processor_time() > self._deadline:
+            raise Exhausted
+
+    def ask(self, script: str, tactics: Sequence[str]) -> tuple[smt.Reply, str]:
+        """The first tactic that decides, and its reply."""
+        work = FIRST_SLICE * self.effort
+        for tactic in tactics:
+            self.check()
+            ample = 0.5 + 4 * work / smt.WORK_PER_SECOND
+            reply = smt.ask(script, work, tactic, min(ample, self._deadline - smt.processor_time()))
+            self.work -= reply.work + _OVERHEAD
+            if reply.verdict != smt.UNKNOWN:
+                return reply, tactic
+        self.check()
+        return reply, tactic

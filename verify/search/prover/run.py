@@ -1,0 +1,55 @@
+"""Settle the claims of a ledger in order."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from verify.base.errors import at, brief
+from verify.base.progress import Progress
+from verify.kernel.logic.claims import PROVED, UNDECIDED, Claim, Finding, Json
+from verify.kernel.logic.ledger import Ledger
+from verify.search.prover import numbers
+from verify.search.prover.library import Library
+from verify.search.prover.search import Search
+from verify.search.prover.settle import Contradiction, Evidence, Settled, settle
+
+# From the `problem` of a certificate of `stable` to the rest of it: its `version`, `claim` and `witness`.
+SolveChain = Callable[[Json], dict[str, Json]]
+
+
+def reported(claim: Claim, finding: Finding, solve_chain: SolveChain) -> Settled:
+    """What a procedure found, with what it takes to test a counterexample."""
+    if finding.counterexample is None:
+        return Settled(finding, {"reported": finding.verdict, "count": finding.count})
+    evidence: Evidence = {"counterexample": finding.counterexample}
+
+    def solve(problem: Json) -> Json:
+        evidence["chain"] = chain = solve_chain(problem)
+        return chain["claim"]
+
+    is_confirmed = bool(claim.refuted_by and claim.refuted_by(finding.counterexample, solve))
+    return Settled(replace(finding, is_certified=is_confirmed), evidence)
+
+
+def settle_all(
+    ledger: Ledger, own: Collection[str], seconds: float, solve_chain: SolveChain, progress: Progress
+) -> list[Evidence]:
+    """Record each verdict in the ledger. The user's `own` claims are refused if their assumptions contradict."""
+    library, witness = Library(), []
+    for done, statement in enumerate(ledger.statements.values()):
+        claim, used, search = statement.claim, ledger.used(statement), Search(seconds, library)
+        progress(f"{done} of {len(ledger.statements)} claims settled; now {brief(claim.id)}")
+        with at(f"claim {brief(claim.id)}"):
+            try:
+                if claim.procedure:
+                    settled = reported(claim, claim.procedure(), solve_chain)
+                else:
+                    settled = settle(search, statement, None if ledger.weak_link(claim) else used, claim.id in own)
+            except Contradiction as error:
+                if claim.id in own:
+                    raise
+                settled = Settled(Finding(UNDECIDED, reason=str(error)), {})  # on a matrix that a paper's step misfits
+            if settled.finding.verdict == PROVED and statement.is_limit:
+                settled = numbers.with_numbers(settled, search, ledger, statement)
+        ledger.record(statement, settled.finding)
+        witness.append(settled.evidence)
+    return witness

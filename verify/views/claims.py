@@ -1,0 +1,138 @@
+"""Claims in words, for `prove` and for `check`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from verify.kernel.logic.claims import PROVED, REFUTED, TESTED, UNDECIDED
+from verify.kernel.logic.ledger import Ledger, Row
+from verify.kernel.logic.statements import FAR, Premise, Statement, weight_of
+
+_PREMISES: dict[Premise, str] = {
+    "payoffs": "wherever the payoffs are defined",
+    "weight": "for 0 <= {weight} <= 1",
+    "best": "where action {claim.best} is best, and alone is imitated",
+    "mix": "towards any mix br1, br2, ... of best responses",
+    "far": f"from {{claim.for_large}} = {FAR:,} on",
+}
+_SAID_APART: set[Premise] = {"simplex", "assume", "region"}
+
+
+class WordedRow(Row):
+    statement: str
+    scope: str
+    reason: str | None
+
+
+def _listed(texts: Sequence[str]) -> str:
+    return ", ".join(texts)
+
+
+def _setting(statement: Statement) -> Iterator[str]:
+    """The dynamic, what is assumed besides `assume`, and the names."""
+    claim = statement.claim
+    if claim.dynamic:
+        yield f"under {claim.dynamic} on the payoffs times {claim.scale}" if claim.scale else f"under {claim.dynamic}"
+    if claim.matrix and statement.flow.is_split:
+        yield "for 0 < y1 < x1, 0 < y2 < x2, ... with y1 + y2 + ... == 1 - rho"
+    if claim.for_large:  # only an invariant has one threshold for all
+        each = ", from a value on that may depend on the rest" if claim.kind == "show" else ""
+        yield f"for large {claim.for_large}{each}"
+    for premise, formulas in statement.premises.items():
+        if formulas and premise not in _SAID_APART:
+            yield _PREMISES[premise].format(claim=claim, weight=weight_of(claim))
+    if claim.integers:
+        yield f"for whole {_listed(claim.integers)}"
+    if statement.is_path and statement.time.label != "t":
+        yield "with t no time, but a constant"
+    names = [f"{name} = {text}" for name, text in claim.define.items()]
+    if names := names + [f"{name} = the integral of {text}" for name, text in claim.integrals.items()]:
+        yield f"where {_listed(names)}"
+
+
+def _statement(statement: Statement, used: Sequence[Statement]) -> str:
+    claim = statement.claim
+    during = f" while {_listed(claim.during)}" if claim.during else ""
+    if claim.apart:
+        basins = [other for other in used if other.claim.basin_of]
+        parts = [f"of action {other.claim.basin_of} ({'; '.join(_setting(other))})" for other in basins]
+        return f"the basins {_listed(parts)} have shares that tend to 1, so the dynamics' basins overlap ever less"
+    return {
+        "show": _listed(claim.show),
+        "invariant": f"no path leaves {_listed(claim.invariant)}{during}",
+        "along": f"{_listed(claim.along)}{during}{', for t > 0' if claim.later else ''}",
+        "reaches": f"{_listed(claim.during)} ends, and then {_listed(claim.reaches)}",
+        "tends_to": f"x{claim.tends_to} tends to 1",
+        "basin_of": f"the share of the basin of action {claim.basin_of} tends to 1",
+        "procedure": claim.says,
+    }[claim.kind]
+
+
+def _scope(statement: Statement) -> str:
+    claim = statement.claim
+    if statement.is_path:
+        where = f"all paths of one population from x1_{claim.since}, x2_{claim.since}, ... inside the simplex"
+    else:
+        where = "all states of one population inside the simplex" if claim.matrix else "all real values"
+    return "; ".join([f"{where} with {_listed(claim.assume)}" if claim.assume else where, *_setting(statement)])
+
+
+def worded(ledger: Ledger) -> dict[str, WordedRow]:
+    """Each row with its sentences."""
+    rows: dict[str, WordedRow] = {}
+    for name, statement in ledger.statements.items():
+        claim, row, finding = statement.claim, ledger.rows[name], ledger.findings[name]
+        scope, reason = finding.scope or _scope(statement), finding.reason
+        if (row["verdict"], finding.verdict) == (TESTED, PROVED):
+            tested = [use for use in claim.uses if rows[use]["verdict"] == TESTED]
+            scope += f"; follows from {_listed(tested)}, tested on {rows[tested[0]]['scope']}"
+        if row["given"]:
+            scope += f"; given {_listed(row['given'])}"
+        if row["verdict"] == UNDECIDED and (link := ledger.weak_link(claim)):
+            is_inherited = rows[link]["verdict"] == UNDECIDED and ledger.weak_link(ledger.statements[link].claim)
+            reason = rows[link]["reason"] if is_inherited else f"it rests on {link}, which is {rows[link]['verdict']}"
+        elif row["verdict"] == UNDECIDED:
+            reason = reason or "no proof was found"
+        rows[name] = {
+            **row,
+            "statement": _statement(statement, ledger.used(statement)),
+            "scope": scope,
+            "reason": reason,
+        }
+    return rows
+
+
+def tally(rows: Sequence[Row]) -> str:
+    counts = Counter(row["verdict"] for row in rows)
+    return ", ".join(f"{counts[name]} {name}" for name in (PROVED, TESTED, REFUTED, UNDECIDED) if counts[name])
+
+
+def restated(ledger: Ledger, shown: Sequence[str], genuine: Collection[str], papers: Collection[str]) -> str:
+    """Every claim in full, but for the papers' own where they are many, or are only used."""
+    rows, own = worded(ledger), [name for name in shown if name in genuine]
+    games: dict[str, int] = {}
+    parts = [f"{len(own)} claims as the ledger states them, from {own[0]} to {own[-1]}."] if len(own) > 3 else []
+    for name, statement in ledger.statements.items():
+        if name in genuine and (len(own) > 3 or name not in own):
+            continue
+        claim, is_borrowed = statement.claim, name not in genuine and name.partition("/")[0] in papers
+        label = f"{name} (not the ledger's)" if is_borrowed else f"{name} (the ledger's)" if name in genuine else name
+        text = "a claim about games" if claim.procedure else f"{rows[name]['statement']}, for {rows[name]['scope']}"
+        if claim.matrix:
+            text += f", in game {games.setdefault(str(list(map(list, claim.matrix))), len(games) + 1)}"
+        parts.append(f"{label}: {text}.")
+    parts += [f"Game {number} is {matrix}." for matrix, number in games.items()]
+    if values := [f"{name} = {value}" for name, value in ledger.values.items()]:
+        parts.append(f"Thresholds and shares are for {_listed(values)}.")
+    return " ".join(parts)
+
+
+def verdicts(rows: Sequence[Row]) -> str:
+    """Each claim's verdict by name, with those that the certificate does not prove kept apart."""
+    groups = defaultdict[str, list[str]](list)
+    for row in rows:
+        is_word = not row["certified"] and row["verdict"] != UNDECIDED
+        heading = f"Not certified, only reported as {row['verdict']}" if is_word else row["verdict"].capitalize()
+        numbers = [f"from {row['threshold']} on"] if row["threshold"] else []
+        numbers += [f"a share of at least {row['share']}"] if row["share"] else []
+        groups[heading].append(f"{row['id']} ({_listed(numbers)})" if numbers else row["id"])
+    return " ".join(f"{heading}: {_listed(names)}." for heading, names in groups.items())
