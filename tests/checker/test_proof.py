@@ -14,14 +14,12 @@ from tests.forgery import JUNK, certificates, changed, other, places
 from tests.places import STORED_FILES
 from verify.exact import smt
 
-LOADED = """import json, sys
-from verify.cli import commands
+LOADED = """import json, sys, verify
 from verify.exact import smt
 smt.is_installed = lambda _: False
-try:
-    commands()
-finally:
-    print(json.dumps({name: own.__file__ for name, own in sys.modules.items() if name.startswith(("verify", "proofs"))}))"""
+assert verify.check(sys.argv[1])
+ours = [name for name in sys.modules if name.startswith(("verify", "proofs"))]
+print(json.dumps({name: sys.modules[name].__file__ for name in ours}))"""
 STORED = sorted(STORED_FILES.glob("prove-*.json"))
 STAG = {"matrix": [[4, 0], [3, 2]], "dynamic": "combination"}
 QUESTIONS = {
@@ -193,7 +191,7 @@ def test_cvc5_is_the_second_solver(monkeypatch):
 @pytest.mark.parametrize("name", ["golman", "pradelski-young"])
 def test_the_check_of_a_papers_claims_loads_little_and_no_search(name):
     path = STORED_FILES / f"prove-2-{name}.json"
-    done = subprocess.run([sys.executable, "-c", LOADED, "check", path], capture_output=True, text=True, check=True)
+    done = subprocess.run([sys.executable, "-c", LOADED, path], capture_output=True, text=True, check=True)
     files = json.loads(done.stdout.splitlines()[-1])
     assert [name for name in files if name.startswith("verify.search")] == []
     assert sum(len(Path(file).read_text(encoding="utf-8").splitlines()) for file in files.values()) <= 7000

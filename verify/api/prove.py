@@ -81,8 +81,8 @@ def solve_chain(problem: Json) -> dict[str, Json]:
 
     parameters = mapping(problem["parameters"], "parameters")
     result = stable(problem["game"], problem["rule"], method="chain", resistances=True, with_=parameters)
-    document = cast(dict[str, dict[str, Json]], result.certificate)
-    return {"version": document["format"]["version"], "claim": document["claim"], "witness": document["witness"]}
+    document = cast(dict[str, Json], result.certificate)
+    return {"claim": document["claim"], "witness": document["witness"]}
 
 
 @call()

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from verify.kernel.logic.claims import PROVED, REFUTED, TESTED, UNDECIDED
 from verify.kernel.logic.ledger import Ledger, Row
-from verify.kernel.logic.statements import FAR, Premise, Statement, weight_of
+from verify.kernel.logic.statements import FAR, Premise, Statement
 
 _PREMISES: dict[Premise, str] = {
     "payoffs": "wherever the payoffs are defined",
-    "weight": "for 0 <= {weight} <= 1",
+    "weight": "for 0 <= {flow.dynamic.parameter} <= 1",
     "best": "where action {claim.best} is best, and alone is imitated",
     "mix": "towards any mix br1, br2, ... of best responses",
     "far": f"from {{claim.for_large}} = {FAR:,} on",
@@ -39,7 +39,7 @@ def _setting(statement: Statement) -> Iterator[str]:
         yield f"for large {claim.for_large}{each}"
     for premise, formulas in statement.premises.items():
         if formulas and premise not in _SAID_APART:
-            yield _PREMISES[premise].format(claim=claim, weight=weight_of(claim))
+            yield _PREMISES[premise].format(claim=claim, flow=statement.flow)
     if claim.integers:
         yield f"for whole {_listed(claim.integers)}"
     if statement.is_path and statement.time.label != "t":

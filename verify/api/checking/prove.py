@@ -7,7 +7,7 @@ from verify.api.papers import papers
 from verify.base.errors import require
 from verify.checker.proof import Checked, check_proof
 from verify.exact import smt
-from verify.kernel.certificate import Certificate, digest, fields, mapping, typed
+from verify.kernel.certificate import Certificate, digest, fields, mapping
 from verify.kernel.logic.claims import UNDECIDED, Claim, Json
 from verify.kernel.logic.ledger import FORMAT
 from verify.views.claims import restated, verdicts
@@ -52,12 +52,11 @@ def confirm(certificate: Certificate) -> Words:
     of_chains: list[str] = []
 
     def confirm_chain(question: Json, chain: object) -> Json:
-        from verify.api.checking import stable
+        from verify.checker.stability import check_stability
 
-        own, answer, evidence = fields(chain, "the chain", "version", "claim", "witness")
+        answer, evidence = fields(chain, "the chain", "claim", "witness")
         require(mapping(answer, "the chain's claim").get("method") == "chain", "the chain was not built")
-        stored = Certificate("eqverify/stable", typed(own, int, "version"), question, answer, evidence)
-        of_chains.extend(stable.checked(stored, None).trusted)
+        of_chains.extend(check_stability(question, answer, evidence, own=None).trusted)
         return mapping(answer, "the chain's claim")
 
     checked = check_proof(problem, claim, witness, _lookup, confirm_chain)

@@ -1,20 +1,22 @@
 """The dynamics by name. Everything else asks them what they do, and tests no name or weight itself."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq
 
 from verify.base.errors import InputError, brief
-from verify.exact.reals import Exact
 from verify.kernel.dynamics.fields import COMBINATION, STRAIGHTFORWARD, TWO_SUBPOPULATIONS
+
+if TYPE_CHECKING:
+    from verify.exact.reals import Exact
 
 
 class Law(NamedTuple):
     """A dynamic at given values of its parameters: a field of `fields.py`, with a weight on the replicator protocol."""
 
     form: int
-    weight: Exact
+    weight: "Exact"
     imitates: bool = True  # so that an absent action never appears, and a tie of all those present is at rest
 
     @property
@@ -64,7 +66,7 @@ class Dynamic(NamedTuple):
     def is_split(self) -> bool:
         return self.form == TWO_SUBPOPULATIONS
 
-    def law(self, values: Mapping[str, Exact]) -> Law:
+    def law(self, values: Mapping[str, "Exact"]) -> Law:
         weight = values[self.parameter] if self.parameter else fmpq(self.fixed_weight)
         if not 0 <= weight <= 1:
             raise InputError(f"{self.parameter} must be between 0 and 1, not {brief(weight)}")

@@ -1,22 +1,21 @@
-"""What proves each kind of claim, what refutes it, and what numbers follow from it."""
+"""What proves each kind of claim, what refutes it, and what numbers follow from it.
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+The rules about paths are loaded only for a claim about paths, so that no other rests on them.
+"""
+
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
 from verify.exact.balls import precision
-from verify.kernel.logic import paths
 from verify.kernel.logic.eventually import lasts_at, show_eventually
-from verify.kernel.logic.flows import derivative
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.tails import Tails
 from verify.kernel.logic.terms import (
-    FALSE,
     Open,
     Term,
-    apply,
     compare,
     conjuncts,
     domain,
@@ -64,71 +63,19 @@ def _show_relations(reasoner: Reasoner, statement: Statement, used: Sequence[Sta
         known += with_domain([goal])
 
 
-def _show_invariant(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
-    about_start = [formula for formula in statement.assumed if formula.symbols & statement.moving]
-    try:
-        paths.show_along(reasoner, statement, used, statement.goals)
-    except Open:
-        if not about_start:
-            raise
-        with suppress(Open):  # what is assumed of the start may last too
-            return paths.show_along(reasoner, statement, used, [*statement.goals, *about_start])
-        raise
-
-
-_RULES: dict[str, Callable[[Reasoner, Statement, Sequence[Statement]], None]] = {
-    "show": _show_relations,
-    "invariant": _show_invariant,
-    "along": lambda reasoner, statement, used: paths.show_along(reasoner, statement, used, statement.goals),
-    "reaches": paths.show_reaches,
-    "tends_to": paths.show_tends_to,
-    "apart": _show_apart,
-}
-
-
 def argue(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
     """Derive the statement from the statements used, or raise Open."""
     if statement.is_limit:
         goals = [*statement.obligations, *statement.steps, *limit_goals(statement, used)]
         show_eventually(reasoner, statement, used, goals)
+        return
+    reasoner.need(statement.hypotheses, statement.obligations, "the scale must be positive: ")
+    if statement.is_path:
+        from verify.kernel.logic.paths import RULES
+
+        RULES[statement.kind](reasoner, statement, used)
     else:
-        reasoner.need(statement.hypotheses, statement.obligations, "the scale must be positive: ")
-        _RULES[statement.kind](reasoner, statement, used)
-
-
-def _exits(statement: Statement) -> Iterator[list[Term]]:
-    """Conditions on a state under which a path through it breaks the claim."""
-    flow, region = statement.flow, paths.sides(statement.goals)
-
-    def strictly(formulas: Sequence[Term]) -> list[Term]:
-        fixed = [formula for formula in conjuncts(formulas) if not formula.symbols & statement.moving]
-        moving = [formula for formula in conjuncts(formulas) if formula not in fixed]
-        return fixed + [compare(side.args[0], ">") for side in paths.sides(moving)]
-
-    during = strictly(statement.during)
-    smooth = list(domain([*region, *during, *statement.clocks.values()], statement.moving))
-    for side in region:
-        margin, is_open = side.args[0], side.head == ">" and not statement.claim.later
-        if is_open and not statement.is_about_states:
-            continue
-        known = statement.hypotheses
-        if is_open:  # the state is not in the region, but the states just before it are
-            others = [other for other in conjuncts([*statement.assumed, *region]) if other is not side]
-            known = [*statement.setting, *domain(others, statement.moving), *strictly(others)]
-        known = [*known, *smooth, *flow.distinct, *during, compare(margin, "==")]
-        falls = [compare(derivative(margin, {**regime.velocity, **statement.clocks}), "<") for regime in flow.regimes]
-        if flow.is_smooth:
-            yield [*known, *falls]
-            continue
-        for regime, outwards in zip(flow.regimes, falls, strict=True):
-            # The regime applies alone just before, or just after. An imitative dynamic may rest at a tie instead.
-            leads = [lead.args[0] for lead in regime.conditions]
-            turns = [compare(derivative(lead, regime.velocity), "<" if is_open else ">") for lead in leads]
-            ties = turns if is_open or not flow.dynamic.imitates else [FALSE] * len(leads)
-            alone = [apply("or", compare(lead, ">"), turn) for lead, turn in zip(leads, ties, strict=True)]
-            yield [*known, *regime.conditions, *alone, outwards]
-        pairs = zip(flow.regimes, falls, strict=True)
-        yield [*known, *(apply("or", *map(negated, regime.conditions), outwards) for regime, outwards in pairs)]
+        {"show": _show_relations, "apart": _show_apart}[statement.kind](reasoner, statement, used)
 
 
 @lru_cache(maxsize=4)
@@ -138,11 +85,9 @@ def failures(statement: Statement) -> list[list[Term]]:
     if statement.kind == "show":
         found += [[*statement.hypotheses, negated(goal)] for goal in conjuncts(statement.goals)]
     elif statement.kind in ("along", "invariant"):
-        at_once = statement.conclusions if statement.kind == "along" else []
-        known = [*statement.hypotheses, *statement.during]
-        found += [[*known, negated(goal)] for goal in at_once if goal not in domain(statement.goals)]
-        with suppress(Open):
-            found.extend(_exits(statement))
+        from verify.kernel.logic.exits import breaches
+
+        found += breaches(statement)
     return [with_domain(statement.at_start([*statement.obligations, *formulas])) for formulas in found]
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from verify.base.errors import InputError, brief
+from verify.base.errors import InputError, at, brief
 from verify.kernel.dynamics import fields
 from verify.kernel.dynamics.catalogue import find_dynamic
-from verify.kernel.logic.terms import ONE, ZERO, Open, Term, apply, compare, named, number, subterms, symbol
+from verify.kernel.logic.terms import ONE, ZERO, Open, Term, apply, compare, named, number, read_term, subterms, symbol
 
 MAX_ACTIONS = 30
 Velocity = dict[Term, Term]
@@ -23,6 +23,15 @@ class Regime(NamedTuple):
 
 def _total(terms: Sequence[Term]) -> Term:
     return sum(terms[1:], terms[0])
+
+
+def weight_of(dynamic: str, matrix: Sequence[Sequence[str]] = ()) -> str:
+    """The name of the dynamic's parameter, if it has one. No payoff may have that symbol."""
+    name = find_dynamic(dynamic or "replicator").parameter or ""
+    with at("game"):
+        if name and any(name in read_term(text).symbols for row in matrix for text in row):
+            raise InputError(f"it has the symbol {name}, which is the parameter of {dynamic}; rename it")
+    return name
 
 
 def derivative(term: Term, velocity: Mapping[Term, Term]) -> Term:

@@ -218,3 +218,23 @@ def show_tends_to(reasoner: Reasoner, statement: Statement, used: Sequence[State
         known += _about_these_paths(reasoner, statement, other)
     restart = replaced(sequel.hypotheses, {sequel.start[state]: state for state in flow.states})
     return reasoner.need(known, restart, f"to use {sequel.claim.id}: ")
+
+
+def _show_invariant(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
+    about_start = [formula for formula in statement.assumed if formula.symbols & statement.moving]
+    try:
+        show_along(reasoner, statement, used, statement.goals)
+    except Open:
+        if not about_start:
+            raise
+        with suppress(Open):  # what is assumed of the start may last too
+            return show_along(reasoner, statement, used, [*statement.goals, *about_start])
+        raise
+
+
+RULES: dict[str, Callable[[Reasoner, Statement, Sequence[Statement]], None]] = {
+    "invariant": _show_invariant,
+    "along": lambda reasoner, statement, used: show_along(reasoner, statement, used, statement.goals),
+    "reaches": show_reaches,
+    "tends_to": show_tends_to,
+}

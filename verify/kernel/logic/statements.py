@@ -8,9 +8,7 @@ from typing import Literal
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.expressions import is_symbol
-from verify.kernel.dynamics.catalogue import DYNAMICS
 from verify.kernel.logic.claims import KINDS, Claim
-from verify.kernel.logic.flows import Flow, flow_of
 from verify.kernel.logic.terms import (
     ONE,
     ZERO,
@@ -68,16 +66,6 @@ def _check_keys(claim: Claim) -> None:
             raise InputError(f"{kind} needs {key}")
 
 
-def weight_of(claim: Claim) -> str:
-    """The name of the dynamic's parameter, if it has one."""
-    return DYNAMICS[claim.dynamic].parameter or "" if claim.dynamic in DYNAMICS else ""
-
-
-def check_weight(claim: Claim) -> None:
-    if (weight := weight_of(claim)) and any(weight in read_term(text).symbols for text in chain(*claim.matrix)):
-        raise InputError(f"the game has the symbol {weight}, which is the parameter of {claim.dynamic}; rename it")
-
-
 def _takes_e_for_the_constant(term: Term) -> bool:
     is_power = term.head == "^" and term.args[1].head != "number"
     return (is_power or term.head == "log") and term.args[0] is symbol("e")
@@ -126,12 +114,14 @@ class Statement:
         self._check_symbols()
 
     def _read_game(self) -> None:
-        claim, weight = self.claim, weight_of(self.claim)
+        from verify.kernel.logic.flows import flow_of, weight_of
+
+        claim, weight = self.claim, weight_of(self.claim.dynamic, self.claim.matrix)
         with at("game"):
             matrix = tuple(tuple(map(read_term, row)) for row in claim.matrix)
             fixed = read_term(claim.define[weight]) if weight in claim.define else None
             scale = read_term(claim.scale) if claim.scale and claim.dynamic else ONE
-            self.flow: Flow = flow_of(matrix, claim.dynamic, scale, fixed)
+            self.flow = flow_of(matrix, claim.dynamic, scale, fixed)
         flow = self.flow
         own = frozenset().union(*(entry.symbols for entry in flow.entries))
         if self.is_path:
@@ -139,7 +129,6 @@ class Statement:
         taken = {*flow.names, *(term.label for term in self.start.values()), *claim.define.keys() - {weight}}
         if clash := [name for name in own if name in taken or _OF_GAMES.fullmatch(name)]:
             raise InputError(f"the game has the symbol {min(clash)}, which means something else here")
-        check_weight(claim)
         self._names = dict(flow.names)
         self.premises["payoffs"] = conjuncts(domain(chain(*matrix)))
         self.premises["weight"] = with_domain([compare(flow.weight, ">="), compare(flow.weight, "<=", 1)])

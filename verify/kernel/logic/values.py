@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from typing import NamedTuple
 
 from flint import arb
 
 from verify.base.errors import InputError
-from verify.exact import written
 from verify.exact.balls import PRECISIONS, precision, to_fmpq
-from verify.exact.formulas import Value, sign
 from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.terms import RELATIONS, Open, Term, replaced, whole_number
 
@@ -104,17 +102,19 @@ class Ranges:
         return first if head == "named" else first.log() if head == "log" else first.exp()
 
 
-def _exactly(term: Term, known: dict[Term, Value]) -> Value:
-    if term not in known:
+def _sign_of_formula(term: Term) -> int:
+    """Only a zero, or a number that is next to one, needs the arithmetic of formulas, so it is loaded here."""
+    from verify.exact import formulas, written
+
+    @cache
+    def exactly(term: Term) -> formulas.Value:
         if term.head in ("named", "if"):
-            branch = 0 if term.head == "named" else 1 if holds(term.args[0], exact_sign) else 2
-            known[term] = _exactly(term.args[branch], known)
-        elif term.head == "symbol":
+            return exactly(term.args[0 if term.head == "named" else 1 if holds(term.args[0], exact_sign) else 2])
+        if term.head == "symbol":
             raise Open(f"{term} has no value")
-        else:
-            args = [_exactly(arg, known) for arg in term.args]
-            known[term] = written.apply(term.head, args) if args else term.value
-    return known[term]
+        return written.apply(term.head, list(map(exactly, term.args))) if term.args else term.value
+
+    return formulas.sign(exactly(term))
 
 
 def exact_sign(term: Term) -> int:
@@ -123,7 +123,7 @@ def exact_sign(term: Term) -> int:
         with precision(bits), suppress(Open):
             return Ranges({}).sign(term)
     try:
-        return sign(_exactly(term, {}))
+        return _sign_of_formula(term)
     except InputError as error:
         raise Open(str(error)) from None
 

@@ -12,7 +12,7 @@ from verify.search.prover.library import Library
 from verify.search.prover.search import Search
 from verify.search.prover.settle import Contradiction, Evidence, Settled, settle
 
-# From the `problem` of a certificate of `stable` to the rest of it: its `version`, `claim` and `witness`.
+# From the `problem` of a certificate of `stable` to the rest of it: its `claim` and `witness`.
 SolveChain = Callable[[Json], dict[str, Json]]
 
 

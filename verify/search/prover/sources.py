@@ -19,8 +19,8 @@ from verify.games.readers import load_game
 from verify.games.readers.documents import read_toml
 from verify.games.symmetric import matrix_of
 from verify.kernel.logic.claims import CORRECTED, Claim
+from verify.kernel.logic.flows import weight_of
 from verify.kernel.logic.ledger import Ledger, claim_from, claim_to_json
-from verify.kernel.logic.statements import check_weight, weight_of
 from verify.kernel.logic.terms import read_term, whole_number
 
 _OF_PATHS = r"d?[xyz]\d+(_\w+)?|pi(\d+|bar|max|min)"
@@ -35,7 +35,7 @@ def _with_values(claim: Claim, settings: Settings) -> Claim:
 
     changes: dict[str, object] = {key: list(map(put, getattr(claim, key))) for key in _FORMULAS}
     changes |= {key: put(getattr(claim, key)) for key in ("scale", "cofactor", "rate")}
-    weight = {name: settings[name] for name in [weight_of(claim)] if name in settings}
+    weight = {name: settings[name] for name in [weight_of(claim.dynamic, claim.matrix)] if name in settings}
     changes["define"] = weight | {name: put(text) for name, text in claim.define.items()}
     changes["integrals"] = {name: put(text) for name, text in claim.integrals.items()}
     changes["matrix"] = [list(map(put, row)) for row in claim.matrix]
@@ -51,7 +51,7 @@ def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[s
     if isinstance(data.get("matrix"), list):
         source = {"matrix": data.pop("matrix")}
     claim = claim_from(data)
-    if not isinstance(parameters, Mapping) or parameters.keys() - {weight_of(claim)}:
+    if not isinstance(parameters, Mapping) or parameters.keys() - {weight_of(claim.dynamic)}:
         raise InputError('with sets the parameter of the dynamic, as in with = {p = "1/2"}')
     define = {name: as_text(value) for name, value in parameters.items()} | dict(claim.define)
     claim = replace(claim, assume=[*claim.assume, *assume], define=define)
@@ -61,7 +61,6 @@ def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[s
                 source = folder / source
             read = load_game(source if game is None else game)
             claim = replace(claim, matrix=matrix_of(read, "a claim"), assume=[*read.assume, *claim.assume])
-    check_weight(claim)  # before --set gives one value to both
     for name in settings:
         if name in claim.integers and whole_number(read_term(settings[name])) is None:
             raise InputError(f"--set {name}: the claim is about whole values of {name}")
