@@ -248,6 +248,13 @@ def test_a_drawn_path_ends_where_it_depends_on_the_digits():
     assert shares[:, 0] == pytest.approx(2 * shares[:, 1], abs=0.03)
 
 
+def test_a_path_at_rest_is_drawn_until_it_stops():
+    question = question_of(EDGE, start=["1/5", "1/10", "7/10"])
+    times, shares, _ = trace(question, question.start, [], 160)
+    assert 2 < times[-1] < 20
+    assert shares[-1] == pytest.approx([0.232, 0, 0.768], abs=0.001)
+
+
 def test_threads_give_the_serial_answer_and_leave_the_precision_alone():
     def answer(digits):
         game = game_of(EDGE)

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from flint import fmpq
-from mpmath import MPContext, mp, mpf
+from mpmath import MPContext, mpf
 from mpmath.libmp import from_man_exp
 
 from verify.exact.balls import precision
@@ -43,7 +43,7 @@ def _context(digits: int) -> MPContext:
     return context
 
 
-def to_mpf(value: Exact, mp: MPContext = mp) -> mpf:
+def _number(mp: MPContext, value: Exact) -> mpf:
     with precision(mp.prec + 10):
         return mp.mpf(tuple(map(int, ball(value).mid().man_exp())))
 
@@ -78,7 +78,7 @@ class Stretch(NamedTuple):
 class Path:
     def __init__(self, population: Population, digits: int) -> None:
         self.digits, self.mp = digits, _context(digits + SPARE_DIGITS)
-        self.number, self.dot = partial(to_mpf, mp=self.mp), partial(_dot, self.mp)
+        self.number, self.dot = partial(_number, self.mp), partial(_dot, self.mp)
         self.motion = motion = Motion(population.system(self.number), self.dot, self._exp, self._log)
         self.stepper = Stepper(motion, Arithmetic(lambda number: number, _log, self.mp.exp), -digits * math.log(10))
         self.position, self.chart = motion.start(list(map(self.number, population.start)))

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq
 from mpmath import mpf
-from numpy.typing import NDArray
 
 from verify.exact.linear import Vector
 from verify.exact.reals import to_float
@@ -18,6 +17,7 @@ from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.question import Question
 from verify.search.basins.budget import Budget, GaveUp
 from verify.search.basins.exact_path import walk
+from verify.search.basins.floats.scheme import Floats
 from verify.search.basins.moves import Guide
 from verify.search.basins.precise import FEWEST_DIGITS, Path, agree
 from verify.search.basins.regions import near
@@ -26,8 +26,6 @@ DIGITS = 12
 SWITCHES_DRAWN = 30
 POINTS_A_LINE, LARGEST_JUMP = 40, 0.01
 NEAR, STILL = fmpq(1, 500), 1e-4
-
-Floats = NDArray[np.float64]
 
 
 class Trace(NamedTuple):
