@@ -13,6 +13,7 @@ from typing import Annotated
 import pytest
 
 import verify
+from tests.places import STORED_FILES
 from verify.api import table as solve
 from verify.base import release
 from verify.base.errors import LimitError, Remark
@@ -438,3 +439,17 @@ def test_pandas():
     table = verify.table("basin", HUNT | {"actions": ["=S", "H"]}, {"a": [4, "1/0"]})
     assert table.to_pandas()["Share of the starts that go to =S"].tolist() == [Fraction(1, 3), None]
     assert table.to_pandas()[["a", "Standing"]].values.tolist() == [[4, "exact"], ["1/0", "refused"]]
+
+
+@pytest.mark.parametrize("path", sorted(STORED_FILES.glob("table-2-*")), ids=lambda path: path.name)
+def test_check_loads_little_and_no_search(path):
+    program = """
+import json, sys, verify
+is_valid = verify.check(sys.argv[1]).valid
+files = {name: own.__file__ for name, own in sys.modules.items() if name.startswith(("verify", "proofs"))}
+print(json.dumps([is_valid, files]))
+"""
+    done = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True)
+    is_valid, files = json.loads(done.stdout)
+    assert (is_valid, [name for name in files if name.startswith("verify.search")]) == (True, [])
+    assert sum(Path(own).read_bytes().count(b"\n") for own in files.values()) <= 7000

@@ -3,9 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -13,7 +10,6 @@ import verify
 from tests.places import STORED_FILES
 from verify.checker.frames import MARKUPS
 
-STORED = sorted(STORED_FILES.glob("table-2-*"))
 SHARES = STORED_FILES / "table-2-shares"
 HUNT = {"title": "Hunt", "actions": ["Stag", "Hare"], "matrix": [["a", 0], [3, 2]]}
 
@@ -39,20 +35,6 @@ def edit(path, change):
 
 def cell(folder, row=0):
     return folder / json.loads((folder / "table.json").read_text())["rows"][row]["file"]
-
-
-@pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)
-def test_check_loads_little_and_no_search(path):
-    program = """
-import json, sys, verify
-is_valid = verify.check(sys.argv[1]).valid
-files = {name: own.__file__ for name, own in sys.modules.items() if name.startswith(("verify", "proofs"))}
-print(json.dumps([is_valid, files]))
-"""
-    done = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True)
-    is_valid, files = json.loads(done.stdout)
-    assert (is_valid, [name for name in files if name.startswith("verify.search")]) == (True, [])
-    assert sum(Path(own).read_bytes().count(b"\n") for own in files.values()) <= 7000
 
 
 @pytest.mark.parametrize("name", MARKUPS)
@@ -147,6 +129,11 @@ def test_a_payoff_may_be_spelled_otherwise(tmp_path):
     verify.table("basin", HUNT, {"a": [4]}, out=tmp_path)
     edit(cell(tmp_path), lambda own: own["problem"]["game"]["matrix"][0].__setitem__(0, "8/2"))
     assert verify.check(tmp_path)
+    edit(
+        cell(folder := shutil.copytree(SHARES, tmp_path / "more"), 2),
+        lambda own: own["result"].update(parameters={"p": "0.5"}),
+    )
+    assert verify.check(folder)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +151,7 @@ def test_the_command_names_the_cells_that_are_not_proved(run):
     assert done.stdout.startswith("The table is valid, but no certificate proves 2 of its 3 cells.")
     assert "Not proved: N = 10, dynamic = combination, p = 1/2 (statistical)." in done.stdout
     assert (run("check", ".").exit_code, "no table.json" in run("check", ".").stderr) == (2, True)
-    assert "check the folder" in run("check", STORED[0] / "table.json").stdout
+    assert "check the folder" in run("check", SHARES / "table.json").stdout
     assert "are the author's word: 1 statistical, 1 refused." in done.stdout
 
 

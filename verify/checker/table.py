@@ -99,12 +99,12 @@ def _same_problem(stated: object, expected: object, place: str, is_value: bool =
     elif isinstance(expected, list):
         for k, own in enumerate(listed(stated, place, len(expected))):
             _same_problem(own, expected[k], f"{place}[{k}]", is_value)
-    elif not (is_value and type(stated) is type(expected) is str and _are_equal(stated, expected)):
+    elif not (
+        is_value
+        and type(stated) is type(expected) is str
+        and are_equal(*(read_value(str(own), any_length=True) for own in (stated, expected)))
+    ):
         raise Rejected(f"its {place} is {brief(repr(stated))}, but the table asks about {brief(repr(expected))}")
-
-
-def _are_equal(*texts: str) -> bool:
-    return are_equal(*(read_value(text, any_length=True) for text in texts))
 
 
 def _unproved(command: Command, problem: Json, document: object) -> Json:

@@ -43,8 +43,8 @@ def test_a_line_has_the_standing_of_its_answer():
     def line(result, refused=None):
         row = Row(Cell({"a": "1", "p": "2"}, frozenset("p"), {}, {}, {}), result, refused)
         assert distinct([row, row]) == [row]
-        made = line_of(SimpleNamespace(command=Basin()), [Column("elsewhere")], row, {})
-        assert [entry.text for entry in made.entries[:-1]] == ["1", ""]
+        made = line_of(SimpleNamespace(command=Basin()), [Column("elsewhere"), Column("limit")], row, {})
+        assert [entry.text for entry in made.entries[:-2]] == ["1", ""]
         return made[1:]
 
     answer = {"status": "proved", "undecided": "0", "no_limit": "0", "samples": 9, "confidence": "0.9", "note": "why"}

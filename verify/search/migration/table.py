@@ -7,8 +7,8 @@ from verify.checker.table import Read
 from verify.kernel.certificate import fields, listed, mapping, parse_json
 from verify.kernel.sheets.command import Json
 from verify.kernel.sheets.grid import Grid
+from verify.search.tables.asking import in_texts
 from verify.search.tables.columns import as_json, choose
-from verify.search.tables.documents import in_texts
 
 # These said only how the cells were answered. The cells themselves record that.
 _DROPPED = {"method", "resistances", "explain", "limit", "radius", "samples", "seed", "confidence", "digits", "seconds"}

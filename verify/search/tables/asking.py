@@ -15,6 +15,7 @@ from verify.base.options import Option
 from verify.exact.relations import split_at_commas
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text
+from verify.games.arrays import rows_of
 from verify.games.documents import Reading, fields_of
 from verify.games.game import Game
 from verify.games.options import Options, assumptions_in
@@ -23,7 +24,6 @@ from verify.kernel.rules.catalogue import ALL, RULES, find_rule
 from verify.kernel.rules.kind import Kind
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.grid import MAX_CELLS, Axis, Grid, TableProblem
-from verify.search.tables.documents import in_texts, texts
 
 _NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s*[-−–—]\s*({_NUMBER})")
@@ -48,6 +48,16 @@ class Asked(NamedTuple):
         return repr(self.source) if isinstance(self.source, dict) else ""
 
 
+def _texts(value: object) -> object:
+    """A text, or lists of them."""
+    items = None if isinstance(value, str) else rows_of(value)
+    return None if value is None else as_text(value) if items is None else list(map(_texts, items))
+
+
+def in_texts(given: Json) -> dict[str, object]:
+    return {key: _texts(own) for key, own in given.items() if own is not None}
+
+
 def _plain(name: str, value: object, option: Option) -> object:
     """As JSON. What does not fit the option is left for the command to refuse."""
     with at(option.flag or f"--{name.replace('_', '-')}"):
@@ -57,7 +67,7 @@ def _plain(name: str, value: object, option: Option) -> object:
             return bool(value)
         if option.kind in (int, float) and isinstance(value, Real):
             return value if isinstance(value, bool) else int(value) if isinstance(value, Integral) else float(value)
-        return [value] if option.kind is list and isinstance(value, str) else texts(value)
+        return [value] if option.kind is list and isinstance(value, str) else _texts(value)
 
 
 def _listed(given: object) -> list[object]:
@@ -121,27 +131,12 @@ def _source(game: object, given: dict[str, object]) -> tuple[Json, object]:
         return in_texts(fields), fields
 
 
-class _Rules:
-    """The rules that a table names."""
-
-    def __init__(self) -> None:
-        self.kinds: dict[str, Kind] = {}
-        self.own: dict[str, object] = {}
-
-    def name_of(self, rule: object) -> str:
-        kind = find_rule(rule)
-        if kind.name not in RULES and self.own.setdefault(kind.name, rule) != rule:
-            raise InputError(f"two rules are called {kind.name}; give their classes different names")
-        self.kinds[kind.name] = kind
-        return kind.name
-
-
-def _command(name: str, rules: _Rules) -> Command:
+def _command(name: str, kinds: Mapping[str, Kind]) -> Command:
     """Only one is loaded, since `basin` needs python-flint."""
     if name == "stable":
         from verify.kernel.sheets.stable import Stable
 
-        return Stable(rules.kinds)
+        return Stable(kinds)
     from verify.kernel.sheets.basin import Basin
 
     return Basin()
@@ -154,7 +149,17 @@ def read_question(
     if not isinstance(vary, Mapping | None):
         raise InputError(f'vary takes a dict such as {{"N": [10, 100]}}, not {brief(repr(vary))}')
     varied, given = dict(vary or {}), {key: value for key, value in keywords.items() if value is not None}
-    (document, source), rules, axes = _source(game, given), _Rules(), []
+    (document, source), axes = _source(game, given), []
+    kinds: dict[str, Kind] = {}
+    own_rules: dict[str, object] = {}
+
+    def named(rule: object) -> str:
+        kind = find_rule(rule)
+        if kind.name not in RULES and own_rules.setdefault(kind.name, rule) != rule:
+            raise InputError(f"two rules are called {kind.name}; give their classes different names")
+        kinds[kind.name] = kind
+        return kind.name
+
     if _is_all(given.get("rule")) and "rule" not in varied:
         varied["rule"] = [given.pop("rule")]
     if not varied:
@@ -164,11 +169,11 @@ def read_question(
             values = _listed(own)
             if key == "rule" and name == "stable":
                 listed = (rule.strip() if isinstance(rule, str) else rule for rule in values)
-                values = [rules.name_of(one) for rule in listed for one in (RULES if _is_all(rule) else [rule])]
+                values = [named(one) for rule in listed for one in (RULES if _is_all(rule) else [rule])]
             axes.append(_axis(str(key), values))
     if name == "stable" and ("rule" in given or not ("rule" in varied or "transitions" in document)):
-        given["rule"] = rules.name_of(given.get("rule"))
-    command, settings = _command(name, rules), dict(read_settings(given.pop("set", None)))
+        given["rule"] = named(given.get("rule"))
+    command, settings = _command(name, kinds), dict(read_settings(given.pop("set", None)))
     plain = {key: _plain(key, given[key], option) for key, option in declared.items() if key in given}
     options = {key: own for key, own in plain.items() if own != [] and (own is not False or declared[key].default)}
     recorded = [key for key in options if key in command.defaults or key in Reading.__annotations__]
@@ -180,4 +185,4 @@ def read_question(
         options={key: options.pop(key) for key in recorded},
         vary=axes,
     )
-    return Asked(Grid(problem, command), source, options, rules.own)
+    return Asked(Grid(problem, command), source, options, own_rules)
