@@ -9,11 +9,16 @@ import flint
 import mpmath
 import pytest
 import sympy
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from verify import InputError
 from verify.base.errors import LimitError
 from verify.exact import reals
+from verify.exact.asymptotics import eps, leading_term
 from verify.exact.balls import Undecided
+from verify.exact.evaluation import evaluate
+from verify.exact.expressions import parse
 from verify.exact.rationals import spell
 from verify.exact.values import as_text, for_users, read_exact, read_value, sign
 from verify.kernel.logic.terms import read_term
@@ -41,7 +46,10 @@ def snapped(value):
 def power(x, y):
     if (x < 0 and y.denominator != 1) or (x == 0 and y < 0):
         raise Undefined
-    return x ** int(y) if y.denominator == 1 else x ** (mp.mpf(y.numerator) / y.denominator)
+    result = x ** int(y) if y.denominator == 1 else x ** (mp.mpf(y.numerator) / y.denominator)
+    if 0 < abs(result) < NEGLIGIBLE:
+        raise OverflowError
+    return result
 
 
 def log(x):
@@ -117,9 +125,10 @@ def in_mpmath(value):
     if value is sympy.E:
         return +mp.e
     args = list(map(in_mpmath, value.args))
-    if value.is_Add or value.is_Mul:
-        total = mp.fsum(args) if value.is_Add else mp.fprod(args)
-        return total if abs(total) > NEGLIGIBLE else mp.mpf(0)
+    if value.is_Add:
+        return mp.fsum(args) if abs(mp.fsum(args)) > NEGLIGIBLE * max(map(abs, args)) else mp.mpf(0)
+    if value.is_Mul:
+        return mp.fprod(args)
     return {"Pow": mp.power, "log": mp.log, "exp": mp.exp, "Min": min, "Max": max}[type(value).__name__](*args)
 
 
@@ -139,9 +148,9 @@ def confirm(text, expected):
         assert reals.floor(own) == int(mp.floor(expected + NEGLIGIBLE))
     assert exact_sign(read_term(text)) == mp.sign(expected)
     for spelling in (as_text(value), spell(value)):
-        given = for_users(spelling)
-        assert is_close(in_mpmath(given), expected)
-        assert is_close(float(read_value(as_text(given), any_length=True)), expected)
+        handed = for_users(spelling)
+        assert is_close(in_mpmath(handed), expected)
+        assert is_close(float(read_value(as_text(handed), any_length=True)), expected)
 
 
 def test_every_way_to_a_sign_or_a_value_agrees(monkeypatch):
@@ -158,3 +167,19 @@ def test_every_way_to_a_sign_or_a_value_agrees(monkeypatch):
             answered += 1
         assert flint.ctx.prec == bits
     assert answered > 0.85 * len(SEEDS)
+
+
+def leading(text):
+    return leading_term(evaluate(parse(text), {"eps": eps}))
+
+
+@settings(max_examples=25)
+@given(st.lists(st.integers(-2, 2), min_size=1, max_size=4), st.sampled_from(["exp", "log", "sqrt"]), st.integers(1, 4))
+def test_what_is_left_of_a_function_after_its_first_terms(weights, name, count):
+    eps = sympy.Symbol("eps", positive=True)
+    inner = sum(weight * eps**k for k, weight in enumerate(weights, 1)) + int(name != "exp")
+    function = getattr(sympy, name)(inner)
+    terms = sorted(sympy.Poly(function.series(eps, 0, 7).removeO(), eps).terms())
+    assume(len(terms) > count)
+    rest = function - sum(c * eps**k for (k,), c in terms[:count])
+    assert leading(str(rest)) == (terms[count][0][0], Fraction(str(terms[count][1])))

@@ -1,16 +1,12 @@
+import math
 from fractions import Fraction
 
 import pytest
-import sympy
-from hypothesis import given
-from hypothesis import strategies as st
 
 from verify import InputError
-from verify.exact.expressions import evaluate, parse
-from verify.exact.rationals import read_fraction, spell
-from verify.exact.relations import is_false
-from verify.exact.slopes import slope_bounds
-from verify.exact.values import as_text, for_users, read_value, sign
+from verify.exact.expressions import NotRational, is_readable, is_symbol, parse, symbols_in
+from verify.exact.expressions import evaluate as rational_value
+from verify.exact.values import read_value
 
 
 @pytest.mark.parametrize(
@@ -28,23 +24,23 @@ from verify.exact.values import as_text, for_users, read_value, sign
         ("1 - 2 - 3", "-4"),
         ("2/5/2", "1/5"),
         ("Min(3, 1, 2) + max(1, 2)", "3"),
-        ("sqrt(9/4) + log(1) + exp(0)", "5/2"),
-        ("Max(sqrt(2), 3/2)", "3/2"),
+        ("abs(2 - 5) + Abs(x)", "5"),
+        ("0^0 + +x", "3"),
     ],
 )
 def test_rational_values(text, value):
-    assert read_value(text) == Fraction(value)
-    assert type(read_value(text)) is Fraction
+    assert rational_value(parse(text), {"x": Fraction(2)}) == Fraction(value)
 
 
-@pytest.mark.parametrize("name", ["N", "E", "I", "S", "beta", "gamma", "lambda", "pi", "ε"])
-def test_no_name_is_built_in(name):
-    assert for_users(f"2*{name}") == 2 * sympy.Symbol(name)
+@pytest.mark.parametrize("text", ["y", "sqrt(4)", "4^(1/2)", "ln(1)"])
+def test_what_need_not_be_rational(text):
+    with pytest.raises(NotRational):
+        rational_value(parse(text), {})
 
 
-@pytest.mark.parametrize("text", ["exp(1) + E", "ln(N) - N", "Max(a, 1/3)^2", "sqrt(2)/3", "exp(-x)", "2^(1/3)"])
-def test_values_read_back(text):
-    assert read_value(as_text(read_value(text))) == read_value(text)
+@pytest.mark.parametrize("name", ["sinh", "cosh", "tanh"])
+def test_defined_functions(name):
+    assert float(read_value(f"{name}(x - 1)".replace("x", "1/3"))) == pytest.approx(getattr(math, name)(-2 / 3))
 
 
 @pytest.mark.parametrize(
@@ -52,53 +48,40 @@ def test_values_read_back(text):
     [
         ("", "empty"),
         ("1/0", "zero"),
-        ("1/(log(6) - log(2) - log(3))", "zero"),
-        ("x/0", "zero"),
         ("0^-1", "zero"),
-        ("sqrt(-1)", "not real"),
-        ("(-8)^(1/3)", "not real"),
-        ("log(1 - sqrt(2))", "not real"),
-        ("NaN", "finite"),
-        ("9^9^9^9", "too large"),
-        ("1e999999999999999999999999999999", "too large"),
-        ("sqrt(2)^(10^9)", "too large"),
-        ("exp(exp(exp(100)))", "too large"),
-        ("exp(10^9*log(2) + x)", "too large"),
-        ("(2*x)^(10^9)", "too large"),
-        ("__import__('os')", "unknown function"),
-        ("a.b", "operator"),
-        ("2x", "operator such as"),
-        ("(1", r"expected \)"),
-        ("(" * 100 + "1" + ")" * 100, "nested"),
-        ("1+" * 1000 + "1", "longer"),
+        ("Inf", "finite"),
+        ("f(1)", "unknown function"),
+        ("log(1, 2)", r"expected \)"),
+        ("1 +", "the end"),
+        ("2x", "operator"),
+        ("1e20000", "too large"),
+        ("2^70000", "too large"),
+        ("(1/2)^-70000", "too large"),
+        ("1e-19000/1e19000", "too large"),
+        ("(" * 40 + "1" + ")" * 40, "nested"),
+        ("abs(" * 7 + "1" + ")" * 7, "nested"),
+        ("1+" * 250 + "1", "longer"),
     ],
 )
 def test_refusals(text, message):
     with pytest.raises(InputError, match=message):
-        read_value(text)
+        rational_value(parse(text), {})
 
 
-def test_signs_are_decided_beyond_floats():
-    assert sign(read_value("sqrt(10^100 + 1) - 10^50")) == 1
-    assert sign(read_value("log(100) - 2*log(2) - 2*log(5)")) == 0
-    assert is_false("0 < log(3) <= 1")
-    assert not is_false("0 < x <= 1")
-
-
-def test_fractions_beyond_pythons_cap_on_digits():
-    for value in (Fraction(-(10**5000) - 1, 3), Fraction(10**5000), Fraction(1, 10**5000)):
-        assert read_fraction(spell(value)) == value
-
-
-FUNCTIONS = ["x^2 - x", "1/(4 + x)", "Max(x, 1 - x, 0)*x", "(x - 1)^3/(x^2 + 1)", "Min(2, x)^-2", "3 - x/2"]
-
-
-@given(
-    st.sampled_from(FUNCTIONS), st.lists(st.fractions(-3, 3, max_denominator=9), min_size=4, max_size=4, unique=True)
+@pytest.mark.parametrize(
+    "text", ["1e19999", "2^60000", "1^(10^30)", "(" * 39 + "1" + ")" * 39, "-1" + "+1" * 249, "+".join(["abs(1)"] * 50)]
 )
-def test_slope_bounds_hold_every_chord(text, points):
-    low, a, b, high = sorted(points)
-    if bounds := slope_bounds(tree := parse(text), (low, high)):
-        assert bounds[0] <= (evaluate(tree, {"x": b}) - evaluate(tree, {"x": a})) / (b - a) <= bounds[1]
-    else:
-        assert text == "Min(2, x)^-2"
+def test_just_within_the_limits(text):
+    assert rational_value(parse(text), {}) > 0
+
+
+def test_a_long_sum_stays_shallow():
+    text = "1" + "-x" * 3000
+    assert not is_readable(text)
+    assert is_readable("x")
+    assert rational_value(parse(text, any_length=True), {"x": Fraction(1)}) == -2999
+
+
+def test_symbols():
+    assert symbols_in(parse("a*log(b_1) + 2")) == {"a", "b_1"}
+    assert [is_symbol(text) for text in ("ε", "x_1", "1x", "x²", "a b")] == [True, True, False, False, False]

@@ -1,114 +1,106 @@
-"""Formulas, and their leading terms in ε."""
-
+import math
+import pickle
 from fractions import Fraction
 
-import mpmath
+import numpy as np
 import pytest
 import sympy
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from flint import fmpq
 
-import verify
-from verify.exact.asymptotics import eps, leading_term
-from verify.exact.balls import Undecided
-from verify.exact.evaluation import evaluate, read_number
-from verify.exact.expressions import parse
-
-
-def leading(text):
-    return leading_term(evaluate(parse(text), {"eps": eps}))
-
-
-@pytest.mark.parametrize(
-    ("left", "right"),
-    [
-        ("log(6)", "log(2) + log(3)"),
-        ("sqrt(8)*sqrt(2/9)", "4/3"),
-        ("exp(-log(2))", "1/2"),
-        ("exp(1/9)^2", "exp(2/9)"),
-        ("1/(1 + sqrt(2))", "sqrt(2) - 1"),
-        ("(log(10) - 1)/(log(100) - 2)", "1/2"),
-        ("log(sqrt(12)*exp(3))", "3 + log(2) + log(3)/2"),
-        ("sqrt(log(1/2)^2)", "log(2)"),
-        ("log(1/2 + sqrt(2))", "-log(1/(1/2 + sqrt(2)))"),
-        ("4^sqrt(2)", "2^sqrt(8)"),
-    ],
+from verify import InputError
+from verify.exact import formulas
+from verify.exact.asymptotics import eps
+from verify.exact.evaluation import Point, read_number
+from verify.exact.rationals import (
+    spell,
 )
-def test_identities(left, right):
-    assert read_number(left) == read_number(right)
-    assert read_number(left) < read_number(f"{right} + 1e-300")
+from verify.exact.values import as_text, read_value
+
+ROOT = read_value("sqrt(2)")
 
 
-def test_what_no_identity_shows_is_undecided():
-    with pytest.raises(Undecided, match="undecided"):
-        bool(read_number("log(3 + 2*sqrt(2)) - 2*log(1 + sqrt(2))"))
+def test_arithmetic_with_every_kind_of_rational():
+    for two in (2, Fraction(2), fmpq(2), 2.0, np.int64(2)):
+        assert ROOT * two == ROOT + ROOT
+        assert ROOT / two * ROOT == (ROOT + two) - (ROOT + 1) == 1
+        assert ROOT - two == -(2 - ROOT)
+    assert (2 / ROOT, ROOT**2, ROOT * 0, ROOT * True, abs(-ROOT), abs(ROOT)) == (ROOT, 2, 0, ROOT, ROOT, ROOT)
+    assert type(ROOT - ROOT) is type(ROOT * ROOT) is Fraction
+    assert read_value("2^(sqrt(2)/2)") == ROOT**ROOT
+
+
+def test_order():
+    same = read_value("1 + 1/(1 + sqrt(2))")
+    assert 1 < ROOT < Fraction(3, 2)
+    assert [same == ROOT, same >= ROOT, same <= ROOT, same > ROOT, same < ROOT] == [True, True, True, False, False]
+    assert [ROOT == 1, ROOT == 2, ROOT == "sqrt(2)", ROOT <= 1, ROOT >= 2] == [False] * 5
+    assert ROOT
+    assert not ROOT - same
+    close = ROOT + Fraction(1, 10**60)
+    assert close > ROOT
+    assert not close <= ROOT
+    assert read_value("1 + exp(-200)") > 1 > read_value("1 - exp(-200)")
+
+
+def test_a_kept_ball_follows_sums_and_differences():
+    assert ROOT > 1
+    assert 2 < ROOT + 1 < 3
+    assert 0 < ROOT - 1 < 1
+
+
+def test_symbols_go_to_the_judge():
+    a = formulas.symbol("a")
+    with pytest.raises(InputError, match="lacks"):
+        bool(a > 0)
+    with pytest.raises(InputError, match="inside the methods"):
+        bool(formulas.symbol("eps") > 0)
+    assert a + ROOT > a + 1 > a
+    token = formulas.judge.set(Point({"a": Fraction(1)}).judge)
+    try:
+        assert [a == 1, a == 0, a == 2, a < ROOT, ROOT - a > 0, a * eps > 0] == [True, False, False, True, True, True]
+    finally:
+        formulas.judge.reset(token)
 
 
 def test_formulas_that_differ_in_minus_one_and_minus_two_are_different_keys():
     assert hash(read_number("a - b")) != hash(read_number("a - 2*b"))
-
-
-EXPRESSIONS = st.recursive(
-    st.sampled_from(["2", "3", "1/2", "10", "7/3"]),
-    lambda inner: (
-        st.builds("({}){}({})".format, inner, st.sampled_from("+-*/"), inner)
-        | st.builds("{}({})".format, st.sampled_from(["log", "sqrt"]), inner)
-        | st.builds("exp(1/(1 + ({})^2))".format, inner)
-        | st.builds("({})^({})".format, inner, st.sampled_from(["-1", "2", "-1/2", "2/3", "sqrt(2)"]))
-    ),
-    max_leaves=6,
-)
-
-
-@given(EXPRESSIONS)
-def test_the_normal_form_and_its_spelling_keep_the_value(text):
-    try:
-        value = read_number(text)
-    except verify.InputError:
-        assume(False)
-    expected = sympy.sympify(text, rational=True).evalf(40)
-    for own in (value, read_number(str(value))):
-        assert mpmath.almosteq(float(own), float(expected), 1e-12, 1e-25)
+    assert len({read_number("a + b"), read_number("b + a")}) == 1
 
 
 @pytest.mark.parametrize(
-    ("text", "r", "c"),
+    ("text", "whole"),
     [
-        ("1 - (1-eps)^3 - 3*eps*(1-eps)^2", 2, 3),
-        ("1 - exp(-eps) - eps", 2, "-1/2"),
-        ("sqrt(eps + eps^2) - sqrt(eps)", "3/2", "1/2"),
-        ("eps - log(1 + eps)", 2, "1/2"),
-        ("1 - (1 - eps)^1000", 1, 1000),
-        ("1/(1 - eps) - (1 - eps^60)/(1 - eps)", 60, 1),
-        ("eps + exp(-1/eps)", 1, 1),
-        ("eps + eps^2*log(eps)", 1, 1),
-        ("eps^(1 + eps)", 1, 1),
-        ("(1 - (1 - eps)^2)^sqrt(2)", "sqrt(2)", "2^sqrt(2)"),
-        ("exp(3*log(eps))", 3, 1),
-        ("Min(1/2, sqrt(2*eps^sqrt(2)))", "sqrt(2)/2", "sqrt(2)"),
-        ("eps^(1/2)/(eps^(1/2) + 2*eps^(1/3))", "1/6", "1/2"),
+        ("sqrt(2)", 1),
+        ("-sqrt(2)", -2),
+        ("1 - exp(-200)", 0),
+        ("1 + exp(-200)", 1),
+        ("-exp(-200)", -1),
+        ("10^15 - sqrt(10^30 + 1) - 1", -2),
+        ("sqrt(3 + 2*sqrt(2)) - sqrt(2)", 1),
+        ("sqrt(2)*10^100", math.isqrt(2 * 10**200)),
     ],
 )
-def test_leading_terms(text, r, c):
-    assert leading(text) == (read_number(str(r)), read_number(str(c)))
+def test_floors(text, whole):
+    assert math.floor(read_value(text)) == whole
 
 
-def test_a_probability_that_cancels_to_nothing_has_no_term():
-    assert leading("1/(1 + eps) + eps/(1 + eps) - 1") is None
+def test_floats():
+    assert float(read_value("exp(1/10^300) - 1")) == pytest.approx(1e-300, abs=0)
+    with pytest.raises(InputError, match="eps has no value as a float"):
+        float(eps)
+    with pytest.raises(InputError, match="rounded"):
+        eps * (1 / 3)
+    with pytest.raises(InputError, match="not a rational"):
+        eps * sympy.sqrt(2)
+    assert eps * 0.1234567890123 == eps * Fraction(1234567890123, 10**13)
 
 
-@pytest.mark.parametrize("text", ["exp(-1/eps)", "eps*log(1/eps)", "-1/log(eps)", "1/(1 + exp(1/eps))"])
-def test_no_resistance(text):
-    with pytest.raises(verify.InputError, match="no resistance"):
-        leading(text)
+def test_pickling_keeps_the_spelling_and_the_order():
+    value, small = pickle.loads(pickle.dumps([read_value("log(100)"), eps]))
+    assert (as_text(value), spell(value, 2)) == ("log(100)", "log(2) + log(5)")
+    assert 0 < small < value
 
 
-@given(st.lists(st.integers(-2, 2), min_size=1, max_size=4), st.sampled_from(["exp", "log", "sqrt"]), st.integers(1, 4))
-def test_what_is_left_of_a_function_after_its_first_terms(weights, name, count):
-    eps = sympy.Symbol("eps", positive=True)
-    inner = sum(weight * eps**k for k, weight in enumerate(weights, 1)) + int(name != "exp")
-    function = getattr(sympy, name)(inner)
-    terms = sorted(sympy.Poly(function.series(eps, 0, 7).removeO(), eps).terms())
-    assume(len(terms) > count)
-    rest = function - sum(c * eps**k for (k,), c in terms[:count])
-    assert leading(str(rest)) == (terms[count][0][0], Fraction(str(terms[count][1])))
+def test_cleared():
+    numerator, divisors = formulas.cleared(read_value("1 + 1/a^2"))
+    assert (spell(numerator), divisors) == ("1 + a**2", [(formulas.symbol("a"), 2)])

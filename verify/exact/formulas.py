@@ -141,7 +141,7 @@ class Formula(signs.Signed):
     def __floor__(self) -> int:
         mantissa, exponent = self.accurate(8).mid().man_exp()
         check_digits(length := max(mantissa.bit_length() + int(exponent), 0))
-        guess = int(rational(self.accurate(length + 8)).floor()) if length else 0
+        guess = int(rational(self.accurate(length + 8)).floor())
         return guess - 1 if self < guess else guess + 1 if self >= guess + 1 else guess
 
     def __hash__(self) -> int:

@@ -28,6 +28,7 @@ from verify.exact.monomials import (
 from verify.exact.rationals import Rational
 
 MAX_EXPANDED_POWER = 16
+MAX_POWER_OF_NUMBER = 10_000
 MAX_PRODUCTS = 1_000_000
 MAX_FACTORED_BITS = 96
 
@@ -157,9 +158,10 @@ def power(base: Terms, exponent: Rational) -> Terms:
 def exp(terms: Terms) -> Terms:
     result = UNIT
     for monomial, times in terms.items():
-        atoms = list(monomial.factors.items())
-        if len(atoms) == 1 and atoms[0][0].head == "log" and atoms[0][1] == 1:
-            factor = power(atoms[0][0].inner, to_fraction(times))
+        atom = _as_atom({monomial: fmpq(1)})
+        # exp(10^15*log(3) - 10^15*log(2) - x) may well be small, but not its factors.
+        if atom.head == "log" and (atom.symbols or abs(times) <= MAX_POWER_OF_NUMBER):
+            factor = power(atom.inner, to_fraction(times))
         else:
             factor = product_of({atom_of(f"exp({monomial})", "exp", {monomial: fmpq(1)}): to_fraction(times)})
         result = product(result, factor)

@@ -1,0 +1,62 @@
+from fractions import Fraction
+
+import pytest
+
+import verify
+from verify import InputError
+from verify.exact.asymptotics import eps, leading_term
+from verify.exact.evaluation import evaluate, read_number
+from verify.exact.expressions import parse
+
+
+def leading(text):
+    return leading_term(evaluate(parse(text), {"eps": eps}))
+
+
+@pytest.mark.parametrize(
+    ("text", "r", "c"),
+    [
+        ("1 - (1-eps)^3 - 3*eps*(1-eps)^2", 2, 3),
+        ("1 - exp(-eps) - eps", 2, "-1/2"),
+        ("sqrt(eps + eps^2) - sqrt(eps)", "3/2", "1/2"),
+        ("eps - log(1 + eps)", 2, "1/2"),
+        ("1 - (1 - eps)^1000", 1, 1000),
+        ("1/(1 - eps) - (1 - eps^60)/(1 - eps)", 60, 1),
+        ("eps + exp(-1/eps)", 1, 1),
+        ("eps + eps^2*log(eps)", 1, 1),
+        ("eps^(1 + eps)", 1, 1),
+        ("log(2 + eps) - log(2)", 1, "1/2"),
+        ("exp(1 + eps) - exp(1)", 1, "exp(1)"),
+        ("3/(eps*(eps + 2*eps^2)^2) - 3/eps^3", -2, -12),
+        ("(1 + eps)^20 - (1 + 2*eps + eps^2)^10 + eps^40", 40, 1),
+        ("1 + 1/log(eps)", 0, 1),
+        ("(1/(2 + eps) - 1/2)/log(1 + eps)^2", -1, "-1/4"),
+        ("(1 - (1 - eps)^2)^sqrt(2)", "sqrt(2)", "2^sqrt(2)"),
+        ("exp(3*log(eps))", 3, 1),
+        ("Min(1/2, sqrt(2*eps^sqrt(2)))", "sqrt(2)/2", "sqrt(2)"),
+        ("eps^(1/2)/(eps^(1/2) + 2*eps^(1/3))", "1/6", "1/2"),
+    ],
+)
+def test_leading_terms(text, r, c):
+    assert leading(text) == (read_number(str(r)), read_number(str(c)))
+
+
+def test_a_probability_that_cancels_to_nothing_has_no_term():
+    assert leading("1/(1 + eps) + eps/(1 + eps) - 1") is None
+
+
+@pytest.mark.parametrize("text", ["exp(-1/eps)", "eps*log(1/eps)", "-1/log(eps)", "1/(1 + exp(1/eps))"])
+def test_no_resistance(text):
+    with pytest.raises(verify.InputError, match="no resistance"):
+        leading(text)
+
+
+def test_a_comparison_is_for_all_small_eps():
+    assert 0 < eps * eps < eps < Fraction(1, 10**50)
+    assert 1 / (1 + eps) + eps / (1 + eps) >= 1
+
+
+@pytest.mark.parametrize("text", ["exp(1/eps)", "1 + log(eps)", "(1 + 1/log(eps)) - 1 + eps"])
+def test_nor_has_what_outgrows_its_powers(text):
+    with pytest.raises(InputError, match="no resistance"):
+        leading(text)

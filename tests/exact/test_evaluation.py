@@ -1,0 +1,78 @@
+from fractions import Fraction
+
+import pytest
+
+from verify import InputError
+from verify.exact.asymptotics import eps
+from verify.exact.evaluation import Point, all_hold, evaluate, read_number
+from verify.exact.expressions import NotReal, parse
+from verify.exact.rationals import (
+    spell,
+)
+from verify.exact.relations import (
+    differences,
+)
+from verify.exact.values import read_value
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("sqrt(log(1/2)^2)", "log(2)"),
+        ("sqrt(4*log(log(2))^2*log(3)^2)", "-2*log(log(2))*log(3)"),
+        ("log(-3*log(log(2))*log(3))", "log(3) + log(-log(log(2))) + log(log(3))"),
+        ("sqrt((2*10^15*log(1 + 1/10^15) - 1)^2)", "2*10^15*log(1 + 1/10^15) - 1"),
+        ("Min(sqrt(2), 3/2) + 2*Max(sqrt(2), 3/2)", "sqrt(2) + 3"),
+        ("0^sqrt(2) + 0^0 + sqrt(0)", "1"),
+        ("sqrt(1/(1 + sqrt(2)) - sqrt(2) + 1)", "0"),
+        ("exp(1/(1 + sqrt(2)) - sqrt(2) + 1)", "1"),
+        ("log(sqrt(3 + 2*sqrt(2)) - sqrt(2))", "0"),
+        ("(-2)^(sqrt(3 + 2*sqrt(2)) - sqrt(2))", "-2"),
+        ("4^sqrt(2)", "exp(2*sqrt(2)*log(2))"),
+        ("(-sqrt(2))^-3", "-sqrt(2)/4"),
+    ],
+)
+def test_values(text, expected):
+    assert read_number(text) == read_number(expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "log(0)",
+        "log(1 - sqrt(2))",
+        "sqrt(1 - sqrt(2))",
+        "(-2)^sqrt(2)",
+        "0^-sqrt(2)",
+        "1/(1/(1 + sqrt(2)) - sqrt(2) + 1)",
+    ],
+)
+def test_what_is_not_real(text):
+    with pytest.raises(NotReal):
+        read_number(text)
+
+
+def test_an_undecided_argument_is_no_obstacle():
+    assert read_number("exp(log(3 + 2*sqrt(2))^2 - 4*log(1 + sqrt(2))^2)") < 2
+
+
+def test_only_texts_are_read():
+    with pytest.raises(InputError, match="in quotes"):
+        read_number(3)
+
+
+def test_a_logarithm_takes_the_power_of_eps_out():
+    assert spell(evaluate(parse("log(x^2 + x^3)"), {"x": eps})) == "2*log((eps)) + log((eps) + 1)"
+
+
+def test_a_relation_without_a_value_does_not_hold():
+    links = differences(["0 <= log(a) < 1"])
+    assert [all_hold(links, {"a": Fraction(a)}) for a in (0, 1, 2, 3)] == [False, True, True, False]
+
+
+def test_a_point():
+    point = Point({"a": Fraction(3), "b": Fraction(0)})
+    assert point.value(read_value("2*log(a)^2/sqrt(1 + a) + exp(2*a) + b")) == read_value("log(3)^2 + exp(6)")
+    assert [point.judge(read_value(text)) for text in ("b", "b - a")] == [True, False]
+    with pytest.raises(NotReal):
+        point.value(read_value("1/b"))

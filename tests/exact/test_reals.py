@@ -1,0 +1,112 @@
+import math
+from fractions import Fraction
+
+import pytest
+from flint import fmpq
+
+from verify import InputError
+from verify.exact import formulas, reals, written
+from verify.exact.expressions import NotReal
+from verify.exact.values import read_value
+
+
+def values(*texts):
+    return list(map(reals.Field(texts).read, texts))
+
+
+@pytest.mark.parametrize(
+    ("texts", "variables"),
+    [
+        (["log(100) - 100", "log(10000)/3"], ["log(100)"]),
+        (["log(6)", "log(2/9)"], ["log(2)", "log(3)"]),
+        (["sqrt(12)", "3^(3/2)", "log(1)"], ["sqrt(3)"]),
+        (["log(1 + log(6))", "log(1 + log(2) + log(3))"], ["log(1 + log(6))"]),
+        (["log(a)", "Max(sqrt(2), 1)", "Min(sqrt(3), 1)"], ["a", "log(a)", "sqrt(2)"]),
+    ],
+)
+def test_a_field_has_few_variables(texts, variables):
+    assert list(map(written.spell_tree, reals.Field(texts).atoms)) == variables
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "log(8/9) + log(6)",
+        "(8/9)^(2/3)*12^(-1/2)",
+        "(1 + log(2))^-3/exp(1)",
+        "(log(3) - 1)^65",
+        "2^(1/65) + 3^sqrt(2)",
+        "-Max(1, sqrt(2))",
+    ],
+)
+def test_a_quotient_is_the_formula_that_it_was_read_from(text):
+    field = reals.Field([text])
+    assert field.read(text) == read_value(text) == read_value(str(field.read(text)))
+    assert field.read(str(field.read(text))) == field.read(text)
+
+
+def test_common_factors_cancel_to_rationals():
+    x, y, root = values("log(2)", "log(3)", "2^(1/3)")
+    for value, expected in [
+        ((x * x - y * y) / (x + y) - x + y, 0),
+        (root * root * root, 2),
+        (x / (2 * y) * (y / x), fmpq(1, 2)),
+        (x * 0, 0),
+    ]:
+        assert type(value) is fmpq
+        assert value == expected
+    assert str(1 / (x + 1) + 1 / (x * x + x)) == "1/(log(2))"
+    assert str((3 - x * x / 2) / (y - 1)) == "(-log(2)**2 + 6)/(2*log(3) - 2)"
+    assert (str(-x / 2), str(x + 1), abs(x - y), abs(x)) == ("-log(2)/2", "log(2) + 1", y - x, x)
+
+
+def test_it_mixes_with_formulas_from_elsewhere():
+    (x,), (_, same) = values("log(2)"), values("log(3)", "log(2)")
+    assert x - same == 0
+    assert x * same == x * read_value("log(2)") == read_value("log(2)^2")
+    assert x + Fraction(1, 2) == read_value("log(2) + 1/2")
+
+
+def test_hidden_zeros():
+    (zero, unknown) = values("sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2)", "exp(a)^2 - exp(2*a)")
+    assert (reals.sign(zero), reals.is_zero(zero), reals.is_zero(unknown), reals.is_zero(unknown + 1)) == (
+        0,
+        True,
+        True,
+        False,
+    )
+    with pytest.raises(NotReal):
+        values("1/(sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2))")
+
+
+def test_symbols():
+    assert [formulas.symbols_of(own) for own in values("a", "1/b", "log(2)")] == [{"a"}, {"b"}, set()]
+    assert reals.Field([], ["a < b"]).read("a - b").symbols == {"a", "b"}
+    with pytest.raises(InputError, match="lacks"):
+        reals.Field(["log(2)"]).read("log(6)")
+
+
+def test_rounding():
+    root, tiny, large = values("sqrt(2)", "exp(1/10^40) - 1", "sqrt(2)*10^100")
+    assert [reals.rounded(root, 3), reals.rounded(root, 3, up=True), reals.rounded(tiny, 2, up=True)] == [
+        "1.41",
+        "1.42",
+        "1.1e-40",
+    ]
+    assert [reals.rounded(fmpq(k, 10**30), 3) for k in (10**30, 10**30 - 1, 5 * 10**29, 10**33)] == [
+        "1",
+        "0.999",
+        "0.5",
+        "1.00e+3",
+    ]
+    assert [reals.floor(-root), reals.floor(fmpq(-1, 2)), reals.floor(large)] == [-2, -1, math.isqrt(2 * 10**200)]
+    assert reals.to_float(tiny) == pytest.approx(1e-40, abs=0)
+
+
+def test_costly_operations_tick():
+    field, ticks = reals.Field(["log(2)"]), []
+    x, field.tick = field.read("log(2)"), lambda: ticks.append(1)
+    for operation in (lambda: x * x, x.enclosure, lambda: x.terms):
+        ticks.clear()
+        operation()
+        assert ticks

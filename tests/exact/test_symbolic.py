@@ -1,0 +1,77 @@
+import math
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from verify import InputError
+from verify.exact.values import as_text, for_users, read_value
+
+a, b = sympy.symbols("a b")
+TINY = sympy.Add(2 * 10**15 * sympy.log(1 + sympy.Rational(1, 10**15)), -1, evaluate=False)
+
+
+@pytest.mark.parametrize(
+    ("expression", "text"),
+    [
+        (1 - 3 * a**2, "1 - 3*a**2"),
+        (a**2 / (1 + a), "a**2/(a + 1)"),
+        (-2 * b * a / 3, "-2*a*b/3"),
+        (1 / (2 * a * sympy.sqrt(b)), "1/(2*a*sqrt(b))"),
+        (1 / a, "1/a"),
+        (a ** sympy.Rational(3, 2), "a**(3/2)"),
+        ((a + b) ** -b, "(a + b)**(-b)"),
+        ((a**b) ** a, "(a**b)**a"),
+        ((-2) ** a, "(-2)**a"),
+        (sympy.E + sympy.Symbol("E") + sympy.exp(-a), "E + exp(-a) + exp(1)"),
+        (sympy.Max(b, a, 1) * abs(a), "Abs(a)*Max(1, a, b)"),
+        (a - sympy.Float(0.1 + 0.2), "a - 0.30000000000000004"),
+        (sympy.Float("0.5", 3) * a, "0.500*a"),
+        (sympy.Pow(-0.5, a), "(-0.5)**a"),
+        (sympy.Mul(-1, a - b, evaluate=False), "-(a - b)"),
+        (sympy.Add(a, -b - 1, evaluate=False), "a + (-b - 1)"),
+        (sympy.Mul(-2, -3, a, evaluate=False), "2*3*a"),
+    ],
+)
+def test_sympy_is_spelled_the_same_way_in_every_release(expression, text):
+    assert as_text(expression) == text
+
+
+@pytest.mark.parametrize(
+    "expression", [sympy.pi, sympy.I * a, sympy.oo, sympy.nan, -sympy.oo * a, sympy.Symbol("a-b"), sympy.sin(a)]
+)
+def test_what_cannot_be_read(expression):
+    with pytest.raises(InputError):
+        read_value(as_text(expression))
+
+
+def test_an_unevaluated_expression_is_read_unevaluated():
+    root = sympy.Pow(sympy.Pow(TINY, 2, evaluate=False), sympy.S.Half, evaluate=False)
+    assert float(read_value(as_text(root))) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("text", "expression"),
+    [
+        ("2 + log(3)/4", 2 + sympy.log(3) / 4),
+        ("-a/(1 - b)", -a / (1 - b)),
+        ("2*sqrt(1 + sqrt(2)) - 1", 2 * sympy.sqrt(1 + sympy.sqrt(2)) - 1),
+        ("exp(2*log(3))*a", 9 * a),
+        ("Min(2, 1 + a)", sympy.Min(2, 1 + a)),
+        ("sqrt(4)", Fraction(2)),
+    ],
+)
+def test_users_get_the_form_that_they_would_write(text, expression):
+    assert for_users(text) == expression
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("sqrt((2*10^15*log(1 + 1/10^15) - 1)^2)", 1),
+        ("log((2*10^15*log(1 + 1/10^15) - 1)^2*2)", math.log(2)),
+        ("-exp(10^15*log(10^15 + 1) - 15*10^15*log(10))/2 - 1/3", -math.e / 2 - 1 / 3),
+    ],
+)
+def test_sympys_evaluation_does_not_change_what_users_get(text, expected):
+    assert float(read_value(as_text(for_users(text)), any_length=True)) == pytest.approx(expected)
