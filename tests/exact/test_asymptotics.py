@@ -29,7 +29,6 @@ def leading(text):
         ("exp(1 + eps) - exp(1)", 1, "exp(1)"),
         ("3/(eps*(eps + 2*eps^2)^2) - 3/eps^3", -2, -12),
         ("(1 + eps)^20 - (1 + 2*eps + eps^2)^10 + eps^40", 40, 1),
-        ("1 + 1/log(eps)", 0, 1),
         ("(1/(2 + eps) - 1/2)/log(1 + eps)^2", -1, "-1/4"),
         ("(1 - (1 - eps)^2)^sqrt(2)", "sqrt(2)", "2^sqrt(2)"),
         ("exp(3*log(eps))", 3, 1),

@@ -26,7 +26,7 @@ from verify.exact.values import read_value
         "exp(-2*a)",
         "a*exp(1/2)/b",
         "1/(1 + a)",
-        "b/(1 + a)**2",
+        "b/(1 + a)**17",
         "2*(b + 3*c)/(1 + a)",
         "-(b - c)/(3*(1 + a))",
         "1/(a - 1)",

@@ -105,7 +105,7 @@ def test_rounding():
 
 def test_costly_operations_tick():
     field, ticks = reals.Field(["log(2)"]), []
-    x, field.tick = field.read("log(2)"), lambda: ticks.append(1)
+    x, field.tick = field.read("log(2)"), ticks.append
     for operation in (lambda: x * x, x.enclosure, lambda: x.terms):
         ticks.clear()
         operation()

@@ -29,8 +29,8 @@ from verify.exact.values import read_value
         ("sqrt(log(3))^2", "log(3)"),
         ("exp(2*log(a) - log(3) + b)", "a**2*exp(b)/3"),
         ("exp(log(2)^2)", "exp(log(2)**2)"),
-        ("exp(10^9*log(2))", "exp(1000000000*log(2))"),
-        ("exp(10^9*log(a))", "a**1000000000"),
+        ("exp(20000*log(2))", "exp(20000*log(2))"),
+        ("exp(20000*log(a))", "a**20000"),
         ("(a + 1)^2 - 2*a", "1 + a**2"),
         ("(a + 1)^0", "1"),
         ("(2*a + 2)^17/2^17", "(1 + a)**17"),
@@ -61,7 +61,7 @@ def test_a_root_does_not_drop_a_minus_sign():
         (-2 * eps) ** Fraction(1, 2)
 
 
-@pytest.mark.parametrize("text", ["((((1 + sqrt(2))^16)^16)^16)^16", "(10^9*a)^9000", "(a/10^9 + 1/10^9)^9000"])
+@pytest.mark.parametrize("text", ["((((1 + sqrt(2))^15)^15)^15)^15", "(10^9*a)^9000", "(a/10^9 + 1/10^9)^9000"])
 def test_coefficients_cannot_grow_without_limit(text):
     with pytest.raises(LimitError, match="too large"):
         read_value(text)

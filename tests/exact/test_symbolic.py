@@ -29,7 +29,7 @@ TINY = sympy.Add(2 * 10**15 * sympy.log(1 + sympy.Rational(1, 10**15)), -1, eval
         (sympy.Float("0.5", 3) * a, "0.500*a"),
         (sympy.Pow(-0.5, a), "(-0.5)**a"),
         (sympy.Mul(-1, a - b, evaluate=False), "-(a - b)"),
-        (sympy.Add(a, -b - 1, evaluate=False), "a + (-b - 1)"),
+        (sympy.Add(a, -b - 1, evaluate=False), "(-1 - b) + a"),
         (sympy.Mul(-2, -3, a, evaluate=False), "2*3*a"),
     ],
 )

@@ -23,6 +23,8 @@ from verify.exact.values import as_text, read_value
         ("Min(a, a)", "Min(a, a)", "a"),
         ("2^a + (a + 1)^sqrt(2)", "2**a + (a + 1)**sqrt(2)", "((1 + a)**(sqrt(2))) + (2**a)"),
         ("sqrt(a^2) + log(2*a) + exp(a)", "sqrt(a**2) + log(2*a) + exp(a)", "exp(a) + log(2) + log(a) + sqrt(a**2)"),
+        ("sqrt((1 - log(3))^2)", "-(1 - log(3))", "log(3) - 1"),
+        ("((log(3) - 1)^2)^(1/4)", "(log(3) - 1)**(1/2)", "sqrt(log(3) - 1)"),
         ("a^(1/3)", "a**(1/3)", "a**(1/3)"),
     ],
 )

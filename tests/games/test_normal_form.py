@@ -29,7 +29,7 @@ def test_two_profiles_never_share_a_name():
 @pytest.mark.parametrize("rule", ["trial-and-error", "pareto", "logit"])
 def test_nor_do_two_classes(rule):
     game = verify.Game([[[3, 0], [1, 2]], [[3, 1], [0, 2]]], [["a", "a,b"], ["b,c", "c"]])
-    result = verify.stable(game, rule)
+    result = verify.stable(game, rule, rescale="0,9/10")
     assert len({own.name for own in result.classes}) == len(result.classes)
     assert verify.check(result.certificate).valid
 

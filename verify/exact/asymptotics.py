@@ -24,6 +24,10 @@ class _Name(formulas.Infinitesimal):
         """For all small ε."""
         return (term := leading_term(formula)) is None or term[1] > 0
 
+    def factors(self, formula: Formula) -> list[tuple[Number, Number]]:
+        r, _ = leading_term(formula) or (0, 0)
+        return [(eps, r), (formula * formulas.power(eps, -r), 1)] if r else [(formula, 1)]
+
 
 eps = formulas.unknown(EPS, "eps", [_Name(EPS)])
 _LOG_EPS = formulas.log(eps)

@@ -7,11 +7,10 @@ from math import floor, prod
 
 from verify.base.errors import InputError, brief
 from verify.exact import formulas
-from verify.exact.asymptotics import eps, leading_term
 from verify.exact.balls import Undecided, to_fraction
 from verify.exact.expressions import ARITHMETIC, Apply, NotReal, Tree, parse
-from verify.exact.formulas import Formula, Number, Value, symbols_of
-from verify.exact.monomials import EPS, Monomial
+from verify.exact.formulas import Formula, Infinitesimal, Number, Value, symbols_of
+from verify.exact.monomials import Monomial
 from verify.exact.rationals import match_fraction
 from verify.exact.relations import COMPARISONS
 
@@ -21,9 +20,8 @@ def _factors(value: Number) -> list[tuple[Number, Number]]:
     if not isinstance(value, Formula):
         return [(value, 1)]
     if len(value.terms) > 1:
-        # With the power of ε taken out, what is left has a logarithm that tends to a constant.
-        term = leading_term(value) if EPS in value.symbols else None
-        return [(eps, term[0]), (value * formulas.power(eps, -term[0]), 1)] if term and term[0] else [(value, 1)]
+        first = min(value.symbols, default=None)
+        return first.factors(value) if isinstance(first, Infinitesimal) else [(value, 1)]
     ((monomial, times),) = value.terms.items()
     bases = [(formulas.product_of({atom: 1}), k) for atom, k in monomial.factors.items()]
     if len(bases) == 1 and bases[0][1] == 1:

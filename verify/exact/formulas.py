@@ -4,6 +4,7 @@ A `Formula` stands wherever a rational does, so one algorithm serves both. Arith
 cancels. It checks no domain, which is the job of `evaluation`.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from fractions import Fraction
@@ -39,11 +40,15 @@ def no_value(formula: "Formula") -> bool:
 judge: ContextVar[Callable[["Formula"], bool]] = ContextVar("judge", default=no_value)
 
 
-class Infinitesimal(str):
-    """The name of a symbol that tends to 0. It judges the formulas that hold it."""
+class Infinitesimal(str, ABC):
+    """The name of a symbol that tends to 0. It sorts before the others, and answers for the formulas that hold it."""
 
-    def at_least_zero(self, formula: "Formula") -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def at_least_zero(self, formula: "Formula") -> bool: ...
+
+    @abstractmethod
+    def factors(self, formula: "Formula") -> list[tuple[Number, Number]]:
+        """Bases and their powers, with this symbol's taken out, so that the rest's logarithm tends to a constant."""
 
 
 class Formula(signs.Signed):

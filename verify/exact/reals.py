@@ -30,7 +30,7 @@ _RATIONAL = (fmpq, int, fmpz)
 _tidied = lru_cache(1 << 10)(written.tidied)
 
 
-def _carry_on() -> None:
+def _carry_on(_terms: int) -> None:
     pass
 
 
@@ -104,8 +104,8 @@ class Field:
             if radical and radical[1]
         ]
         self.is_symbolic = any(formula.symbols for formula in self.formulas)
-        # Called at each costly operation, so that a search can be stopped on time by raising.
-        self.tick: Callable[[], None] = _carry_on
+        # Called with the terms that each costly operation handles, so that a search can count its work and stop.
+        self.tick: Callable[[int], None] = _carry_on
 
     def _place(self, value: Formula) -> int | None:
         return next((k for k, own in enumerate(self.formulas) if own.terms == value.terms), None)
@@ -161,7 +161,7 @@ class Field:
             self._balls[ctx.prec] = [formula.enclosure() for formula in self.formulas]
         total, balls = arb(0), self._balls[ctx.prec]
         for powers, coefficient in polynomial.terms():
-            self.tick()
+            self.tick(1)
             term = arb(coefficient)
             for index, power in enumerate(powers):
                 if power:
@@ -172,7 +172,7 @@ class Field:
     def formula(self, polynomial: fmpq_mpoly) -> formulas.Value:
         parts = []
         for powers, coefficient in polynomial.terms():
-            self.tick()
+            self.tick(1)
             factors = (formulas.power(self.formulas[k], int(power)) for k, power in enumerate(powers) if power)
             parts.append((coefficient, math.prod(factors, start=Fraction(1))))
         return formulas.combination(parts)
@@ -208,7 +208,7 @@ class Quotient(Formula):
         return self.field.enclose(self.top) / self.field.enclose(self.bottom)
 
     def _make(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Exact:
-        self.field.tick()
+        self.field.tick(len(top) + len(bottom))
         for relation in self.field.relations:
             top, bottom = top % relation, bottom % relation
         if not bottom.is_one():

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from itertools import filterfalse
 
 import sympy
 
@@ -10,7 +9,6 @@ from verify.base.errors import InputError, brief
 from verify.exact import written
 from verify.exact.expressions import ARITHMETIC, Apply, Tree, is_symbol, parse, symbols_in
 from verify.exact.formulas import terms_of
-from verify.exact.rationals import spell
 from verify.exact.signs import vanishes
 
 MAX_EVALUATED = 1000
@@ -112,10 +110,9 @@ def to_sympy(tree: Tree) -> sympy.Expr:
     if not _is_delicate(tree):
         return _built(tree, True)
     with suppress(ArithmeticError, TypeError, ValueError):
-        _, value = written.tidied(tree)
-        # The normal form comes second, since it is longer. In it our own decider has opened each root of a square.
-        for own in filterfalse(_is_vast, (tree, parse(spell(value), any_length=True))):
-            usual = _built(own, True)
+        tree, value = written.tidied(tree)
+        if not _is_vast(tree):
+            usual = _built(tree, True)
             _, found = written.tidied(parse(spell_expression(usual), any_length=True))
             if vanishes(terms_of(found - value)):
                 return usual

@@ -37,18 +37,32 @@ def greatest(values: Iterable[Value]) -> Value:
     return apply("Max", list(values))
 
 
+def _is_even(tree: Tree) -> bool:
+    return isinstance(tree, Fraction) and tree > 0 and tree % 2 == 0
+
+
 def tidied(tree: Tree) -> tuple[Tree, Value]:
     """The tree with its rational parts worked out, and its value."""
     if not isinstance(tree, Apply):
         return tree, formulas.symbol(tree) if isinstance(tree, str) else tree
-    trees, args = zip(*map(tidied, tree.args), strict=True)
+    match tree:
+        # Once the square is multiplied out, nothing shows that its root is |x|.
+        case Apply("sqrt" | "^", (Apply("^", (x, k)), *outer)) if _is_even(k) and not symbols_in(x):
+            own, value = tidied(x)
+            size = (own, value) if value >= 0 else _step("-", [(Fraction(0), Fraction(0)), (own, value)])
+            exponent = tidied(Apply("*", (k, *(outer or [Fraction(1, 2)]))))
+            return size if exponent[0] == 1 else _step("^", [size, exponent])
+    return _step(tree.head, list(map(tidied, tree.args)))
+
+
+def _step(head: str, parts: list[tuple[Tree, Value]]) -> tuple[Tree, Value]:
+    args = [value for _, value in parts]
+    rationals = [arg for arg in args if isinstance(arg, Fraction)]
     try:
-        if not all(isinstance(arg, Fraction) for arg in args):
-            raise NotRational
-        value: Value = apply_rational(tree.head, list(args))
+        value = apply_rational(head, rationals) if len(rationals) == len(args) else apply(head, args)
     except NotRational:
-        value = apply(tree.head, list(args))
-    return Apply(tree.head, trees) if isinstance(value, Formula) else value, value
+        value = apply(head, args)
+    return Apply(head, tuple(tree for tree, _ in parts)) if isinstance(value, Formula) else value, value
 
 
 def read(tree: Tree) -> Value:

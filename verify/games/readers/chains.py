@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from verify.base.errors import InputError, brief
-from verify.games.chain import is_epsilon
+from verify.games.transitions import is_epsilon
 
 if TYPE_CHECKING:
     from networkx import DiGraph
