@@ -212,22 +212,3 @@ def evaluate(tree: Tree, values: Mapping[str, Fraction]) -> Fraction:
     if tree not in values:
         raise NotRational
     return values[tree]
-
-
-def __getattr__(name):  # UNTIL THE CALLERS HAVE SWITCHED
-    if name == "substitute":
-        from verify.exact.settings import substitute
-
-        return substitute
-    if name not in (
-        "COMPARISONS",
-        "parse_relations",
-        "differences",
-        "symbols_related",
-        "split_at_commas",
-        "is_algebraic",
-    ):
-        raise AttributeError(name)
-    from verify.exact import relations
-
-    return getattr(relations, name)

@@ -117,6 +117,3 @@ def to_sympy(tree: Tree) -> sympy.Expr:
             if vanishes(terms_of(found - value)):
                 return usual
     return _built(tree, False)
-
-
-greatest = written.greatest  # UNTIL THE CALLERS HAVE SWITCHED

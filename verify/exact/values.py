@@ -109,9 +109,3 @@ def are_equal(first: Value, second: Value) -> bool:
     from verify.exact.signs import vanishes
 
     return vanishes(difference.terms)
-
-
-def value_of(tree):  # UNTIL THE CALLERS HAVE SWITCHED
-    from verify.exact.written import spell_tree
-
-    return for_users(spell_tree(tree))
