@@ -1,0 +1,91 @@
+from fractions import Fraction
+
+import pytest
+
+from tests.kernel.logic.asking import STAG, follows, is_refuted, last_of, reasoner
+from verify.kernel.logic.arguments import holds_from, least_share
+from verify.kernel.logic.reasoner import Reasoner
+from verify.kernel.logic.terms import read_term
+
+GAME = {"matrix": [["N", "0"], ["0", "1"]], "dynamic": "best-response"}
+LIMIT = {**GAME, "since": "c", "assume": "x1 > 1/N", "tends_to": 1}
+BASIN = {**GAME, "basin_of": 1, "for_large": "N"}
+OTHER = {**BASIN, "basin_of": 2, "dynamic": "combination", "assume": "p < 1"}
+APART = {"apart": True, "assume": "p < 1/2"}
+
+
+def test_relations_use_steps_and_lemmas_but_none_for_large_n():
+    assert follows({"show": "x > 1"}, {"show": "x > 0"})
+    assert not follows({"show": "x > 1", "for_large": "x"}, {"show": "x > 0"})
+    assert not follows({**GAME, "along": "x1 > 2"}, {**GAME, "show": "x1 > 2"})
+    assert not follows({"steps": "x > 1", "show": "x > 0"})
+
+
+def test_a_lemma_about_a_pole_proves_nothing_at_the_pole():
+    lemma = {"define": {"u": "exp(x) - x - 2"}, "assume": "u != 0", "show": "Max(1/u, 0, 1/u + 1) >= 0"}
+    assert not follows(lemma, {"show": "exp(x) != x + 2"})
+
+
+def test_a_basin_needs_a_limit_for_every_start():
+    assert follows(LIMIT, BASIN)
+    for changes in ({"assume": "x1 > 1/2"}, {"tends_to": 2}, {"dynamic": "replicator"}):
+        assert not follows(LIMIT | changes, BASIN)
+
+
+def test_basins_are_apart_only_in_the_claims_own_game():
+    assert follows(BASIN, OTHER, APART)
+    assert follows(BASIN, OTHER, APART | {"matrix": GAME["matrix"]})
+    for changes in ({"matrix": STAG}, GAME, {"assume": []}, {"uses": "0"}):
+        assert not follows(BASIN, OTHER, APART | changes)
+    for other in (
+        OTHER | {"basin_of": 1},
+        OTHER | {"matrix": [["N", "1"], ["0", "1"]]},
+        LIMIT,
+        OTHER | {"scale": "M", "for_large": "M"},
+    ):
+        assert not follows(BASIN, other, APART)
+
+
+@pytest.mark.parametrize(
+    ("claim", "values", "expected"),
+    [
+        ({"show": "x > 0", "assume": "x < 1"}, {"x": "0"}, True),
+        ({"show": "x > 0", "assume": "x < -1"}, {"x": "0"}, False),
+        ({"show": "1/x > 0"}, {"x": "0"}, False),
+        ({"show": "x > 0"}, {"x": "0", "y": "0"}, False),
+        ({"show": "x > 0 or y > 0, x > 1"}, {"x": "0"}, False),
+        ({"show": "x > 0, y > 0"}, {"x": "0", "y": "1/0"}, False),
+        ({"show": "x > 0, y > 0"}, {"x": "0", "y": "x"}, False),
+        ({"show": "n > 1", "integers": ["n", "k"]}, {"n": "1"}, True),
+        ({"show": "n > 1", "integers": "n"}, {"n": "1/2"}, False),
+        ({"show": "n^2 >= n", "integers": "n", "define": {"n": "2*m + 1"}}, {"m": "-1/4"}, False),
+        ({"show": "n > 2", "integers": "n", "define": {"n": "2*m + 1"}}, {"m": "1/2"}, True),
+        ({"show": "N < 5", "integers": "N", "for_large": "N"}, {}, True),
+        ({**GAME, "along": "x1 > 1", "integers": "x1"}, {"x1_0": "1/2", "x2_0": "1/2", "N": "1"}, False),
+    ],
+)
+def test_counterexamples(claim, values, expected):
+    assert is_refuted(claim, **values) == expected
+
+
+def test_thresholds():
+    claim = {"show": "N > a", "assume": "N > b", "for_large": "N"}
+
+    def holds(least, oracle=None, **values):
+        return holds_from(oracle or reasoner(), *last_of(claim, **values), read_term(least))
+
+    assert holds("4", a="3", b="0", N="1")
+    assert holds("101", Reasoner(lambda _: False), a="100", b="0")
+    assert not holds("100", a="100", b="0")
+    assert not holds("4", a="3", b="5")
+    assert not any([holds("4", a="3"), holds("a", a="3", b="0"), holds("1/0", a="3", b="0")])
+
+
+def test_shares():
+    def share(*floors, limit=LIMIT):
+        return least_share(*last_of(limit, BASIN, N="10", x1_0="1/2"), list(map(Fraction, floors)))
+
+    assert share("1/8", "1/8") == Fraction(3, 4)
+    assert {share("1/11", "1/8"), share("1/8"), share("1/2", "1/2"), share("1/8", "-1/8")} == {None}
+    assert share("1/8", "1/8", limit=LIMIT | {"assume": "x1 < 4/5"}) is None
+    assert share("1/8", "1/8", limit=LIMIT | {"assume": "log(N) > 3"}) is None

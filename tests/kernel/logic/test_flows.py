@@ -1,0 +1,90 @@
+from fractions import Fraction
+
+import pytest
+
+import verify
+from tests.kernel.logic.asking import COPIES, STAG, follows, last_of, reasoner
+from verify.kernel.logic.flows import derivative
+from verify.kernel.logic.terms import ONE, Open, compare, named, number, read_formula, read_term, replaced, symbol
+from verify.kernel.logic.values import true_at
+
+THREE = [["4", "0", "0"], ["0", "2", "2"], ["0", "0", "0"]]
+STATE = {"x1": "1/2", "x2": "1/8", "x3": "3/8", "y1": "1/4", "y2": "1/16", "y3": "3/16", "p": "1/4", "rho": "1/2"}
+POINT = {symbol(name): number(Fraction(value)) for name, value in STATE.items()}
+
+
+def flow(matrix, dynamic, **keys):
+    return last_of({"matrix": matrix, "dynamic": dynamic, "show": "x1 > 0", **keys})[0].flow
+
+
+@pytest.mark.parametrize(
+    ("dynamic", "scale", "speed"),
+    [
+        # The payoffs are 2, 1 and 0, with the mean 9/8.
+        ("best-response", "3", "1/2"),
+        ("imitate-best", "3", "1/4"),
+        ("replicator", "3", "3*(1/2)*(7/8)"),
+        ("straightforward", "3", "(1/4)*3*(7/16) + (3/4)*(1/4)"),
+        ("combination", "3", "(1/4)*(7/16)/2 + (3/4)*(1/4)"),
+        ("two-subpopulations", "1", "(1/2)*(1/2) - (1/4)*(9/16) + (1/2)*(1/2) - (1/4)*(1/2)"),
+    ],
+)
+def test_velocities_agree_with_golmans_equations(dynamic, scale, speed):
+    own, point = flow(THREE, dynamic, scale=scale), POINT | {symbol(f"br{k}"): number(k == 1) for k in (1, 2, 3)}
+    for velocity in (own.field.velocity, own.regimes[0].velocity, own.led_by(0)):
+        assert true_at([compare(velocity[symbol("x1")], "==", read_term(speed))], point)
+    assert true_at([*own.space, *own.field.conditions], point)
+    assert [true_at(regime.conditions, point) for regime in own.regimes][:2] in ([True], [True, False])
+    assert [regime.action for regime in own.regimes] in ([0], [1, 2, 3])
+
+
+def test_ties():
+    tie = {"matrix": STAG, "assume": "x1 == 2/3"}
+    assert follows({**tie, "dynamic": "imitate-best", "show": "dx1 == 0"})
+    assert follows({**tie, "dynamic": "best-response", "show": "-2/3 <= dx1 <= 1/3"})
+    assert not follows({**tie, "dynamic": "best-response", "show": "dx1 > -2/3"})
+    assert follows({"matrix": STAG, "dynamic": "best-response", "assume": "x1 < 2/3", "show": "dx1 == -x1"})
+
+
+def test_copies_are_imitated_together_along_a_path():
+    moves = [flow(COPIES, dynamic).regimes[0].velocity[symbol("x2")] for dynamic in ("imitate-best", "best-response")]
+    assert true_at([compare(moves[0], "==", Fraction(3, 64)), compare(moves[1], "==", Fraction(-1, 8))], POINT)
+    rows = [["a", "0"], ["1", "0"]]
+    assert flow(rows, "imitate-best").distinct == [read_formula("1 != a")]
+    assert flow(rows, "replicator").distinct == flow(rows, "best-response").distinct == []
+
+
+def test_a_weight_of_0_hides_no_assumption_about_the_least_payoff():
+    game = {"matrix": [["2", "1"], ["1", "-1"]], "dynamic": "combination", "define": {"p": "0"}}
+    assert not follows({**game, "assume": "dx1 > 0", "show": "pimin != 0"})
+
+
+def test_two_subpopulations_lie_inside_the_shares():
+    own = flow(THREE, "two-subpopulations")
+    for changes in ({"y1": "1/2", "y3": "1/16", "rho": "3/8"}, {"rho": "1/4"}, {"y1": "0", "rho": "3/4"}):
+        assert not true_at(own.space, POINT | {symbol(name): read_term(text) for name, text in changes.items()})
+    assert replaced([own.names["z2"], own.names["pimax"].args[1].args[0]], POINT) == [read_term("1/16"), ONE]
+
+
+@pytest.mark.parametrize(
+    ("term", "slope"),
+    [
+        ("x*x - 3*x + Max(a, 1)", "2*x - 3"),
+        ("x/(x + 1)", "1/(x + 1)^2"),
+        ("log(2*x) + exp(3*x)", "1/x + 3*exp(3*x)"),
+        ("x^3 + x^0 + 2^x", "3*x^2 + log(2)*2^x"),
+    ],
+)
+def test_derivatives(term, slope):
+    found = derivative(named("f", read_term(term)), {symbol("x"): ONE})
+    assert reasoner().shows([read_formula("x > 0")], compare(found, "==", read_term(slope)))
+
+
+def test_what_has_no_flow():
+    with pytest.raises(Open, match="no derivative"):
+        derivative(read_term("Max(x, 1)"), {symbol("x"): ONE})
+    for matrix in ([["1"]], [["1", "2"], ["3"]]):
+        with pytest.raises(verify.InputError, match="square"):
+            flow(matrix, "replicator")
+    with pytest.raises(verify.InputError, match="parameter"):
+        flow([["rho", "0"], ["0", "1"]], "two-subpopulations")

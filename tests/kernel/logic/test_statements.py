@@ -1,0 +1,142 @@
+from itertools import chain
+
+import pytest
+
+import verify
+from tests.kernel.logic.asking import COPIES, STAG, follows, is_refuted, last_of
+from verify.kernel.logic.terms import conjuncts, read_formula
+
+GAME = {"matrix": STAG, "dynamic": "replicator"}
+SIMPLEX = "x1 > 0, x2 > 0, x1 + x2 == 1"
+START = "x1_0 > 0, x2_0 > 0, x1_0 + x2_0 == 1"
+
+
+@pytest.mark.parametrize(
+    ("claim", "hypotheses", "words"),
+    [
+        (
+            {"assume": "log(x) > r", "define": {"r": "2"}, "show": "x > 0"},
+            "x > 0, log(x) > 2",
+            "log(x) > r; where r = 2",
+        ),
+        ({"matrix": [["1/a", "0"], ["0", "1"]], "show": "a != 0"}, f"a != 0, {SIMPLEX}", "the payoffs are defined"),
+        ({**GAME, "dynamic": "combination", "show": "p < 2"}, f"p >= 0, p <= 1, {SIMPLEX}", "0 <= p <= 1"),
+        (
+            {**GAME, "dynamic": "combination", "define": {"p": "a"}, "show": "a < 2"},
+            f"a >= 0, a <= 1, {SIMPLEX}",
+            "0 <= p <= 1",
+        ),
+        ({**GAME, "scale": "a", "show": "dx1 > 0"}, SIMPLEX, "times a"),
+        (
+            {**GAME, "invariant": "x1 > 1/N", "for_large": "N"},
+            f"{START}, N != 0, x1_0 > 1/N, N >= 10^6",
+            "N = 1,000,000 on",
+        ),
+        ({**GAME, "along": "x1 > 0", "assume": "x1 > 1/2"}, f"{START}, x1_0 > 1/2", "with x1 > 1/2"),
+        ({**GAME, "along": "t > 0", "define": {"t": "1"}}, START, "t no time"),
+        ({"show": "n^2 >= n", "integers": "n"}, "1 > 0", "whole n"),
+    ],
+)
+def test_every_hypothesis_is_in_the_scope(claim, hypotheses, words):
+    statement = last_of(claim)[0]
+    assert statement.hypotheses == conjuncts([read_formula(hypotheses)])
+    assert statement.hypotheses == statement.at_start(conjuncts(chain(*statement.premises.values())))
+    assert words in verify.prove(claim, seconds=0.001).claims[0].scope
+
+
+def test_a_best_response_is_a_stated_hypothesis():
+    assert follows({**GAME, "best": 1, "show": "x1 >= 2/3"})
+    assert "action 1 is best" in verify.prove({**GAME, "best": 1, "show": "x1 > 0"}).claims[0].scope
+    mixed = {**GAME, "dynamic": "best-response", "show": "dx1 >= -x1"}
+    assert follows(mixed)
+    assert "any mix" in verify.prove(mixed).claims[0].scope
+
+
+def test_a_scale_is_shown_to_be_positive_and_never_assumed():
+    game = {"matrix": [["a", "a"], ["0", "0"]], "scale": "a"}
+    assert is_refuted({**game, "show": "pi1 > pi2"}, a="-1", x1="1/2", x2="1/2")
+    for claim in ({"show": "dx1 >= 0"}, {"invariant": "x1 > 1/2"}):
+        assert not follows({**game, "dynamic": "replicator", **claim})
+        assert follows({**game, "dynamic": "replicator", "assume": "a > 0", **claim})
+    assert not is_refuted({**game, "dynamic": "replicator", "show": "dx1 < 0"}, a="-1", x1="1/2", x2="1/2")
+
+
+def test_best_imitates_one_action_even_beside_its_copy():
+    assert follows({"matrix": COPIES, "dynamic": "imitate-best", "best": 2, "show": "dx2 == x2*(1 - x2)"})
+
+
+def test_the_parts_of_two_subpopulations():
+    assert follows(
+        {
+            **GAME,
+            "dynamic": "two-subpopulations",
+            "best": 1,
+            "assume": "x1 > 3/4",
+            "show": "dz2 + dy2 == dx2, dy2 == -y2*x1",
+        }
+    )
+
+
+def test_later_claims_strict_relations_only_after_the_start():
+    statement = last_of({**GAME, "along": "log(x1) > a", "later": True})[0]
+    assert statement.conclusions == conjuncts([read_formula("x1 > 0, log(x1) >= a, t <= 0 or log(x1) > a")])
+
+
+def test_which_claims_are_about_the_same_paths_and_about_states():
+    def read(**keys):
+        return last_of({**GAME, "invariant": "x1 > 1/2", **keys})[0]
+
+    others = [{}, {"dynamic": "imitate-best"}, {"scale": "2"}, {"matrix": STAG[::-1]}, {"define": {"t": "1"}}]
+    assert [read().shares_paths_with(read(**keys)) for keys in others] == [True, False, False, False, False]
+    looking_back = [{}, {"assume": "x1_0 > 0"}, {"during": "x1 > x1_0"}, {"invariant": [], "along": "x1 > 0"}]
+    assert [read(**keys).is_about_states for keys in looking_back] == [True, False, False, False]
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        ({"show": "x > 0", "along": "x > 0"}, "both show and along"),
+        ({"assume": "x > 0"}, "has none"),
+        ({"show": "x > 0", "during": "x > 0"}, "during goes with"),
+        ({"matrix": STAG, "invariant": "x1 > 0"}, "needs a dynamic"),
+        ({"matrix": STAG, "best": 1, "show": "x1 > 0"}, "needs a dynamic"),
+        ({"dynamic": "replicator", "show": "x > 0"}, "needs a game"),
+        ({**GAME, "tends_to": 3}, "from 1 to 2"),
+        ({**GAME, "tends_to": -1}, "from 1 to 2"),
+        ({"show": "x > 0", "define": {"a b": "1"}}, "not the name"),
+        ({**GAME, "basin_of": 1}, "needs for_large"),
+        ({**GAME, "reaches": "x1 > 0"}, "needs during"),
+        ({**GAME, "matrix": [["x1", "0"], ["0", "1"]], "show": "x1 > 0"}, "something else"),
+        ({**GAME, "matrix": [["dx1", "0"], ["0", "1"]], "show": "x1 > 0"}, "something else"),
+        ({**GAME, "matrix": [["x1_0", "0"], ["0", "1"]], "along": "x1 > 0"}, "something else"),
+        ({**GAME, "scale": "a", "define": {"a": "1"}, "show": "x1 > 0"}, "something else"),
+        (
+            {"matrix": [["p", "0"], ["0", "1"]], "dynamic": "combination", "show": "pi1 <= x1"},
+            "parameter of combination",
+        ),
+        ({**GAME, "define": {"dx1": "1"}, "show": "x1 > 0"}, "taken"),
+        ({**GAME, "define": {"a": "1"}, "integrals": {"a": "x1"}, "along": "a > 0"}, "taken"),
+        ({"define": {"a": "a + 1"}, "show": "a > 0"}, "before it is defined"),
+        ({"define": {"a": "b", "b": "1"}, "show": "a > 0"}, "before it is defined"),
+        ({**GAME, "along": "dx1 > 0"}, "a claim with show"),
+        ({"matrix": STAG, "show": "dx1 > 0"}, "needs a dynamic"),
+        ({**GAME, "show": "x3 > 0"}, "there is no x3"),
+        ({**GAME, "along": "x1 > 0", "assume": "t > 1"}, "under during"),
+        ({**GAME, "invariant": "x1 > t"}, "t is the time"),
+        ({"show": "log(e) == 1"}, "write exp"),
+        ({**GAME, "tends_to": 1, "rate": "x1"}, "constant"),
+        ({**GAME, "basin_of": 1, "for_large": "N", "assume": "N > 1"}, "only the parameters"),
+        ({**GAME, "basin_of": 1, "for_large": "N", "assume": "x1_0 > 0"}, "only the parameters"),
+        ({**GAME, "basin_of": 1, "for_large": "N", "dynamic": "two-subpopulations"}, "one population"),
+        ({**GAME, "show": "x1 > 0", "for_large": "x1"}, "no free symbol"),
+        ({**GAME, "invariant": "x1 > 0", "for_large": "N"}, "no free symbol"),
+    ],
+)
+def test_refusals(claim, message):
+    with pytest.raises(verify.InputError, match=message):
+        last_of(claim)
+
+
+def test_e_is_a_symbol_where_it_cannot_be_misread():
+    assert follows({"show": "e^2 >= 0"})
+    assert follows({"assume": "e > 0", "show": "e^x > 0"})

@@ -1,0 +1,125 @@
+import pytest
+
+from verify.kernel.logic.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    apply,
+    closure,
+    conjuncts,
+    domain,
+    is_affine,
+    is_formula,
+    named,
+    negated,
+    number,
+    read_formula,
+    read_term,
+    replaced,
+    subterms,
+    symbol,
+    whole_number,
+    with_domain,
+)
+
+x, y = symbol("x"), symbol("y")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x - (y - 1)",
+        "x - y - 1",
+        "(x + y)*x",
+        "x/(y*x)",
+        "(x^y)^2",
+        "x^(y^2)",
+        "(-2)^x",
+        "x^(1/2)",
+        "-(x + y)",
+        "(-x)^2",
+        "x*(-y)",
+        "x/x",
+        "0*log(x)",
+        "Max(x, y, 1)",
+        "1/0",
+        "(-x)*y",
+        "1/2*x",
+    ],
+)
+def test_a_term_is_spelled_as_it_was_typed(text):
+    assert repr(read_term(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "spelled"),
+    [
+        ("0 < x <= y + 1", "x > 0 and y + 1 >= x"),
+        ("x == 1 or x != y and y > 0, x >= 0", "(x == 1 or (x != y and y > 0)) and x >= 0"),
+        ("((x > 0 or y > 0)) and (x) < (y)", "(x > 0 or y > 0) and y > x"),
+        ("1 > 0 and x > 0 and x > 0", "x > 0"),
+        ("1 > 1 and x > 0", "false"),
+        ("1 >= 1 or x > 0", "true"),
+        ("log(1) + 2 == exp(0) + 1", "true"),
+        ("sqrt(x) + 0 > 0", "x^(1/2) > 0"),
+    ],
+)
+def test_formulas(text, spelled):
+    assert repr(read_formula(text)) == spelled
+
+
+def test_operators_and_identity():
+    assert [x + 1, x - 1, 1 - x, x * 2, x / 2, 2 / x, -x] == list(
+        map(read_term, ["x+1", "x-1", "1-x", "x*2", "x/2", "2/x", "0-x"])
+    )
+    assert named("a", x) is not named("a", y)
+    assert (named("a", x * y).symbols, repr(named("a", x) * 2)) == ({"x", "y"}, "a*2")
+    assert [whole_number(term) for term in (number(-3), read_term("1/2"), x)] == [-3, None, None]
+    assert [is_formula(term) for term in (TRUE, FALSE, apply(">", x), x)] == [True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "moving", "conditions"),
+    [
+        ("1/log(x)", "", "x > 0, log(x) != 0"),
+        ("x^2 + x^0", "x", "1 > 0"),
+        ("x^(-1)", "", "x != 0"),
+        ("x^y", "", "x >= 0, x > 0 or y > 0"),
+        ("x^y", "y", "x > 0"),
+    ],
+)
+def test_domains(text, moving, conditions):
+    assert apply("and", *domain([read_term(text)], moving)) is read_formula(conditions)
+
+
+def test_each_side_of_a_disjunction_has_its_own_domain():
+    assert with_domain([read_formula("x < 0 or log(x) > 1")]) == [read_formula("x < 0 or x > 0 and log(x) > 1")]
+    assert conjuncts([TRUE]) == []
+
+
+def test_negation_and_closure():
+    formula = read_formula("x > 0 and (y >= 0 or x == y) and y != 1")
+    assert negated(formula) is read_formula("x <= 0 or y < 0 and x - y != 0 or y - 1 == 0")
+    assert closure(formula) is read_formula("x >= 0 and (y >= 0 or x == y)")
+
+
+def test_replacing_and_listing():
+    assert replaced([named("a", x + y), x * y], {y: ZERO}) == [named("a", x), x * 0]
+    assert subterms([x * y + x]) == [x, y, x * y, x * y + x]
+    assert subterms([x * y + x], lambda term: term.head == "*") == [x * y, x, x * y + x]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2*x - x/y + log(y)", True),
+        ("x*x", False),
+        ("y/x", False),
+        ("x*(x + 1)", False),
+        ("exp(x)", False),
+        ("y*log(x)", False),
+        ("x^2", False),
+    ],
+)
+def test_affine_terms(text, expected):
+    assert is_affine(named("a", read_term(text)), "x") == expected
