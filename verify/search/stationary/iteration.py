@@ -6,7 +6,7 @@ The inverse of A has no negative entry. So if A·w ≥ u > 0, a residual of at m
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from operator import mul
 
 import numpy as np
@@ -25,7 +25,7 @@ MAX_ROUNDS = 24
 _TOLERANCE = 1e-3  # of the rates between hubs
 _NEGLIGIBLE = 1e-30  # a share of the excursions, for a hub from which none goes to another
 _LEAST_RATE = 1e-150
-_CYCLES = 5  # in floats, for each exact residual
+_CYCLES = 5  # in floats, for each exact residual. Each gains about 10 bits
 _BLOCK = 32  # hubs that are followed at a time
 
 
@@ -64,7 +64,7 @@ class Iterated:
     """`hubs` has a state of each recurrent class. Play soon reaches one, so all that is slow happens between those."""
 
     def __init__(self, rows: Rows[arb], hubs: Collection[int]) -> None:
-        self.count = count = len(rows)
+        self.rows, self.count = rows, (count := len(rows))
         rates = [rate for row in rows.values() for rate in row.values()]
         # The work is on the rates' midpoints. By the tree theorem, this covers what their radii can do to a result.
         self.blur = (arb(0, 8 * count) / arb(2) ** min(ctx.prec, *map(arb.rel_accuracy_bits, rates))).exp()
@@ -72,11 +72,12 @@ class Iterated:
         if (floats := exact.astype(float)).min() < _LEAST_RATE:
             raise Stalled
         targets = np.fromiter((target for row in rows.values() for target in row), np.int32)
-        numbered = csr_array((np.arange(len(rates)), targets, np.cumsum([0, *map(len, rows.values())])), (count, count))
+        first = np.cumsum([0, *map(len, rows.values())], dtype=np.int32)
+        numbered = csr_array((np.arange(len(rates)), targets, first), (count, count))
         self.onward, self.back = _Steps(numbered, exact, floats), _Steps(numbered.T.tocsr(), exact, floats)
         self.bits = 2 * ctx.prec
         with precision(self.bits):
-            self.leaving = self.onward @ ([arb(1)] * count)
+            self.leaving = [sum(exact[a:b].tolist(), arb(0)) for a, b in pairwise(first.tolist())]
         self.is_hub = self._mask(hubs)
         self.rate_of_leaving = np.array(self.leaving, float)
         self.stay = np.where(self.is_hub, 0, 1 / np.maximum(self.rate_of_leaving, _LEAST_RATE))
@@ -104,7 +105,7 @@ class Iterated:
             parts.append(ended.T)
         return most, np.vstack(parts)
 
-    def _in_floats(self, steps: _Steps, is_free: Mask) -> Callable[[Floats], Floats]:
+    def _in_floats(self, steps: _Steps, is_free: Mask, cycles: int) -> Callable[[Floats], Floats]:
         """From b to nearly y. A cycle carries what is left of b to the hubs, solves there, and spreads that again."""
         rates, hubs, own = steps.floats, np.flatnonzero(self.is_hub & is_free), is_free[self.is_hub]
         inverse = _inverse(self.between[own][:, own], self.between[own][:, ~own].sum(axis=1))
@@ -121,7 +122,7 @@ class Iterated:
 
         def solve(b: Floats) -> Floats:
             y = np.zeros(self.count)
-            for _ in range(_CYCLES):
+            for _ in range(cycles):
                 rest = b - self.rate_of_leaving * y + rates @ y
                 near, at_once = away_from_hubs(rest), np.zeros(self.count)
                 at_once[hubs] = inverse @ (rest[hubs] + at_hubs @ near)
@@ -132,9 +133,11 @@ class Iterated:
 
         return solve
 
-    def _refined(self, steps: _Steps, is_free: Mask, b: Sequence[arb]) -> Iterator[tuple[list[arb], list[arb]]]:
+    def _refined(
+        self, steps: _Steps, is_free: Mask, b: Sequence[arb], cycles: int = _CYCLES
+    ) -> Iterator[tuple[list[arb], list[arb]]]:
         """Ever better y, which is 0 where a state is not free, each with its residual."""
-        solve, y, residual = self._in_floats(steps, is_free), [arb(0)] * self.count, list(b)
+        solve, y, residual = self._in_floats(steps, is_free, cycles), [arb(0)] * self.count, list(b)
         for _ in range(MAX_ROUNDS):
             with precision(self.bits):
                 y = [(own + more).mid() for own, more in zip(y, solve(np.array(residual, float)).tolist(), strict=True)]
@@ -146,7 +149,7 @@ class Iterated:
     def _enclosed(self, steps: _Steps, states: Collection[int], b: Sequence[arb], good_bits: int) -> dict[int, arb]:
         """For a b that is positive at these states, so that y is its own w."""
         share = arb(2) ** -good_bits
-        refined = self._refined(steps, self._mask(states), b)
+        refined = self._refined(steps, self._mask(states), b, min(_CYCLES, 2 + good_bits // 10))
         y = next(y for y, residual in refined if all(abs(residual[k]) <= share * b[k] for k in states))
         error = (1 + arb(0, 2) * share) * self.blur
         return {state: y[state] * error for state in states}
@@ -162,8 +165,8 @@ class Iterated:
     def masses(self, closed: Sequence[Sequence[int]], good_bits: int) -> dict[int, arb]:
         """For the states of each closed class, in units of its first, which is a hub."""
         roots, states = {own[0] for own in closed}, [state for own in closed for state in own[1:]]
-        with precision(self.bits):
-            b = self.back @ [arb(int(state in roots)) for state in range(self.count)]
+        from_roots = {state: rate.mid() for root in roots for state, rate in self.rows[root].items()}
+        b = [from_roots.get(state, arb(0)) for state in range(self.count)]
         w: dict[int, arb] = {}
         for y, residual in self._refined(self.back, self._mask(states), b):
             if not w and all(y[k] > 0 for k in states):
