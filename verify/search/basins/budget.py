@@ -17,7 +17,6 @@ from verify.kernel.dynamics.scalars import N
 
 # A second of `--seconds` buys this much, which leaves room for a slower processor.
 WORK_PER_SECOND = 600_000
-TERM_WORK = 10  # for each term of an irrational number that is worked out
 
 
 class GaveUp(Exception):
@@ -84,7 +83,8 @@ class Budget:
     @contextmanager
     def watching(self, field: Field) -> Iterator[None]:
         """Arithmetic with many logarithms can be slow within a single step, or meet a tie that it cannot decide."""
-        before, field.tick = field.tick, lambda terms=1: self.charge(TERM_WORK * terms)
+        per_term = min(len(field.atoms), 16) / 2
+        before, field.tick = field.tick, lambda terms: self.charge(10 + per_term * terms)
         try:
             yield
         except Undecided as error:
