@@ -61,7 +61,7 @@ def test_a_root_does_not_drop_a_minus_sign():
         (-2 * eps) ** Fraction(1, 2)
 
 
-@pytest.mark.parametrize("text", ["((((1 + sqrt(2))^15)^15)^15)^15", "(10^9*a)^9000", "(a/10^9 + 1/10^9)^9000"])
+@pytest.mark.parametrize("text", ["(((((1 + sqrt(2))^15)^15)^15)^15)^3", "(10^9*a)^9000", "(a/10^9 + 1/10^9)^9000"])
 def test_coefficients_cannot_grow_without_limit(text):
     with pytest.raises(LimitError, match="too large"):
         read_value(text)

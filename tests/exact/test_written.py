@@ -25,6 +25,7 @@ from verify.exact.values import as_text, read_value
         ("sqrt(a^2) + log(2*a) + exp(a)", "sqrt(a**2) + log(2*a) + exp(a)", "exp(a) + log(2) + log(a) + sqrt(a**2)"),
         ("sqrt((1 - log(3))^2)", "-(1 - log(3))", "log(3) - 1"),
         ("((log(3) - 1)^2)^(1/4)", "(log(3) - 1)**(1/2)", "sqrt(log(3) - 1)"),
+        ("sqrt(log(3)^0) + a", "1 + a", "1 + a"),
         ("a^(1/3)", "a**(1/3)", "a**(1/3)"),
     ],
 )

@@ -9,7 +9,6 @@ from flint import arb, ctx, fmpq
 from verify.base.errors import InputError
 from verify.base.threads import turn
 
-Ball = arb
 # The precisions, in bits, at which a sign is sought before it is called undecided.
 PRECISIONS = (128, 1024, 8192, 131072)
 

@@ -69,9 +69,6 @@ class Formula(signs.Signed):
             self._symbols = frozenset().union(*[monomial.symbols for monomial in self.terms])
         return self._symbols
 
-    def enclosure(self) -> arb:
-        return signs.enclose(self.terms)
-
     def __add__(self, other: Operand) -> Value:
         return self._plus(other, None)
 

@@ -57,12 +57,13 @@ def absolute_determinant(matrix: Matrix) -> Exact:
 
 def is_positive(form: Sequence[Sequence[Entry]], strictly: bool = True) -> bool:
     """Whether a symmetric matrix is positive definite, or semidefinite. Strictly, it may be one of balls."""
-    while form:
-        (pivot, *top), *rest = form
+    rows = cast(Matrix, form)  # balls take the same steps
+    while rows:
+        (pivot, *top), *rest = rows
         if pivot > 0:
-            form = [[entry - row[0] * above / pivot for entry, above in zip(row[1:], top, strict=True)] for row in rest]
+            rows = [[entry - row[0] * above / pivot for entry, above in zip(row[1:], top, strict=True)] for row in rest]
         elif not strictly and pivot == 0 and all(entry == 0 for entry in top):
-            form = [row[1:] for row in rest]
+            rows = [row[1:] for row in rest]
         else:
             return False
     return True

@@ -1,6 +1,5 @@
 """The one sign decider. A ball that leaves 0 out gives a sign, an identity gives 0, and nothing else counts."""
 
-from abc import ABC, abstractmethod
 from contextlib import suppress
 from functools import lru_cache
 
@@ -48,14 +47,13 @@ def vanishes(terms: Terms) -> bool:
     return False
 
 
-class Signed(ABC):
-    """What the decider needs of a number without symbols."""
+class Signed:
+    """The sign and the size of a sum without symbols."""
 
     terms: Terms
 
-    @abstractmethod
     def enclosure(self) -> arb:
-        """A ball at the current precision, which cancellation may have made wide."""
+        return enclose(self.terms)
 
     def sign(self) -> int:
         for bits in PRECISIONS:

@@ -62,6 +62,7 @@ def test_there_is_room_for_so_many_spare_variables():
         "x^600*x^600",
         "(a + b + c + d + e)^100",
         "(10^900*x + y + z + w)^100",
+        "(x + 10^900*y + z + w)^-100",
         "(10^9000*x + y)^50*(10^9000*z + w)^50",
     ],
 )
