@@ -164,6 +164,7 @@ class _Listing:
         self.agents = [[rule.labelled(player, own) for own in strings(row, "witness.agents")] for player, row in rows]
         require(all(own[:1] == [rule.start] for own in self.agents), "each player's first agent must be the start")
         self.digits = [{agent: digit for digit, agent in enumerate(own)} for own in self.agents]
+        require(list(map(len, self.digits)) == list(map(len, self.agents)), "an agent is listed twice")
         self.places = list(accumulate(map(len, self.agents), mul, initial=1))
         self.codes: Sequence[int] = numbers(states, "witness.states", 0, self.places[-1])
         require(self.codes[:1] == [0], "the first state must be the start")

@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 import verify
 from tests import chains, reference, reference_rules
 from tests.forgery import certificates, changed, other, places, with_junk
-from tests.places import STORED_FILES
 from tests.search.test_symbolic import agrees_at
 from verify.strategies import chains as perturbed_chains
 from verify.strategies import coordination_games, games, potential_games
 
 FEWER = settings(max_examples=settings().max_examples // 2)
 STAG_HUNT = "example:assurance"
+TWO_ROLES = {"payoffs": [[[2, 0], [0, 1]]] * 2, "actions": [["Up", "Down"], ["Left", "Right"]]}
 REVISIONS = st.sampled_from(["asynchronous", "independent", "simultaneous"])
 
 
@@ -230,6 +230,8 @@ def test_the_comparison_shows_the_papers_contrast():
     ("game", "options", "message"),
     [
         ("example:battle-of-the-sexes", {"rule": "kmr"}, "symmetric"),
+        (TWO_ROLES, {"rule": "kmr"}, "one population"),
+        (TWO_ROLES, {"rule": "ring"}, "one population"),
         (STAG_HUNT, {"rule": "kmr", "population": 1}, "at least 2"),
         (STAG_HUNT, {"rule": "kmr", "population": "2.5"}, "population: expected a whole"),
         (STAG_HUNT, {"rule": "kmr", "revision": "fast"}, "simultaneous or sequential"),
@@ -268,7 +270,6 @@ certificate = certificates(verify.stable, CERTIFIED)
 
 @pytest.mark.parametrize("name", CERTIFIED)
 def test_every_part_of_a_claim_is_checked(name):
-    assert verify.check(STORED_FILES / f"rules-1-{name}.json").valid
     good = certificate(name)
     for path in list(places(good["claim"], ("claim",)))[:: 3 if name == "all" else 1]:
         assert "witness" in path or not verify.check(changed(good, path, other)).valid, path

@@ -1,0 +1,105 @@
+"""Any true witness of a failure is accepted, and no false one."""
+
+from functools import cache
+
+import pytest
+
+import verify
+from tests.forgery import changed
+from tests.stability import reason
+from verify.kernel.theory.hypotheses import NAMES
+
+# Player 1 has 0 and 1 by one action, and 3 and 7 by the other. Only at the first row can player 2 affect player 1.
+GAME = [[[0, 1], [3, 7]], [[2, 2], [4, 5]]]
+QUESTIONS = {
+    "curved": (GAME, {"F": "1/(3 + u)", "G": "Max(1/4, 1/2 - du/10)"}),
+    "default": (GAME, {}),
+    "alone": ([[1, 2]], {}),
+    "apart": ([[[1, 1, 1], [2, 3, 2]], [[1, 2, 3], [1, 5, 6]]], {}),
+    "irrational": ([[[0, "log(2)"], ["log(6)", 3]], [[2, 2], [4, 5]]], {"G": "1/4"}),
+}
+
+
+@cache
+def good(question):
+    game, options = QUESTIONS[question]
+    return verify.stable(game, **options).certificate
+
+
+def stating(question, name, holds, witness):
+    row = {"name": name, "holds": holds, "witness": witness}
+    return reason(changed(good(question), ("claim", "hypotheses", NAMES.index(name)), row))
+
+
+def points(player, at, values, **more):
+    return {"player": player, "at": at.split(), "values": values.split(), **more}
+
+
+LINE = [points(2, "2", "1/5"), points(2, "4", "1/7")]
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_the_solver_s_own_witnesses(question):
+    assert reason(good(question)) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "name", "witness"),
+    [
+        ("curved", "F-bounds", points(1, "0", "1/3")),
+        ("curved", "F-bounds", points(1, "1", "1/4")),
+        ("curved", "G-bounds", points(2, "0", "1/2")),
+        ("curved", "G-decreasing", points(1, "3 7", "1/4 1/4")),
+        ("curved", "G-decreasing", points(1, "6 14/2", "2/8 1/4")),
+        ("curved", "F-linear", points(1, "7", "1/10", line=LINE)),
+        ("apart", "interdependence", {"profile": [1, 3], "players": [2]}),
+        ("apart", "interdependence", {"profile": [2, 1], "players": [1]}),
+        ("irrational", "G-decreasing", points(1, "log(3) 3", "1/4 1/4")),
+    ],
+)
+def test_other_true_witnesses(question, name, witness):
+    assert stating(question, name, False, witness) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "name", "witness", "why"),
+    [
+        ("curved", "F-bounds", points(1, "3", "1/6"), "does not break"),
+        ("curved", "F-bounds", points(1, "", ""), "does not break"),
+        ("curved", "F-bounds", points(1, "3", "1/3"), "wrong values"),
+        ("curved", "F-bounds", points(2, "0", "1/3"), "outside the domain"),
+        ("curved", "F-bounds", points(3, "0", "1/3"), "from 1 to 2"),
+        ("curved", "F-bounds", points(0, "2", "1/5"), "from 1 to 2"),
+        ("curved", "F-bounds", None, "must be an object"),
+        ("curved", "G-bounds", points(1, "-2", "7/10"), "outside the domain"),
+        ("curved", "G-decreasing", points(1, "3 4", "1/4 1/4"), "outside the domain"),
+        ("curved", "G-decreasing", points(1, "3 3", "1/4 1/4"), "wrong values"),
+        ("curved", "G-decreasing", points(1, "3 2", "1/4 3/10"), "wrong values"),
+        ("curved", "G-decreasing", points(1, "2 3", "3/10 1/4"), "does not break"),
+        ("curved", "F-linear", points(2, "4", "1/7", line=LINE), "does not break"),
+        ("curved", "F-linear", points(1, "7", "1/10", line=LINE[:1]), "does not break"),
+        ("curved", "F-linear", points(1, "7", "1/10"), "lacks the key line"),
+        ("default", "two-players", {"players": [1]}, "does not break"),
+        ("alone", "two-players", {"players": []}, "does not break"),
+        ("apart", "interdependence", {"profile": [2, 1], "players": [2]}, "does not break"),
+        ("apart", "interdependence", {"profile": [1, 2], "players": [1]}, "does not break"),
+        ("apart", "interdependence", {"profile": [1, 1], "players": [1, 2]}, "out of range"),
+        ("apart", "interdependence", {"profile": [1, 1], "players": []}, "out of range"),
+        ("apart", "interdependence", {"profile": [3, 1], "players": [1]}, "out of range"),
+        ("apart", "interdependence", {"profile": [0, 1], "players": [1]}, "from 1 to 3"),
+        ("irrational", "G-decreasing", points(1, "log(5) 3", "1/4 1/4"), "outside the domain"),
+    ],
+)
+def test_false_witnesses(question, name, witness, why):
+    assert why in stating(question, name, False, witness)
+
+
+def test_a_hypothesis_that_fails_cannot_be_said_to_hold():
+    assert "not shown to hold" in stating("curved", "F-linear", True, None)
+    assert "true or false" in stating("default", "F-linear", 1, None)
+    assert stating("default", "F-linear", True, points(1, "0", "1"))
+
+
+def test_an_undecided_hypothesis_claims_nothing():
+    assert stating("curved", "F-linear", None, None) is None
+    assert "theorem_applies" in stating("default", "F-bounds", None, None)

@@ -1,0 +1,44 @@
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+import verify
+from verify.exact.expressions import parse
+from verify.kernel.rules.acceptance import Acceptance, degree, largest_gain, payoffs_by_action, read_function
+
+
+@pytest.mark.parametrize(
+    ("text", "is_straight"),
+    [("a", True), ("u - a*u + 2", True), ("(u + 1)/log(2)", True), ("u*u", False), ("1/u", False), ("log(u)", False)],
+)
+def test_the_form_of_a_line(text, is_straight):
+    assert (degree(parse(text), "u") <= 1) == is_straight
+
+
+def test_only_a_rational_line_has_a_slope():
+    assert read_function("F", "1/5 - (u + 1)/7")[1] == (Fraction(-1, 7), Fraction(2, 35))
+    assert read_function("G", "3")[1] == (0, 3)
+    assert [read_function("F", text)[1] for text in ("u^2", "a*u", "log(2) - u")] == [None] * 3
+    with pytest.raises(verify.InputError, match="in place of du"):
+        read_function("F", "du")
+
+
+def test_a_line_takes_numerators():
+    line = Acceptance("G", "it", (0, 9), 3, (Fraction(-1, 4), Fraction(1, 2)))
+    values, denominator = line.values([0, 1, 9])
+    assert [Fraction(value, denominator) for value in values] == [Fraction(1, 2), Fraction(5, 12), Fraction(-1, 4)]
+    assert (line(1), line(6), line.slopes) == (Fraction(5, 12), 0, (Fraction(-1, 4),) * 2)
+    with pytest.raises(verify.InputError, match=r"it is negative, -1/12, at du = 7/3 \(gains"):
+        line(7)
+
+
+@pytest.mark.parametrize("shape", [(2, 3), (3, 2, 4), (1, 2), (4, 1, 2)])
+def test_payoffs_and_gains_by_action(shape):
+    game = verify.Game.from_function(
+        list(map(range, shape)), lambda a: [(7 * k + 3 * a[0] - a[1] ** 2 + 5 * a[-1]) % 11 for k in range(len(a))]
+    )
+    for player, table in enumerate(game.tables):
+        seen = [(profile[player], u) for profile, u in zip(game.profiles, table, strict=True)]
+        assert payoffs_by_action(game, player) == [{u for a, u in seen if a == own} for own in range(shape[player])]
+        assert largest_gain(game, player) == max([0, *(u - b for (a, u), (c, b) in product(seen, seen) if a != c)])

@@ -1,0 +1,42 @@
+from collections import Counter
+
+import pytest
+
+import verify
+from tests.stability import agrees_with_the_plain_way, holds_the_shares
+
+
+@pytest.mark.parametrize(
+    ("game", "sample"),
+    [
+        ("example:assurance", 1),
+        ("example:battle-of-the-sexes", 2),
+        ([[[1, 1, 0], [1, 0, 2]], [[2, 0, 2], [0, 1, 3]]], 1),
+    ],
+)
+def test_against_the_plain_way(game, sample):
+    result, mass = agrees_with_the_plain_way("adaptive", game, memory=2, sample=sample)
+    shares = Counter()
+    for name, own in mass.items():
+        shares[name.split(";")[-1]] += own
+    assert holds_the_shares(result, shares)
+
+
+def test_defaults_and_conventions():
+    result = verify.stable("example:assurance", "adaptive")
+    assert result.parameters == {"memory": 3, "sample": 1}
+    assert [row.profile for row in result.classes] == [[1, 1], [2, 2]]
+
+
+@pytest.mark.parametrize(
+    ("game", "parameters", "message"),
+    [
+        ("example:assurance", {"sample": 4}, "longer than the memory"),
+        ("example:assurance", {"memory": 12}, "16,777,216 states"),
+        ([[[0] * 10] * 10] * 2, {}, "100,000,000 steps"),
+        ([[1, 2]], {}, "two players"),
+    ],
+)
+def test_refusals(game, parameters, message):
+    with pytest.raises(verify.InputError, match=message):
+        verify.stable(game, "adaptive", **parameters)

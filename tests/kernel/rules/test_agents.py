@@ -1,0 +1,76 @@
+from fractions import Fraction
+
+import pytest
+
+import verify
+from tests.forgery import changed
+from tests.stability import agrees_with_the_plain_way, certificate, reason
+from verify.base.errors import Rejected
+from verify.kernel.rules.agents import Agent
+from verify.kernel.rules.trial_and_error import TrialAndError
+
+GAME = verify.Game([[["1/2", 0, 1], [2, 1, 0]], [[1, 0, 3], [0, 2, 2]]], [["A", "B"], ["x", "y", "z"]])
+RULE = TrialAndError(GAME, {"F": ["1/5"] * 2, "G": ["1/3"] * 2})
+D = Agent("discontent")
+
+
+def test_labels_and_names():
+    hopeful = Agent("hopeful", 0, 1)  # numerators are halves
+    assert (RULE.label(hopeful), RULE.labelled(0, "hopeful 1 2/4"), RULE.labelled(1, "discontent")) == (
+        "hopeful 1 1/2",
+        hopeful,
+        D,
+    )
+    states = [(D, D), RULE.state_at((1, 2)), (hopeful, D), (Agent("content", 1, 4), Agent("watchful", 2, 6))]
+    assert list(map(RULE.name_of, states)) == ["D", "B,z", "A@1/2+,D", "B@2,z@3-"]
+    assert list(map(RULE.profile_of, states)) == [None, (1, 2), None, None]
+
+
+@pytest.mark.parametrize("label", ["", "content", "glad 1 0", "content x 0", "discontent 1 0"])
+def test_what_is_no_agent(label):
+    with pytest.raises(Rejected, match="is no agent"):
+        RULE.labelled(0, label)
+
+
+def test_a_period_costs_the_experiment_and_its_acceptance():
+    start, period = RULE.state_at((0, 0)), {"play": [2, 1], "resistance": "", "agents": ["content 2 2", "watchful 1 1"]}
+    assert RULE.after(start, period) == ((Agent("content", 1, 4), Agent("watchful", 0, 2)), Fraction(4, 3))
+    assert RULE.after(start, period | {"play": [1, 1]}) is None
+    for play in ([3, 1], [0, 1], [1, 4], [1]):
+        with pytest.raises(Rejected):
+            RULE.after(start, period | {"play": play})
+
+
+def test_weights_are_the_probabilities():
+    result, _ = agrees_with_the_plain_way("pareto", {"matrix": [["1/5", 0], ["4/5", "2/5"]]}, unit=5, c=1)
+    assert sum(row.low for row in result.played) <= 1 <= sum(row.high for row in result.played)
+    plays = RULE.plays(lambda chance: chance.leading[1])
+    assert plays((D, Agent("content", 1, 0))) == {k: Fraction(1, 2 if k % 3 == 1 else 4) for k in range(6)}
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "why"),
+    [
+        (("agents", 1), lambda own: [*own, "discontent"], "listed twice"),
+        (("agents", 1), lambda own: own[::-1], "first agent"),
+        (("agents", 1, 1), "content 1 77", "player 2's agent"),
+        (("agents", 1), ..., "list of 2"),
+        (("states",), lambda own: own[::-1], "first state"),
+        (("states", 1), -1, "from 0"),
+    ],
+)
+def test_forged_listings(path, value, why):
+    assert why in reason(changed(certificate("cycle"), ("witness", *path), value))
+
+
+def test_three_players_and_equal_formulas():
+    payoffs = [
+        [[["log(6)", "log(2) + log(3)"]], [[1, 0]]],
+        [[[0, 1]], [[1, 2]]],
+        [[[2, 0]], [["1/(sqrt(2) - 1)", "sqrt(2) + 1"]]],
+    ]
+    good = verify.stable(payoffs, F="1/9", G="1/5").certificate
+    good["witness"]["agents"][2] = [
+        own.replace("2 1 + sqrt(2)", "2 sqrt(3 + 2*sqrt(2))") for own in good["witness"]["agents"][2]
+    ]
+    assert reason(good) is None

@@ -1,0 +1,61 @@
+from fractions import Fraction
+
+import pytest
+
+import verify
+from tests.stability import reason
+from verify.games.chain import Chain
+from verify.kernel.rules.explicit import Explicit
+
+
+def explicit(*texts):
+    return Explicit(Chain(["a", "b"], [["a", "b", text] for text in texts]))
+
+
+@pytest.mark.parametrize(
+    ("text", "r", "c"),
+    [
+        ("eps", 1, 1),
+        ("3*eps^2", 2, 3),
+        ("2/3*eps^(5/2)/7", Fraction(5, 2), Fraction(2, 21)),
+        ("eps^(4)/5", 4, Fraction(1, 5)),
+        ("1/3", 0, Fraction(1, 3)),
+        ("1", 0, 1),
+        ("1 - eps", 0, 1),
+        ("exp(eps) - 1 - eps", 2, Fraction(1, 2)),
+    ],
+)
+def test_leading_terms(text, r, c):
+    assert explicit(text).terms == [(r, c)]
+
+
+def test_what_never_happens_is_no_step():
+    rule = explicit("0", "eps - eps")
+    assert (rule.terms, rule.listing({}, 1).steps(0), rule.weighted(len)(0)) == ([None, None], set(), {})
+
+
+def test_parallel_steps():
+    rule = explicit("eps/2", "eps^(1/2)", "eps/3")
+    assert rule.listing({}, 2).steps(0) == {(1, 2), (1, 1)}
+    assert rule.weighted(lambda chance: chance.leading[1])(0) == {1: Fraction(11, 6)}
+    assert [rule.after(0, {"state": name, "resistance": "0"}) for name in "bac"] == [(1, Fraction(1, 2)), None, None]
+
+
+@pytest.mark.parametrize("texts", [("1/2", "1/2"), ("1 - eps", "eps"), ("1/2", "1/3", "eps"), ("1/2 - eps", "1/2")])
+def test_rows_that_sum_to_at_most_one(texts):
+    assert all(explicit(*texts).terms)
+
+
+@pytest.mark.parametrize("texts", [("2/3", "2/3"), ("1/2", "1/2", "eps^9"), ("1 - eps^2", "eps"), ("-1/2",)])
+def test_rows_that_are_no_probabilities(texts):
+    with pytest.raises(verify.InputError, match=r"more than 1|negative"):
+        explicit(*texts)
+
+
+@pytest.mark.parametrize(("size", "name"), [(1, "0"), (6, "{0;1;2;3;4;5}"), (7, "{0;1;2;3;4;5;...}")])
+def test_a_class_is_named_by_its_first_states(size, name):
+    steps = [[k, (k - 1) % size, "1/2"] for k in range(size)]
+    result = verify.stable({"states": list(range(size)), "transitions": steps}, epsilon="1/2")
+    assert result.stable == [name]
+    assert result.classes[0].get("members") == (list(map(str, range(size))) if size > 1 else None)
+    assert reason(result.certificate) is None

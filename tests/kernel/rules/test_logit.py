@@ -1,0 +1,27 @@
+import pytest
+
+import verify
+from tests.stability import agrees_with_the_plain_way, holds_the_shares
+
+
+@pytest.mark.parametrize("revision", ["asynchronous", "independent", "simultaneous"])
+@pytest.mark.parametrize("game", ["example:battle-of-the-sexes", [[[1, 1, 0], [1, 0, 2]], [[2, 0, 2], [0, 1, 3]]]])
+def test_against_the_plain_way(game, revision):
+    assert holds_the_shares(*agrees_with_the_plain_way("logit", game, revision=revision))
+
+
+def test_a_regret_is_in_units_of_payoff():
+    result = verify.stable({"matrix": [["1/2", 0], [0, "1/3"]]}, "logit")
+    assert {row.name: (row.profile, str(row.potential)) for row in result.classes} == {
+        "1,1": ([1, 1], "1/3"),
+        "2,2": ([2, 2], "1/2"),
+    }
+    assert result.parameters == {"revision": "asynchronous"}
+    assert verify.check(result.certificate).valid
+
+
+def test_refusals():
+    with pytest.raises(verify.InputError, match="two players"):
+        verify.stable([[1, 2]], "logit")
+    with pytest.raises(verify.InputError, match="65,610,000 steps"):
+        verify.stable([[[0] * 90] * 90] * 2, "logit", revision="independent")

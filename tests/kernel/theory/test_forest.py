@@ -1,0 +1,18 @@
+import random
+from itertools import product
+
+import pytest
+
+from verify.kernel.theory.forest import Forest
+
+
+@pytest.mark.parametrize("reach", [1, 2, 4, 40])
+def test_against_walking_up(reach):
+    draw = random.Random(reach)
+    parent = [above if (above := node + draw.randint(1, reach)) < 40 else -1 for node in range(40)]
+    forest, lines = Forest(parent), {-1: [-1]}
+    for node in reversed(range(40)):
+        lines[node] = [node, *lines[parent[node]]]
+    for a, b in product(range(-1, 40), range(40)):
+        assert forest.meet(a, b) == next(node for node in lines[a] if node in lines[b])
+        assert forest.below(a, b) == (lines[b][lines[b].index(a) - 1] if a in lines[b][1:] else -1)

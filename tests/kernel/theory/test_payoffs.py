@@ -1,0 +1,18 @@
+from fractions import Fraction
+
+import pytest
+
+import verify
+from verify.kernel.theory.payoffs import in_current_case
+
+
+def test_a_rational_stands_for_its_equals():
+    game = verify.Game([["sqrt(3 + 2*sqrt(2)) - sqrt(2)", 1, "log(2)"]])
+    first, second, third = in_current_case(game, merge_ties=True).tables[0]
+    assert (type(first), first, second) == (Fraction, 1, 1)
+    assert 0 < third < 1
+
+
+def test_a_payoff_that_a_case_leaves_undefined_is_named():
+    with pytest.raises(verify.InputError, match="player 1's payoff at 2"):
+        verify.stable([[0, "1/a"]], F="1/5", G="1/5")

@@ -1,0 +1,43 @@
+import pytest
+
+import verify
+from verify.exact.settings import read_settings
+from verify.kernel.rules.catalogue import RULES
+from verify.kernel.theory.posing import pose, shared_out
+
+CHAIN = {"transitions": [["a", "b", "eps"]]}
+TWO_ROLES = {"payoffs": [[[2, 0], [0, 1]]] * 2, "actions": [["Up", "Down"], ["Left", "Right"]]}
+
+
+@pytest.mark.parametrize(
+    ("source", "parameters", "rule", "message"),
+    [
+        (CHAIN, {}, "kmr", "its own rule"),
+        (CHAIN, {"F": 1}, None, "its own rule"),
+        ({"transitions": [["a", "b", "e^2"]]}, {}, None, "if e is the small one"),
+        ([[["1 - eps", "eps"], ["1/2", "1/2"]]] * 2, {}, None, "look like transition"),
+        (TWO_ROLES, {}, "kmr", "one population"),
+        (TWO_ROLES, {}, "ring", "one population"),
+        (TWO_ROLES, {}, "logit", "no symbol x"),
+        ([[["1 - eps", "eps"], [1, 1]]] * 2, {}, None, "no symbol x"),
+        ([[[1, 0], [0, 1]]] * 2, {}, None, "no symbol x"),
+        ({"transitions": [["a", "b", "eps^p"]]}, {}, None, "no symbol x"),
+    ],
+)
+def test_refusals(source, parameters, rule, message):
+    with pytest.raises(verify.InputError, match=message):
+        pose(verify.load(source), parameters, read_settings({"x": 1}), rule=rule and RULES[rule])
+
+
+def test_parameters_go_to_the_rules_that_take_them():
+    game, given = verify.load(TWO_ROLES), {"kmr.population": 4, "population": 5, "revision": "Independent"}
+    shares = {name: own for name, own in shared_out(game, given).items() if own}
+    assert shares == {
+        "kmr": {"population": "kmr.population"},
+        "ring": {"population": "population"},
+        "logit": {"revision": "revision"},
+    }
+    assert shared_out(game, given, by_value=False)["kmr"]["revision"] == "revision"
+    assert shared_out(game, {"revision": "fast"})["kmr"] == {"revision": "revision"}
+    with pytest.raises(verify.InputError, match="no rule has the parameter size"):
+        shared_out(game, {"size": 1})
