@@ -26,7 +26,7 @@ def reason(document):
 
 def agrees_with_the_plain_way(rule, game, unit=1, **parameters):
     """In potentials, in masses at one ε and in the limit, with a valid certificate. ε is 1/3 to the power `unit`."""
-    game = verify.load(game)
+    game = verify.Game(verify.load(game).payoffs)  # the reference numbers the actions
     result = verify.stable(game, rule, explain=True, limit=True, epsilon=Fraction(1, 3) ** unit, **parameters)
     assert reference_rules.summary(result) == reference_rules.solve(rule, game.payoffs, **parameters)
     units = {"unit": unit} if unit > 1 else {}

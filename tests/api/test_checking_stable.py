@@ -11,24 +11,21 @@ import verify
 from tests.places import ROOT
 
 PROGRAM = """
-import atexit, json, runpy, sys
+import json, sys, verify
 
-@atexit.register
-def report():
-    files = {name: module.__file__ for name, module in sys.modules.items() if name.split(".")[0] == "verify"}
-    lines = {name: sum(1 for _ in open(file, encoding="utf-8")) for name, file in files.items()}
-    print(json.dumps([lines, "flint" in sys.modules]), file=sys.stderr)
-
-runpy.run_module("verify", run_name="__main__")
+assert verify.check(sys.argv[1]).valid
+files = {name: module.__file__ for name, module in sys.modules.items() if name.split(".")[0] == "verify"}
+lines = {name: sum(1 for _ in open(file, encoding="utf-8")) for name, file in files.items()}
+print(json.dumps([lines, "flint" in sys.modules]))
 """
 CHAIN = {"transitions": [["a", "b", "eps/2"], ["b", "c", "1/2"], ["c", "a", "eps^(3/2)"]]}
 
 
 def loaded(tmp_path, game, **options):
     verify.stable(game, certificate=tmp_path / "c.json", **options)
-    done = subprocess.run([sys.executable, "-c", PROGRAM, "check", tmp_path / "c.json"], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", PROGRAM, tmp_path / "c.json"], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    return json.loads(done.stderr)
+    return json.loads(done.stdout)
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from verify.exact.relations import differences, is_algebraic
 from verify.kernel.theory.answer import Answer, Outcome
+from verify.kernel.theory.outcomes import may_be_empty
 from verify.views.values import number, several
 
 _RELATION = re.compile(r" *([<>=!]=|[<>=]) *")
@@ -30,17 +30,11 @@ def outcome(row: Outcome) -> str:
     return f"{several(names)}, tied," if len(names) > 1 else names[0]
 
 
-def _may_be_empty(region: Answer, assume: Sequence[str]) -> bool:
-    """z3 decides whether algebraic conditions can hold, even where no rational values meet them."""
-    links = differences([*region["when"], *assume], any_length=True)
-    return not region["example"] and not all(is_algebraic(tree) for tree, _ in links)
-
-
 def region_sentences(answer: Answer) -> Iterator[str]:
     """One for each outcome."""
     for row in answer["outcomes"]:
         where = ", or if ".join(map(conjunction, row["where"]))
         sentence = f"{outcome(row)} if {where}." if where else f"{outcome(row)} for all values."
-        if all(_may_be_empty(answer["regions"][k], answer["assume"]) for k in row["regions"]):
+        if may_be_empty(answer, row):
             sentence += " (Undecided: no values were found that meet this, and there may be none.)"
         yield sentence

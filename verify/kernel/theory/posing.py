@@ -5,17 +5,16 @@ from collections.abc import Mapping
 from verify.base.errors import InputError, brief
 from verify.exact.settings import Settings
 from verify.exact.values import as_text
-from verify.games.chain import Chain
 from verify.games.normal_form import NormalForm
 from verify.games.symmetric import need_one_population
-from verify.games.transitions import is_epsilon
+from verify.games.transitions import Transitions, is_epsilon
 from verify.kernel.rules.catalogue import RULES, find_rule
 from verify.kernel.rules.kind import Kind
 from verify.kernel.theory.problem import Problem
 
 
 def pose(
-    source: NormalForm | Chain,
+    source: NormalForm | Transitions,
     parameters: Mapping[str, object],
     settings: Settings,
     *,

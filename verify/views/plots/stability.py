@@ -118,7 +118,7 @@ def draw(found: Found, path: Place, picture: str | None) -> None:
     canvas.figure.set_size_inches(7.5, 5)
     try:
         if solved is None:
-            draw_phases(axes, dict(answer), cases)
+            draw_phases(axes, answer, cases)
         elif picture == "tree":
             draw_trees(axes, answer.get("trees") or solved.trees())
         elif picture == "mass":
