@@ -80,7 +80,7 @@ def check(
     """
     rules = [own for own in (rule if isinstance(rule, list | tuple) else [rule]) if own not in (None, "all")]
     if rules:
-        from verify.kernel.rules.catalogue import find_rule
+        from verify.kernel.theory.posing import find_rule
 
         for own in rules:  # a rule that cannot be loaded is bad input, and no fault of the certificate
             find_rule(own)

@@ -14,9 +14,9 @@ from verify.exact.settings import read_settings
 from verify.games.documents import Reading
 from verify.games.game import Game
 from verify.games.readers import load, split_reading
-from verify.kernel.rules.catalogue import ALL, find_rule
+from verify.kernel.rules.catalogue import ALL
 from verify.kernel.rules.kind import Kind
-from verify.kernel.theory.posing import pose
+from verify.kernel.theory.posing import find_rule, pose
 from verify.search.stability.methods import METHODS, QUICK_STEPS, REPEATED_STEPS, Asked
 from verify.search.stability.solving import compare, solve
 

@@ -1,7 +1,8 @@
 import pytest
 
 import verify
-from verify.kernel.rules.catalogue import RULES, find_rule
+from verify.kernel.rules.catalogue import RULES
+from verify.kernel.theory.posing import find_rule
 
 
 def test_rules_by_name():

@@ -6,7 +6,6 @@ from verify.api.checking import Words
 from verify.base.errors import require
 from verify.checker.stability import Checked, check_stability
 from verify.kernel.certificate import Certificate, digest
-from verify.kernel.rules.catalogue import find_rule
 from verify.kernel.theory.problem import STABLE
 from verify.views.stability_words import restatement
 
@@ -36,6 +35,11 @@ def checked(certificate: Certificate, own: "Kind | None") -> Checked:
 
 
 def confirm(certificate: Certificate, rule: object) -> Words:
-    parts = _all_checked(certificate, None if rule is None else find_rule(rule))
+    own = None
+    if rule is not None:
+        from verify.kernel.theory.posing import find_rule
+
+        own = find_rule(rule)
+    parts = _all_checked(certificate, own)
     problem, claim = restatement(parts, digest(certificate.problem), certificate.name != STABLE["name"])
     return {"problem": problem, "claim": claim, "trusted": [*dict.fromkeys(x for part in parts for x in part.trusted)]}

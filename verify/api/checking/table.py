@@ -17,8 +17,8 @@ from verify.views import table_words
 def _stable(problem: TableProblem, rules: Sequence[object]) -> tuple[Command, Confirm]:
     from verify.api.checking.stable import checked
     from verify.checker.stability import read_rule
-    from verify.kernel.rules.catalogue import find_rule
     from verify.kernel.sheets.stable import Stable
+    from verify.kernel.theory.posing import find_rule
 
     own = {kind.name: kind for kind in map(find_rule, rules)}
     varied = [axis["values"] for axis in problem["vary"] if axis["name"] == "rule"]

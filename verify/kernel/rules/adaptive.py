@@ -12,7 +12,8 @@ from verify.games.normal_form import NormalForm
 from verify.kernel.rules.parameters import Defaults, Parameters
 from verify.kernel.rules.probability import Probability, always
 from verify.kernel.rules.process import Weigh, Weight
-from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Draw, Revision, refuse_large, with_mistakes
+from verify.kernel.rules.replies import with_mistakes
+from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Draw, Revision, refuse_large
 
 
 class Adaptive(Revision):

@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, reduce
-from itertools import accumulate, product
+from functools import cache, lru_cache
+from itertools import accumulate
 from operator import mul
 from typing import NamedTuple
 
@@ -133,20 +133,28 @@ class AgentRule(GameRule[State]):
         return plays
 
     def weighted(self, weigh: Weigh[Weight]) -> Callable[..., dict[State, Weight]]:
-        plays, tables, profiles = self.plays(weigh), self.game.scaled[0], self.game.profiles
+        seen = list(map(self.observations, range(self.game.players)))
 
         @cache
-        def updates(player: int, agent: Agent, position: int) -> tuple[list[Agent], list[Weight]]:
-            options = self.update(player, agent, profiles[position][player], tables[player][position])
-            return [after for p, after in options if p.terms], [weigh(p) for p, _ in options if p.terms]
+        def moves(player: int, agent: Agent) -> list[list[tuple[Agent, Weight]]]:
+            """At each profile, what the agent may become, weighted with playing its part in that profile."""
+            playing = {action: weigh(p) for p, action in self.play(player, agent)}
+            updates = ((a, self.update(player, agent, a, u) if a in playing else []) for a, u in seen[player])
+            return [[(after, playing[a] * weigh(p)) for p, after in own if p.terms] for a, own in updates]
+
+        def together(agents: State) -> list[tuple[int, State, Weight]]:
+            """Each profile's position, with what the first so many players may become."""
+            own = moves(len(agents) - 1, agents[-1])
+            if len(agents) == 1:
+                return [(k, (after,), w) for k, options in enumerate(own) for after, w in options]
+            return [(k, (*part, after), v * w) for k, part, v in known(agents[:-1]) for after, w in own[k]]
+
+        known = lru_cache(1 << 12)(together)
 
         def steps(state: State, _most: object = None) -> dict[State, Weight]:
             row: dict[State, Weight] = {}
-            for position, playing in plays(state).items():
-                agents, weights = zip(*[updates(k, agent, position) for k, agent in enumerate(state)], strict=True)
-                for after, own in zip(product(*agents), product(*weights), strict=True):
-                    weight = reduce(mul, own, playing)
-                    row[after] = row[after] + weight if after in row else weight
+            for _, after, weight in together(state):
+                row[after] = row[after] + weight if after in row else weight
             row.pop(state, None)
             return row
 

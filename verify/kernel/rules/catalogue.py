@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
-from verify.base.errors import InputError, brief
-
 if TYPE_CHECKING:
     from verify.kernel.rules.kind import Kind
 
@@ -30,17 +28,3 @@ class _Rules(Mapping[str, "Kind"]):
 
 
 RULES = _Rules()
-
-
-def find_rule(rule: object) -> "Kind":
-    """For a name, None for the default, a user's class, or FILE.py:NAME, which is run."""
-    if rule is None:
-        return RULES[_NAMES[0]]
-    if isinstance(rule, str) and rule.strip().lower() in RULES:
-        return RULES[rule.strip().lower()]
-    if isinstance(rule, str) and ".py" not in rule:
-        raise InputError(f"unknown rule {brief(rule)!r}; the rules are: {', '.join(RULES)}, {ALL}, or FILE.py:NAME")
-    from verify.base.user_code import load_class
-    from verify.kernel.rules.own import Own
-
-    return Own(load_class(rule) if isinstance(rule, str) else rule)

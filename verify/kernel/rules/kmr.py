@@ -15,18 +15,8 @@ from verify.games.normal_form import NormalForm
 from verify.kernel.rules.parameters import Defaults, Parameters
 from verify.kernel.rules.probability import Probability, always
 from verify.kernel.rules.process import Weigh, Weight
-from verify.kernel.rules.revision import (
-    MAX_EDGES,
-    MAX_STATES,
-    Code,
-    Draw,
-    Revision,
-    best_replies,
-    intentions,
-    meant,
-    refuse_large,
-    symmetric_matrix,
-)
+from verify.kernel.rules.replies import best_replies, intentions, meant, symmetric_matrix
+from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Draw, Revision, refuse_large
 
 if TYPE_CHECKING:
     from flint import arb

@@ -3,27 +3,30 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.expressions import parse, symbols_in
-from verify.exact.settings import Settings
 from verify.exact.values import as_text, read_value
 from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import mapping, same
+
+if TYPE_CHECKING:
+    from verify.exact.settings import Settings
 
 # An int is a count from 1, a Fraction any number or formula, a tuple a choice of words, and a str any text.
 Defaults = Mapping[str, int | Fraction | tuple[str, ...] | str]
 Parameters = Mapping[str, object]
 
 
-def _read(default: object, given: object, settings: Settings) -> int | str:
+def _read(default: object, given: object, settings: "Settings | None") -> int | str:
     if isinstance(default, tuple):
         if (word := str(given).strip().lower()) not in default:
             raise InputError(f"expected {' or '.join(default)}, but found {brief(given)!r}")
         return word
     if isinstance(default, str):
         return as_text(given)
-    text = settings.apply(given).strip()
+    text = (settings.apply(given) if settings else as_text(given)).strip()
     if isinstance(default, Fraction):
         parse(text)
         return text
@@ -32,7 +35,7 @@ def _read(default: object, given: object, settings: Settings) -> int | str:
     return int(count)
 
 
-def read_parameters(rule: str, defaults: Defaults, given: Parameters, settings: Settings) -> dict[str, object]:
+def read_parameters(rule: str, defaults: Defaults, given: Parameters, settings: "Settings | None") -> dict[str, object]:
     """As answers and certificates hold them."""
     if unknown := given.keys() - defaults.keys():
         raise InputError(f"unknown parameter {brief(min(unknown))}; {rule} takes {', '.join(defaults) or 'none'}")
@@ -46,7 +49,7 @@ def read_parameters(rule: str, defaults: Defaults, given: Parameters, settings: 
 
 def stated_parameters(rule: str, defaults: Defaults, stated: object, place: str) -> dict[str, object]:
     """Those of a certificate, which spells each as an answer does, or leaves it at its default."""
-    parameters = read_parameters(rule, defaults, given := mapping(stated, place), Settings())
+    parameters = read_parameters(rule, defaults, given := mapping(stated, place), None)
     same(given, {name: parameters[name] for name in given}, place)
     return parameters
 
@@ -66,7 +69,7 @@ class Typed:
     def defaults(cls, game: NormalForm) -> Defaults: ...
 
     @classmethod
-    def read(cls, game: NormalForm, given: Parameters, settings: Settings) -> dict[str, object]:
+    def read(cls, game: NormalForm, given: Parameters, settings: "Settings") -> dict[str, object]:
         return read_parameters(cls.name, cls.defaults(game), given, settings)
 
     @classmethod

@@ -8,9 +8,23 @@ from verify.exact.values import as_text
 from verify.games.normal_form import NormalForm
 from verify.games.symmetric import need_one_population
 from verify.games.transitions import Transitions, is_epsilon
-from verify.kernel.rules.catalogue import RULES, find_rule
+from verify.kernel.rules.catalogue import ALL, RULES
 from verify.kernel.rules.kind import Kind
 from verify.kernel.theory.problem import Problem
+
+
+def find_rule(rule: object) -> Kind:
+    """For a name, None for the default, a user's class, or FILE.py:NAME, which is run."""
+    if rule is None:
+        return next(iter(RULES.values()))
+    if isinstance(rule, str) and rule.strip().lower() in RULES:
+        return RULES[rule.strip().lower()]
+    if isinstance(rule, str) and ".py" not in rule:
+        raise InputError(f"unknown rule {brief(rule)!r}; the rules are: {', '.join(RULES)}, {ALL}, or FILE.py:NAME")
+    from verify.base.user_code import load_class
+    from verify.kernel.rules.own import Own
+
+    return Own(load_class(rule) if isinstance(rule, str) else rule)
 
 
 def pose(

@@ -20,10 +20,11 @@ from verify.games.documents import Reading, fields_of
 from verify.games.game import Game
 from verify.games.options import Options, assumptions_in
 from verify.games.readers import load, read_document
-from verify.kernel.rules.catalogue import ALL, RULES, find_rule
+from verify.kernel.rules.catalogue import ALL, RULES
 from verify.kernel.rules.kind import Kind
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.grid import MAX_CELLS, Axis, Grid, TableProblem
+from verify.kernel.theory.posing import find_rule
 
 _NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s*[-−–—]\s*({_NUMBER})")
