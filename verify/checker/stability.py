@@ -56,9 +56,8 @@ def read_problem(given: object, own: "Kind | None") -> Problem:
         from verify.games.transitions import Transitions
 
         require(own is None, "the certificate is about a chain, which has no rule")
-        states, rows, title = fields(
-            fields(rest, "problem", "chain")[0], "problem.chain", "states", "transitions", title=""
-        )
+        (listing,) = fields(rest, "problem", "chain")
+        states, rows, title = fields(listing, "problem.chain", "states", "transitions", title="")
         transitions = [strings(row, "a transition", 3) for row in listed(rows, "problem.chain.transitions")]
         chain = Transitions(strings(states, "problem.chain.states"), transitions, typed(title, str, "a title"))
         return Problem(chain, None, {}, assume, *masses)
@@ -135,11 +134,8 @@ def check_stability(given: object, claim: object, witness: object, own: "Kind | 
     problem, stated = read_problem(given, own), mapping(claim, "the claim")
     method = typed(stated.get("method"), str, "claim.method")
     require(method in ("chain", "enumerate", "theorem"), "claim.method must be chain, enumerate or theorem")
-    if problem.kind:
-        parameters = problem.kind.stated(
-            cast(NormalForm, problem.source), stated.get("parameters", {}), "claim.parameters"
-        )
-        stated = stated | {"parameters": parameters}
+    if problem.kind and isinstance(game := problem.source, NormalForm):
+        stated = stated | {"parameters": problem.kind.stated(game, stated.get("parameters", {}), "claim.parameters")}
     solvers = []
     if problem.symbols:
         from verify.checker.regions import check_regions

@@ -81,10 +81,8 @@ class Kmr(Revision):
         for place in self.places[:-1]:
             rows = [(code + count * place, left - count) for code, left in rows for count in range(left + 1)]
         self.starts = [code + left for code, left in rows]
-        self.largest, self.steps_in_full = (
-            (size + 1) << actions,
-            len(self.starts) * (len(self.starts) if self.together else actions**2),
-        )
+        self.largest = (size + 1) << actions
+        self.steps_in_full = len(self.starts) * (len(self.starts) if self.together else actions**2)
 
     def observe(self, mover: int, digits: Sequence[Code]) -> Code:
         others = [(count - (action == mover)) * (digits[mover] > 0) for action, count in enumerate(digits)]

@@ -35,11 +35,8 @@ def _in_regions(problem: Problem, method: str, asked: Asked, progress: Progress)
     from verify.search.stability.symbolic import solve_regions  # which needs python-flint
 
     if method == "auto":
-        if (
-            problem.kind
-            and problem.kind.has_theorem
-            and Size(cast(NormalForm, problem.source), True).steps > QUICK_STEPS
-        ):
+        kind, game = problem.kind, cast(NormalForm, problem.source)
+        if kind and kind.has_theorem and Size(game, has_moods=True).steps > QUICK_STEPS:
             with suppress(InputError):  # a hypothesis fails somewhere
                 return _in_regions(problem, "theorem", asked, progress)
         method = "chain"
