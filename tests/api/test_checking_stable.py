@@ -35,7 +35,7 @@ def loaded(tmp_path, game, **options):
         (CHAIN, {"epsilon": "1/10"}, 3500),
         *(("example:assurance", {"rule": rule}, 2500) for rule in ("kmr", "ring", "adaptive", "logit")),
         ("example:assurance", {"rule": "pareto", "rescale": "0,1/2"}, 2500),
-        ("example:stag-hunt", {}, 2500),
+        ("example:stag-hunt", {}, 2800),  # its claim also has the hypotheses of Theorem 1
         ("example:stag-hunt", {"epsilon": "1/10", "mass": "1/2"}, 3500),
         ("example:pradelski-young-1", {"limit": True, "set": {"a": 3, "b": 4, "c": 3}, "explain": True}, 7000),
     ],

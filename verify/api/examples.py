@@ -1,8 +1,8 @@
 """`verify examples`: the built-in games."""
 
 from verify.api.results import Result
-from verify.games.arrays import shape_of
 from verify.games.builtin import GAMES, PREFIX
+from verify.games.game import shape_of
 from verify.views.games import Example
 
 

@@ -2,13 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import islice, product
-from math import prod
 from typing import Any
 
-from verify.base.errors import InputError, LimitError, brief
-
-MAX_PAYOFFS = 10_000_000
-MAX_PLAYERS = 32
+from verify.base.errors import InputError, brief
 
 
 def rows_of(array: Any) -> Sequence[Any] | None:
@@ -26,26 +22,8 @@ def rows_of(array: Any) -> Sequence[Any] | None:
     return rows
 
 
-def check_size(shape: Sequence[int]) -> None:
-    if len(shape) > MAX_PLAYERS:
-        raise LimitError(f"the game has {len(shape)} players, and the limit is {MAX_PLAYERS}")
-    if len(shape) * prod(shape) > MAX_PAYOFFS:
-        raise LimitError(f"a {brief(spell_shape(shape))} game is too large: the limit is {MAX_PAYOFFS:,} payoffs")
-
-
 def spell_shape(shape: Sequence[int]) -> str:
     return "x".join(map(str, shape))
-
-
-def shape_of(array: Any, name: str) -> tuple[int, ...]:
-    """The shape that the first row at each level implies."""
-    shape: list[int] = []
-    while len(shape) <= MAX_PLAYERS and (rows := rows_of(array)) is not None:
-        if not rows:
-            raise InputError(f"{name} is empty" if not shape else f"{name} has an empty row")
-        shape.append(len(rows))
-        array = rows[0]
-    return tuple(shape)
 
 
 def flatten(array: Any, shape: Sequence[int], name: str) -> list[Any]:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, cast
 from verify.base.errors import InputError, brief
 from verify.base.options import Option
 from verify.exact.values import as_text
-from verify.games.arrays import flatten, nest, rows_of, shape_of, spell_shape
+from verify.games.arrays import flatten, nest, rows_of, spell_shape
 from verify.games.frames import aligned, is_frame
-from verify.games.game import Game
+from verify.games.game import Game, shape_of
 from verify.games.options import Options, assumptions_in
 
 if TYPE_CHECKING:

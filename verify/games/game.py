@@ -7,16 +7,37 @@ from itertools import chain, product
 from math import prod
 from typing import Self, TypeVar, Unpack, cast
 
-from verify.base.errors import InputError, at, brief
+from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.settings import read_settings
 from verify.exact.values import Value, as_text, for_users
-from verify.games.arrays import check_size, flatten, nest, rows_of, shape_of, spell_shape
+from verify.games.arrays import flatten, nest, rows_of, spell_shape
 from verify.games.entries import negated, read_payoffs, rescaled
 from verify.games.frames import aligned, is_frame
 from verify.games.normal_form import NormalForm, Profile  # noqa: F401
 from verify.games.options import Options, assumptions_in, open_assumptions
 
+MAX_PAYOFFS = 10_000_000
+MAX_PLAYERS = 32
+
 Action = TypeVar("Action")
+
+
+def check_size(shape: Sequence[int]) -> None:
+    if len(shape) > MAX_PLAYERS:
+        raise LimitError(f"the game has {len(shape)} players, and the limit is {MAX_PLAYERS}")
+    if len(shape) * prod(shape) > MAX_PAYOFFS:
+        raise LimitError(f"a {brief(spell_shape(shape))} game is too large: the limit is {MAX_PAYOFFS:,} payoffs")
+
+
+def shape_of(array: object, name: str) -> tuple[int, ...]:
+    """The shape that the first row at each level implies."""
+    shape: list[int] = []
+    while len(shape) <= MAX_PLAYERS and (rows := rows_of(array)) is not None:
+        if not rows:
+            raise InputError(f"{name} is empty" if not shape else f"{name} has an empty row")
+        shape.append(len(rows))
+        array = rows[0]
+    return tuple(shape)
 
 
 class Game(NormalForm):

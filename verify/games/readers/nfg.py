@@ -7,7 +7,8 @@ from typing import NoReturn
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL
-from verify.games.arrays import check_size, nest
+from verify.games.arrays import nest
+from verify.games.game import check_size
 
 # Only \" is an escape. The possessive loop keeps it from being read as a backslash and a closing quote.
 _TOKEN = re.compile(r'"(?:\\"|[^"])*+"|[{},"]|[^\s{},"]+')

@@ -102,8 +102,8 @@ class Hypotheses:
 
     def _ratio(self, stable: Sequence[int]) -> dict[str, str | None] | None:
         """f1/g1, and the ends of the range in which the same profiles maximise (7)."""
-        f, g = (_line(self.samples(name))[0] for name in "FG")
-        if not f or not g or not all(self.instability):
+        f, g = (_line(self.samples(name))[0] for name in "FG") if all(self.instability) else (None, None)
+        if not f or not g:
             return None
         best_w, best_s = self.welfare[stable[0]], self.instability[stable[0]]
         points = dict.fromkeys(zip(self.welfare, self.instability, strict=True))

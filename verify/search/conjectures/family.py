@@ -7,8 +7,8 @@ from numbers import Integral
 
 from verify.base.errors import InputError, brief
 from verify.games import incentives
-from verify.games.arrays import check_size, spell_shape
-from verify.games.game import Game
+from verify.games.arrays import spell_shape
+from verify.games.game import Game, check_size
 from verify.games.interdependence import isolated_group
 
 Shape = tuple[int, ...]
