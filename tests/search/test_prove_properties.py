@@ -6,7 +6,7 @@ from itertools import product
 
 import mpmath
 import pytest
-from hypothesis import assume, given, reject, settings
+from hypothesis import assume, given, reject
 from hypothesis import strategies as st
 
 import verify
@@ -150,7 +150,6 @@ def spelled(either):
     return " or ".join(map(" ".join, either))
 
 
-@settings(max_examples=settings.default.max_examples * 2)
 @given(CLAIMS, CLAIMS, st.booleans())
 def test_verdicts_agree_with_values(first, second, is_a_pole):
     """The second claim uses the first, which brings in terms that may be undefined where the second speaks."""

@@ -45,8 +45,9 @@ def _claim(item: object, lookup: Lookup) -> Claim:
         return claim_from(data)
     name, flag, uses, given = fields(data, "a procedure", "id", "procedure", uses=[], given=[])
     claim = claim_from({"id": name, "uses": uses, "given": given})
-    require(flag is True and lookup(claim.id), f"the ledger of this release has no claim {brief(name)}")
-    return replace(claim, procedure=_never_run)
+    if flag is not True or not (own := lookup(claim.id)):
+        raise Rejected(f"the ledger of this release has no claim {brief(name)}")
+    return replace(claim, says=own.says, procedure=_never_run)
 
 
 def _reported(own: Claim, evidence: Json, confirm_chain: ConfirmChain) -> Finding:

@@ -116,7 +116,7 @@ def restated(ledger: Ledger, shown: Sequence[str], genuine: Collection[str], pap
             continue
         claim, is_borrowed = statement.claim, name not in genuine and name.partition("/")[0] in papers
         label = f"{name} (not the ledger's)" if is_borrowed else f"{name} (the ledger's)" if name in genuine else name
-        text = "a claim about games" if claim.procedure else f"{rows[name]['statement']}, for {rows[name]['scope']}"
+        text = claim.says.rstrip(".") if claim.procedure else f"{rows[name]['statement']}, for {rows[name]['scope']}"
         if claim.matrix:
             text += f", in game {games.setdefault(str(list(map(list, claim.matrix))), len(games) + 1)}"
         parts.append(f"{label}: {text}.")

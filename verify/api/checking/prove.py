@@ -26,9 +26,9 @@ def _trusted(checked: Checked) -> list[str]:
     rows, statements = checked.ledger.rows, checked.ledger.statements
     ran = [name for name in rows if statements[name].claim.procedure and rows[name]["verdict"] != UNDECIDED]
     tested = [name for name in ran if rows[name]["counterexample"] is not None]
-    trusted = ["the rules of inference in docs/trust.md (kernel/logic)", "python-flint"]
+    trusted = ["the rules of inference in docs/trust.md", "verify.kernel.logic", "verify.exact, on python-flint"]
     if any(statement.claim.dynamic for statement in statements.values()):
-        trusted.append("the dynamics in kernel/dynamics/fields")
+        trusted.append("verify.kernel.dynamics (fields)")
     if both := checked.solved and checked.seconded:
         trusted.append(f"either of z3 {smt.version('z3')} and cvc5, which agree on {both:,} lemmas")
     if alone := checked.solved - (checked.seconded or 0):
