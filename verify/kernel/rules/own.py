@@ -146,9 +146,9 @@ class Expanded(Explicit):
         NormalForm.__init__(self.game, game.actions, game.tables, game.title)
         self.profiles: dict[str, Sequence[int] | None] = {}
         self.asked: list[Formula] = []
-        self.places: dict[Formula, str] = {}
+        self.places: dict[Number, str] = {}
         self._small, self._outer = _Small(), judge.get()
-        self._for_small_eps: dict[Formula, bool] = {}
+        self._for_small_eps: dict[Number, bool] = {}
         with _users_code(kind, lambda: self._doing):
             self._doing = "in __init__"
             with forgetting(kind), judged_by(self._judge):

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from operator import or_
 
+from flint import fmpq
+
 from verify.exact.balls import to_fraction
-from verify.exact.formulas import Formula, product_of
+from verify.exact.formulas import Formula
 from verify.exact.regions.conditions import Condition
 from verify.exact.regions.cones import ANY_SIGN, Signs
 from verify.exact.regions.region import Region
@@ -111,7 +113,7 @@ class Cases:
             return None
         (top, _), (bottom, _) = terms
         ratio = to_fraction(-terms[1][1] / terms[0][1])
-        above, below = product_of(top.factors), product_of(bottom.factors)
+        above, below = Formula({top: fmpq(1)}), Formula({bottom: fmpq(1)})
         if abs(ratio) == 1 or any(region.signs_at_most(below) != {1} for region in self.regions):
             return None
         return condition.relation(above / below, ratio)
