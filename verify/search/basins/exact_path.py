@@ -50,7 +50,9 @@ def _circles(flow: Flow, point: Point, history: Sequence[Move]) -> Iterator[Move
             return
 
 
-def walk(guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0) -> Iterator[tuple[Move, Point | End]]:
+def walk(
+    guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0, budget: Budget | None = None
+) -> Iterator[tuple[Move, Point | End]]:
     """Each move, with where it leads. Raises GaveUp."""
     flow = guide.flow
     history: list[Move] = []
@@ -59,6 +61,8 @@ def walk(guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0) ->
         count, shortcuts = len(history), len(history) >= shortcuts_after
         circles = _circles(flow, point, history) if shortcuts and count >= 16 and count.bit_count() == 1 else ()
         for move in chain(circles, guide.propose([point], history, shortcuts)):
+            if budget and move.advances:
+                budget.charge(len(move.advances) * move_work([point]) * len(move.rows) / 6)
             with suppress(Rejected):
                 result = apply_move(flow, [point], move.to_json(), field)
                 break
@@ -74,7 +78,7 @@ def walk(guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0) ->
 
 def follow(guide: Guide, field: Field, start: Vector, budget: Budget) -> tuple[End, list[list[object]]]:
     moves = []
-    for move, result in walk(guide, field, start):
+    for move, result in walk(guide, field, start, budget=budget):
         moves.append(move.to_json())
         if isinstance(result, End):
             return result, moves
