@@ -7,7 +7,7 @@ import pytest
 import verify
 from tests.forgery import changed
 from tests.stability import reason
-from verify.kernel.theory.hypotheses import NAMES
+from verify.kernel.rules.hypotheses import NAMES
 
 # Player 1 has 0 and 1 by one action, and 3 and 7 by the other. Only at the first row can player 2 affect player 1.
 GAME = [[[0, 1], [3, 7]], [[2, 2], [4, 5]]]

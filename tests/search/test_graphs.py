@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests import reference
-from verify.search.graphs.backend import backend
+from verify.search.graphs.choice import backend
 from verify.search.graphs.contraction import Contraction
 from verify.search.graphs.enumeration import least_trees
 from verify.search.graphs.graph import Graph

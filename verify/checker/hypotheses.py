@@ -7,8 +7,8 @@ from verify.exact.rationals import Rational, divide
 from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, numbers, same, typed
 from verify.kernel.rules.acceptance import payoffs_by_action
+from verify.kernel.rules.hypotheses import NAMES, Hypotheses, Sample
 from verify.kernel.rules.process import read_scaled
-from verify.kernel.theory.hypotheses import NAMES, Hypotheses, Sample
 
 
 def _is_isolated(game: NormalForm, witness: object, place: str) -> bool:

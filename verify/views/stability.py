@@ -9,9 +9,9 @@ from rich.console import Group, RenderableType
 
 from verify.exact.values import read_exact
 from verify.games.normal_form import NormalForm
+from verify.kernel.rules.hypotheses import REQUIRED
 from verify.kernel.rules.process import OWN
 from verify.kernel.theory.answer import Answer, ClassRow
-from verify.kernel.theory.hypotheses import REQUIRED
 from verify.kernel.theory.problem import Problem
 from verify.search.stability.hypotheses import reason, statement
 from verify.views.games import as_read

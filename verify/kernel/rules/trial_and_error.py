@@ -10,8 +10,8 @@ from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, typed
 from verify.kernel.rules.acceptance import VARIABLE, Acceptance, Line, largest_gain, read_function
 from verify.kernel.rules.agents import CONTENT, DISCONTENT, HOPEFUL, WATCHFUL, Agent, AgentRule
+from verify.kernel.rules.hypotheses import Hypotheses
 from verify.kernel.rules.probability import Probability, always, eps
-from verify.kernel.theory.hypotheses import Hypotheses
 
 if TYPE_CHECKING:
     from verify.exact.settings import Settings

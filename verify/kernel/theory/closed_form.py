@@ -8,7 +8,7 @@ from operator import add, mul
 
 from verify.base.errors import LimitError, require
 from verify.exact.rationals import Rational
-from verify.kernel.theory.hypotheses import REQUIRED, Hypotheses
+from verify.kernel.rules.hypotheses import REQUIRED, Hypotheses
 from verify.kernel.theory.ranking import Ranking, RecurrentClass
 
 MAX_ANSWER_DIGITS = 10**8

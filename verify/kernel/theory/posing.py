@@ -1,6 +1,7 @@
 """From what a user gives to the problem that a certificate states."""
 
 from collections.abc import Mapping
+from typing import cast
 
 from verify.base.errors import InputError, brief
 from verify.exact.settings import Settings
@@ -24,7 +25,7 @@ def find_rule(rule: object) -> Kind:
     from verify.base.user_code import load_class
     from verify.kernel.rules.own import Own
 
-    return Own(load_class(rule) if isinstance(rule, str) else rule)
+    return cast(Kind, Own(load_class(rule) if isinstance(rule, str) else rule))
 
 
 def pose(

@@ -29,11 +29,3 @@ class Backend:
 
     def unpack(self, costs: Costs, indices: Iterable[int]) -> list[Rational]:
         return [costs[index] for index in indices]
-
-
-def backend(compiled: bool) -> Backend:
-    if not compiled:
-        return Backend()
-    from verify.search.graphs.compiled import Compiled
-
-    return Compiled()

@@ -5,7 +5,8 @@ from itertools import chain
 
 from verify.base.errors import LimitError
 from verify.exact.rationals import Rational
-from verify.search.graphs.backend import Backend, backend
+from verify.search.graphs.backend import Backend
+from verify.search.graphs.choice import backend
 from verify.search.graphs.graph import Costs, Ints, get, ints, plus, put
 
 MAX_CLASSES = 10

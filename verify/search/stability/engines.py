@@ -29,7 +29,7 @@ STEPS_OF_A_TRANSITION = 4
 
 class Built(NamedTuple):
     graph: Graph
-    terms: Sequence[Rational]  # numerators over `denominator`
+    terms: list[Rational]  # numerators over `denominator`
     denominator: int
     state: Callable[[int], Hashable]  # of a vertex
     listing: Callable[[], dict[str, object]] = dict  # the keys of a witness that say what each vertex is

@@ -6,8 +6,8 @@ from typing import cast
 from verify.base.errors import brief
 from verify.exact.rationals import spell
 from verify.games.normal_form import NormalForm
+from verify.kernel.rules.hypotheses import NAMES, Hypotheses, Point
 from verify.kernel.theory.answer import Counterexample, Hypothesis
-from verify.kernel.theory.hypotheses import NAMES, Hypotheses, Point
 
 
 def refuse_negative(hypotheses: Hypotheses) -> None:

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from verify.base.errors import InputError, LimitError
 from verify.base.progress import Progress
+from verify.kernel.rules.hypotheses import NAMES, REQUIRED, Hypotheses
 from verify.kernel.rules.process import Process
 from verify.kernel.rules.trial_and_error import TrialAndError
 from verify.kernel.theory.answer import Tree
 from verify.kernel.theory.closed_form import closed_form
-from verify.kernel.theory.hypotheses import NAMES, REQUIRED, Hypotheses
 from verify.kernel.theory.problem import Problem
 from verify.kernel.theory.ranking import Ranking
 from verify.kernel.theory.resistances import add_radii, check_count, resistance_rows
-from verify.search.graphs.backend import backend
+from verify.search.graphs.choice import backend
 from verify.search.graphs.enumeration import check_classes
 from verify.search.stability.easy_tree import easy_tree
 from verify.search.stability.engines import ENGINES

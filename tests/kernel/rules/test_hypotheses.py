@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 import verify
+from verify.kernel.rules import hypotheses
+from verify.kernel.rules.hypotheses import NAMES
 from verify.kernel.rules.trial_and_error import TrialAndError
-from verify.kernel.theory import hypotheses
-from verify.kernel.theory.hypotheses import NAMES
 
 EXAMPLE_2 = "example:pradelski-young-2"
 # Player 1's gains are 2, 3, 6 and 7, and player 2's are 1.
