@@ -15,7 +15,10 @@ from verify.kernel.certificate import IN_A_TABLE, MANIFEST, opened, parse_json
 
 
 class Verdict(Result):
-    """`valid`, and `reason` if it is not. Otherwise `problem`, `claim` and `trusted`, in words."""
+    """`valid`, and `reason` if it is not. Otherwise `problem`, `claim` and `trusted`, in words.
+
+    That of a table also has the number of `cells`, and those that are `unproved`, each with its `vary` and `standing`.
+    """
 
     view = "verdict.verdict"
 
@@ -25,17 +28,9 @@ class Verdict(Result):
     @property
     def summary(self) -> str:
         """What --check prints."""
+        if "cells" in self._answer:
+            return f"Checked: {self.claim}"
         return f"Checked: the certificate is valid.\nTaken on trust: {'; '.join(self.trusted)}."
-
-
-class TableVerdict(Verdict):
-    """Also the number of `cells`, and those that are `unproved`, each with its `vary` and `standing`."""
-
-    view = "verdict.table_verdict"
-
-    @property
-    def summary(self) -> str:
-        return f"Checked: {self.claim}"
 
 
 def _judged(confirm: Callable[[], Words]) -> dict[str, object]:
@@ -89,7 +84,7 @@ def check(
 
         if not (folder / MANIFEST).exists():
             raise InputError(f"{folder}: the folder has no {MANIFEST}, so it holds no finished table of `verify table`")
-        return TableVerdict({"cells": None, "unproved": None} | _judged(lambda: table.confirm(folder, rules, progress)))
+        return Verdict({"cells": None, "unproved": None} | _judged(lambda: table.confirm(folder, rules, progress)))
     if len(rules) > 1:
         raise InputError("a certificate is about one rule, so give --rule once")
     rule = rules[0] if rules else None

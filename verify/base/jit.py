@@ -1,25 +1,31 @@
 """Compiling plain functions with numba, together with the plain functions of this package that they call."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from threading import Lock
 from types import FunctionType
-from typing import Any
+from typing import cast
 
 import numba
 from numba.extending import overload, register_jitable
 
-_registered: set[Any] = set()
+from verify.base import release
+
+Function = Callable[..., object]
+
+_registered: set[Function] = set()
 _lock = Lock()
 
 
-def replace(helper: Callable[..., Any], implementation: Callable[..., Any]) -> None:
+def replace(helper: Function, implementation: Function) -> None:
     """Have compiled code call `implementation` where the source calls `helper`."""
     _registered.add(helper)
     overload(helper, strict=False)(lambda *_: implementation)
 
 
-def _register_helpers(function: Any, options: dict[str, Any]) -> None:
+def _register_helpers(function: Function, options: dict[str, object]) -> None:
     for name in function.__code__.co_names:
         helper = function.__globals__.get(name)
         if isinstance(helper, FunctionType) and helper.__module__.startswith("verify.") and helper not in _registered:
@@ -28,20 +34,32 @@ def _register_helpers(function: Any, options: dict[str, Any]) -> None:
             _register_helpers(helper, options)
 
 
+def _named_for_this_release(function: Function) -> Function:
+    """numba names its cache after the function, and would notice a change in that function's own file alone."""
+    renamed = FunctionType(function.__code__, function.__globals__, None, function.__defaults__, function.__closure__)
+    renamed.__qualname__ = f"{function.__qualname__}_{release.digest()[:16]}"
+    return renamed
+
+
 @cache
-def _compiled(function: Callable[..., Any], floats: bool) -> Any:
-    options: dict[str, Any] = {"nogil": True}
+def _compiled(function: Function, floats: bool) -> Function:
+    options: dict[str, object] = {"nogil": True}
     if floats:
         # Without numba's runtime, passing an array to a helper costs no reference counting.
         options |= {"error_model": "numpy", "_nrt": False, "forceinline": True, "fastmath": {"contract"}}
     _register_helpers(function, options)
     try:
-        return numba.njit(function, cache=True, **options)
+        dispatcher = numba.njit(_named_for_this_release(function), cache=True, **options)
     except RuntimeError:  # numba found no folder that it may write to
-        return numba.njit(function, **options)
+        return cast(Function, numba.njit(function, **options))
+    with suppress(OSError):
+        for path in Path(dispatcher.stats.cache_path).glob("*.nb[ci]"):
+            if release.digest()[:16] not in path.name:
+                path.unlink()
+    return cast(Function, dispatcher)
 
 
-def compiled(function: Callable[..., Any], floats: bool = False) -> Any:
+def compiled(function: Function, floats: bool = False) -> Function:
     """`floats` is for code that allocates nothing, and wants infinities where Python would raise."""
     with _lock:  # no thread may compile while another is still registering helpers
         return _compiled(function, floats)

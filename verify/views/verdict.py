@@ -1,30 +1,34 @@
 """`verify check`, for people."""
 
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from rich.console import Group, RenderableType
 
 from verify.views.layout import MAX_ROWS, line, omitted
 
 
-def verdict(answer: dict[str, Any]) -> RenderableType:
-    if not answer["valid"]:
-        return line(f"The certificate is rejected: {answer['reason']}.", "bold red")
-    return Group(
-        line("The certificate is valid.", "bold green"),
-        line(f"Problem: {answer['problem']}"),
-        line(f"Claim: {answer['claim']}"),
-        line(f"Taken on trust: {'; '.join(answer['trusted'])}."),
-    )
+class Unproved(TypedDict):
+    vary: dict[str, str]
+    standing: str
 
 
-def table_verdict(answer: dict[str, Any]) -> RenderableType:
+class Judged(TypedDict):
+    valid: bool
+    reason: str | None
+    problem: str
+    claim: str
+    trusted: list[str]
+    cells: NotRequired[int]  # of a table
+    unproved: NotRequired[list[Unproved]]
+
+
+def verdict(answer: Judged) -> RenderableType:
+    subject, unproved = "table" if "cells" in answer else "certificate", answer.get("unproved", [])
     if not answer["valid"]:
-        return line(f"The table is rejected: {answer['reason']}.", "bold red")
-    unproved, cells = answer["unproved"], answer["cells"]
-    but = f", but no certificate proves {len(unproved):,} of its {cells:,} cells" * bool(unproved)
+        return line(f"The {subject} is rejected: {answer['reason']}.", "bold red")
+    but = f", but no certificate proves {len(unproved):,} of its {answer['cells']:,} cells" if unproved else ""
     return Group(
-        line(f"The table is valid{but}.", "bold yellow" if unproved else "bold green"),
+        line(f"The {subject} is valid{but}.", "bold yellow" if unproved else "bold green"),
         line(f"Problem: {answer['problem']}"),
         line(f"Claim: {answer['claim']}"),
         *(

@@ -1,0 +1,19 @@
+import shutil
+import subprocess
+import sys
+
+from tests.places import ROOT
+
+PROGRAM = "from verify.base import jit, outer; print(jit.compiled(outer.answer)())"
+
+
+def test_a_change_in_a_helpers_file_is_compiled_afresh(tmp_path):
+    base = tmp_path / "verify/base"
+    shutil.copytree(ROOT / "verify/base", base, ignore=shutil.ignore_patterns("__pycache__"))
+    (base.parent / "__init__.py").touch()
+    (base / "outer.py").write_text("from verify.base.inner import helper\n\ndef answer():\n    return helper()\n")
+    for value in ("1", "22"):
+        (base / "inner.py").write_text(f"def helper():\n    return {value}\n")
+        done = subprocess.run([sys.executable, "-c", PROGRAM], cwd=tmp_path, capture_output=True, text=True)
+        assert done.stdout.strip() == value, done.stderr
+    assert len(list(base.rglob("*.nbi"))) == 1
