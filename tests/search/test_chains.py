@@ -143,6 +143,12 @@ def test_a_mass_that_no_allowed_epsilon_reaches():
     assert "still not" in repr(result)
 
 
+def test_a_mass_is_sought_past_values_at_which_the_chain_is_none():
+    result = verify.stable(chain("a b 500*eps", "b a eps^2"), mass="1/2")
+    assert result.sufficient.epsilon == Fraction(1, 1000)
+    assert verify.check(result.certificate).valid
+
+
 def test_cancellation_at_the_least_epsilon():
     result = verify.stable(chain("a b 1 - (1-eps)^3 - 3*eps*(1-eps)^2", "b a eps^5"), epsilon="1e-10000")
     eps = Fraction(1, 10**10000)

@@ -5,6 +5,7 @@ the proof.
 """
 
 from collections.abc import Iterable, Mapping
+from operator import itemgetter
 
 from flint import arb
 
@@ -32,7 +33,7 @@ def _imbalance(flows: Flows) -> arb:
         return sum((flow for own in states for other, flow in rows[own].items() if group[other] is not states), arb(0))
 
     steps = [(flow.lower(), source, target) for source, row in flows.items() for target, flow in row.items()]
-    steps.sort(key=lambda step: step[0], reverse=True)
+    steps.sort(key=itemgetter(0), reverse=True)
     for least, source, target in steps:
         if group[source] is not group[target]:
             small, large = sorted((group[source], group[target]), key=len)

@@ -51,8 +51,12 @@ def sufficient_epsilon(process: Process, ranking: Ranking, mass: str, progress: 
     while short + 1 < enough:
         epsilon, is_enough = read_proportion(f"1e-{places}"), None
         progress(f"Finding the stable classes' mass at eps = {epsilon}")
-        if places == MAX_PLACES or is_chain_at(process, epsilon):
+        try:
             found, is_enough = compare(process, ranking, epsilon, mass)
+        except InputError:
+            if places == MAX_PLACES or is_chain_at(process, epsilon):
+                raise
+        else:
             odds[places] = _log_odds(found.shares)
             if is_enough or places == MAX_PLACES:
                 best = epsilon, found
