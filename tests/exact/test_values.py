@@ -14,7 +14,17 @@ from verify.exact.rationals import (
 from verify.exact.relations import (
     is_false,
 )
-from verify.exact.values import are_equal, as_text, for_users, free_symbols, in_case, read_exact, read_value, sign
+from verify.exact.values import (
+    are_equal,
+    as_text,
+    for_users,
+    free_symbols,
+    in_case,
+    read_exact,
+    read_stated,
+    read_value,
+    sign,
+)
 
 
 @pytest.mark.parametrize(
@@ -126,3 +136,9 @@ def test_equality_asks_no_judge(first, second, expected):
 
 def test_a_long_decimal_is_a_fraction():
     assert (for_users("1e-30000"), sign(Fraction(-1)), sign(Fraction(0))) == (Fraction(1, 10**30000), -1, 0)
+
+
+def test_a_symbol_that_cancels_still_counts_in_a_certificate():
+    value = read_stated("(a + 1)^2 - a^2 - 2*a")
+    assert (value.symbols, in_case(value)) == ({"a"}, 1)
+    assert [spell(read_stated(text)) for text in ("1/2", "0.5", "a + a")] == ["1/2", "1/2", "2*a"]

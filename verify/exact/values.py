@@ -8,7 +8,7 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Union
 
 from verify.base.errors import InputError, brief
-from verify.exact.expressions import DECIMAL, NotRational, Tree, evaluate, is_readable, parse
+from verify.exact.expressions import DECIMAL, NotRational, Tree, evaluate, is_readable, parse, symbols_in
 from verify.exact.rationals import match_fraction, spell
 
 if TYPE_CHECKING:
@@ -63,6 +63,19 @@ def read_value(text: str, any_length: bool = False) -> Value:
     except InputError as error:
         raise type(error)(f"cannot read {brief(text)!r}: {error}") from None
     if not isinstance(value, Fraction) and not is_readable(as_text(value)):
+        value.written = text
+    return value
+
+
+def read_stated(text: str) -> Value:
+    """A payoff in a certificate. Each of its symbols counts, even one that cancels, as in a/a."""
+    if (fraction := match_fraction(text)) is not None:
+        return fraction
+    value = read_value(text, any_length=True)
+    if free_symbols([value]) != (symbols := symbols_in(parse(text, any_length=True))):
+        from verify.exact.formulas import unknown
+
+        value = unknown(f"[{text}]", "open", symbols)
         value.written = text
     return value
 
