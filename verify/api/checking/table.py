@@ -17,12 +17,14 @@ from verify.views import table_words
 def _stable(problem: TableProblem, rules: Sequence[object]) -> tuple[Command, Confirm]:
     from verify.api.checking.stable import checked
     from verify.checker.stability import read_rule
+    from verify.kernel.rules.catalogue import RULES
     from verify.kernel.sheets.stable import Stable
     from verify.kernel.theory.posing import find_rule
 
     own = {kind.name: kind for kind in map(find_rule, rules)}
+    default = next(iter(RULES))  # by name, since loading it would add a rule that the table may not use
     varied = [axis["values"] for axis in problem["vary"] if axis["name"] == "rule"]
-    names = varied[0] if varied else [problem["options"].get("rule", find_rule(None).name)]
+    names = varied[0] if varied else [problem["options"].get("rule", default)]
     kinds = {str(name): read_rule(name, own.get(str(name))) for name in names}
 
     def confirm_cell(document: object, cell: Cell) -> tuple[Json, list[str]]:

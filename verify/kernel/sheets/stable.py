@@ -10,20 +10,19 @@ from verify.games.normal_form import NormalForm
 from verify.kernel.rules.kind import Kind
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.entries import Column, Entry, between, exact, joined, typed
-from verify.kernel.theory.answer import Answer, Bounds, ClassRow, Outcome, Sufficient
-from verify.kernel.theory.outcomes import may_be_empty
 from verify.kernel.theory.posing import pose, shared_out
 
 if TYPE_CHECKING:
     from verify.games.chain import Chain
+    from verify.kernel.theory.answer import Answer, Bounds, ClassRow, Outcome, Sufficient
 
 MAX_NAMES = 12
 OF_POPULATIONS = ("kmr", "ring", "adaptive")
 
 
-def classes(answer: Json, problem: Json, rule: object) -> list[ClassRow]:
+def classes(answer: Json, problem: Json, rule: object) -> "list[ClassRow]":
     """A population or a history that is all one profile is named for it, so that the name holds at every size."""
-    rows = cast(list[ClassRow], answer["classes"])
+    rows = cast("list[ClassRow]", answer["classes"])
     if rule not in OF_POPULATIONS:
         return rows
     game = NormalForm(cast(Mapping[str, list[list[str]]], problem["game"])["actions"], [])
@@ -45,7 +44,7 @@ def _selected(answer: Json, problem: Json, rule: object) -> str:
 
 def _in_regions(answer: Json, problem: Json) -> str:
     parts = []
-    for outcome in cast(list[Outcome], answer["outcomes"]):
+    for outcome in cast("list[Outcome]", answer["outcomes"]):
         selected = _selected(cast(list[Json], answer["regions"])[outcome["regions"][0]], problem, answer["rule"])
         limits = f" (limit {'; '.join(outcome['limits'])})" if "limits" in outcome else ""
         where = ", or if ".join(" and ".join(own) for own in outcome["where"])
@@ -100,13 +99,17 @@ class Stable(Command):
             case ("gap" | "wait_order", ""):
                 return exact(cast(str | None, value))
             case ("stable_mass" | "wait", ""):
-                return between(**cast(Bounds, value)) if value else Entry()
+                return between(**cast("Bounds", value)) if value else Entry()
             case ("sufficient", ""):
-                if not (found := cast(Sufficient | None, value)):
+                if not (found := cast("Sufficient | None", value)):
                     return Entry()
                 return typed(found["epsilon"]) if found["reached"] else Entry(f"not {found['epsilon']}")
         raise Rejected(f"a table of stable has no column {brief(' of '.join(filter(None, column)))}")
 
     def may_be_vacuous(self, answer: Json) -> bool:
-        whole = cast(Answer, answer)
-        return any(may_be_empty(whole, outcome) for outcome in whole.get("outcomes", ()))
+        if "regions" not in answer:
+            return False
+        from verify.kernel.theory.outcomes import may_be_empty  # like the rest of the regions' code, only for them
+
+        whole = cast("Answer", answer)
+        return any(may_be_empty(whole, outcome) for outcome in whole["outcomes"])
