@@ -51,14 +51,14 @@ class Basin(Command):
     name, axes, defaults = "basin", ("dynamic",), pose.__kwdefaults__ or {}
 
     def parameters(self, options: Json, processes: Sequence[str]) -> set[str]:
-        dynamics = processes or [options.get("dynamic", self.defaults["dynamic"])]
+        dynamics = processes or [str(options.get("dynamic", self.defaults["dynamic"]))]
         return {weight for dynamic in dynamics for weight in _weights(dynamic, options)}
 
     def taken(self, options: Json, given: Json) -> dict[str, str]:
         return {key: key for key in given if key in _weights(options["dynamic"], options)}
 
     def problem(self, source: "Game | Chain", parameters: Json, settings: Settings, options: Json) -> Json:
-        return pose(source, parameters, settings, **options).to_json()
+        return pose(source, parameters, settings, **options).to_json()  # type: ignore[arg-type]
 
     def entry(self, column: Column, answer: Json, problem: Json) -> Entry:
         # A sampled range is about as wide as one over the root of the samples.

@@ -82,7 +82,7 @@ class Stable(Command):
 
     def problem(self, source: "Game | Chain", parameters: Json, settings: Settings, options: Json) -> Json:
         rule = self.kinds[str(options["rule"])] if "rule" in options else None
-        return pose(source, parameters, settings, **{**options, "rule": rule}).to_json()
+        return pose(source, parameters, settings, **{**options, "rule": rule}).to_json()  # type: ignore[arg-type]
 
     def entry(self, column: Column, answer: Json, problem: Json) -> Entry:
         has_regions, value = "regions" in answer, answer.get(column.key)
