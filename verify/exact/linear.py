@@ -57,7 +57,7 @@ def absolute_determinant(matrix: Matrix) -> Exact:
 
 def is_positive(form: Sequence[Sequence[Entry]], strictly: bool = True) -> bool:
     """Whether a symmetric matrix is positive definite, or semidefinite. Strictly, it may be one of balls."""
-    rows = cast(Matrix, form)  # balls take the same steps
+    rows = cast(Matrix, list(form))  # balls take the same steps
     while rows:
         (pivot, *top), *rest = rows
         if pivot > 0:
