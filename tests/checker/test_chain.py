@@ -214,3 +214,9 @@ def test_an_agent_is_read_by_value():
         agents[:] = [own.replace("2*log(2)", "log(8) - log(2)").replace(" 1/2", " 2/4") for own in agents]
     assert "content 1 2/4" in good["witness"]["agents"][1] or "content 2 2/4" in good["witness"]["agents"][1]
     assert reason(good) is None
+
+
+def test_outcomes_in_the_making_are_not_counted_as_states():
+    result = verify.stable("example:assurance", "ring", population=4)
+    assert (result.states, [row.size for row in result.classes]) == (16, [1, 2, 1])
+    assert reason(result.certificate) is None

@@ -28,7 +28,7 @@ def test_defaults():
 
 @pytest.mark.parametrize(
     ("actions", "size", "message"),
-    [(2, 1, "at least 2"), (2, 500_001, "500,001 players"), (3, 4000, "8,006,001 states"), (6, 45, "steps")],
+    [(2, 1, "at least 2"), (2, 500_001, "500,001 players"), (3, 4000, "8,006,001 states"), (6, 45, "76,275,360 steps")],
 )
 def test_refusals(actions, size, message):
     with pytest.raises(verify.InputError, match=message):
