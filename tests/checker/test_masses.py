@@ -11,8 +11,8 @@ from tests.stationary import WELLS, ball, chain, solved
 from verify.base.errors import Rejected
 from verify.checker.masses import _error, _imbalance, enclose_masses, enclose_waits
 from verify.exact.balls import precision
+from verify.kernel.rules.epsilon import Epsilon
 from verify.kernel.stationary.distribution import ChainAt
-from verify.kernel.stationary.epsilon import Epsilon
 
 
 @pytest.fixture(autouse=True)

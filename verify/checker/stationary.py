@@ -12,9 +12,9 @@ from verify.base.errors import Rejected, require
 from verify.checker.masses import enclose_masses, enclose_waits
 from verify.exact.balls import precision
 from verify.kernel.certificate import fields, listed, numbers, typed
+from verify.kernel.rules.epsilon import read_proportion
 from verify.kernel.rules.process import Process
 from verify.kernel.stationary.distribution import Answer, ChainAt, Vector, checked_epsilon
-from verify.kernel.stationary.epsilon import read_proportion
 from verify.kernel.theory.ranking import Ranking
 
 MAX_BITS = 1 << 16

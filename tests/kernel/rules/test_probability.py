@@ -1,7 +1,7 @@
 from fractions import Fraction
 
+from verify.kernel.rules.epsilon import Epsilon
 from verify.kernel.rules.probability import always, eps
-from verify.kernel.stationary.epsilon import Epsilon
 
 HALF = Fraction(1, 2)
 

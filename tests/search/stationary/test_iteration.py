@@ -5,8 +5,8 @@ import pytest
 import verify
 from tests.stationary import chain, solved
 from verify.exact.balls import precision
+from verify.kernel.rules.epsilon import Epsilon
 from verify.kernel.stationary.distribution import ChainAt
-from verify.kernel.stationary.epsilon import Epsilon
 from verify.search.stationary import enclosures
 
 SEVERAL = chain("a b eps", "b a 1/2", "c c 1", "d e eps", "e d eps^2", "f a eps", "f g 1/3", "g f 1/2", "g d eps^2")

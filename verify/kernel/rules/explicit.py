@@ -15,7 +15,7 @@ from verify.kernel.rules.process import ProcessOn, Weigh, Weight
 if TYPE_CHECKING:
     from flint import arb
 
-    from verify.kernel.stationary.epsilon import Epsilon
+    from verify.kernel.rules.epsilon import Epsilon
 
 MAX_NAMED = 6
 

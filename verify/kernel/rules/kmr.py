@@ -21,7 +21,7 @@ from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Draw, Revi
 if TYPE_CHECKING:
     from flint import arb
 
-    from verify.kernel.stationary.epsilon import Epsilon
+    from verify.kernel.rules.epsilon import Epsilon
 
 MAX_PLAYERS = 500_000
 
@@ -102,7 +102,7 @@ class Kmr(Revision):
 
     def options(self, mover: int, seen: int, most: Rational | None) -> Iterator[tuple[Draw, int]]:
         count, chosen = divmod(seen, 1 << self.movers)
-        chances, here = tuple(intentions(chosen, self.movers)), self.places[mover]
+        chances, here = intentions(chosen, self.movers), self.places[mover]
         if not self.together:
             share = Fraction(count, self.population)
             yield from ((p * share, place - here) for p, place in zip(chances, self.places, strict=True) if count)

@@ -17,7 +17,7 @@ from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Draw, Revi
 if TYPE_CHECKING:
     from flint import arb
 
-    from verify.kernel.stationary.epsilon import Epsilon
+    from verify.kernel.rules.epsilon import Epsilon
 
 
 class _Choice(NamedTuple):

@@ -36,7 +36,7 @@ from verify.kernel.rules.parameters import Defaults, Parameters, read_parameters
 from verify.kernel.rules.process import OWN
 
 if TYPE_CHECKING:
-    from verify.kernel.stationary.epsilon import Epsilon
+    from verify.kernel.rules.epsilon import Epsilon
 
 MAX_STATES = 200_000
 MAX_STEPS = 3_000_000

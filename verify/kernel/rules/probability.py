@@ -8,7 +8,7 @@ from verify.exact.rationals import Rational
 if TYPE_CHECKING:
     from flint import arb
 
-    from verify.kernel.stationary.epsilon import Epsilon
+    from verify.kernel.rules.epsilon import Epsilon
 
 
 class Probability:

@@ -11,8 +11,8 @@ from verify.games.normal_form import NormalForm
 if TYPE_CHECKING:
     from flint import arb
 
+    from verify.kernel.rules.epsilon import Epsilon
     from verify.kernel.rules.hypotheses import Hypotheses
-    from verify.kernel.stationary.epsilon import Epsilon
 
 OWN = "own:"  # what the name of a user's rule starts with
 

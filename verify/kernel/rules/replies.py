@@ -33,10 +33,11 @@ def meant(best: Code, current: Code) -> Code:
     return (keeps << current) + (1 - keeps) * best
 
 
-def intentions(actions_meant: int, actions: int) -> list[Probability]:
+@cache
+def intentions(actions_meant: int, actions: int) -> tuple[Probability, ...]:
     """The probability of each action."""
     share = Fraction(1, actions_meant.bit_count())
-    return [with_mistakes(share * (actions_meant >> action & 1), actions) for action in range(actions)]
+    return tuple(with_mistakes(share * (actions_meant >> action & 1), actions) for action in range(actions))
 
 
 def symmetric_matrix(name: str, game: NormalForm) -> list[list[Rational]]:

@@ -10,8 +10,8 @@ from flint import arb
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.balls import precision, to_fmpq
 from verify.exact.rationals import read_fraction
+from verify.kernel.rules.epsilon import Epsilon
 from verify.kernel.rules.process import GameRule, Process, reached
-from verify.kernel.stationary.epsilon import Epsilon
 from verify.kernel.theory.ranking import Ranking
 
 MAX_STEPS = 10_000_000
@@ -116,9 +116,9 @@ class ChainAt:
         return result
 
     def _played(self, masses: Vector, bounds: Bounds) -> list[Answer] | None:
-        if not isinstance(self.process, GameRule) or (plays := self.process.plays(self.weigh)) is None:
+        if (plays := self.process.plays(self.weigh)) is None:
             return None
-        game, rows = self.process.game, []
+        game, rows = cast(GameRule[Hashable], self.process).game, []
         for closed, states in enumerate(self.closed, 1):
             time: dict[int, arb] = defaultdict(arb)
             for state in states:

@@ -19,7 +19,7 @@ COMPARISON = {"name": "eqverify/comparison", "version": 2}
 def _proportion(name: str, given: object) -> str | None:
     if given is None:
         return None
-    from verify.kernel.stationary.epsilon import read_proportion  # which needs python-flint
+    from verify.kernel.rules.epsilon import read_proportion  # which needs python-flint
 
     with at(f"--{name}"):
         return read_proportion(given, in_places=name == "epsilon")

@@ -7,9 +7,9 @@ from functools import partial
 from verify.base.progress import Progress
 from verify.exact.balls import precision
 from verify.exact.rationals import spell
+from verify.kernel.rules.epsilon import read_proportion
 from verify.kernel.rules.process import Process
 from verify.kernel.stationary.distribution import Answer
-from verify.kernel.stationary.epsilon import read_proportion
 from verify.kernel.stationary.leading import LeadingChain
 from verify.kernel.theory.ranking import Ranking
 from verify.search.stationary.enclosures import Enclosed, Vectors, Witness, bounds, enclose

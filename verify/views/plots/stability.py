@@ -73,7 +73,7 @@ def _welfare(axes: "Axes", answer: Answer, game: NormalForm) -> None:
 
 
 def _mass(axes: "Axes", answer: Answer, solved: Solved) -> None:
-    from verify.kernel.stationary.epsilon import MAX_PLACES, Epsilon
+    from verify.kernel.rules.epsilon import MAX_PLACES, Epsilon
     from verify.search.stationary.enclosures import enclose, places_of
     from verify.search.stationary.sufficient import is_chain_at
 

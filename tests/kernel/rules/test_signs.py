@@ -5,7 +5,7 @@ import pytest
 from verify.base.errors import InputError
 from verify.exact.balls import precision
 from verify.exact.expressions import parse
-from verify.kernel.stationary.epsilon import Epsilon
+from verify.kernel.rules.epsilon import Epsilon
 
 
 @pytest.mark.parametrize(

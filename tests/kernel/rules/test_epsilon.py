@@ -11,8 +11,8 @@ from tests import chains
 from tests.stationary import ball, chain, holds
 from verify.exact.balls import precision
 from verify.exact.expressions import parse
+from verify.kernel.rules.epsilon import Epsilon, read_proportion
 from verify.kernel.rules.probability import eps
-from verify.kernel.stationary.epsilon import Epsilon, read_proportion
 
 
 @pytest.mark.parametrize(

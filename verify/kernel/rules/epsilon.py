@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -14,7 +14,6 @@ from verify.exact.balls import precision, to_fmpq
 from verify.exact.expressions import ARITHMETIC, Apply, Tree, parse
 from verify.exact.rationals import Rational, read_fraction, spell
 from verify.exact.values import Value, as_text, read_value
-from verify.kernel.rules.process import Chance
 
 if TYPE_CHECKING:
     from verify.games.transitions import Transitions
@@ -40,6 +39,10 @@ def read_proportion(given: object, in_places: bool = True) -> str:
 
 def _sign_of(ball: arb) -> int | None:
     return 1 if ball > 0 else -1 if ball < 0 else 0 if ball == 0 else None
+
+
+class _Chance(Protocol):
+    def at(self, epsilon: "Epsilon") -> arb: ...
 
 
 class Epsilon:
@@ -75,7 +78,7 @@ class Epsilon:
         most = min(_MAX_BITS, 64 * (ctx.prec + self.value.q.bit_length()))
         yield from [ctx.prec << k for k in range(1, (most // ctx.prec).bit_length())]
 
-    def weigh(self, chance: Chance) -> arb:
+    def weigh(self, chance: _Chance) -> arb:
         """A positive ball that has lost few bits, if any."""
         wanted = ctx.prec - _LOST_BITS
         ball: arb = chance.at(self)
@@ -91,7 +94,7 @@ class Epsilon:
         """Exactly, or else a refusal."""
         if (sign := _sign_of(self.evaluate(tree))) is not None:
             return sign
-        from verify.kernel.stationary.signs import exact_sign  # which needs formulas
+        from verify.kernel.rules.signs import exact_sign  # which needs formulas
 
         return exact_sign(tree, self.value, self._sign_by_balls)
 
