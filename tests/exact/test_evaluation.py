@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from verify import InputError
+from verify.exact import formulas
 from verify.exact.asymptotics import eps
 from verify.exact.evaluation import Point, all_hold, evaluate, read_number
 from verify.exact.expressions import NotReal, parse
@@ -75,3 +76,11 @@ def test_a_point():
     assert [point.judge(read_value(text)) for text in ("b", "b - a")] == [True, False]
     with pytest.raises(NotReal):
         point.value(read_value("1/b"))
+
+
+def test_it_does_so_beside_other_symbols():
+    token = formulas.judge.set(Point({"a": Fraction(1)}).judge)
+    try:
+        assert evaluate(parse("log(a*x + x^2) - log(x) - log(a + x)"), {"x": eps}) == 0
+    finally:
+        formulas.judge.reset(token)

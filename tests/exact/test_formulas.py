@@ -104,3 +104,17 @@ def test_pickling_keeps_the_spelling_and_the_order():
 def test_cleared():
     numerator, divisors = formulas.cleared(read_value("1 + 1/a^2"))
     assert (spell(numerator), divisors) == ("1 + a**2", [(formulas.symbol("a"), 2)])
+
+
+def test_a_tiny_difference_between_formulas_with_symbols():
+    a, tiny = formulas.symbol("a"), read_value("exp(-200)")
+    assert [a + tiny >= a, a >= a + tiny, a + 1 >= a + 1] == [True, False, True]
+    assert [ROOT + tiny == ROOT, ROOT + 1 == ROOT] == [False, False]
+
+
+def test_a_ball_that_leaves_zero_out_may_be_below_one():
+    assert [read_value("log(2)") > Fraction(1, 2), read_value("log(2)") < Fraction(3, 4)] == [True, True]
+
+
+def test_the_sign_of_a_rational():
+    assert [formulas.sign(value) for value in (Fraction(1, 2), 0, fmpq(-1, 2))] == [1, 0, -1]
