@@ -7,6 +7,7 @@ import random
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from typing import cast
 
 import verify
 from proofs.golman.steps import LARGE, Steps
@@ -19,7 +20,8 @@ PLAYERS = 10
 
 def selected(matrix: Sequence[Sequence[Fraction | int]], players: int) -> list[str]:
     """The stable states, as counts of players."""
-    return sorted(verify.stable({"matrix": matrix}, "kmr", population=players, revision="sequential").stable)
+    result = verify.stable({"matrix": matrix}, "kmr", population=players, revision="sequential")
+    return sorted(cast(list[str], result.stable))
 
 
 COUNTEREXAMPLE = {"matrix": FAMILY, "population": PLAYERS}
