@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from verify.base.errors import Rejected, brief, require
 from verify.checker.chain import KEYS, CheckedChain
-from verify.exact.values import read_value
+from verify.exact.values import read_stated
 from verify.games.arrays import flatten
 from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, mapping, same, strings, typed
@@ -44,7 +44,7 @@ def _read_game(given: object) -> NormalForm:
     require((shape := list(map(len, names))) and all(shape), "problem.game needs players, and each of them an action")
     arrays = listed(payoffs, place := "problem.game.payoffs", len(shape))
     texts = [strings(flatten(array, shape, place), place) for array in arrays]
-    tables = [[read_value(text, any_length=True) for text in own] for own in texts]
+    tables = [list(map(read_stated, own)) for own in texts]
     return NormalForm(names, tables, typed(title, str, "a title"))
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 OWN = "own:"  # what the name of a user's rule starts with
 
 
-class Chance(Protocol):
+class Chance(Hashable, Protocol):
     """A probability that is positive for small ε."""
 
     @property
