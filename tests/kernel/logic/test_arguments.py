@@ -51,6 +51,7 @@ def test_basins_are_apart_only_in_the_claims_own_game():
     [
         ({"show": "x > 0", "assume": "x < 1"}, {"x": "0"}, True),
         ({"show": "x > 0", "assume": "x < -1"}, {"x": "0"}, False),
+        ({"show": "x > -1, x > 0"}, {"x": "0"}, True),
         ({"show": "1/x > 0"}, {"x": "0"}, False),
         ({"show": "x > 0"}, {"x": "0", "y": "0"}, False),
         ({"show": "x > 0 or y > 0, x > 1"}, {"x": "0"}, False),

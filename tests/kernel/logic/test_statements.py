@@ -65,6 +65,12 @@ def test_best_imitates_one_action_even_beside_its_copy():
     assert follows({"matrix": COPIES, "dynamic": "imitate-best", "best": 2, "show": "dx2 == x2*(1 - x2)"})
 
 
+def test_a_whole_name_stands_for_its_definition():
+    claim = {"show": "n^2 >= n", "integers": "n", "define": {"n": "2*m + 1"}}
+    assert not is_refuted(claim, m="-1/4")
+    assert is_refuted(claim | {"integers": []}, m="-1/4")
+
+
 def test_the_parts_of_two_subpopulations():
     assert follows(
         {
@@ -120,6 +126,7 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
         ({"define": {"a": "b", "b": "1"}, "show": "a > 0"}, "before it is defined"),
         ({**GAME, "along": "dx1 > 0"}, "a claim with show"),
         ({"matrix": STAG, "show": "dx1 > 0"}, "needs a dynamic"),
+        ({**GAME, "show": "dx3 > 0"}, "there is no dx3"),
         ({**GAME, "show": "x3 > 0"}, "there is no x3"),
         ({**GAME, "along": "x1 > 0", "assume": "t > 1"}, "under during"),
         ({**GAME, "invariant": "x1 > t"}, "t is the time"),
