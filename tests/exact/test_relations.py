@@ -5,11 +5,11 @@ from verify.exact.expressions import parse
 from verify.exact.relations import (
     differences,
     is_algebraic,
-    is_false,
     parse_relations,
     split_at_commas,
     symbols_related,
 )
+from verify.games.options import is_false
 
 
 def test_a_chain_of_comparisons():

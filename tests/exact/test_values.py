@@ -11,9 +11,6 @@ from verify.exact.evaluation import Point
 from verify.exact.rationals import (
     spell,
 )
-from verify.exact.relations import (
-    is_false,
-)
 from verify.exact.values import (
     are_equal,
     as_text,
@@ -94,8 +91,6 @@ def test_refusals(text, message):
 def test_signs_are_decided_beyond_floats():
     assert sign(read_value("sqrt(10^100 + 1) - 10^50")) == 1
     assert sign(read_value("log(100) - 2*log(2) - 2*log(5)")) == 0
-    assert is_false("0 < log(3) <= 1")
-    assert not is_false("0 < x <= 1")
 
 
 def test_texts():

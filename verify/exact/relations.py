@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import NamedTuple, Protocol
 
 from verify.exact.expressions import Apply, Parser, Tree, symbols_in
-from verify.exact.values import from_tree, sign
 
 
 class _Comparison(Protocol):
@@ -69,11 +68,3 @@ def is_algebraic(tree: Tree) -> bool:
 
 def symbols_related(relations: str) -> set[str]:
     return {name for difference, _ in differences([relations]) for name in symbols_in(difference)}
-
-
-def is_false(relations: str) -> bool:
-    """Whether a chain of comparisons has a link that is free of symbols and fails."""
-    return any(
-        not symbols_in(difference) and not COMPARISONS[comparison](sign(from_tree(difference)), 0)
-        for difference, comparison in differences([relations])
-    )

@@ -6,9 +6,10 @@ from typing import Annotated, TypedDict
 
 from verify.base.errors import InputError, at, brief
 from verify.base.options import Option
-from verify.exact.relations import is_false, split_at_commas, symbols_related
+from verify.exact.expressions import symbols_in
+from verify.exact.relations import COMPARISONS, differences, split_at_commas, symbols_related
 from verify.exact.settings import Settings
-from verify.exact.values import as_text
+from verify.exact.values import as_text, from_tree, sign
 
 
 class Options(TypedDict, total=False):
@@ -35,6 +36,14 @@ def assumptions_in(assume: object) -> list[str]:
     texts = list(map(_relation_text, given))
     parts = [split_at_commas(re.sub(r"\band\b", ",", text)) for text in texts]
     return [one for text, own in zip(texts, parts, strict=True) for one in (map(str.strip, own) if own[1:] else [text])]
+
+
+def is_false(relations: str) -> bool:
+    """Whether a chain of comparisons has a link that is free of symbols and fails."""
+    return any(
+        not symbols_in(difference) and not COMPARISONS[comparison](sign(from_tree(difference)), 0)
+        for difference, comparison in differences([relations])
+    )
 
 
 def open_assumptions(assume: object, settings: Settings) -> tuple[str, ...]:
