@@ -76,6 +76,8 @@ def apply(head: str, args: list[Value]) -> Value:
         return ARITHMETIC[head](first, last)
     if head in ("Min", "Max"):
         return min(args) if head == "Min" else max(args)
+    if head == "floor":
+        return Fraction(floor(first))
     if head == "/":
         return first * _power(last, -1)
     if head in ("^", "sqrt"):

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -25,10 +25,12 @@ class _Operator(Protocol):
     def __call__(self, left: T, right: T, /) -> T: ...
 
 
-FUNCTIONS = {"log": "log", "ln": "log", "exp": "exp", "sqrt": "sqrt", "min": "Min", "max": "Max"}
+FUNCTIONS = {"log": "log", "ln": "log", "exp": "exp", "sqrt": "sqrt", "min": "Min", "max": "Max", "floor": "floor"}
 # These are read as their definitions, so nothing further on needs to know them.
 DEFINED = {
     "abs": "Max(x, -x)",
+    "ceil": "-floor(-x)",
+    "ceiling": "-floor(-x)",
     "sinh": "(exp(x) - exp(-x))/2",
     "cosh": "(exp(x) + exp(-x))/2",
     "tanh": "1 - 2/(exp(2*x) + 1)",
@@ -61,6 +63,10 @@ class NotReal(InputError):
 
 def too_large() -> NoReturn:
     raise LimitError(f"the number is too large: the limit is {MAX_DIGITS:,} digits")
+
+
+def no_floor(symbols: Iterable[str]) -> NoReturn:
+    raise InputError(f"floor and ceil take only numbers, but here one is given the symbol {brief(min(symbols))}")
 
 
 def check_digits(bits: int) -> None:
@@ -190,6 +196,8 @@ def apply_rational(head: str, args: list[Fraction]) -> Fraction:
     """One operation on rationals. Raises NotRational where the result need not be rational."""
     if head in ("Min", "Max"):
         return min(args) if head == "Min" else max(args)
+    if head == "floor":
+        return Fraction(args[0] // 1)
     if len(args) == 1 or (head == "^" and args[1].denominator != 1):
         raise NotRational
     left, right = args

@@ -16,7 +16,7 @@ from flint import arb, fmpq
 from verify.base.errors import InputError, brief
 from verify.exact import identities, monomials, signs, sums
 from verify.exact.balls import PRECISIONS, precision, rational, to_fmpq, to_fraction
-from verify.exact.expressions import NotRational, check_digits, evaluate, parse
+from verify.exact.expressions import NotRational, check_digits, evaluate, no_floor, parse
 from verify.exact.monomials import ONE, Atom, Terms
 from verify.exact.rationals import Rational
 
@@ -141,10 +141,15 @@ class Formula(signs.Signed):
         return float(self.accurate(64))
 
     def __floor__(self) -> int:
+        if self.symbols:
+            no_floor(name.strip("()") for name in self.symbols)
         mantissa, exponent = self.accurate(8).mid().man_exp()
         check_digits(length := max(mantissa.bit_length() + int(exponent), 0))
         guess = int(rational(self.accurate(length + 8)).floor())
         return guess - 1 if self < guess else guess + 1 if self >= guess + 1 else guess
+
+    def __ceil__(self) -> int:
+        return -(-self).__floor__()
 
     def __hash__(self) -> int:
         if self._hash is None:

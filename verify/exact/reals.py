@@ -16,7 +16,7 @@ from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 from verify.base.errors import InputError
 from verify.exact import formulas, signs, written
 from verify.exact.balls import precision, rational, to_fmpq
-from verify.exact.expressions import ARITHMETIC, Apply, NotReal, Tree, parse, symbols_in
+from verify.exact.expressions import ARITHMETIC, Apply, NotReal, Tree, no_floor, parse, symbols_in
 from verify.exact.formulas import Formula
 from verify.exact.formulas import sign as sign
 from verify.exact.identities import coprime_base, over_base
@@ -41,6 +41,8 @@ def _folded(tree: Tree) -> Tree:
     tree = Apply(tree.head, tuple(map(_folded, tree.args)))
     if tree.head in ("Min", "Max") and not symbols_in(tree):
         return (min if tree.head == "Min" else max)(tree.args, key=lambda arg: _tidied(arg)[1])
+    if tree.head == "floor" and symbols_in(tree):
+        no_floor(symbols_in(tree))
     is_plain = _is_variable(tree) or all(isinstance(arg, Fraction) for arg in tree.args)
     return _tidied(tree)[0] if is_plain else tree
 

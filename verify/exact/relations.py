@@ -63,7 +63,7 @@ def is_algebraic(tree: Tree) -> bool:
         return True
     if tree.head == "^":
         return isinstance(power := tree.args[1], Fraction) and power.denominator == 1 and is_algebraic(tree.args[0])
-    return tree.head not in ("log", "exp", "sqrt") and all(map(is_algebraic, tree.args))
+    return tree.head not in ("log", "exp", "sqrt", "floor") and all(map(is_algebraic, tree.args))
 
 
 def symbols_related(relations: str) -> set[str]:

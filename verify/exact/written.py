@@ -25,6 +25,8 @@ def apply(head: str, args: list[Value]) -> Value:
         if fixed := [arg for arg in args if not symbols_of(arg)]:
             choices.add(spell(evaluation.apply(head, fixed)))
         return formulas.unknown(f"{head}({', '.join(sorted(choices))})", "open", symbols) if len(choices) > 1 else first
+    if head == "floor":
+        return formulas.unknown(f"floor({spell(first)})", "open", symbols)
     if head == "^" and isinstance(last, Formula):
         base, exponent = (text if text.isalnum() else f"({text})" for text in map(spell, args))
         return formulas.unknown(f"({base}**{exponent})", "open", symbols)

@@ -106,6 +106,8 @@ def apply(head: str, *operands: Operand) -> Term:
             return TRUE if COMPARISONS[head](args[0].value, 0) else FALSE
         with suppress(NotRational, InputError):  # what is undefined or huge stays as it is
             return number(apply_rational(head, [arg.value for arg in args]))
+    if head == "floor":
+        raise InputError("in a claim, floor and ceil take only rational numbers")
     if (head, args) in (("log", (ONE,)), ("exp", (ZERO,))):
         return ZERO if head == "log" else ONE
     return args[0] if head in ("+", "-") and args[1] is ZERO else _term(head, args)

@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, cast
 
 from flint import arb, ctx, fmpq, fmpz
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.balls import precision, to_fmpq
-from verify.exact.expressions import ARITHMETIC, Apply, Tree, parse
+from verify.exact.expressions import ARITHMETIC, Apply, Tree, parse, symbols_in
 from verify.exact.rationals import Rational, read_fraction, spell
-from verify.exact.values import Value, as_text, read_value
+from verify.exact.values import Value, as_text, from_tree, read_value
 
 if TYPE_CHECKING:
     from verify.games.transitions import Transitions
@@ -66,11 +66,13 @@ class Epsilon:
     def evaluate(self, tree: Tree) -> arb:
         if not isinstance(tree, Apply):
             return self._power(1) if isinstance(tree, str) else arb(to_fmpq(tree))
+        if tree.head == "floor" and not symbols_in(tree):  # no ball shows that log(8)/log(2) is whole
+            return self.evaluate(cast(Fraction, from_tree(tree)))
         head, args = tree.head, list(map(self.evaluate, tree.args))
         if head in ("Min", "Max"):
             return reduce(arb.min if head == "Min" else arb.max, args)
-        if head in ("log", "exp", "sqrt"):
-            return {"log": arb.log, "exp": arb.exp, "sqrt": arb.sqrt}[head](args[0])
+        if len(args) == 1:
+            return {"log": arb.log, "exp": arb.exp, "sqrt": arb.sqrt, "floor": arb.floor}[head](args[0])
         return args[0] / args[1] if head == "/" else args[0] ** args[1] if head == "^" else ARITHMETIC[head](*args)
 
     def _precisions(self) -> Iterator[int]:

@@ -35,7 +35,7 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
     "/": np.divide,
     "^": np.power,
 }
-_FUNCTIONS |= {"Min": np.minimum, "Max": np.maximum, "log": np.log, "exp": np.exp, "sqrt": np.sqrt}
+_FUNCTIONS |= {"Min": np.minimum, "Max": np.maximum, "log": np.log, "exp": np.exp, "sqrt": np.sqrt, "floor": np.floor}
 _COLOURS = (*COLOURS[:5], "#000000", "#7b3294", "#56b4e9", "#8c510a", "#777777", "#b2df8a", "#e7298a")
 
 
@@ -43,7 +43,8 @@ def _values(tree: Tree, grid: Grid) -> Array:
     if not isinstance(tree, Apply):
         return grid[tree] if isinstance(tree, str) else np.full_like(next(iter(grid.values())), float(tree))
     args = [_values(arg, grid) for arg in tree.args]
-    return _FUNCTIONS[tree.head](*args) if tree.head in ("log", "exp", "sqrt") else reduce(_FUNCTIONS[tree.head], args)
+    function = _FUNCTIONS[tree.head]
+    return reduce(function, args) if tree.head in ("Min", "Max") else function(*args)
 
 
 def _shape(relations: Sequence[str], grid: Grid) -> tuple[Array, list[Array]]:
