@@ -1,0 +1,24 @@
+import pytest
+import sympy
+
+from verify.kernel.logic.derivatives import slope, smooth
+from verify.kernel.logic.terms import Open, named, read_term, symbol
+
+X = symbol("x")
+
+
+@pytest.mark.parametrize(
+    "text", ["x*log(x) - y", "y + x^x", "y^x/(1 + x^2)", "exp(-x^3)*sqrt(x)", "x^1 + x^0 + x^y", "1/x^-2 + Max(y, 1)*x"]
+)
+def test_slopes_agree_with_sympy(text):
+    gap = sympy.sympify(repr(slope(named("f", read_term(text)), X))) - sympy.diff(sympy.sympify(text), "x")
+    assert abs(gap.subs({"x": 0.7, "y": 1.9})) < 1e-12
+
+
+def test_a_kink_has_no_slope():
+    with pytest.raises(Open):
+        slope(read_term("Max(x, 0)"), X)
+
+
+def test_a_root_is_smooth_only_where_its_base_is_positive():
+    assert list(map(repr, smooth(read_term("sqrt(x)/y"), X))) == ["x > 0", "y != 0"]
