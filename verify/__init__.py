@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "0.2.0"
+__version__ = "0.3.0.dev0"
 # Loaded on first use, so that the checker can run without any solver being imported.
 _HOMES = {
     "Chain": "verify.games.chain",
