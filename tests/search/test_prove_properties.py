@@ -3,6 +3,7 @@
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
+from unittest.mock import patch
 
 import mpmath
 import pytest
@@ -17,8 +18,9 @@ from verify.kernel.logic.eventually import lasts_at
 from verify.kernel.logic.flows import derivative
 from verify.kernel.logic.steps import MAX_ORDER, pade
 from verify.kernel.logic.tails import Tails
-from verify.kernel.logic.terms import ONE, Open, compare, domain, read_term, symbol, with_domain
+from verify.kernel.logic.terms import CHOICES, ONE, Open, compare, domain, read_term, subterms, symbol, with_domain
 from verify.kernel.logic.values import Range, Ranges, holds
+from verify.search.prover import search
 
 FUNCTIONS = {"log": mpmath.log, "exp": mpmath.exp, "Min": min, "Max": max, "^": mpmath.power}
 FUNCTIONS |= {"+": mpmath.fadd, "-": mpmath.fsub, "*": mpmath.fmul, "/": mpmath.fdiv}
@@ -50,8 +52,8 @@ def value(term, point):
 
 @pytest.fixture(autouse=True, scope="module")
 def many_digits():
-    with mpmath.workdps(400), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(smt, "is_installed", lambda _: False)  # cvc5 would take most of the time
+    with mpmath.workdps(400), pytest.MonkeyPatch.context() as changes:
+        changes.setattr(smt, "is_installed", lambda _: False)  # cvc5 would take most of the time
         yield
 
 
@@ -150,15 +152,27 @@ def spelled(either):
     return " or ".join(map(" ".join, either))
 
 
-@given(CLAIMS, CLAIMS, st.booleans())
-def test_verdicts_agree_with_values(first, second, is_a_pole):
+def about_a_pole(term):
+    """A true lemma that speaks only where the term is defined, and the claim that it is defined everywhere."""
+    is_defined = [(term, "==", term)]
+    return ([is_defined], [(f"Max({term}, 0, {term} + 1)", ">=", "0")]), ([], is_defined)
+
+
+def cases_first(question, tries=search._Question.tries):
+    """The search splits only as a last resort, so it would seldom put that rule to the test."""
+    if choice := next((term for term in subterms(question._formulas) if term.head in CHOICES), None):
+        yield question._by_cases(choice)
+    yield from tries(question)
+
+
+@given(st.tuples(CLAIMS, CLAIMS) | TERMS.map(about_a_pole), st.sampled_from([cases_first, search._Question.tries]))
+def test_verdicts_agree_with_values(pair, tries):
     """The second claim uses the first, which brings in terms that may be undefined where the second speaks."""
-    if is_a_pole:  # a true lemma that speaks only away from its term's poles
-        term = first[1][0][0]
-        first = [[(term, "==", term)]], [(f"Max({term}, 0, {term} + 1)", ">=", "0")]
+    first, second = pair
     texts = [{"assume": list(map(spelled, assume)), "show": spelled(show)} for assume, show in (first, second)]
     try:
-        result = verify.prove(texts[0], texts[1] | {"uses": "claim-1"}, seconds=0.3)
+        with patch.object(search._Question, "tries", tries):
+            result = verify.prove(texts[0], texts[1] | {"uses": "claim-1"}, seconds=0.3)
     except verify.InputError as error:
         assume_of = first[0] if "claim-1" in str(error) else second[0]
         if "contradict" not in str(error):
