@@ -64,6 +64,9 @@ def read(tmp_path):
         ("csv", "| | C | D |\n|---|---|---|\n| C | 3, 3 | 0, 5 |\n| D | 5, 0 | 1, 1 |\n", DILEMMA),
         ("md", "# Title\n\nSee, here:\n\nP1 \\ P2|**C**|D\n:-|-:|:-:\n**C**|3,3|0,**5**\nD|$5,0$|1,1\n\nEnd.", DILEMMA),
         ("md", "```\n|2**2|0|\n|-|-|\n|a*b*c|2 ** 1|\n```", Game.symmetric([[4, 0], ["a*b*c", 2]])),
+        ("md", "P1 \\ P2|C|D\n-|-|-\nC|b-c|-c\nD|b|0", Game.symmetric([["b-c", "-c"], ["b", 0]], ["C", "D"])),
+        ("csv", "a,b,c\nb,d,0\nc,0,1\n", Game.symmetric([["a", "b", "c"], ["b", "d", 0], ["c", 0, 1]])),
+        ("csv", "(win),b,c\nb,d,0\nc,0,1\n", Game.symmetric([["win", "b", "c"], ["b", "d", 0], ["c", 0, 1]])),
         ("json", '{"cells": [[[30, 30], [0, 40]], [[24, 23], [10, 20]]]}', BIMATRIX),
         ("toml", "cells = [[[[1, 2, 3], [4, 5, 6]]]]", Game([[[[1, 4]]], [[[2, 5]]], [[[3, 6]]]])),
         ("nfg", 'NFG 1 D "" { "" "" } { 2 2 } 30 30 24 23 0 40 10 20', BIMATRIX),
@@ -91,6 +94,22 @@ def test_single_payoffs_of_two_roles(read):
             verify.load(source, common=True)
     with pytest.raises(InputError, match="contradict"):
         read("csv", text, common=True, zero_sum=True)
+
+
+def test_names_of_two_roles_are_not_told_by_the_shape(read):
+    numbers = [[1, 2, 3, 4], [5, 6, 7, 8]]
+    for text, rows in [
+        ("x,K,L,M,R\nU,1,2,3,4\nD,5,6,7,8\n", numbers),
+        ("U,1,2,3,4\nD,5,6,7,8\n", numbers),
+        ("K,L,M,R\n1,2,3,4\n5,6,7,8\n", numbers),
+        ("Row,L,M,R\nU,1,2,3\nD,4,5,6\n", [[1, 2, 3], [4, 5, 6]]),
+        ("a,b,c\nd,e,f\n", [list("abc"), list("def")]),
+        ("a,b\nc,d\ne,f\n", [list("ab"), list("cd"), list("ef")]),
+    ]:
+        assert read("csv", text, common=True).tables == Game([rows, rows]).tables
+    for text in ("L,M,R\n1,2,3\n4,5,6\n", "Row,L,M,R\nU,a,2,3\nD,4,5,6\n"):
+        with pytest.raises(InputError, match="names or payoffs"):
+            read("csv", text, zero_sum=True)
 
 
 def test_pairs_under_payoffs_keep_their_meaning_and_get_a_remark(run, tmp_path):
@@ -154,6 +173,8 @@ def test_nfg_labels(read):
         ("csv", "1-Feb,1-Mar\n1,2\n3,4\n", "date"),
         ("csv", ',,Player 1,\n,,C,D\nPlayer 2,C,"3,3","0,5"\n,D,"5,0","1,1"\n', "whose payoff comes first"),
         ("md", "|1|2|\n|-|-|\n|3|4|\n\n|1|2|\n|-|-|\n|3|4|\n", "line 5 is apart"),
+        ("csv", "Row,Hawk,Dove\nHawk,(v-c)/2,v\nDove,0,v/2\n", "line 1: .*names or payoffs"),
+        ("md", "Bid|1|2\n-|-|-\n1|a|0\n2|0|1", "names or payoffs"),
         ("json", '{"cells": [[1, 2], [3, 4]]}', "shape is 2x2"),
         ("json", '{"cells": [[[1, 2], [3]]]}', "row 1,2"),
         ("nfg", NFG + "1 2 3", "payoff 4 of 4"),

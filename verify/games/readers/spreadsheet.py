@@ -1,5 +1,6 @@
 """CSV and Markdown: a square of numbers is a symmetric game, and cells such as "30, 40" make a bimatrix."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -9,6 +10,10 @@ from verify.games.readers.cells import Place, parts, payoffs_in, refuse_dates
 from verify.games.readers.grids import Row, is_word, markdown_rows, separated_rows, separators, trimmed
 
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
+# No payoff is written as `Player 1`, `Ann \ Bob` or `P1/P2`.
+_HEADING = re.compile(r".*(?:\\|\w\s+\w).*|p1\s*/\s*p2", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{3,}(?:\s*/\s*[^\W\d_]{3,})?")
+_GREEK = "alpha beta gamma delta eps epsilon zeta eta theta kappa lambda rho sigma tau phi chi psi omega".split()
 
 
 class _Table(NamedTuple):
@@ -18,7 +23,7 @@ class _Table(NamedTuple):
     arrays: list[list[list[str]]]  # one, or each player's
 
 
-def _margins(table: list[Row]) -> tuple[bool, bool]:
+def _margins(table: list[Row], as_symmetric: bool) -> tuple[bool, bool]:
     """Whether the first row and the first column hold action names, as against payoffs or symbols."""
     corner, *top = table[0].cells
     side = [row.cells[0] for row in table[1:]]
@@ -29,23 +34,52 @@ def _margins(table: list[Row]) -> tuple[bool, bool]:
         header, names = (all(len(parts(cell)) == 1 for cell in cells) for cells in (top, side))
         if (header or names) and (not corner or is_word(corner) or (header and names and len(top) > 1)):
             return header, names
-    words_above, words_beside = all(map(is_word, top)), all(map(is_word, side))
     if not corner:
-        both = words_above or words_beside or (top == side and len(top) > 1)
-        if not both:
+        if not (all(map(is_word, top)) or all(map(is_word, side)) or (top == side and len(top) > 1)):
             raise InputError(
                 f"line {table[0].line}: the first cell is empty. Fill it in or, if this row and the first column number"
                 " the actions, give both the same numbers."
             )
-        return both, both
-    if len(side) == len(top):
-        same = [cell.lower() for cell in top] == [cell.lower() for cell in side]
-        # With two columns, [[a, b], [b, c]] is a game in symbols.
-        numbers = not any(is_word(cell) for row in table[1:] for cell in row.cells[1:])
-        both = len(top) > 1 and is_word(corner) and numbers and (same or (words_above and words_beside))
-        return both, both
-    header = len(side) == len(top) + 1 and words_above and is_word(corner)
-    return header, len(top) == len(side) + 1 and words_beside and is_word(corner)
+        return True, True
+    return _filled_margins(table, as_symmetric) if is_word(corner) else (False, False)
+
+
+def _filled_margins(table: list[Row], as_symmetric: bool) -> tuple[bool, bool]:
+    """With a word in the corner, which may be a heading, a name or a symbol."""
+    corner, *top = table[0].cells
+    side = [row.cells[0] for row in table[1:]]
+    header, names = all(map(is_word, top)), all(map(is_word, side))
+    numbers = not any(is_word(cell) for row in table[1:] for cell in row.cells[1:])
+    same = list(map(str.lower, top)) == list(map(str.lower, side))
+    is_square = len(top) == len(side)
+    is_in_doubt = corner[0] != "(" and any(map(_is_name, [corner, *top, *side]))
+    # With two columns, [[a, b], [b, c]] is a game in symbols.
+    if len(top) > 1 and len(side) > 1 and (same or (header and names)) and (is_square or not as_symmetric):
+        if numbers or _HEADING.fullmatch(corner):
+            return True, True
+        if is_in_doubt and (same or not as_symmetric or all(map(_is_name, top + side))):
+            raise _names_or_symbols(table[0])
+    if as_symmetric:
+        return header and len(side) == len(top) + 1, names and len(top) == len(side) + 1
+    # Any shape will do, so only the cells can tell.
+    margins = header and len(side) > 1 and not names, names and len(top) > 1 and not header
+    if any(margins) and (is_square or not numbers):
+        if is_in_doubt or (numbers and corner[0] != "("):
+            raise _names_or_symbols(table[0])
+        return False, False
+    return margins
+
+
+def _is_name(cell: str) -> bool:
+    """Whether it looks more like a word than like a symbol."""
+    return bool(_WORD.fullmatch(cell)) and cell.lower() not in _GREEK
+
+
+def _names_or_symbols(row: Row) -> InputError:
+    return InputError(
+        f"line {row.line}: {brief(', '.join(row.cells))} may hold names or payoffs. For names, give a row and a column of"
+        " them and leave their corner empty. For symbols, put the first in brackets."
+    )
 
 
 def _placer(rows: Sequence[Row], what: str) -> Place:
@@ -83,7 +117,7 @@ def _table(rows: list[Row], may_have_decimal_commas: bool, as_symmetric: bool) -
     # A row of dates would pass for names, unless an empty corner says that they are.
     unnamed = table if top[0] else [Row(line, ["", *cells[1:]]) for line, cells in table[1:]]
     refuse_dates(dict.fromkeys(chain(*(row.cells for row in unnamed))), _placer(unnamed, "cell"))
-    has_header, has_names = _margins(table)
+    has_header, has_names = _margins(table, as_symmetric)
     left, named = int(has_names), table[1:] if has_header else table
     body = [Row(line, cells[left:]) for line, cells in named]
     distinct = dict.fromkeys(chain(*(row.cells for row in body)))
