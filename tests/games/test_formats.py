@@ -175,6 +175,8 @@ def test_nfg_labels(read):
         ("md", "|1|2|\n|-|-|\n|3|4|\n\n|1|2|\n|-|-|\n|3|4|\n", "line 5 is apart"),
         ("csv", "Row,Hawk,Dove\nHawk,(v-c)/2,v\nDove,0,v/2\n", "line 1: .*names or payoffs"),
         ("md", "Bid|1|2\n-|-|-\n1|a|0\n2|0|1", "names or payoffs"),
+        ("csv", "row,col,u1,u2\nC,C,3,3\nC,D,0,5\nD,C,5,0\nD,D,1,1\n", "one profile"),
+        ("csv", "Player 1,Player 2,u,v\n0,0,3,3\n0,1,0,5\n1,0,5,0\n1,1,1,1\n", "one profile"),
         ("json", '{"cells": [[1, 2], [3, 4]]}', "shape is 2x2"),
         ("json", '{"cells": [[[1, 2], [3]]]}', "row 1,2"),
         ("nfg", NFG + "1 2 3", "payoff 4 of 4"),

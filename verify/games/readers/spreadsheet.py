@@ -109,6 +109,18 @@ def _symmetric(table: _Table) -> _Table:
     return _Table(table.title, beside or above, beside or above, [matrix])
 
 
+def _refuse_list_of_profiles(table: list[Row]) -> None:
+    """A 2x2 game with a line for each profile would pass for a 4x4 game."""
+    profiles = {tuple(row.cells[:2]) for row in table[1:]}
+    if len(table[0].cells) == len(profiles) == len(table) - 1 == 4 and all(map(is_word, table[0].cells)):
+        is_named = all(map(is_word, chain(*profiles))) or "player" in table[0].cells[0].lower()
+        if is_named and all(len(set(own)) == 2 for own in zip(*profiles, strict=True)):
+            raise InputError(
+                "each line seems to hold one profile. Give a row for each action of player 1, a column for each of"
+                ' player 2, and a pair such as "3, 0" in each cell'
+            )
+
+
 def _table(rows: list[Row], may_have_decimal_commas: bool, as_symmetric: bool) -> _Table:
     title, table = trimmed(rows)
     top = table[0].cells
@@ -117,6 +129,7 @@ def _table(rows: list[Row], may_have_decimal_commas: bool, as_symmetric: bool) -
     # A row of dates would pass for names, unless an empty corner says that they are.
     unnamed = table if top[0] else [Row(line, ["", *cells[1:]]) for line, cells in table[1:]]
     refuse_dates(dict.fromkeys(chain(*(row.cells for row in unnamed))), _placer(unnamed, "cell"))
+    _refuse_list_of_profiles(table)
     has_header, has_names = _margins(table, as_symmetric)
     left, named = int(has_names), table[1:] if has_header else table
     body = [Row(line, cells[left:]) for line, cells in named]
