@@ -67,6 +67,8 @@ def read(tmp_path):
         ("md", "P1 \\ P2|C|D\n-|-|-\nC|b-c|-c\nD|b|0", Game.symmetric([["b-c", "-c"], ["b", 0]], ["C", "D"])),
         ("csv", "a,b,c\nb,d,0\nc,0,1\n", Game.symmetric([["a", "b", "c"], ["b", "d", 0], ["c", 0, 1]])),
         ("csv", "(win),b,c\nb,d,0\nc,0,1\n", Game.symmetric([["win", "b", "c"], ["b", "d", 0], ["c", 0, 1]])),
+        ("csv", ",a,A\nA,0,3\na,1,5\n", Game.symmetric([[3, 0], [5, 1]], ["A", "a"])),
+        ("csv", ",P2: C,P2: D\nP1: C,3,0\nP1: D,5,1\n", Game.symmetric([[3, 0], [5, 1]], ["P1: C", "P1: D"])),
         ("json", '{"cells": [[[30, 30], [0, 40]], [[24, 23], [10, 20]]]}', BIMATRIX),
         ("toml", "cells = [[[[1, 2, 3], [4, 5, 6]]]]", Game([[[[1, 4]]], [[[2, 5]]], [[[3, 6]]]])),
         ("nfg", 'NFG 1 D "" { "" "" } { 2 2 } 30 30 24 23 0 40 10 20', BIMATRIX),

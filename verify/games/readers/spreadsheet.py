@@ -12,6 +12,7 @@ from verify.games.readers.grids import Row, is_word, markdown_rows, separated_ro
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
 # No payoff is written as `Player 1`, `Ann \ Bob` or `P1/P2`.
 _HEADING = re.compile(r".*(?:\\|\w\s+\w).*|p1\s*/\s*p2", re.IGNORECASE)
+_PLAYER = re.compile(r"^(?:player\s*|p)[12][\s:_-]+", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3,}(?:\s*/\s*[^\W\d_]{3,})?")
 _GREEK = "alpha beta gamma delta eps epsilon zeta eta theta kappa lambda rho sigma tau phi chi psi omega".split()
 
@@ -98,11 +99,14 @@ def _symmetric(table: _Table) -> _Table:
             f"single payoffs make a symmetric game, so they must form a square, not {len(matrix)}x{len(matrix[0])}."
             f" {SINGLE_PAYOFFS}"
         )
-    if beside and above and (rows := list(map(str.lower, beside))) != (columns := list(map(str.lower, above))):
+    rows, columns = beside or [], above or []
+    if sorted(rows) != sorted(columns):
+        rows, columns = ([_PLAYER.sub("", name).lower() for name in names] for names in (rows, columns))
+    if beside and above and rows != columns:
         if sorted(set(rows)) != sorted(columns):
             raise InputError(
                 f"single payoffs make a symmetric game, but the rows are {brief(', '.join(beside))} and the columns"
-                f" {brief(', '.join(above))}. {SINGLE_PAYOFFS}"
+                f" {brief(', '.join(above))}. If they are the same actions, name them alike. {SINGLE_PAYOFFS}"
             )
         order = list(map(columns.index, rows))
         matrix = [[row[column] for column in order] for row in matrix]
