@@ -19,7 +19,8 @@ _BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
 _SPACED = re.compile(rf"[(\[]?\s*({_ITEM})\s+({_ITEM})\s*[)\]]?")
 _ONE_NUMBER = re.compile(r"[-−+]?[0-9]+\s(?:[0-9]{3}|[0-9]+/[0-9]+)")  # with thousands, or a mixed fraction
 _SLASHED = re.compile(r"([-−–+]?[\w.]+)\s*/\s*([-−–+]?[\w.]+)")
-_DASHED = re.compile(r"[-−–+]?[0-9.]+[-−–]+[0-9.]+")
+_DASHED = re.compile(r"[-−–+]?[0-9.]+(?:[-−–]|\s+[-−–]\s)\s*[-−–]?[0-9.]+")
+_DAY_AND_MONTH = re.compile(r"[0-9]{1,2}[-–][0-9]{1,2}")
 _MONTH = (
     r"(?:jan(?:v|uary)?|ene|feb(?:ruary)?|févr?|mar(?:s|ch)?|mär|mrz|apr(?:il)?|avr|abr|ma[yi]|june?|juin|july?|juil"
     r"|aug(?:ust)?|août|sep(?:t|tember)?|oct(?:ober)?|okt|nov(?:ember)?|dec(?:ember)?|dez|déc|dic)\.?"
@@ -54,7 +55,7 @@ def refuse_dates(cells: Collection[str], place: Place) -> None:
         _refuse(place, cell, f"{cell} is a date, which a spreadsheet may have made of a fraction; retype it")
 
 
-def _refuse_odd_cells(cells: Collection[str], place: Place) -> None:
+def _refuse_odd_cells(cells: Collection[str], place: Place, are_all_dashed: bool) -> None:
     for cell in cells:
         if not cell:
             raise InputError(f"{place(cell)} is empty")
@@ -62,7 +63,7 @@ def _refuse_odd_cells(cells: Collection[str], place: Place) -> None:
             _refuse(place, cell, f"the payoff is missing ({cell})")
         if _BRACKETED.fullmatch(cell):
             _refuse(place, cell, f"spreadsheets show negative numbers as {brief(cell)}; use a sign, not brackets")
-        if _DASHED.fullmatch(cell):
+        if are_all_dashed or _DAY_AND_MONTH.fullmatch(cell):
             _refuse(place, cell, f"{brief(cell)} may be a pair or a date. {_AS_A_PAIR}, and for one, its value")
 
 
@@ -115,7 +116,7 @@ def _has_decimal_commas(cells: Collection[str], place: Place) -> bool:
 def payoffs_in(cells: Collection[str], place: Place, may_have_decimal_commas: bool) -> dict[str, list[str]]:
     """The payoffs of each of a table's distinct cells: one in all of them, or two."""
     first, special = next(iter(cells)), [cell for cell in cells if not _NUMBER.fullmatch(cell)]
-    _refuse_odd_cells(special, place)
+    _refuse_odd_cells(special, place, all(map(_DASHED.fullmatch, cells)))
     if all(map(_THOUSANDS.fullmatch, cells)):
         why = f"{first} is ambiguous; write {first.replace(',', '')} for one payoff, or ({first}) for two"
         _refuse(place, first, why)
