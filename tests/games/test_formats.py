@@ -171,7 +171,18 @@ def test_nfg_labels(read):
         ("csv", "1 1/2,2 1/2\n3 1/4,1 3/4\n", "one payoff or a pair"),
         *(
             ("csv", f"3,0\n{date},2\n", "line 2, cell 1: .*date")
-            for date in ("1-Feb", "Feb-01", "02-janv", "1. Mai", "1/2/2027", "2027-01-02", "2027-01-02 00:00:00")
+            for date in (
+                "1-Feb",
+                "Feb-01",
+                "02-janv",
+                "01-mag",
+                "1/fev",
+                "2-mrt",
+                "1. Mai",
+                "1/2/2027",
+                "2027-01-02",
+                "2027-01-02 00:00:00",
+            )
         ),
         ("csv", "1-Feb,1-Mar\n1,2\n3,4\n", "date"),
         ("csv", ',,Player 1,\n,,C,D\nPlayer 2,C,"3,3","0,5"\n,D,"5,0","1,1"\n', "whose payoff comes first"),
