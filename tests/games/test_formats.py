@@ -193,6 +193,7 @@ def test_nfg_labels(read):
         ("csv", "row,col,u1,u2\nC,C,3,3\nC,D,0,5\nD,C,5,0\nD,D,1,1\n", "one profile"),
         ("csv", "Player 1,Player 2,u,v\n0,0,3,3\n0,1,0,5\n1,0,5,0\n1,1,1,1\n", "one profile"),
         ("csv", "3 - 3,0 - 5\n5 - 0,1 - 1\n", "pair"),
+        ("csv", ',,Player 1 (Ann),\n,,C,D\nPlayer 2 (Bob),C,"3,3","0,5"\n,D,"5,0","1,1"\n', "comes first"),
         ("json", '{"cells": [[1, 2], [3, 4]]}', "shape is 2x2"),
         ("json", '{"cells": [[[1, 2], [3]]]}', "row 1,2"),
         ("nfg", NFG + "1 2 3", "payoff 4 of 4"),
