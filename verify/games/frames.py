@@ -23,6 +23,8 @@ def _order(labels: Sequence[object], wanted: list[str] | None) -> list[int]:
     own = _names(labels)
     if own is not None and wanted is None:
         wanted = list(map(str, range(len(own)))) if all(map(str.isdecimal, own)) else None
+    if own is None and sorted(wanted or ()) == sorted(numbers := list(map(str, labels))):
+        own = numbers
     if own is None or wanted is None or own == wanted:
         return list(range(len(labels)))
     if sorted(set(own)) != sorted(wanted):
