@@ -93,6 +93,7 @@ def test_single_payoffs_of_two_roles(read):
     assert read("csv", text, zero_sum=True) == Game([row, [[-1, 1, "-a"], [0, "-5/2", -1]]], names)
     assert read("csv", text, common=True) == Game([row, row], names)
     assert verify.load(np.array([[1, 2]]), zero_sum=True) == Game([[[1, 2]], [[-1, -2]]])
+    assert verify.load([[np.uint8(3)]], zero_sum=True) == Game([[[3]], [[-3]]])
     for source in (BIMATRIX, BIMATRIX.payoffs, "example:matching-pennies"):
         with pytest.raises(InputError, match="--common is for a table of single payoffs"):
             verify.load(source, common=True)

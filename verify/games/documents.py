@@ -1,7 +1,7 @@
 """A game or a chain from the fields of its file, which is what every reader gives."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Annotated, cast
 
 from verify.base.errors import InputError, brief
@@ -78,6 +78,8 @@ def _from_cells(cells: object) -> list[object]:
 
 def _negative(entry: object) -> object:
     """A float stays one, for the guard against noise."""
+    if isinstance(entry, Integral) and not isinstance(entry, bool):
+        return -int(entry)  # an unsigned one of numpy's would wrap round
     return -entry if isinstance(entry, Real) and not isinstance(entry, bool) else f"-({as_text(entry)})"
 
 
