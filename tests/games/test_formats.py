@@ -101,6 +101,13 @@ def test_single_payoffs_of_two_roles(read):
         read("csv", text, common=True, zero_sum=True)
 
 
+@pytest.mark.parametrize(
+    "text", ["a,0,0\n0,1,0\n0,0,2", "high,0,0\n0,mid,0\n0,0,low", "tie,lose,win\nwin,tie,lose\nlose,win,tie"]
+)
+def test_symbols_in_the_margins_stay_payoffs(read, text):
+    assert read("csv", text) == Game.symmetric([line.split(",") for line in text.split()])
+
+
 def test_names_of_two_roles_are_not_told_by_the_shape(read):
     numbers = [[1, 2, 3, 4], [5, 6, 7, 8]]
     for text, rows in [

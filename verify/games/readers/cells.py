@@ -54,7 +54,8 @@ def _refuse(place: Place, cell: str, why: str) -> NoReturn:
 
 def refuse_dates(cells: Collection[str], place: Place) -> None:
     for cell in filter(_DATE.fullmatch, cells):
-        _refuse(place, cell, f"{cell} is a date, which a spreadsheet may have made of a fraction; retype it")
+        why = "which a spreadsheet may have made of a fraction. Retype it or, if it holds a symbol, put it in brackets"
+        _refuse(place, cell, f"{cell} is a date, {why}")
 
 
 def _refuse_odd_cells(cells: Collection[str], place: Place, are_all_dashed: bool) -> None:

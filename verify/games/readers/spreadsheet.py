@@ -50,10 +50,11 @@ def _filled_margins(table: list[Row], as_symmetric: bool) -> tuple[bool, bool]:
     corner, *top = table[0].cells
     side = [row.cells[0] for row in table[1:]]
     header, names = all(map(is_word, top)), all(map(is_word, side))
-    numbers = not any(is_word(cell) for row in table[1:] for cell in row.cells[1:])
-    same = list(map(str.lower, top)) == list(map(str.lower, side))
-    is_square = len(top) == len(side)
-    is_in_doubt = corner[0] != "(" and any(map(_is_name, [corner, *top, *side]))
+    formulas = set(filter(is_word, set(chain(*(row.cells[1:] for row in table[1:])))))
+    numbers = not formulas
+    same = list(map(str.lower, top)) == list(map(str.lower, side)) and len(set(top)) == len(top)
+    is_square, margin = len(top) == len(side), [corner, *top, *side]
+    is_in_doubt = corner[0] != "(" and any(map(_is_name, margin)) and formulas.isdisjoint(margin)
     # With two columns, [[a, b], [b, c]] is a game in symbols.
     if len(top) > 1 and len(side) > 1 and (same or (header and names)) and (is_square or not as_symmetric):
         if numbers or _HEADING.fullmatch(corner):
