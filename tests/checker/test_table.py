@@ -118,6 +118,21 @@ def test_a_forged_manifest_is_rejected(folder, change, reason):
     assert reason in verify.check(folder).reason
 
 
+def test_a_share_cannot_be_blanked_by_respelling_its_limit(tmp_path):
+    verify.table("basin", HUNT, {"a": [4, 5]}, out=tmp_path)
+    edit(cell(tmp_path), lambda own: own["claim"]["basins"][0].update(limit=["1", "0/1"]))
+    assert verify.check(cell(tmp_path))
+    for name in MARKUPS:
+        text = (tmp_path / name).read_text()
+        (tmp_path / name).write_text(text.replace("$1/3$", "").replace("1/3", ""))
+    assert verify.check(tmp_path).reason == "row 1 (a = 4): the share of 1 Stag + 0/1 Hare has no column"
+
+
+def test_a_potential_cannot_be_blanked_by_respelling_its_column(folder):
+    edit(folder / "table.json", lambda own: own["columns"][1].update(of=own["columns"][1]["of"] + " "))
+    assert verify.check(folder).reason.endswith("has no column")
+
+
 def test_every_certificate_is_checked(folder):
     edit(cell(folder, 1), lambda own: own["claim"]["classes"][0].update(size=2))
     assert verify.check(folder).reason.startswith("row 2 (a = 7): claim.classes[0].size")

@@ -117,6 +117,13 @@ def _unproved(command: Command, problem: Json, document: object) -> Json:
     return answer
 
 
+def _need_columns(columns: list[Column], named: list[Column]) -> None:
+    """A blank says that there is no such class or limit, so none may hide under another spelling of its name."""
+    keys = {column.key for column in columns if column.of}
+    for own in named:
+        require(own in columns or own.key not in keys, f"the {own.key} of {brief(own.of)} has no column")
+
+
 @contextmanager
 def _within(place: str) -> Iterator[None]:
     try:
@@ -174,6 +181,7 @@ def check_table(manifest: object, grid: Grid, read: Read, confirm: Confirm, prog
                 trusted |= dict.fromkeys(more)
             else:
                 answer = _unproved(command, problem, document)
+            _need_columns(columns, command.named_columns(answer, problem))
             lines.append(line_of(grid, columns, Row(cell, answer), problem))
             if (status := command.status(answer)) != "proved" or command.is_partial(answer):
                 unproved.append((cell, PARTIAL if status == "proved" else status))

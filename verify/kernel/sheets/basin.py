@@ -84,6 +84,9 @@ class Basin(Command):
                 )
         raise Rejected(f"a table of basin has no column {brief(' of '.join(filter(None, column)))}")
 
+    def named_columns(self, answer: Json, problem: Json) -> list[Column]:
+        return [Column("share", name) for name, _ in basins(answer, problem)]
+
     def status(self, answer: Json) -> str:
         is_empty = answer["status"] == "proved" and answer.get("basins") == [] and answer["no_limit"] == "0"
         return "undecided" if is_empty else str(answer["status"])

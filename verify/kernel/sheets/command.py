@@ -37,6 +37,10 @@ class Command(ABC):
     def entry(self, column: Column, answer: Json, problem: Json) -> Entry:
         """Blank where the answer has nothing for this column. Of the problem, only the actions' names are used."""
 
+    @abstractmethod
+    def named_columns(self, answer: Json, problem: Json) -> list[Column]:
+        """One for each class or limit of the answer."""
+
     def status(self, answer: Json) -> str:
         """Either "proved" or the standing of an answer that is not."""
         return "proved"

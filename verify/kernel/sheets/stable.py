@@ -106,6 +106,10 @@ class Stable(Command):
                 return typed(found["epsilon"]) if found["reached"] else Entry(f"not {found['epsilon']}")
         raise Rejected(f"a table of stable has no column {brief(' of '.join(filter(None, column)))}")
 
+    def named_columns(self, answer: Json, problem: Json) -> list[Column]:
+        rows = [] if "regions" in answer else classes(answer, problem, answer["rule"])
+        return [Column("potential", row["name"]) for row in rows]
+
     def may_be_vacuous(self, answer: Json) -> bool:
         if "regions" not in answer:
             return False
