@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import NoReturn
 
 import click
 from click.core import ParameterSource
@@ -26,12 +27,20 @@ class _Refusal(click.ClickException):
     exit_code = 2
 
 
+def _fail_to_write(error: OSError) -> NoReturn:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python tries again as it exits
+    click.echo(f"Error: cannot write {error.filename or 'the output'}: {error.strerror}", err=True)
+    sys.exit(2)
+
+
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except InputError as error:
             raise _Refusal(printable(str(error))) from None
+        except BrokenPipeError as error:  # click would exit silently with 1
+            _fail_to_write(error)
         except MemoryError:
             raise _Refusal("there is not enough memory for this input") from None
         except KeyboardInterrupt:
@@ -117,7 +126,7 @@ def _working(first: str) -> Iterator[None]:
     """Shows progress on a terminal. What the user's own code prints must not mix with the answer."""
     with ExitStack() as stack:
         listener = quiet
-        if sys.stderr.isatty():
+        if sys.stderr and sys.stderr.isatty():
             from rich.console import Console
 
             listener = stack.enter_context(Console(stderr=True).status(first)).update  # type: ignore[assignment]
@@ -286,11 +295,11 @@ def examples(as_json: bool = False) -> None:
 def main() -> None:
     # A command builds millions of small objects and no cycles of note, so frequent collection only costs time.
     gc.set_threshold(1_000_000)
+    if sys.stdout is None:
+        _fail_to_write(OSError(None, "it is closed"))
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         commands(prog_name="verify")
     except OSError as error:  # a file's errors are refusals where it is read or written, so this is the output's
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
-        click.echo(f"Error: cannot write {error.filename or 'the output'}: {error.strerror}", err=True)
-        sys.exit(2)
+        _fail_to_write(error)

@@ -51,6 +51,18 @@ def test_two_outputs_do_not_share_a_file(run):
     assert "two outputs" in run("stable", "example:stag-hunt", "--certificate", "a.svg", "--plot", "a.svg").stderr
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell that closes the output")
+def test_a_closed_output_gets_a_message_and_not_the_status_of_a_rejection():
+    command = [sys.executable, "-m", "verify", "examples"]
+    done = subprocess.run(["sh", "-c", '"$@" >&-', "sh", *command], stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "Error: cannot write the output: it is closed\n")
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as pipe:
+        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "Error: cannot write the output: Broken pipe\n")
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 @pytest.mark.parametrize("args", [["examples"], ["examples", "--json"], ["--help"], ["stable", "--help"]])
 def test_a_failed_write_to_standard_output_gets_a_message(args):
