@@ -13,7 +13,7 @@ from verify.exact.values import Value, as_text, for_users
 from verify.games.arrays import flatten, nest, rows_of, spell_shape
 from verify.games.entries import negated, read_payoffs, rescaled
 from verify.games.frames import aligned, is_frame
-from verify.games.normal_form import NormalForm, Profile  # noqa: F401
+from verify.games.normal_form import NormalForm
 from verify.games.options import Options, assumptions_in, open_assumptions
 
 MAX_PAYOFFS = 10_000_000

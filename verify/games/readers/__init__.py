@@ -22,7 +22,7 @@ from verify.games.readers.libraries import game_document
 from verify.games.readers.nfg import read_nfg
 from verify.games.readers.spreadsheet import read_table
 
-__all__ = ["Reading", "load", "load_game", "only_game", "read_document", "split_reading"]
+__all__ = ["Reading", "load", "load_game", "read_document", "split_reading"]
 
 _DOCUMENTS = {".json": read_json, ".toml": read_toml}
 _TABLES = (".csv", ".tsv", ".md")

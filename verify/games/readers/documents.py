@@ -4,7 +4,6 @@ import json
 import tomllib
 
 from verify.base.errors import InputError
-from verify.games.documents import from_document as from_document
 from verify.games.documents import lower_keys
 
 

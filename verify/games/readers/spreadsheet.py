@@ -14,7 +14,7 @@ SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30
 _HEADING = re.compile(r".*(?:\\|\w\s+\w).*|p1\s*/\s*p2", re.IGNORECASE)
 _PLAYER = re.compile(r"^(?:player\s*|p)[12][\s:_-]+", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3,}(?:\s*/\s*[^\W\d_]{3,})?")
-_GREEK = "alpha beta gamma delta eps epsilon zeta eta theta kappa lambda rho sigma tau phi chi psi omega".split()
+_GREEK = ["alpha", "beta", "gamma", "delta", "eps", "epsilon", "zeta", "eta", "theta", "kappa", "lambda", "rho", "sigma", "tau", "phi", "chi", "psi", "omega"]
 
 
 class _Table(NamedTuple):
