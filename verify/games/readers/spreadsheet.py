@@ -14,7 +14,7 @@ SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30
 _HEADING = re.compile(r".*(?:\\|\w\s+\w).*|p1\s*/\s*p2", re.IGNORECASE)
 _PLAYER = re.compile(r"^(?:player\s*|p)[12][\s:_-]+", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3,}(?:\s*/\s*[^\W\d_]{3,})?")
-_GREEK = ["alpha", "beta", "gamma", "delta", "eps", "epsilon", "zeta", "eta", "theta", "kappa", "lambda", "rho", "sigma", "tau", "phi", "chi", "psi", "omega"]
+_GREEK = re.compile("alpha|beta|gamma|delta|eps|epsilon|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
 
 
 class _Table(NamedTuple):
@@ -74,13 +74,13 @@ def _filled_margins(table: list[Row], as_symmetric: bool) -> tuple[bool, bool]:
 
 def _is_name(cell: str) -> bool:
     """Whether it looks more like a word than like a symbol."""
-    return bool(_WORD.fullmatch(cell)) and cell.lower() not in _GREEK
+    return bool(_WORD.fullmatch(cell)) and not _GREEK.fullmatch(cell.lower())
 
 
 def _names_or_symbols(row: Row) -> InputError:
     return InputError(
-        f"line {row.line}: {brief(', '.join(row.cells))} may hold names or payoffs. For names, give a row and a column of"
-        " them and leave their corner empty. For symbols, put the first in brackets."
+        f"line {row.line}: {brief(', '.join(row.cells))} may hold names or payoffs. For names, give a row and a column"
+        " of them and leave their corner empty. For symbols, put the first in brackets."
     )
 
 
