@@ -251,7 +251,7 @@ def test_a_frame_is_read_by_its_labels():
     assert Game.symmetric(frame, ["x", "y"]) == Game.symmetric([[3, 0], [5, 1]], ["x", "y"])
     assert Game([frame[["C", "D"]], frame.T]) == DILEMMA
     assert Game.symmetric(pd.DataFrame([[3, 0], [5, 1]])[[1, 0]]) == Game(DILEMMA.payoffs)
-    assert Game.symmetric(pd.DataFrame([[3, 0], [5, 1]]).loc[[1, 0]]) == Game.symmetric([[1, 5], [0, 3]], "1 0".split())
+    assert Game.symmetric(pd.DataFrame([[3, 0], [5, 1]]).loc[[1, 0]]) == Game.symmetric([[1, 5], [0, 3]], ["1", "0"])
     assert Game.symmetric(pd.DataFrame({"C": [3, 5], "D": [0, 1]})) == DILEMMA
     roles = pd.DataFrame([[1, 2], [3, 4]], index=["U", "D"], columns=["L", "R"])
     assert verify.load(roles, common=True) == Game([[[1, 2], [3, 4]]] * 2, [["U", "D"], ["L", "R"]])
