@@ -4,6 +4,8 @@ A `Formula` stands wherever a rational does, so one algorithm serves both. Arith
 cancels. It checks no domain, which is the job of `evaluation`.
 """
 
+import math
+import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
@@ -25,6 +27,7 @@ Value = Union[Fraction, "Formula"]
 Operand = Union[int, Fraction, fmpq, "Formula"]
 
 MAX_FLOAT_WIDTH = 14
+_INFINITIES = (-math.inf, math.inf)
 
 
 def no_value(formula: "Formula") -> bool:
@@ -124,7 +127,8 @@ class Formula(signs.Signed):
         if type(other) is Formula and self.terms == other.terms:
             return True
         if not isinstance(other, Formula | int | fmpq | Fraction):
-            return False
+            is_finite = isinstance(other, numbers.Number) and other not in _INFINITIES
+            return is_finite and self == as_number(other)
         if self.symbols or symbols_of(other):
             return _at_least(self, other) and _at_least(other, self)
         return _order(self, other) == 0
@@ -189,6 +193,9 @@ def _order(left: Operand, right: Operand) -> int:
 
 
 def _at_least(left: Operand, right: Operand) -> bool:
+    for side, outer in ((left, math.inf), (right, -math.inf)):
+        if type(side) is float and side in _INFINITIES:
+            return side == outer
     if not (symbols_of(left) or symbols_of(right)):
         return _order(left, right) >= 0
     difference = _less(left, right)
