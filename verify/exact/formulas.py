@@ -27,7 +27,7 @@ Value = Union[Fraction, "Formula"]
 Operand = Union[int, Fraction, fmpq, "Formula"]
 
 MAX_FLOAT_WIDTH = 14
-_INFINITIES = (-math.inf, math.inf)
+_INFINITIES: tuple[object, ...] = (-math.inf, math.inf)
 
 
 def no_value(formula: "Formula") -> bool:
@@ -41,6 +41,20 @@ def no_value(formula: "Formula") -> bool:
 
 # Says whether a formula with symbols is at least 0. A region of the symbols' values sets it.
 judge: ContextVar[Callable[["Formula"], bool]] = ContextVar("judge", default=no_value)
+
+
+class Guard(ABC):
+    """Stands between a formula and a user's code, which takes it for a plain number."""
+
+    @abstractmethod
+    def hash(self, formula: "Formula") -> int | None:
+        """None leaves it to the normal form."""
+
+    @abstractmethod
+    def power(self, base: Operand, exponent: Number) -> Value: ...
+
+
+guard: ContextVar[Guard | None] = ContextVar("guard", default=None)
 
 
 class Infinitesimal(str, ABC):
@@ -100,13 +114,13 @@ class Formula(signs.Signed):
     __radd__, __rmul__ = __add__, __mul__
 
     def __truediv__(self, other: Operand) -> Value:
-        return self * power(other, -1)
+        return self * _guarded_power(other, -1)
 
     def __rtruediv__(self, other: Operand) -> Value:
-        return from_terms(sums.product(sums.power(self.terms, -1), terms_of(other)))
+        return from_terms(sums.product(terms_of(_guarded_power(self, -1)), terms_of(other)))
 
     def __pow__(self, exponent: Number) -> Value:
-        return power(self, as_number(exponent))
+        return _guarded_power(self, as_number(exponent))
 
     def __abs__(self) -> Value:
         return self if self >= 0 else -self
@@ -156,6 +170,8 @@ class Formula(signs.Signed):
         return -(-self).__floor__()
 
     def __hash__(self) -> int:
+        if (watching := guard.get()) and (own := watching.hash(self)) is not None:
+            return own
         if self._hash is None:
             # Of texts, because a clash of hashes would ask `==`, and -1 and -2 have the same.
             self._hash = hash(frozenset([f"{times} {monomial}" for monomial, times in self.terms.items()]))
@@ -169,6 +185,10 @@ class Formula(signs.Signed):
 
     def spelled(self, denominator: int) -> str:
         return str(self if denominator == 1 else self / denominator)
+
+
+def _guarded_power(base: Operand, exponent: Number) -> Value:
+    return watching.power(base, exponent) if (watching := guard.get()) else power(base, exponent)
 
 
 def _first_ball(value: Operand) -> arb:

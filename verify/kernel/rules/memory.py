@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial, wraps
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 
 _CACHE = type(cache(len))
@@ -32,6 +32,17 @@ def _names(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
     inner = [_names(own) for own in code.co_consts if isinstance(own, CodeType)]
     used = frozenset(step.argval for step in dis.get_instructions(code) if step.opname.endswith("_GLOBAL"))
     return used.union(*(own for own, _ in inner)), frozenset(code.co_names).union(*(own for _, own in inner))
+
+
+def screened(item: object) -> object:
+    """A cache behind a function of ours, which may take formulas as keys: a miss there only costs time."""
+    if isinstance(item, staticmethod | classmethod) and isinstance(item.__func__, _CACHE):
+        return type(item)(screened(item.__func__))  # type: ignore[arg-type]
+    if not isinstance(item, _CACHE):
+        return item
+    screen = wraps(item)(lambda *args, **named: item(*args, **named))
+    vars(screen).update(cache_info=item.cache_info, cache_clear=item.cache_clear)
+    return screen
 
 
 def _put(space: dict[str, object], name: str, value: object) -> None:
@@ -96,11 +107,13 @@ class _Snapshot:
         elif isinstance(item, CellType):
             with suppress(ValueError):  # it is empty
                 self._later(setattr, item, "cell_contents", item.cell_contents)
+                item.cell_contents = screened(item.cell_contents)
         elif isinstance(item, FunctionType):
             yield from self._save_function(item)
             return
         elif isinstance(item, type) and self._is_users(item.__module__):
             self._later(_reset, item, dict(vars(item)))
+            _reset(item, {name: screened(own) for name, own in vars(item).items()})
             yield from (*vars(item).values(), *item.__bases__)
             return
         elif not isinstance(item, _HOLDERS) and not self._is_users(type(item).__module__):
@@ -117,6 +130,8 @@ class _Snapshot:
         places = [(function.__globals__, name) for name in used]
         for space, name in places:  # which grows
             self._later(_put, space, name, value := space.get(name, _ABSENT))
+            if isinstance(value, _CACHE):
+                space[name] = screened(value)
             if isinstance(value, ModuleType) and self._is_users(value.__name__):
                 inside = vars(value)
                 if not any(inside is known for known, _ in places):

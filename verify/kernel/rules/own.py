@@ -31,7 +31,8 @@ from verify.games.game import Game
 from verify.games.normal_form import NormalForm
 from verify.games.transitions import is_epsilon
 from verify.kernel.rules.explicit import Explicit
-from verify.kernel.rules.memory import forgetting
+from verify.kernel.rules.keys import States, guarded, is_users, line_of
+from verify.kernel.rules.memory import forgetting, screened
 from verify.kernel.rules.parameters import Defaults, Parameters, read_parameters, stated_parameters, symbols_of
 from verify.kernel.rules.process import OWN
 
@@ -103,8 +104,8 @@ def _probability(chance: object) -> Number:
 def _users_line() -> str:
     frames = (frame for frame, _ in walk_stack(sys._getframe()))
     for frame in takewhile(lambda frame: frame.f_code is not Expanded.__init__.__code__, frames):
-        if not frame.f_globals.get("__name__", "").startswith("verify."):
-            return f" at {Path(frame.f_code.co_filename).name}, line {frame.f_lineno}"
+        if is_users(frame):
+            return line_of(frame)
     return ""
 
 
@@ -151,10 +152,11 @@ class Expanded(Explicit):
         self._for_small_eps: dict[Number, bool] = {}
         with _users_code(kind, lambda: self._doing):
             self._doing = "in __init__"
-            with forgetting(kind), judged_by(self._judge):
+            with forgetting(kind), judged_by(self._judge), guarded():
                 rule = kind.__new__(kind)
                 vars(rule).update(values, game=self.game)
                 kind.__init__(rule)
+                vars(rule).update({name: screened(own) for name, own in vars(rule).items()})
                 (first, *others), transitions = self._explore(rule)
             self._doing = "in its chain"
             super().__init__(Chain([first, *sorted(others)], sorted(transitions), is_generated=True))
@@ -185,12 +187,15 @@ class Expanded(Explicit):
         # Most rules have few distinct probabilities, and comparing one takes a series.
         is_zero, text_of = cache(self._is_zero), cache(spell)
         self._doing, transitions, steps = "at its start", [], 0
-        states = [rule.start()]
+        is_plain = self.game.is_rational and not any(isinstance(own, Formula) for own in self.values.values())
+        first = (lambda state: state) if is_plain else States().first
+        states = [first(rule.start())]
         self._meet(rule, states[0], names)
         for state in states:  # which grows
             self._doing = f"at the state {brief(names[state])}"
             row: dict[Hashable, Number] = {}
-            for chance, after in rule.step(state):
+            for chance, written in rule.step(state):
+                after = first(written)
                 row[after] = row[after] + _probability(chance) if after in row else _probability(chance)
                 if (steps := steps + 1) > MAX_STEPS or len(states) > MAX_STATES:
                     raise LimitError(

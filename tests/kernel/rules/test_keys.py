@@ -1,0 +1,99 @@
+"""A formula in a user's rule acts as the number that it stands for, or the rule is refused."""
+
+import functools
+import math
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import verify
+from verify import Rule, eps
+
+
+def game(payoff="a"):
+    return {"matrix": [[payoff, 0], [0, 0]], "assume": ["0 <= a <= 3"] if payoff == "a" else []}
+
+
+def selecting(test, **more):
+    """Selects "yes" where the test holds of the first payoff, and "no" elsewhere."""
+
+    def step(self, state):
+        leave = eps**2 if bool(test(self.payoffs((0, 0))[0])) == (state == "yes") else eps
+        return [(leave, "no" if state == "yes" else "yes"), (1 - leave, state)]
+
+    return type("Mine", (Rule,), {"start": lambda _: "no", "step": step, **more})
+
+
+def where(rule, name="yes", **options):
+    result = verify.stable(game(), rule, **options)
+    assert verify.check(result.certificate, rule=rule).reason is None
+    return [row["when"] for row in result.to_json()["regions"] if name in row["stable"]]
+
+
+def quietly(u):
+    with suppress(Exception):
+        return u in {1, 2}
+
+
+@pytest.mark.parametrize(
+    "test", [lambda u: u in {1, 2}, lambda u: {(1, 0): 1}.get((u, 0)), lambda u: len(Counter([u, 1])) == 1, quietly]
+)
+def test_a_symbol_is_no_key(test):
+    with pytest.raises(verify.InputError, match=r"a is used in a set or as the key of a dict at test_keys.py, line"):
+        verify.stable(game(), selecting(test))
+
+
+def test_check_rejects_a_region_that_a_set_would_hide():
+    certificate = verify.stable(game(), selecting(lambda u: False)).certificate
+    assert "in a set" in verify.check(certificate, rule=selecting(lambda u: u in {Fraction(1, 7)})).reason
+
+
+@pytest.mark.parametrize("one", [1, 1.0, np.int64(1), np.float64(1), Decimal(1)])
+def test_equality_with_any_kind_of_number_splits_the_case(one):
+    assert where(selecting(lambda u: u in [one, math.inf, None])) == [["a == 1"]]
+    assert where(selecting(functools.cache(lambda u: u == one))) == [["a == 1"]]
+
+
+def test_infinity_is_beyond_every_payoff():
+    assert where(selecting(lambda u: -math.inf < u < math.inf and not u >= math.inf)) == [[]]
+
+
+@pytest.mark.parametrize(
+    ("payoff", "stable"), [("log(8)/log(2)", "yes"), ("sqrt(3 + 2*sqrt(2)) - sqrt(2)", "yes"), ("sqrt(2)", "no")]
+)
+def test_a_number_is_a_key_by_its_value(payoff, stable):
+    assert verify.stable(game(payoff), selecting(lambda u: u in {1, 3})).stable == [stable]
+
+
+def test_a_power_is_0_where_its_base_is():
+    def step(self, state):
+        return [(1, "yes" if (self.payoffs((0, 0))[0] - 1) ** self.k > 0 else "no")]
+
+    rule = selecting(None, step=step, parameters={"k": 1})
+    assert where(rule, "no", k="k", assume="1 < k < 2, a >= 1") in ([["a == 1"]], [["a <= 1"]])
+
+
+@pytest.mark.parametrize("test", [lambda u: (u - 1) / (u - 1), lambda u: 0 / (u - 1), lambda u: (u - 1) ** -2 * 0])
+def test_a_pole_that_cancels_is_refused(test):
+    with pytest.raises(verify.InputError, match=r"division by zero.*a = 1"):
+        verify.stable(game(), selecting(test))
+
+
+@dataclass(frozen=True)
+class Holding:
+    level: object
+
+
+@pytest.mark.parametrize("state", [lambda level: ("x", level), Holding])
+def test_states_with_equal_values_are_one(state):
+    def step(self, _):
+        return [(Fraction(1, 2), state(own)) for own in (1, 2 * self.payoffs((0, 0))[0])]
+
+    rule = selecting(None, step=step, start=lambda _: state(1), name=lambda _, own: str(own == state(1)))
+    result = verify.stable(game(), rule).to_json()
+    assert [row["when"] for row in result["regions"] if row["states"] == 1] == [["a == 1/2"]]
