@@ -20,6 +20,18 @@ def test_a_spreadsheets_rounding_breaks_no_tie(typed, options):
             verify.stable(source, "logit", **options)
 
 
+def test_a_tie_that_the_theorem_cannot_take_is_not_overlooked(monkeypatch):
+    def game(third):
+        return [[[500, "1000/3"], [1000, 0]], [[0, "-1000/3"], [-1000, third]]]
+
+    assert verify.stable(game("-1000/3")).stable == ["1,2"]
+    with pytest.raises(verify.InputError, match="fractions that they round"):
+        verify.stable(game("-333.333"), method="theorem")
+    monkeypatch.setattr("verify.search.stability.size.Size.excess", lambda _: "too large")
+    with pytest.raises(verify.InputError, match="fractions that they round"):
+        verify.stable(game("-333.333"), method="theorem")
+
+
 def test_in_a_chain():
     with pytest.raises(verify.InputError, match="fractions that they round"):
         verify.stable({"transitions": [["a", "b", "eps^0.333333"], ["b", "a", "eps^(1/3)"]]})

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import cast
 
-from verify.base.errors import InputError, brief
+from verify.base.errors import InputError, LimitError, brief
 from verify.exact.rationals import Rational, divide
 from verify.exact.values import Value, read_exact
 from verify.games.chain import Chain
@@ -123,10 +123,12 @@ def refuse_broken_ties(problem: Problem, answer: Answer, solve: Callable[[Proble
             )
     try:
         is_changed = (meant := _unrounded(problem.source)) and _selection(again(meant)) != _selection(answer)
+    except LimitError:  # the fractions make a tie that takes the game out of the theorem's reach
+        is_changed = True
     except InputError:  # the rule does not take the fractions, so they are not what was meant
         return
     if is_changed:
         raise InputError(
-            "the selection changes if decimals such as 0.666667 are taken for the fractions that they round, such as"
+            "the answer changes if decimals such as 0.666667 are taken for the fractions that they round, such as"
             " 2/3. Write the fractions if those are meant, and otherwise write the decimals so, as in 666667/1000000."
         )

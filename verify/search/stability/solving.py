@@ -66,7 +66,7 @@ def _check_method(method: str) -> None:
 def solve(problem: Problem, method: str, asked: Asked, progress: Progress = quiet) -> Found:
     _check_method(method)
     found = _solve(problem, method, asked, progress)
-    refuse_broken_ties(problem, found.answer, lambda other: _solve(other, method, Asked(), progress).answer)
+    refuse_broken_ties(problem, found.answer, lambda other: _solve(other, "auto", Asked(), progress).answer)
     return found
 
 
