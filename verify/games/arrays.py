@@ -2,34 +2,36 @@
 
 from collections.abc import Sequence
 from itertools import islice, product
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, brief
 
+if TYPE_CHECKING:
+    from numpy import generic
+    from numpy.typing import NDArray
 
-def rows_of(array: Any) -> Sequence[Any] | None:
+
+def rows_of(array: object) -> Sequence[object] | None:
     """The items of a list, or of a numpy or sympy array; None for a single entry."""
     if isinstance(array, (list, tuple, range)):
         return array
     if not getattr(array, "shape", ()):
         return None
-    if hasattr(array, "to_numpy"):
-        array = array.to_numpy()
-    if hasattr(array, "dtype") and array.dtype.kind == "f" and array.dtype.itemsize != 8:
+    own = cast("NDArray[generic]", array.to_numpy() if hasattr(array, "to_numpy") else array)
+    if hasattr(own, "dtype") and own.dtype.kind == "f" and own.dtype.itemsize != 8:
         # tolist() would widen a float32 to a double, which prints differently.
-        return list(array if hasattr(array, "mask") else array.__array__())
-    rows: Sequence[Any] = array.tolist()
-    return rows
+        return list(own if hasattr(own, "mask") else own.__array__())
+    return cast(list[object], own.tolist())
 
 
 def spell_shape(shape: Sequence[int]) -> str:
     return "x".join(map(str, shape))
 
 
-def flatten(array: Any, shape: Sequence[int], name: str) -> list[Any]:
+def flatten(array: object, shape: Sequence[int], name: str) -> list[object]:
     level = [array]
     for depth, length in enumerate(shape):
-        deeper: list[Any] = []
+        deeper: list[object] = []
         for position, item in enumerate(level):
             rows = rows_of(item)
             if rows is None or len(rows) != length:
@@ -42,8 +44,8 @@ def flatten(array: Any, shape: Sequence[int], name: str) -> list[Any]:
     return level
 
 
-def nest(flat: Sequence[Any], shape: Sequence[int]) -> list[Any]:
-    level = list(flat)
+def nest(flat: Sequence[object], shape: Sequence[int]) -> list[object]:
+    level: list[object] = list(flat)
     for length in reversed(shape[1:]):
         level = [level[start : start + length] for start in range(0, len(level), length)]
     return level

@@ -13,6 +13,7 @@ from verify.games.chain import Chain
 from verify.games.game import Game
 from verify.games.noise import ADVICE, MAX_PLAIN_DENOMINATOR, NOISE, long_decimals, noise_level, unrounded_texts
 from verify.games.normal_form import NormalForm
+from verify.games.transitions import Transitions
 from verify.kernel.rules.explicit import Explicit
 from verify.kernel.rules.process import Process
 from verify.kernel.theory.answer import Answer
@@ -26,7 +27,7 @@ _BENCHMARK = re.compile("@[^,]*")
 
 def _blur(problem: Problem, rule: Process, gap: Value) -> Value | Rational:
     """How far the noise could move a difference of potentials."""
-    if isinstance(source := problem.source, Chain):
+    if isinstance(source := problem.source, Transitions):
         noise = noise_level([], [source.texts[chance] for chance in source.trees])
         return noise and noise * max(term[0] for term in cast(Explicit, rule).terms if term)
     if not source.noise or (type(gap) is Fraction and gap.denominator == 1):  # a count of mistakes does not drift
@@ -67,14 +68,14 @@ def _plain_text(text: str) -> str:
     return text
 
 
-def _retyped(source: Chain, texts: Mapping[str, str]) -> Chain | None:
+def _retyped(source: Transitions, texts: Mapping[str, str]) -> Chain | None:
     transitions = [[a, b, texts.get(text, text)] for a, b, text in source.transitions] if texts else []
     return Chain(source.states, transitions, assume=source.assume) if texts else None
 
 
-def _without_noise(source: NormalForm | Chain) -> NormalForm | Chain | None:
+def _without_noise(source: NormalForm | Transitions) -> NormalForm | Transitions | None:
     """With each long decimal that is within noise of a plain number set to it. None if there is no such decimal."""
-    if isinstance(source, Chain):
+    if isinstance(source, Transitions):
         return _retyped(source, {text: plain for text in source.texts if (plain := _plain_text(text)) != text})
     if not source.noise:
         return None
@@ -85,8 +86,8 @@ def _without_noise(source: NormalForm | Chain) -> NormalForm | Chain | None:
     return None if cleaned == source else cleaned
 
 
-def _unrounded(source: NormalForm | Chain) -> NormalForm | Chain | None:
-    if isinstance(source, Chain):
+def _unrounded(source: NormalForm | Transitions) -> NormalForm | Transitions | None:
+    if isinstance(source, Transitions):
         return _retyped(source, unrounded_texts(source.texts))
     return source.unrounded if isinstance(source, Game) else None
 
@@ -110,7 +111,7 @@ def _potentials_agree(first: Answer, second: Answer) -> bool:
 def refuse_broken_ties(problem: Problem, answer: Answer, solve: Callable[[Problem], Answer]) -> None:
     """Noise can break a tie that no potential shows, as between best replies. So solve once more without it."""
 
-    def again(source: NormalForm | Chain) -> Answer:
+    def again(source: NormalForm | Transitions) -> Answer:
         return solve(Problem(source, problem.kind, problem.parameters, problem.assume))
 
     # Under trial and error only the order of payoffs and the potentials matter, and both have guards of their own.
