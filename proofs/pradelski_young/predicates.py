@@ -1,7 +1,6 @@
 """The paper's claims about games, in its order and notation. Those that are false as printed are in `printed.py`.
 
-`verify prove` and `verify falsify` run them on random games. Those that take any `Learning` use no subtraction and no
-cardinal payoff, so they also run on a whole order type, with F and G unknown.
+`verify falsify` and the tests run them on the whole chains of random games. That shares nothing with their proof.
 """
 
 from collections.abc import Callable, Mapping
@@ -26,8 +25,7 @@ from proofs.pradelski_young.printed import (
     selects,
     trade_off,
 )
-from proofs.pradelski_young.processes.notation import D, Exponent, Learning
-from proofs.pradelski_young.processes.numeric import Functions, Numeric
+from proofs.pradelski_young.process import D, Functions, Numeric
 from verify.games.game import Game
 from verify.kernel.rules.agents import CONTENT, DISCONTENT
 from verify.search.conjectures import claims
@@ -84,12 +82,17 @@ def about_games(
     return register
 
 
-def undominated(p: Learning[Exponent], z: int | None, rivals: list[int]) -> bool:
+def undominated(p: Numeric, z: int | None, rivals: list[int]) -> bool:
     return (
         z is not None
         and z in rivals
         and not any(p.better_off(z, other) and not p.better_off(other, z) for other in rivals)
     )
+
+
+def least_G(p: Numeric, z: int) -> Fraction:
+    """For the player who accepts a gain most readily. It is G(S(z)) where all have the same G."""
+    return min(p.G(i, p.S_i[i][z]) for i in p.gainers(z))
 
 
 # The abstract, and section 3
@@ -106,19 +109,10 @@ def generic_corrected(p: Numeric) -> Outcome:
 
 
 @about_games("theorem-1")
+@about_games("theorem-1-2x2", shape="2x2")
 def theorem_1(p: Numeric) -> Outcome:
     f1, _, g1, _ = p.coefficients
     return selects(p, best(p.E0, p.W.__getitem__) or best(p.C0, lambda z: f1 * p.W[z] - g1 * p.S[z]))
-
-
-def theorem_1_by_potentials(p: Learning[Exponent]) -> bool:
-    """Every other class has a greater potential than each contender, and theirs differ just as W~ - S~ does."""
-    contenders = p.E0 or p.C0
-    accepting = {z: 0 if p.E0 else p.least_G(z) for z in contenders}
-    return all(p.rho[z] < p.rho[w] for z in contenders for w in p.rho if w not in contenders) and all(
-        p.rho[z] + accepting[z] + p.sum_F(w) == p.rho[w] + accepting[w] + p.sum_F(z)
-        for z, w in permutations(contenders, 2)
-    )
 
 
 # Section 4
@@ -136,7 +130,7 @@ def coordination(choices: Choices) -> Game:
 
 
 @about_games("lemma-1")
-def lemma_1(p: Learning[Exponent]) -> bool:
+def lemma_1(p: Numeric) -> bool:
     return set(p.rho) == {D, *p.C0} and not p.others
 
 
@@ -153,28 +147,25 @@ def proof_of_lemma_1_corrected(p: Numeric) -> bool:
 
 
 @about_games("lemma-2")
-def lemma_2(p: Learning[Exponent]) -> bool:
+def lemma_2(p: Numeric) -> bool:
     return all(p.r[e, D] == p.r_star[e] == 2 for e in p.E0)
 
 
 @about_games("lemma-3")
-def lemma_3(p: Learning[Exponent]) -> bool:
+def lemma_3(p: Numeric) -> bool:
     return all(
-        p.r[z, other] > p.r_star[z]
-        for z in p.unstable
-        for other in p.C0
-        if other != z and not p.raises_welfare(z, other)
-    ) and all(p.r_star[z] == 1 + p.least_G(z) for z in p.unstable)
+        p.r[z, other] > p.r_star[z] for z in p.unstable for other in p.C0 if other != z and p.W[z] >= p.W[other]
+    ) and all(p.r_star[z] == 1 + least_G(p, z) for z in p.unstable)
 
 
 @about_games("lemma-4")
 @about_games("eq-13")
-def lemma_4(p: Learning[Exponent]) -> bool:
-    return all(p.r[D, z] == p.sum_F(z) for z in p.C0) and p.r_star[D] == p.least(map(p.sum_F, p.C0))
+def lemma_4(p: Numeric) -> bool:
+    return all(p.r[D, z] == p.sum_F(z) for z in p.C0) and p.r_star[D] == min(map(p.sum_F, p.C0))
 
 
 @about_games("lemma-5")
-def lemma_5(p: Learning[Exponent]) -> bool:
+def lemma_5(p: Numeric) -> bool:
     """No D-tree costs less than the sum of r*, and one that costs just that is easy."""
     return bool(p.rho[D] == sum(p.r_star[z] for z in p.C0))
 
@@ -204,7 +195,7 @@ def eq_11(p: Numeric) -> bool:
 
 @about_games("lemma-6")
 @about_games("eq-12")
-def lemma_6(p: Learning[Exponent]) -> bool:
+def lemma_6(p: Numeric) -> bool:
     return all(p.r_star[z] + p.rho[z] == p.rho[D] + p.r[D, z] for z in p.C0)
 
 
@@ -214,7 +205,7 @@ def after_13_corrected(p: Numeric) -> bool:
 
 
 @about_games("eq-14-corrected")
-def eq_14_corrected(p: Learning[Exponent]) -> bool:
+def eq_14_corrected(p: Numeric) -> bool:
     return all(
         p.r[z, after] >= p.r_star[z] + p.sum_F(after, p.better_off(after, z)) for z, after in permutations(p.C0, 2)
     )
@@ -277,7 +268,7 @@ def eq_24(p: Numeric) -> bool:
 
 
 @about_games("proof-of-17-iii-corrected")
-def proof_of_17_iii_corrected(p: Learning[Exponent]) -> bool:
+def proof_of_17_iii_corrected(p: Numeric) -> bool:
     return all(p.rho[z] < p.rho[D] for z in p.C0)
 
 
@@ -324,13 +315,8 @@ LEMMAS = (lemma_1, lemma_2, lemma_3, lemma_4, lemma_5, lemma_6)
 
 
 @about_games("section-6-lemmas", general)
-def section_6_lemmas(p: Learning[Exponent]) -> bool:
+def section_6_lemmas(p: Numeric) -> bool:
     return bool(p.r) and all(lemma(p) for lemma in LEMMAS)  # the resistances bring the potentials with them
-
-
-@about_games("theorem-1-2x2", general, "2x2")
-def lemmas_and_theorem(p: Learning[Exponent]) -> bool:
-    return section_6_lemmas(p) and eq_14_corrected(p) and theorem_1_by_potentials(p)
 
 
 about_games("example-1-corrected", linear, "2x2", coordination, symmetric=True)(example_1)

@@ -9,8 +9,7 @@ from fractions import Fraction
 from itertools import permutations
 from typing import NamedTuple
 
-from proofs.pradelski_young.processes.notation import D
-from proofs.pradelski_young.processes.numeric import Functions, Numeric
+from proofs.pradelski_young.process import D, Functions, Numeric
 from verify.base.errors import InputError, require
 from verify.exact.rationals import read_fraction
 from verify.games.interdependence import isolated_group

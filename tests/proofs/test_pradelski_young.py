@@ -1,100 +1,136 @@
-"""The proof by order types against z3 and against the chain, and the ledger's claims when they are changed."""
+"""The ledger's claims against the whole chain, and its proof when a hypothesis or the rule is changed."""
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 import pytest
-import z3
 from hypothesis import given
-from hypothesis import strategies as st
 
 import proofs
 import verify
+from proofs.pradelski_young import argument, predicates, printed
 from proofs.pradelski_young import ledger as paper
-from proofs.pradelski_young import predicates, printed
-from proofs.pradelski_young.processes.findings import by_order_types
-from proofs.pradelski_young.processes.forms import BITS, Least, Unknowns, Unproved
-from proofs.pradelski_young.processes.notation import D
-from proofs.pradelski_young.processes.numeric import Numeric
-from proofs.pradelski_young.processes.ordinal import Ordinal, holds_always, order_types
+from proofs.pradelski_young.process import Numeric
+from tests.forgery import changed
 from verify.api.prove import solve_chain
-from verify.kernel.logic.ledger import claim_to_json
+from verify.base.errors import Rejected
+from verify.kernel.logic import deduction
+from verify.kernel.rules.agents import CONTENT, Agent
+from verify.kernel.rules.probability import always, eps
+from verify.kernel.rules.trial_and_error import TrialAndError
 from verify.search.conjectures.claims import attempt
-from verify.strategies import acceptance_functions, games
+from verify.strategies import games
 
 CLAIMS = {claim.id.removeprefix(paper.PAPER): claim for claim in paper.claims()}
 CONJECTURES = {name.removeprefix(paper.PAPER): own for name, own in predicates.CONJECTURES.items()}
 REFUTED = {name for name in CLAIMS if f"{name}-corrected" in CLAIMS}
-COEFFICIENTS = st.lists(st.sampled_from([0, 0, 0, 1, 1, 2]), min_size=7, max_size=7)
+LEMMAS = [f"lemma-{k}" for k in range(1, 7)]
+PROOF = argument.Proof(paper.STATED)
 
 
-@given(st.lists(COEFFICIENTS, min_size=1, max_size=2), st.lists(COEFFICIENTS, min_size=1, max_size=2))
-def test_comparisons_of_forms_agree_with_z3(left, right):
-    unknowns = Unknowns(4)
-    forms = [
-        1,
-        *unknowns.add("abc", 1, str.__lt__).values(),
-        *unknowns.add("xyz", 2, lambda p, q: p != q == "z").values(),
-    ]
-    a, b, c, x, y, z = symbols = z3.Reals("a b c x y z")
-    admissible = [c > 0, c < b, b < a, 4 * a < 1, z > 0, z < x, z < y, 2 * x < 1, 2 * y < 1]
-
-    def total(terms, row):
-        return sum(term * k for term, k in zip(terms, row, strict=True))
-
-    low, high = (Least(unknowns, [total(forms, row) for row in rows]) for rows in (left, right))
-    ends = [[total([1, *symbols], rows[k]) for k in (0, -1)] for rows in (left, right)]
-    first, second = (z3.If(one < other, one, other) for one, other in ends)
-    for compare in (lambda p, q: p < q, lambda p, q: p <= q, lambda p, q: p == q, lambda p, q: p > q):
-        possible = {
-            own for own in (True, False) if z3.Solver().check(*admissible, compare(first, second) == own) == z3.sat
-        }
-        try:
-            assert possible == {compare(low, high)}
-        except Unproved:
-            assert len(possible) == 2 or len(left) + len(right) > 2
+@cache
+def result():
+    return verify.prove("pradelski-young", require="proved")
 
 
-@given(games("2x2", interdependent=True), st.data())
-def test_an_order_type_gives_the_resistances_and_potentials_of_each_of_its_games(game, data):
-    numeric = Numeric(game, data.draw(acceptance_functions(game)))
-    levels = [sorted(set(own)) for own in game.tables]
-    ordinal = Ordinal((2, 2), [list(map(own.index, table)) for own, table in zip(levels, game.tables, strict=True)])
-    values = {1: 1}
-    for i, own in enumerate(levels):
-        for high, u in enumerate(own):
-            values[ordinal.f[i][2**high]] = numeric.F(i, u)
-            gains = {2**high - 2**low: u - b for low, b in enumerate(own)}
-            values |= {form: numeric.G(i, gains[gain]) for gain, form in ordinal.g[i].items() if gain in gains}
+class Hasty(TrialAndError):
+    """The manual's rule without the hopeful mood."""
 
-    def value(least):
-        return min(sum(form // unit % 2**BITS * x for unit, x in values.items()) for form in least.forms)
-
-    assert {edge: value(own) for edge, own in ordinal.r.items()} == numeric.r
-    assert {z: value(own) for z, own in ordinal.rho.items()} == numeric.rho
+    def update(self, player, agent, action, u):
+        mood, benchmark, b = agent
+        new = Agent(CONTENT, action, u)
+        if mood == "discontent" or (action != benchmark and u > b):
+            accept = eps ** (self.F[player](u) if mood == "discontent" else self.G[player](u - b))
+            return [(accept, new), (1 - accept, agent)]
+        if action != benchmark or u >= b:
+            return [(always, agent if action != benchmark else new)]
+        return [(always, self.start if mood == "watchful" else Agent("watchful", benchmark, b))]
 
 
-@pytest.mark.parametrize("bounds", [(2, 2), (1, 5)], ids=["F up to 1/2", "G up to 5/4"])
-def test_the_proof_needs_the_bounds(bounds):
-    processes = (Ordinal((2, 2), ranks, bounds) for ranks, _ in order_types((2, 2)))
-    assert not all(holds_always(predicates.lemmas_and_theorem, process) for process in processes)
+def failures(monkeypatch, rule=TrialAndError, change=("", "")):
+    """Every step that fails, if each is then taken for granted."""
+    failed, ask = [], deduction.smt.ask
+    theory = deduction.Theory(argument.LETTERS, argument.FINITE, [own.replace(*change) for own in argument.basis(rule)])
+
+    def granted(script, work, tactic):
+        reply = ask(script, work // 10, tactic)
+        if reply.verdict != "unsat":
+            failed.append(name)
+        return reply._replace(verdict="unsat")
+
+    monkeypatch.setattr(deduction.smt, "ask", granted)
+    for name in PROOF.steps:
+        theory._take(PROOF.steps[name], theory._rules)
+    return failed
 
 
-def test_the_proof_needs_interdependence():
-    assert not holds_always(predicates.lemma_1, Ordinal((2, 2), [[1, 1, 0, 2], [1, 0, 1, 2]]))
+def test_the_proof_needs_interdependence(monkeypatch):
+    assert failures(monkeypatch, change=("several and interdependent", "several")) == ["outsider_at"]
+
+
+def test_the_proof_needs_the_hopeful_mood(monkeypatch):
+    assert failures(monkeypatch, Hasty) == ["keeps_benchmarks"]
+
+
+def test_the_proof_needs_f_to_fall(monkeypatch):
+    rising = "F(i, u(a, i)) > F(i, u(b, i))", "F(i, u(a, i)) < F(i, u(b, i))"
+    assert failures(monkeypatch, change=rising)[0] == "falls_cost"
 
 
 @pytest.mark.parametrize(
-    "statement",
+    ("old", "new", "step"),
     [
-        lambda p: all(p.r_star[e] == 1 for e in p.E0),
-        lambda p: all(p.rho[z] > p.rho[D] for z in p.C0),
-        lambda p: all(p.r[z, D] == p.r_star[z] for z in p.C0),
-        lambda p: all(p.r[D, z] <= p.r_star[D] for z in p.C0),
+        ("general: several and", "general:", "lone_outsider"),
+        ("2*n*F(i", "n*F(i", "n_times"),
+        ("0 < G(i, x) < 1/2", "0 < G(i, x) < 1", "G_met"),
+        ("is_gain(i, x): any(", "is_gain(i, x): any(deviates(a, b, i) and ", "G_met"),  # the paper's domain of G
     ],
 )
-def test_a_false_lemma_is_not_proved(statement):
-    assert by_order_types((2, 2), statement).verdict == "undecided"
+def test_the_proof_needs_the_other_hypotheses(monkeypatch, old, new, step):
+    assert failures(monkeypatch, change=(old, new))[0] == step
+
+
+def test_a_step_that_fails_is_named_and_leaves_the_other_claims_certified(monkeypatch):
+    lines = argument._lines
+    monkeypatch.setattr(argument, "_lines", lambda name: [own.replace(" by easy_tree", "") for own in lines(name)])
+    broken = verify.prove([paper.PAPER + name for name in ("lemma-5", "eq-15", "lemma-6")], require="proved")
+    assert [claim.verdict for claim in broken.claims] == ["undecided", "proved", "undecided"]
+    assert broken.claims[0].reason.startswith("step lemma_5: ")
+    assert verify.check(broken.certificate).valid
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("lemma-2", "== 2 ==", "== 1 =="),
+        ("lemma-6", "- r_star", "+ r_star"),
+        ("eq-26-corrected", " - g2)", ")"),
+        ("eq-16-corrected", ">=", "<="),
+        ("example-1-corrected", " != x3", ""),
+        ("example-2", "13*f1", "12*f1"),
+    ],
+)
+def test_a_changed_statement_is_not_derived(monkeypatch, name, old, new):
+    monkeypatch.setattr(deduction, "WORK", 300_000)
+    *steps, last = CLAIMS[name].procedure().steps
+    with pytest.raises(Rejected, match=f"step {name.replace('-', '_')}: z3"):
+        argument.theory().derive([*steps, last.replace(old, new)], "True")
+
+
+def test_forged_steps_are_rejected():
+    document, path = verify.prove(paper.PAPER + "sum-of-f").certificate, ("witness", "claims", 0, "steps")
+    formula = CLAIMS["sum-of-f"].theorem.formula
+    assert verify.check(document).claims[0].certified
+    for steps, reason in [
+        ([], "do not end in its statement"),
+        (["show other: True"], "do not end in its statement"),
+        ([f"show it: {formula}"], "step it: z3"),
+        ([f"axiom it: {formula}"], "no rule"),
+        (["let linear: False"], "taken"),
+        ([1], "its steps"),
+    ]:
+        assert reason in verify.check(changed(document, path, steps)).reason
 
 
 @pytest.mark.parametrize("name", ["lemma-1", "theorem-1", "section-6-i"])
@@ -103,47 +139,25 @@ def test_without_interdependence_the_search_refutes(name):
     assert verify.falsify(replace(CONJECTURES[name], requires=requires), examples=500).verdict == "refuted"
 
 
-@pytest.mark.parametrize(
-    ("name", "key", "old", "new"),
-    [
-        ("eq-23", "assume", "1/(2*n)", "1/n"),
-        ("eq-24", "assume", "1/(2*n)", "1/4"),
-        ("eq-26-corrected", "show", " - g2", ""),
-        ("eq-16-corrected", "show", ">=", "<="),
-        ("example-1-corrected", "assume", "a != c", "a > 0"),
-        ("example-2", "show", "4/13", "4/12"),
-    ],
-)
-def test_changed_algebra_is_refuted(name, key, old, new):
-    data = claim_to_json(replace(CLAIMS[name], uses=(), given=(), steps=()))
-    data[key] = [text.replace(old, new) for text in data[key]]
-    assert verify.prove(data).claims[0].verdict == "refuted"
-
-
 def test_each_predicate_is_a_claim_that_falsify_knows():
     assert CONJECTURES.keys() <= CLAIMS.keys()
     assert predicates.CONJECTURES.keys() <= proofs.conjectures().keys()
 
 
-@pytest.mark.parametrize("name", [name for name in CONJECTURES if CLAIMS[name].show])
-def test_what_the_algebra_proves_holds_on_the_chain(name):
-    assert verify.falsify(CONJECTURES[name], examples=40, shape=CONJECTURES[name].shape or "2x2,2x3")
+@pytest.mark.parametrize("name", sorted(CONJECTURES.keys() - REFUTED))
+def test_what_is_proved_holds_on_the_chain(name):
+    shapes = CONJECTURES[name].shape or "2x2,2x3,3x2,3x3,3x4,2x2x2,2x2x2,2x2x3"
+    examples = 200 if name in (*LEMMAS, "theorem-1") else 40
+    assert verify.falsify(CONJECTURES[name], shapes, examples=examples).verdict == "tested"
 
 
-def test_the_examples_agree_with_the_chain_in_symbols():
-    """The ledger proves them from the theorem. The chain uses none of it."""
-    second = verify.stable(
-        "example:pradelski-young-2", F="6/25 - f1*u", G="9/20 - g1*du", assume=["0 < f1 < 1/200", "0 < g1 < 1/100"]
-    )
-    assert verify.check(second.certificate).valid
-    for row in second.outcomes:
-        winners = [name.replace(",", "") for name in row.stable]
-        losers = [name for name in CLAIMS["example-2"].define if name not in winners]
-        show = [f"{a} {'>' if b in losers else '=='} {b}" for a in winners for b in winners + losers]
-        for where in row.where:
-            assert verify.prove(
-                {"assume": [*paper.SLOPES, *where], "define": dict(CLAIMS["example-2"].define), "show": show}
-            )
+@pytest.mark.parametrize(
+    ("ratio", "stable"),
+    [("1/6", "B,B"), ("3/17", "B,A B,B"), ("1/4", "B,A"), ("4/13", "A,A B,A"), ("1/3", "A,A"), ("1", "A,A")],
+)
+def test_example_2_on_the_chain(ratio, stable):
+    found = verify.stable("example:pradelski-young-2", F=f"6/25 - {ratio}*u/200", G="9/20 - du/200", method="chain")
+    assert list(found.stable) == stable.split()
 
 
 def test_the_known_counterexamples_fail_the_predicates():
@@ -159,22 +173,23 @@ def test_the_known_counterexamples_fail_the_predicates():
     assert p.coefficients == tuple(map(Fraction, ["1/30", "9/40", "1/15", "9/20"]))
 
 
-def test_the_verdicts(ledger):
-    verdicts = {name: ledger[paper.PAPER + name].verdict for name in CLAIMS}
-    assert (
-        {name for name, own in verdicts.items() if own == "refuted"}
-        == REFUTED
-        >= {"example-1", "eq-16", "eq-26", "eq-31"}
-    )
-    assert {verdicts[name] for name in [*paper.LEMMAS, "theorem-1", "eq-31-corrected"]} == {"tested"}
-    assert {verdicts[name] for name in ("theorem-1-2x2", "example-1-corrected", "example-2", "eq-17")} == {"proved"}
-    assert (ledger[paper.PAPER + "theorem-1-2x2"].count, ledger[paper.PAPER + "theorem-1-2x2"].given) == (2704, [])
-    assert {ledger[paper.PAPER + name].certified for name in ("theorem-1-2x2", "example-2", "eq-17")} == {False}
+def test_the_verdicts():
+    assert result().failing == []
+    assert {name for name in CLAIMS if result()[paper.PAPER + name].verdict != "proved"} == REFUTED
+    assert {"example-1", "eq-16", "eq-26", "eq-31"} <= REFUTED
+    assert all(claim.certified and not claim.given for claim in result().claims)
+    assert "author's word" not in " ".join(verify.check(result().certificate).trusted)
     for name in REFUTED:
-        assert ledger[paper.PAPER + name].certified
-        game = verify.load(ledger[paper.PAPER + name].counterexample)
+        game = verify.load(result()[paper.PAPER + name].counterexample)
         assert attempt(CONJECTURES[name].holds, game).crash is None
         assert max(map(max, game.tables)) <= 5
+
+
+def test_what_the_paper_does_not_print_is_no_error():
+    errors, cautions = result().report().split("## Remarks")[0].split("## Cautions")
+    for name in REFUTED:
+        is_caution = name in ("section-6-after-13", "rescaling", "domain-of-g", "proof-of-17-iii")
+        assert f"- `{paper.PAPER}{name}`" in (cautions if is_caution else errors)
 
 
 @pytest.mark.parametrize(

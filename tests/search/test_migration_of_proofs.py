@@ -49,7 +49,7 @@ def test_what_the_old_rules_wrongly_proved_is_rejected():
 def test_procedures_are_not_run_and_games_are_tested():
     lemma = [{"id": "pradelski-young/lemma-1", "procedure": True}]
     assert verify.check(old(lemma, [{}], verdict="tested", count=500)).claims[0].certified is False
-    assert "cannot find that" in verify.check(old(lemma, [{}])).reason
+    assert "cannot find that" in verify.check(old([{**lemma[0], "id": "pradelski-young/eq-16"}], [{}])).reason
     game = {"payoffs": [[["0", "1"], ["0", "1"]], [["0", "0"], ["1", "1"]]]}
     for name, is_refuted in (("eq-16", True), ("abstract", False)):
         document = old(

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
+from operator import call
 from typing import NamedTuple
 
 from verify.base.errors import InputError, Rejected, brief, require
@@ -47,7 +49,7 @@ def _claim(item: object, lookup: Lookup) -> Claim:
     claim = claim_from({"id": name, "uses": uses, "given": given})
     if flag is not True or not (own := lookup(claim.id)):
         raise Rejected(f"the ledger of this release has no claim {brief(name)}")
-    return replace(claim, says=own.says, procedure=_never_run)
+    return replace(claim, says=own.says, theorem=own.theorem, procedure=_never_run)
 
 
 def _reported(own: Claim, evidence: Json, confirm_chain: ConfirmChain) -> Finding:
@@ -59,7 +61,7 @@ def _reported(own: Claim, evidence: Json, confirm_chain: ConfirmChain) -> Findin
         require(refuted, "the counterexample does not refute it")
         return Finding(REFUTED, counterexample=example, is_certified=True)
     verdict, count = fields(evidence, "its evidence", reported=UNDECIDED, count=None)
-    may_prove = own.is_exhaustive or not own.procedure
+    may_prove = own.theorem or not own.procedure
     require(verdict in (TESTED, UNDECIDED) or (verdict == PROVED and may_prove), "its procedure cannot find that")
     return Finding(str(verdict), count=None if count is None else typed(count, int, "count"))
 
@@ -94,13 +96,18 @@ def check_proof(problem: object, answer: object, witness: object, lookup: Lookup
     require(ledger.statements.keys() >= set(shown), "a claim is shown that the problem lacks")
     evidences, terms, items = fields(witness, "witness", "claims", terms=[], lemmas=[])
     lemmas, pieces = Lemmas(terms, items), listed(evidences, "witness.claims", len(ledger.statements))
+    theories = cache(call)
     for statement, piece in zip(ledger.statements.values(), pieces, strict=True):
         claim, own = statement.claim, lookup(statement.claim.id)
         if own and claim_to_json(own) == claim_to_json(claim) and genuine.issuperset([*claim.uses, *claim.given]):
             genuine.add(claim.id)
         try:
             evidence = mapping(piece, "its evidence")
-            if own and claim.procedure:
+            if claim.theorem and "steps" in evidence:
+                steps = strings(fields(evidence, "its evidence", "steps")[0], "its steps")
+                theories(claim.theorem.theory).derive(steps, claim.theorem.formula)
+                finding = Finding(PROVED, claim.theorem.scope, is_certified=True)
+            elif own and claim.procedure:
                 is_whole = claim.id in genuine or "counterexample" not in evidence
                 require(is_whole, "it does not rest on the claims that the ledger gives it")
                 finding = _reported(own, evidence, confirm)

@@ -114,11 +114,10 @@ def confirm(
 
 def _trusted(problem: Problem, claim: "Answer") -> Iterator[str]:
     if claim["method"] == "theorem":
-        yield "Theorem 1 of Pradelski and Young, with its Lemmas 1 to 6 and its section 6"
-    else:
-        yield "Young (1993), Theorem 4"
-        if claim.get("ratio"):
-            yield "Theorem 1 of Pradelski and Young, for the range of f1/g1 only"
+        yield "Theorem 1 of Pradelski and Young, with its Lemmas 1 to 6 and its section 6, as proved in the ledger"
+    yield "Young (1993), Theorem 4"
+    if claim["method"] != "theorem" and claim.get("ratio"):
+        yield "Theorem 1 of Pradelski and Young, as proved in the ledger, for the range of f1/g1 only"
     name = problem.kind.name if problem.kind else "explicit"
     if name.startswith(OWN):
         yield f"the code of the rule {name.removeprefix(OWN)}, as given to this check"

@@ -1,7 +1,7 @@
 """Claims in words, for `prove` and for `check`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from verify.kernel.logic.claims import PROVED, REFUTED, TESTED, UNDECIDED
 from verify.kernel.logic.ledger import Ledger, Row
@@ -63,7 +63,7 @@ def _statement(statement: Statement, used: Sequence[Statement]) -> str:
         "reaches": f"{_listed(claim.during)} ends, and then {_listed(claim.reaches)}",
         "tends_to": f"x{claim.tends_to} tends to 1",
         "basin_of": f"the share of the basin of action {claim.basin_of} tends to 1",
-        "procedure": claim.says,
+        "procedure": claim.theorem.formula if claim.theorem else claim.says,
     }[claim.kind]
 
 
@@ -101,9 +101,14 @@ def worded(ledger: Ledger) -> dict[str, WordedRow]:
     return rows
 
 
-def tally(rows: Sequence[Row]) -> str:
-    counts = Counter(row["verdict"] for row in rows)
-    return ", ".join(f"{counts[name]} {name}" for name in (PROVED, TESTED, REFUTED, UNDECIDED) if counts[name])
+def tally(rows: Sequence[Row], known: Mapping[str, Row]) -> str:
+    """`known` has the whole ledger, in order. What is proved only given a tested claim is counted apart."""
+    doubtful, given = set[str](), "proved given a tested claim"
+    for name, row in known.items():
+        if row["verdict"] == TESTED or not doubtful.isdisjoint(row["uses"]):
+            doubtful.add(name)
+    counts = Counter(given if row["verdict"] == PROVED and row["id"] in doubtful else row["verdict"] for row in rows)
+    return ", ".join(f"{counts[name]} {name}" for name in (PROVED, given, TESTED, REFUTED, UNDECIDED) if counts[name])
 
 
 def restated(ledger: Ledger, shown: Sequence[str], genuine: Collection[str], papers: Collection[str]) -> str:

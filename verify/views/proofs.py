@@ -37,7 +37,7 @@ def answer(
     if len(rows) == 1:
         headline = f"{rows[0]['id']} is {rows[0]['verdict']}."
     else:
-        headline = f"Of {len(rows)} claims: {tally(rows)}."
+        headline = f"Of {len(rows)} claims: {tally(rows, known)}."
     causes = [name for name in failing if not (known[name]["reason"] or "").startswith("it rests on ")]
     if len(rows) > 1 and failing:
         headline += f" The first that does not stand is {(causes or failing)[0]}."

@@ -58,7 +58,8 @@ class _Latex(_Markdown):
 
 
 def _words(style: _Markdown, claim: Claim, row: WordedRow) -> str:
-    return " ".join(filter(None, [style.text(claim.says), "" if claim.procedure else style.code(row["statement"])]))
+    formula = style.code(row["statement"]) if claim.theorem or not claim.procedure else ""
+    return " ".join(filter(None, [style.text(claim.says), formula]))
 
 
 def _error(style: _Markdown, claim: Claim, claims: Mapping[str, Claim], rows: Mapping[str, WordedRow]) -> Iterator[str]:
@@ -83,11 +84,13 @@ def report(claims: Sequence[Claim], rows: Mapping[str, WordedRow], titles: Mappi
         prefix = claim.id.partition("/")[0]
         return prefix if prefix in titles else ""
 
-    count = f"{len(claims)} {'claim' if len(claims) == 1 else 'claims'}: {tally([rows[claim.id] for claim in claims])}."
+    totals = tally([rows[claim.id] for claim in claims], rows)
+    count = f"{len(claims)} {'claim' if len(claims) == 1 else 'claims'}: {totals}."
     parts = [style.opening.format("Report on the claims"), f"{count} Written by {style.code('verify prove')}.\n"]
     remarks = [claim for claim in claims if claim.note and rows[claim.id]["verdict"] != REFUTED]
     for heading, items in {
-        "Errors": [" ".join(_error(style, claim, by_id, rows)) for claim in named(REFUTED)],
+        "Errors": [" ".join(_error(style, claim, by_id, rows)) for claim in named(REFUTED) if not claim.caution],
+        "Cautions": [" ".join(_error(style, claim, by_id, rows)) for claim in named(REFUTED) if claim.caution],
         "Open": [f"{style.code(c.id)}: {style.text(rows[c.id]['reason'] or '')}." for c in named(UNDECIDED)],
         "Remarks": [f"{style.code(claim.id)}: {style.text(claim.note)}" for claim in remarks],
     }.items():

@@ -25,6 +25,7 @@ def _lookup(name: str) -> Claim | None:
 def _trusted(checked: Checked) -> list[str]:
     rows, statements = checked.ledger.rows, checked.ledger.statements
     ran = [name for name in rows if statements[name].claim.procedure and rows[name]["verdict"] != UNDECIDED]
+    derived = [name for name in ran if statements[name].claim.theorem and checked.ledger.findings[name].is_certified]
     tested = [name for name in ran if rows[name]["counterexample"] is not None]
     trusted = ["the rules of inference in docs/trust.md", "verify.kernel.logic", "verify.exact, on python-flint"]
     if any(statement.claim.dynamic for statement in statements.values()):
@@ -34,9 +35,12 @@ def _trusted(checked: Checked) -> list[str]:
     if alone := checked.solved - (checked.seconded or 0):
         why = "since cvc5 is not installed" if checked.seconded is None else "where cvc5 gave no answer in time"
         trusted.append(f"z3 {smt.version('z3')} alone on {alone:,} lemmas, {why}")
+    if derived:
+        trusted.append(f"the rules in docs/deduction.md, with z3 {smt.version('z3')} alone on each first-order step")
+        trusted.append("the definitions in proofs/ of the claims about all games, and the rule's code that they run")
     if tested:
         trusted.append("the tests in proofs/ of the claims that a game refutes")
-    if len(ran) > len(tested):
+    if len(ran) > len(tested) + len(derived):
         trusted.append("the author's word on what procedures found, since none is run again")
     return trusted
 
@@ -56,7 +60,8 @@ def confirm(certificate: Certificate) -> Words:
 
         answer, evidence = fields(chain, "the chain", "claim", "witness")
         require(mapping(answer, "the chain's claim").get("method") == "chain", "the chain was not built")
-        of_chains.extend(check_stability(question, answer, evidence, own=None).trusted)
+        trusted = check_stability(question, answer, evidence, own=None).trusted
+        of_chains.extend(own for own in trusted if "f1/g1" not in own)  # no claim reads the chain's `ratio`
         return mapping(answer, "the chain's claim")
 
     checked = check_proof(problem, claim, witness, _lookup, confirm_chain)

@@ -3,6 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from verify.kernel.logic.deduction import Theory
 
 PROVED, TESTED, REFUTED, UNDECIDED = "proved", "tested", "refuted", "undecided"
 CORRECTED = "-corrected"
@@ -25,6 +29,15 @@ class Finding:
     is_certified: bool = False
     threshold: str | None = None
     floors: Sequence[Fraction] = ()
+    steps: Sequence[str] = ()  # that are said to derive a `Theorem`
+
+
+class Theorem(NamedTuple):
+    """What a paper claims of all finite games, as a formula of a theory. `scope` puts its hypotheses in words."""
+
+    formula: str
+    scope: str
+    theory: "Callable[[], Theory]"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +47,7 @@ class Claim:
     id: str
     says: str = ""  # the claim in words
     note: str = ""  # a remark for the report, such as what is wrong in the paper
+    caution: bool = False  # no source prints the claim, so the report does not call its failure an error
 
     # What is claimed
     show: Sequence[str] = ()  # relations that hold wherever the assumptions do
@@ -68,7 +82,7 @@ class Claim:
     falls: int = 0  # for `reaches`, the action whose share falls at `rate`
     floors: Sequence[str] = ()  # for `basin_of`, shares above which a start should meet the conditions
 
-    is_exhaustive: bool = False  # whether the procedure can prove, and not only test
+    theorem: Theorem | None = None  # the procedure gives the steps that derive this
     refuted_by: Callable[[Json, Solve], bool] | None = None  # tests a counterexample that the procedure found
 
     def __post_init__(self) -> None:

@@ -13,9 +13,9 @@ from verify.kernel.logic.statements import Statement
 
 FORMAT = {"name": "eqverify/prove", "version": 2}
 MAX_CLAIMS = 2000
-REMARKS = ("says", "note")
+REMARKS = ("says", "note", "caution")
 _DEFAULTS = {
-    key: value for key, value in vars(Claim(id="")).items() if key not in ("procedure", "is_exhaustive", "refuted_by")
+    key: value for key, value in vars(Claim(id="")).items() if key not in ("procedure", "theorem", "refuted_by")
 }
 
 

@@ -1,6 +1,7 @@
 """Version 1 of `eqverify/prove`. Its counterexamples, thresholds and floors are kept, and its proofs are found anew."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from verify.base.errors import Rejected, brief, require
 from verify.kernel.certificate import fields, listed, mapping, strings, typed
@@ -17,6 +18,22 @@ from verify.search.prover.settle import MAX_EFFORT, Evidence, proof_or_refutatio
 
 SECONDS = 300  # for one claim
 _SENTENCES = ("statement", "scope", "reason")
+# Version 1 does not store what a procedure uses. This is what those of Pradelski and Young did.
+_PAPER = "pradelski-young/"
+_USES = {
+    "theorem-1-2x2": "eq-7",
+    "lemma-5": "lemma-2 lemma-3",
+    "eq-10": "lemma-5",
+    "eq-11": "eq-10",
+    "eq-12": "eq-11",
+    "eq-13": "lemma-4",
+    "eq-15": "eq-14-corrected",
+    "lemma-6": "lemma-5 eq-12 proof-of-lemma-6",
+    "theorem-1": "lemma-1 lemma-2 lemma-3 lemma-4 lemma-5 lemma-6 eq-25 proof-of-17-iii-corrected eq-26-corrected",
+    "eq-31-corrected": "eq-30",
+    "section-6-i": "section-6-lemmas",
+    "section-6-ii": "section-6-lemmas eq-31-corrected",
+}
 
 
 def _claim(item: object, lookup: Callable[[str], Claim | None]) -> Claim:
@@ -26,7 +43,8 @@ def _claim(item: object, lookup: Callable[[str], Claim | None]) -> Claim:
     name, flag = fields(data, "a claim", "id", "procedure")
     if not (claim := lookup(typed(name, str, "an id"))) or not claim.procedure or flag is not True:
         raise Rejected(f"the ledger of this release has no procedure for {brief(name)}")
-    return claim
+    uses = [_PAPER + own for own in _USES.get(claim.id.removeprefix(_PAPER), "").split()]
+    return replace(claim, uses=uses) if claim.theorem else claim
 
 
 def _of_procedure(claim: Claim, row: Json | None, solve_chain: SolveChain) -> Evidence:
@@ -34,7 +52,7 @@ def _of_procedure(claim: Claim, row: Json | None, solve_chain: SolveChain) -> Ev
     if row is None and claim.refuted_by and claim.procedure:
         return reported(claim, claim.procedure(), solve_chain).evidence
     if row is None:
-        return {"reported": PROVED if claim.is_exhaustive else TESTED}
+        return {"reported": PROVED if claim.id == _PAPER + "theorem-1-2x2" else TESTED}
     if row.get("counterexample") is None:
         return {"reported": row.get("verdict"), "count": row.get("count")}
     example = mapping(row["counterexample"], "the counterexample")

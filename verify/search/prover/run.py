@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import cache
+from operator import call
 
-from verify.base.errors import at, brief
+from verify.base.errors import Rejected, at, brief
 from verify.base.progress import Progress
 from verify.kernel.logic.claims import PROVED, UNDECIDED, Claim, Finding, Json
 from verify.kernel.logic.ledger import Ledger
@@ -34,16 +36,22 @@ def settle_all(
     ledger: Ledger, own: Collection[str], seconds: float, solve_chain: SolveChain, progress: Progress
 ) -> list[Evidence]:
     """Record each verdict in the ledger. The user's `own` claims are refused if their assumptions contradict."""
-    library, witness = Library(), []
+    library, witness, theories = Library(), [], cache(call)
     for done, statement in enumerate(ledger.statements.values()):
         claim, used, search = statement.claim, ledger.used(statement), Search(seconds, library)
         progress(f"{done} of {len(ledger.statements)} claims settled; now {brief(claim.id)}")
         with at(f"claim {brief(claim.id)}"):
             try:
-                if claim.procedure:
+                if claim.procedure and (theorem := claim.theorem):
+                    steps = theories(theorem.theory).derive(claim.procedure().steps, theorem.formula)
+                    settled = Settled(Finding(PROVED, theorem.scope, is_certified=True), {"steps": steps})
+                elif claim.procedure:
                     settled = reported(claim, claim.procedure(), solve_chain)
                 else:
                     settled = settle(search, statement, None if ledger.weak_link(claim) else used, claim.id in own)
+            except Rejected as error:
+                theories.cache_clear()  # the certificate will lack the steps before the one that failed
+                settled = Settled(Finding(UNDECIDED, reason=str(error)), {})
             except Contradiction as error:
                 if claim.id in own:
                     raise

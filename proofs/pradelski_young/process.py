@@ -7,7 +7,6 @@ from itertools import product
 from typing import TypedDict, cast
 
 import verify
-from proofs.pradelski_young.processes.notation import D, Learning
 from verify.exact.expressions import evaluate, parse
 from verify.exact.rationals import read_fraction
 from verify.games import incentives
@@ -16,6 +15,8 @@ from verify.kernel.logic.claims import Solve
 from verify.kernel.rules.agents import Agent, State
 from verify.kernel.rules.trial_and_error import TrialAndError
 
+# A class of C0 is the position of its profile in the game's tables.
+D = -1
 # F and G, each as one text or as one for each player.
 Functions = Mapping[str, str | Sequence[str]]
 
@@ -32,13 +33,21 @@ class _Answer(TypedDict):
     resistances: list[dict[str, str]]
 
 
-class Numeric(Learning[Fraction]):
+class Numeric:
     """Each quantity is computed when it is first asked for. With `solve`, the chain's come from a certificate."""
 
+    others: list[str]  # the names of recurrent classes that are neither D nor in C0
+    r: dict[tuple[int, int], Fraction]  # the resistance from each recurrent class to each other
+    rho: dict[int, Fraction]  # the stochastic potential of each recurrent class
     stable: list[int | None]  # None for one of `others`
 
     def __init__(self, game: NormalForm, functions: Functions, solve: Solve | None = None) -> None:
-        super().__init__(game)
+        self.game, self.n, self.players = game, game.players, range(game.players)
+        self.u = cast(tuple[tuple[Fraction, ...], ...], game.tables)
+        self.S_i = incentives.gains(self.u, game.shape, game.strides)
+        self.C0 = list(range(len(game.profiles)))
+        self.E0 = [z for z in self.C0 if not self.gainers(z)]
+        self.unstable = [z for z in self.C0 if z not in self.E0]
         self.functions, self._solve = functions, solve
         self._texts = {name: [own] * self.n if isinstance(own, str) else list(own) for name, own in functions.items()}
         self.W, self.S = incentives.welfare(self.u), incentives.instability(self.S_i)
@@ -76,11 +85,23 @@ class Numeric(Learning[Fraction]):
     def G(self, player: int, gain: Fraction | int) -> Fraction:
         return self._value("G", "du", player, gain)
 
-    def least(self, exponents: Iterable[Fraction]) -> Fraction:
-        return min(exponents)
+    def gainers(self, z: int) -> list[int]:
+        return [i for i in self.players if self.S_i[i][z]]
 
-    def raises_welfare(self, z: int, other: int) -> bool:
-        return bool(self.W[z] < self.W[other])
+    def sum_F(self, z: int, players: Iterable[int] | None = None) -> Fraction:
+        return Fraction(sum(self.F(i, self.u[i][z]) for i in (self.players if players is None else players)))
+
+    def better_off(self, z: int, other: int) -> list[int]:
+        """The players who earn more at `other`."""
+        return [i for i in self.players if self.u[i][other] > self.u[i][z]]
+
+    @cached_property
+    def r_star(self) -> dict[int, Fraction]:
+        """(9)."""
+        return {z: min(self.r[z, w] for w in self.rho if w != z) for z in self.rho}
+
+    def name(self, *classes: int) -> str:
+        return " and ".join("D" if z == D else f"({self.game.name(self.game.profiles[z])})" for z in classes)
 
     @cached_property
     def coefficients(self) -> tuple[Fraction, Fraction, Fraction, Fraction]:
