@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import verify
 from proofs.pradelski_young import predicates
-from proofs.pradelski_young.processes.numeric import Numeric
+from proofs.pradelski_young.process import Numeric
 from tests import reference
 from tests.conftest import IS_LONG
 from verify.exact.settings import Settings
