@@ -84,3 +84,11 @@ def test_it_does_so_beside_other_symbols():
         assert evaluate(parse("log(a*x + x^2) - log(x) - log(a + x)"), {"x": eps}) == 0
     finally:
         formulas.judge.reset(token)
+
+
+def test_a_power_of_a_negative_number_is_not_assumed_away():
+    links = differences(["b^a > 1"])
+    assert all_hold(links, Point({"a": Fraction(2), "b": Fraction(-2)}))
+    with pytest.raises(InputError, match="base is not negative"):
+        all_hold(links, {"b": Fraction(-2)})
+    assert not all_hold([*links, *differences(["b > 0"])], {"b": Fraction(-2)})

@@ -15,6 +15,10 @@ from verify.exact.rationals import match_fraction
 from verify.exact.relations import COMPARISONS
 
 
+class _RealAtWholePowers(NotReal):
+    """A negative number has a power with symbols. No case tells where that power is whole."""
+
+
 def _factors(value: Number) -> list[tuple[Number, Number]]:
     """Bases that are not negative and their powers, whose product is this value, which is not negative either."""
     if not isinstance(value, Formula):
@@ -57,6 +61,10 @@ def _power(base: Number, exponent: Number) -> Value:
     if is_whole and exponent >= 0:
         return formulas.power(base, exponent)
     if not is_whole and base < 0:
+        if symbols_of(exponent):
+            raise _RealAtWholePowers(
+                f"a negative number to the power {brief(exponent)} is not real, unless that is whole"
+            )
         raise NotReal("a root or power of a negative number is not real")
     # A root of a formula in symbols is right at 0 too, so that needs no case of its own.
     if (not symbols_of(base) or isinstance(exponent, Formula) or exponent < 0) and base == 0:
@@ -102,10 +110,18 @@ def read_number(text: object) -> Value:
 
 def all_hold(links: list[tuple[Tree, str]], values: Mapping[str, Value]) -> bool:
     """For the `differences` of some relations. One that has no real value does not hold."""
-    try:
-        return all(COMPARISONS[comparison](evaluate(difference, values), 0) for difference, comparison in links)
-    except NotReal:
-        return False
+    unsettled = None
+    for difference, comparison in links:
+        try:
+            if not COMPARISONS[comparison](evaluate(difference, values), 0):
+                return False
+        except _RealAtWholePowers as error:
+            unsettled = error
+        except NotReal:
+            return False
+    if unsettled:
+        raise Undecided(f"an assumption is undecided: {unsettled}. Assume that its base is not negative.")
+    return True
 
 
 class Point(dict[str, Fraction]):
