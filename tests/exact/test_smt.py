@@ -106,3 +106,16 @@ def test_a_solver_that_does_not_start_is_named(monkeypatch, tmp_path):
     monkeypatch.setattr(smt, "_servers", {})
     with pytest.raises(InputError, match="z3 does not start"):
         smt.ask(HARD, 1)
+
+
+def test_a_solver_that_is_killed_gives_no_verdict(monkeypatch):
+    smt.version("z3")
+    process, dump = smt._servers["z3"].process, smt.pickle.dump
+
+    def after_killing(*given):
+        process.kill()
+        process.wait()
+        dump(*given)
+
+    monkeypatch.setattr(smt.pickle, "dump", after_killing)
+    assert smt.ask(smt.script(["(< (* v0 v0) 0.0)"]), 10**5).verdict == smt.UNSAT

@@ -8,6 +8,7 @@ import atexit
 import os
 import pickle
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -118,19 +119,24 @@ def _stop_all() -> None:
         server.stop()
 
 
-def _ask(solver: str, problem: str, tactic: str, work: int, seconds: float) -> Reply:
+def _ask(solver: str, problem: str, tactic: str, work: int, seconds: float, tries: int = 2) -> Reply:
     with turn:
         server, answer = _server(solver), None
         try:
             pickle.dump((problem, tactic, work, max(seconds, 0.01)), server.questions)
             server.questions.flush()
             answer, seconds = pickle.load(server.answers)
-        except (EOFError, pickle.UnpicklingError, BrokenPipeError):  # its time is up
-            return Reply(UNKNOWN, {}, work)
+        except (EOFError, pickle.UnpicklingError, BrokenPipeError):
+            pass
         finally:
-            _Server.seconds += seconds
             if answer is None:  # also after Ctrl-C
                 server.stop()
+        # Its own timer ends it when its time is up. Any other signal may have come from outside, and is no verdict.
+        if answer is None and 0 > server.process.returncode != -signal.SIGPROF and tries > 1:
+            return _ask(solver, problem, tactic, work, seconds, tries - 1)
+        _Server.seconds += seconds
+    if answer is None:
+        return Reply(UNKNOWN, {}, work)
     if isinstance(answer, str):
         raise RuntimeError(f"{solver} cannot read a problem: {answer}")
     return Reply(*answer)
