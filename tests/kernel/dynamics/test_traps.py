@@ -145,3 +145,7 @@ def test_the_rim_is_outside(shape, numbers, bound, inside, outside):
 def test_closed_orbits():
     matrices = (EVEN, GOOD, "0 1 1; -1 0 1; -1 -1 0", "0 -1 2; 1 0 -1; -1 2 0")
     assert [has_closed_orbits(rows(matrix)) for matrix in matrices] == [True, False, False, False]
+
+
+def test_a_lone_action_does_not_cycle():
+    assert not has_closed_orbits(rows("1"))

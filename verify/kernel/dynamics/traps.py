@@ -217,4 +217,5 @@ def trap_at(population: Population, support: Sequence[int]) -> Trap | None:
 def has_closed_orbits(matrix: Matrix) -> bool:
     """Whether the replicator conserves the divergence from a lone interior rest point, so that nothing tends to it."""
     actions = range(len(matrix))
-    return all(entry == 0 for row in curvature(matrix, actions) for entry in row) and bool(equaliser(matrix, actions))
+    is_flat = all(entry == 0 for row in curvature(matrix, actions) for entry in row)
+    return len(matrix) > 1 and is_flat and bool(equaliser(matrix, actions))
