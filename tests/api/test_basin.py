@@ -292,3 +292,15 @@ def test_every_answer_says_how_many_populations_there_are(options):
     result = verify.basin("example:assurance", **options)
     assert result.populations == 1
     assert "one population" in str(result).lower()
+
+
+def test_assumptions_under_which_a_payoff_is_never_defined_prove_nothing():
+    with pytest.raises(verify.InputError, match="every payoff defined"):
+        verify.basin({"matrix": [["1/a", 0], [0, 1]]}, assume=["a == 0"])
+
+
+@pytest.mark.parametrize("payoff", ["log(a)", "sqrt(a)", "exp(a) - 2", "Max(a, 0)"])
+def test_the_assumption_that_a_refusal_suggests_is_enough(payoff):
+    result = verify.basin({"matrix": [[payoff, 0], [0, 1]]}, assume=[f"{payoff} > 0"])
+    assert len(result.basins) == 2
+    assert verify.check(result.certificate).reason is None

@@ -13,7 +13,7 @@ from verify.exact.rationals import read_fraction
 from verify.exact.reals import ball
 from verify.exact.values import are_equal, read_value
 from verify.kernel.certificate import fields, listed, mapping, numbers, same, strings
-from verify.kernel.dynamics.assumptions import Signs, are_met
+from verify.kernel.dynamics.assumptions import Signs, is_example
 from verify.kernel.dynamics.best_replies import End, apply_move, best_reply_setting
 from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim, shares_claim
 from verify.kernel.dynamics.enclosure import Enclosure
@@ -72,7 +72,7 @@ class _StatedSigns(Signs):
 def _plain(question: Question, witness: object) -> PathClaim | SharesClaim:
     _, example, combinations = fields(witness, "witness", "kind", example={}, combinations=[])
     values = {name: str(read_fraction(text)) for name, text in mapping(example, "witness.example").items()}
-    require(are_met(question.assume, values), "the example does not meet the assumptions")
+    require(is_example(question, values), "the example does not meet the assumptions with every payoff defined")
     signs = _StatedSigns(question, listed(combinations, "witness.combinations"))
     if question.start is None:
         require(question.size <= 2, "shares need a subdivision where there are more than two actions")

@@ -5,7 +5,7 @@ from flint import fmpq
 
 from tests.dynamics import question
 from verify import InputError
-from verify.kernel.dynamics.assumptions import Signs, are_met
+from verify.kernel.dynamics.assumptions import Signs, is_example
 
 
 class Tried(Signs):
@@ -49,4 +49,17 @@ def test_only_sound_combinations_give_a_sign(value, assume, strictly, weakly):
 
 
 def test_an_example_must_meet_every_assumption():
-    assert [are_met(["0 < a < 2", "a != 1"], {"a": a}) for a in ("0", "1/2", "1", "2")] == [False, True, False, False]
+    asked = question("a 0; 0 1", assume=["0 < a < 2", "a != 1"])
+    assert [is_example(asked, {"a": a}) for a in ("0", "1/2", "1", "2")] == [False, True, False, False]
+
+
+def test_an_example_gives_values_to_the_assumptions_symbols_and_to_nothing_but_symbols():
+    asked = question("a 0; 0 b", assume=["a > 2", "a < 3"])
+    examples = [{"a": "5/2"}, {"a": "5/2", "b": "1"}, {}, {"a": "4", "3": "5"}]
+    assert [is_example(asked, example) for example in examples] == [True, True, False, False]
+
+
+@pytest.mark.parametrize("payoff", ["1/a", "b/a", "log(a)", "sqrt(a-1)"])
+def test_an_example_leaves_every_payoff_defined(payoff):
+    asked = question(f"{payoff} 0; 0 1", assume=["a >= 0"])
+    assert [is_example(asked, {"a": a}) for a in ("0", "1")] == [False, True]

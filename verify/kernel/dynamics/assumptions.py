@@ -8,10 +8,10 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly
 
 from verify.base.errors import InputError, brief
-from verify.exact.expressions import Apply, symbols_in
+from verify.exact.expressions import Apply, NotReal, symbols_in
 from verify.exact.formulas import symbols_of
 from verify.exact.reals import Exact, Field, Quotient, sign
-from verify.exact.relations import COMPARISONS, differences
+from verify.exact.relations import COMPARISONS, differences, symbols_related
 from verify.exact.settings import substitute
 from verify.kernel.dynamics.question import Question
 
@@ -52,13 +52,28 @@ def follows(target: fmpq_mpoly, known: Sequence[Fact], multipliers: Sequence[fmp
     return bool(is_signed and combination == target)
 
 
-def are_met(assume: Sequence[str], example: Mapping[str, str]) -> bool:
-    """Whether these values meet the assumptions. Assumptions that nothing meets would prove anything."""
-    known = [substitute(text, example) for text in assume]
-    field = Field([], known)
-    return all(
-        COMPARISONS[comparison](sign(field.value(difference)), 0) for difference, comparison in differences(known)
-    )
+def symbols_assumed(question: Question) -> set[str]:
+    return set().union(*map(symbols_related, question.assume))
+
+
+def is_example(question: Question, values: Mapping[str, str]) -> bool:
+    """Whether these values meet the assumptions and leave the payoffs defined. If none did, anything would follow.
+
+    Only symbols may have values, since a value for the token 0 or exp would rewrite the assumptions.
+    """
+    if not (assumed := symbols_assumed(question)) <= values.keys() <= assumed | question.symbols:
+        return False
+    known = [substitute(text, values) for text in question.assume]
+    payoffs = [substitute(text, values) for row in question.game["matrix"] for text in row] if values else []
+    try:
+        field = Field(payoffs, known)
+        for text in payoffs:
+            field.read(text)
+        return all(
+            COMPARISONS[comparison](sign(field.value(difference)), 0) for difference, comparison in differences(known)
+        )
+    except NotReal:
+        return False
 
 
 class Signs(ABC):

@@ -1,6 +1,8 @@
 """Finding, with z3, what the checker needs to confirm signs under assumptions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice, product
 from typing import TypedDict
 
 from flint import fmpq, fmpq_mpoly
@@ -9,11 +11,13 @@ from verify.base.errors import InputError
 from verify.exact import smt
 from verify.exact.balls import to_fmpq
 from verify.exact.reals import Quotient
-from verify.exact.relations import differences, symbols_related
-from verify.kernel.dynamics.assumptions import Signs, are_met, polynomial_of
+from verify.exact.relations import differences
+from verify.kernel.dynamics.assumptions import Signs, is_example, polynomial_of, symbols_assumed
 from verify.kernel.dynamics.question import Question
 
 ROUNDS = (smt.WORK_PER_SECOND // 10, smt.WORK_PER_SECOND)
+PLAIN_VALUES = (None, "2", "1/2", "-2", "-1/2", "100", "-100")  # None stands for the value that z3 found
+MAX_EXAMPLES = len(PLAIN_VALUES) ** 4
 
 
 class SignsWitness(TypedDict):
@@ -38,20 +42,33 @@ class FoundSigns(Signs):
 
     def __init__(self, question: Question) -> None:
         super().__init__(question)
-        example = self._example(question.assume) if question.symbols else {}
+        example = self._example(question) if question.assume else {}
         self.witness = SignsWitness(kind="plain", example=example, combinations=[])
 
-    def _example(self, assume: Sequence[str]) -> dict[str, str]:
-        assertions, atoms = [], self.field.atoms
-        for difference, comparison in differences(assume):
+    def _examples(self, question: Question) -> Iterator[dict[str, str]]:
+        """z3 takes exp(a) for a symbol of its own, so its values may fail. Some plain ones are then tried too."""
+        assertions, atoms, names = [], self.field.atoms, sorted(symbols_assumed(question))
+        for difference, comparison in differences(question.assume):
             if isinstance(value := self.field.value(difference), Quotient):
                 assertions.append(smt.relation(_text(polynomial_of(self.field, value)), comparison))
                 assertions.append(smt.relation(_text(value.bottom), "!="))
-        values, names = _solve(assertions, len(atoms), smt.TACTICS), set().union(*map(symbols_related, assume))
-        example = {str(atom): str(value) for atom, value in zip(atoms, values or (), strict=False) if atom in names}
-        if values is None or not are_met(assume, example):
-            raise InputError("no values were found that meet all the assumptions; they may contradict each other")
-        return example
+        for payoff in chain(*question.matrix):
+            if isinstance(payoff, Quotient):
+                assertions.append(smt.relation(_text(payoff.bottom), "!="))
+        if (values := _solve(assertions, len(atoms), smt.TACTICS)) is not None:
+            found = {str(atom): str(value) for atom, value in zip(atoms, values, strict=True) if atom in names}
+            for chosen in islice(product(PLAIN_VALUES, repeat=len(names)), MAX_EXAMPLES):
+                yield {name: own or found.get(name, "0") for name, own in zip(names, chosen, strict=True)}
+
+    def _example(self, question: Question) -> dict[str, str]:
+        for example in self._examples(question):
+            with suppress(InputError):  # a sign at that point is undecided
+                if is_example(question, example):
+                    return example
+        raise InputError(
+            "no values were found that meet all the assumptions with every payoff defined;"
+            " they may contradict each other"
+        )
 
     def candidates(self, target: fmpq_mpoly, strictly: bool) -> Iterable[Sequence[fmpq]]:
         """A linear problem, with a multiplier for each fact and an equation for each monomial."""
