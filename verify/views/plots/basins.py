@@ -99,7 +99,7 @@ class Picture:
         return [fmpq(by_action.get(k, 0), sum(weights)) for k in range(self.question.size)]
 
     def _colour_basins(self, axes: "Axes", face: Sequence[int]) -> Sequence[Vector]:
-        """Returns the limits that attract."""
+        """Returns the limits that attract. A full tie has no trap and may repel, so it must be seen to."""
         from matplotlib.patches import Patch
 
         everywhere = not self.question.law.imitates
@@ -136,7 +136,7 @@ class Picture:
         axes.imshow(image.reshape(pixels, pixels, 3), origin="lower", extent=(0, 1, 0, CORNERS[2, 1]))
         below = {"loc": "upper center", "bbox_to_anchor": (0.5, 0.0), "frameon": False, "fontsize": "small"}
         axes.legend(handles=patches, title="Where starts go", ncols=2, **below)
-        return sorter.limits
+        return [limit for k, limit in enumerate(sorter.limits) if k < len(sorter.traps) or k in found]
 
     def _draw_path(self, axes: "Axes", face: Sequence[int], path: Trace, color: str, linewidth: float) -> None:
         own = path.shares[:, face]
