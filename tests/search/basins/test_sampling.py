@@ -265,3 +265,11 @@ def test_threads_give_the_serial_answer_and_leave_the_precision_alone():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(answer, digits)) == list(map(answer, digits))
     assert (mpmath.mp.prec, flint.ctx.prec) == before
+
+
+def test_a_cycle_round_a_stable_mix_with_tiny_shares_is_no_arrival():
+    """The mix repels, and paths near it circle at about 15 times its least share."""
+    mix = [1 - Fraction(3, 10**6), *[Fraction(1, 10**6)] * 3]
+    rows = [[0, 0, 0, 0], [0, -4, 600, -1200], [0, -600, -1, 300], [0, 1200, -300, -2]]
+    matrix = [[entry - np.dot(row, mix) for entry in row] for row in rows]
+    assert not is_settled(limits_of(matrix, "combination", np.array([[1, 3e-6, 1e-6, 2e-6]]))).any()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, islice
 
-from flint import arb, arb_mat
+from flint import arb, arb_mat, fmpq
 
 from verify.exact.balls import precision
 from verify.exact.reals import Exact, ball
@@ -48,11 +48,13 @@ def full_tie(population: Population, distance: Exact, start: Sequence[Exact] | N
 
     (4) and (8) do not slow down near it. A path that closes in gets there in finite time and is then at rest, so a
     numerical path counts as there once it is within `distance`, or that part of its distance at `start`: merely
-    starting near is not closing in. No proof may use this.
+    starting near is not closing in. The field looks alike at all distances well under the least share, and only there,
+    so a tiny share shortens the distance too. No proof may use this.
     """
     everyone, law = range(population.size), population.law
     is_whole = len(population.matrix) == population.size and (law.is_normalised or law.is_linear)
     limit = equaliser(population.matrix, everyone) if is_whole else None
-    if limit and start:
-        distance *= total([max(a - b, b - a) for a, b in zip(limit, start, strict=True)]) / 2
-    return [near(limit, distance)] if limit and is_self_defeating(population.matrix, everyone) else []
+    if not limit or not is_self_defeating(population.matrix, everyone):
+        return []
+    away = total([abs(a - b) for a, b in zip(limit, start, strict=True)]) / 2 if start else fmpq(1)
+    return [near(limit, distance * min(away, 10 * min(limit)))]
