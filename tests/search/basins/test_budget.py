@@ -90,3 +90,23 @@ def test_an_interrupted_enclosure_of_atoms_is_not_kept():
     with pytest.raises(GaveUp), Budget(0).watching(field):
         sign(value)
     assert sign(value) == 1
+
+
+def test_a_trap_that_costs_more_than_the_budget_is_not_begun(monkeypatch):
+    """The sink of these 14 actions takes a second, and one of 30 takes minutes."""
+    rows = [[-40 * (i == k) + 45 * (i == k == 0) for k in range(14)] for i in range(14)]
+    matrix = "; ".join(" ".join(f"{entry}-({sum(row)})/14" for entry in row) for row in rows)
+    monkeypatch.setattr(time, "thread_time", lambda: 0.0)
+    monkeypatch.setattr("verify.search.basins.regions.trap_at", None)
+    found = answered(question(matrix, "replicator", " ".join(f"{k}/105" for k in range(1, 15))), Budget(1))
+    assert "time ran out;" in found.why
+
+
+def test_ties_of_many_actions_are_charged_for(monkeypatch):
+    def work(matrix, start):
+        budget = Budget(1000, steps=12)
+        follow(asked := question(matrix, "combination", start), asked.start, budget, digits=16)
+        return 1000 * WORK_PER_SECOND - budget.work
+
+    crowding = "; ".join(" ".join(str(-(i == k)) for k in range(6)) for i in range(6))
+    assert work(crowding, "1/10 1/10 1/10 1/10 1/10 1/2") > 2 * work(crowding, "1/21 2/21 3/21 4/21 5/21 6/21")

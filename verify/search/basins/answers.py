@@ -45,7 +45,7 @@ class FoundShares(NamedTuple):
 
 def _smooth(question: Question, signs: FoundSigns, digits: int | None, budget: Budget) -> FoundPath:
     population, why = question.population(), ""
-    traps = find_traps(population)
+    traps = find_traps(population, budget)
     if not traps and not full_tie(population, fmpq(0)):
         raise GaveUp("no rest point within its reach has a region that provably draws paths in")
     if digits is None:

@@ -32,10 +32,17 @@ class Spent(GaveUp):
     """The budget is used up."""
 
 
-def series_work(motion: Motion[N], order: int) -> int:
-    """For one Taylor series of the field, in balls."""
-    nodes = motion.system.rows * (motion.size + 20) // 2 + 20 * (motion.dimension - motion.size)
+def series_work(motion: Motion[N], order: int, sliding: int = 1) -> int:
+    """For one Taylor series of the field, in balls. A slide along a tie mixes that many fields."""
+    leads = motion.system.rows * (motion.size + 20) // 4
+    nodes = leads * (3 if motion.has_best else 2) + 20 * (motion.dimension - motion.size)
+    nodes += sliding**2 * (motion.dimension + sliding) if sliding > 2 else 0
     return nodes * (order + 3) * (order + 60) // 170
+
+
+def tie_work(motion: Motion[N], tied: int) -> int:
+    """For trying every way on from a tie, in mpmath."""
+    return (1 << tied) * (motion.system.rows + tied**2) * motion.dimension * 4
 
 
 def move_work(corners: Matrix) -> int:
@@ -63,6 +70,11 @@ class Budget:
         if self._deadline < math.inf and time.thread_time() > self._deadline:
             raise Spent("the time ran out sooner than it would on a faster machine; try more --seconds")
         self.work -= work
+
+    def prepay(self, work: float) -> None:
+        """For a task that cannot be stopped halfway. It is not begun unless the work is there."""
+        self.work -= work
+        self.charge(0)
 
     def spend(self, work: float = 0) -> None:
         """One step along a path."""

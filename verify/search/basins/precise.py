@@ -20,7 +20,7 @@ from verify.kernel.dynamics.fields import lead
 from verify.kernel.dynamics.motion import Chart, Mode, Motion, integrals
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.traps import Trap
-from verify.search.basins.budget import Budget, GaveUp, NotUnique, series_work
+from verify.search.basins.budget import Budget, GaveUp, NotUnique, series_work, tie_work
 from verify.search.basins.regions import full_tie
 from verify.search.basins.stepping import Arithmetic, Guard, Stepper
 from verify.search.basins.ties import MAX_TIED, NO_WAY, SEVERAL_WAYS, way_on
@@ -119,7 +119,7 @@ class Path:
         powers = integrals(-start + time, len(rates[0]))  # the left operand sets the precision
         return [w + self.dot(rate, powers) for w, rate in zip(position, rates, strict=True)]
 
-    def _from_tie(self, state: Sequence[mpf], known: Sequence[int]) -> tuple[int, ...]:
+    def _from_tie(self, state: Sequence[mpf], known: Sequence[int], budget: Budget) -> tuple[int, ...]:
         """The best responses from here on. `known` are tied for best, and so is whatever is very near them."""
         motion, mp = self.motion, self.mp
 
@@ -129,6 +129,7 @@ class Path:
 
         tied = [j for j in range(motion.system.rows) if j in known or is_near(j)]
         best = [0] * len(tied)
+        budget.charge(tie_work(motion, len(tied)) if len(tied) <= MAX_TIED else 0)
         try:
             out = [0] * motion.dimension
             count = (
@@ -144,7 +145,7 @@ class Path:
             raise GaveUp("the path meets a tie of best responses from which the way on is not clear")
         return tuple(best[:count])
 
-    def _first_mode(self, state: Sequence[mpf]) -> Mode:
+    def _first_mode(self, state: Sequence[mpf], budget: Budget) -> Mode:
         system = self.motion.system
 
         def compare(a: int, b: int) -> int:
@@ -152,16 +153,16 @@ class Path:
 
         order = sorted(range(system.rows), key=cmp_to_key(compare))
         return Mode(
-            self._from_tie(state, order[-1:]) if self.motion.has_best else (),
+            self._from_tie(state, order[-1:], budget) if self.motion.has_best else (),
             order[0] if self.motion.has_worst else None,
         )
 
-    def _switched(self, mode: Mode, guard: Guard, state: Sequence[mpf]) -> Mode:
+    def _switched(self, mode: Mode, guard: Guard, state: Sequence[mpf], budget: Budget) -> Mode:
         if not isinstance(guard, tuple):
             return mode._replace(best=tuple(b for b in mode.best if b != guard))
         if guard[0] not in mode.best:
             return mode._replace(worst=guard[0])
-        return mode._replace(best=self._from_tie(state, [*mode.best, guard[1]]))
+        return mode._replace(best=self._from_tie(state, [*mode.best, guard[1]], budget))
 
     def _has_stalled(self) -> bool:
         """Whether nothing can move but weights that count as 0, or all that moves is the steps' error."""
@@ -185,9 +186,9 @@ class Path:
 
     def _step(self, state: Sequence[mpf], budget: Budget) -> None:
         order = max(8, self.digits * 9 // 10)
-        budget.spend(SLOWER_THAN_BALLS * series_work(self.motion, order))
-        mode = self.mode or self._first_mode(state)
-        self.mode = mode = mode if self.guard is None else self._switched(mode, self.guard, state)
+        mode = self.mode or self._first_mode(state, budget)
+        self.mode = mode = mode if self.guard is None else self._switched(mode, self.guard, state, budget)
+        budget.spend(SLOWER_THAN_BALLS * series_work(self.motion, order, len(mode.best)))
         if self.chart.plain != mode.best:
             state = self._rechart(mode.best)
         if not self._sees_leads(state, mode):

@@ -6,13 +6,15 @@ from itertools import chain, combinations, islice
 from flint import arb, arb_mat, fmpq
 
 from verify.exact.balls import precision
+from verify.exact.linear import dot
 from verify.exact.reals import Exact, ball
 from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating, support_of
 from verify.kernel.dynamics.polytopes import total
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.traps import DISTANCE, Trap, trap_at
+from verify.search.basins.budget import Budget
 
-MAX_SUPPORTS = 5_000
+MAX_SUPPORTS, SUPPORT_WORK = 5_000, 25
 
 
 def supports(actions: Sequence[int]) -> Iterator[tuple[int, ...]]:
@@ -21,20 +23,32 @@ def supports(actions: Sequence[int]) -> Iterator[tuple[int, ...]]:
     return chain(islice(proper, MAX_SUPPORTS), [tuple(actions)])
 
 
-def _may_be_equilibrium(matrix: list[list[arb]], support: Sequence[int]) -> bool:
-    """A quick test in balls, to spare most supports the exact work."""
+def _may_attract(matrix: list[list[arb]], support: Sequence[int]) -> bool:
+    """A quick test in balls, to spare most supports the exact work.
+
+    Every trap is round an equilibrium at which the trace of the replicator's derivative is not positive.
+    """
     ties = [[*(matrix[i][k] for k in support), arb(-1)] for i in support]
     system = arb_mat([*ties, [arb(1)] * len(support) + [arb(0)]])
     *shares, value = system.solve(arb_mat([[0]] * len(support) + [[1]]), nonstop=True).entries()
-    if any(share < 0 for share in shares):
+    if any(share < 0 for share in shares) or dot([matrix[k][k] for k in support], shares) > value:
         return False
     return not any(sum(row[k] * share for k, share in zip(support, shares, strict=True)) > value for row in matrix)
 
 
-def find_traps(population: Population) -> list[Trap]:
+def _trap_work(population: Population, support: Sequence[int]) -> int:
+    """A sink's Lyapunov equation has an unknown for each pair of actions."""
+    is_sink = population.law.is_replicator and not is_self_defeating(population.matrix, support)
+    return 2 * population.size**2 + 4 * len(support) ** 3 + ((len(support) - 1) ** 6 // 6 if is_sink else 0)
+
+
+def find_traps(population: Population, budget: Budget | None = None) -> list[Trap]:
+    budget, tried = budget or Budget(), list(supports(range(population.size)))
+    budget.charge(SUPPORT_WORK * len(tried))
     with precision(128):
         matrix = [list(map(ball, row)) for row in population.matrix[: population.size]]
-        likely = [own for own in supports(range(population.size)) if _may_be_equilibrium(matrix, own)]
+        likely = [own for own in tried if _may_attract(matrix, own)]
+    budget.prepay(sum(_trap_work(population, support) for support in likely))
     return [trap for support in likely if (trap := trap_at(population, support))]
 
 
