@@ -77,10 +77,9 @@ def _from_cells(cells: object) -> list[object]:
 
 
 def _negative(entry: object) -> object:
-    """A float stays one, for the guard against noise."""
-    if isinstance(entry, Integral) and not isinstance(entry, bool):
-        return -int(entry)  # an unsigned one of numpy's would wrap round
-    return -entry if isinstance(entry, Real) and not isinstance(entry, bool) else f"-({as_text(entry)})"
+    """A float stays one, for the guard against noise. An unsigned integer of numpy's would wrap round."""
+    is_signed = isinstance(entry, Real) and (type(entry) is int or not isinstance(entry, Integral))
+    return -cast(Real, entry) if is_signed else f"-({as_text(entry)})"
 
 
 def _from_single(matrix: object, flag: str) -> list[object]:
