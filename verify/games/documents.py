@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated, cast
 from verify.base.errors import InputError, brief
 from verify.base.options import Option
 from verify.exact.values import as_text
-from verify.games.arrays import flatten, nest, rows_of, spell_shape
-from verify.games.frames import aligned, is_frame
-from verify.games.game import Game, shape_of
+from verify.games.arrays import flatten, nest, spell_shape
+from verify.games.game import Game, labelled, shape_of
 from verify.games.options import Options, assumptions_in
 
 if TYPE_CHECKING:
@@ -96,10 +95,7 @@ def from_document(document: object, reading: Reading) -> "Game | Chain":
     if flag:
         if "matrix" not in fields:
             raise needs_single_payoffs(flag)
-        if (names := rows_of(actions)) and rows_of(names[0]) is None:
-            actions = [names, names]
-        if is_frame(matrix := fields["matrix"]):
-            (matrix,), actions = aligned([matrix], actions)
+        (matrix,), actions = labelled([fields["matrix"]], actions)
         return Game(_from_single(matrix, flag), actions, title, **options)
     if "transitions" in fields:
         from verify.games.chain import Chain

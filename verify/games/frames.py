@@ -10,10 +10,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def is_frame(array: object) -> bool:
-    return hasattr(array, "columns") and hasattr(array, "iloc")
-
-
 def _names(labels: Sequence[object]) -> list[str] | None:
     """None for pandas' own numbering."""
     return None if list(labels) == list(range(len(labels))) else [str(label).strip() for label in labels]

@@ -12,7 +12,6 @@ from verify.exact.settings import read_settings
 from verify.exact.values import Value, as_text, for_users
 from verify.games.arrays import flatten, nest, rows_of, spell_shape
 from verify.games.entries import negated, read_payoffs, rescaled
-from verify.games.frames import aligned, is_frame
 from verify.games.normal_form import NormalForm
 from verify.games.options import Options, assumptions_in, open_assumptions
 
@@ -40,6 +39,21 @@ def shape_of(array: object, name: str) -> tuple[int, ...]:
     return tuple(shape)
 
 
+def is_frame(array: object) -> bool:
+    return hasattr(array, "columns") and hasattr(array, "iloc")
+
+
+def labelled(arrays: Sequence[object], actions: object, symmetric: bool = False) -> tuple[Sequence[object], object]:
+    """The arrays and each player's names. With one array, one list of names serves both players."""
+    if len(arrays) == 1 and (names := rows_of(actions)) and rows_of(names[0]) is None:
+        actions = [names, names]
+    if not all(map(is_frame, arrays)):
+        return arrays, actions
+    from verify.games.frames import aligned  # no file, and so no certificate, holds a DataFrame
+
+    return aligned(arrays, actions, symmetric)
+
+
 class Game(NormalForm):
     """A finite game with exact payoffs.
 
@@ -57,8 +71,8 @@ class Game(NormalForm):
         arrays = rows_of(payoffs)
         if not arrays:
             raise InputError("the payoffs must be a list with one array for each player, but it is empty or no list")
-        if len(arrays) == 2 and all(map(is_frame, arrays)):
-            arrays, actions = aligned(arrays, actions)
+        if len(arrays) == 2:
+            arrays, actions = labelled(arrays, actions)
         self.shape = shape_of(arrays[0], "player 1's array")
         self.players = len(arrays)
         check_size(self.shape)
@@ -89,11 +103,7 @@ class Game(NormalForm):
         if len(shape) != 2 or shape[0] != shape[1]:
             raise InputError(f"the matrix must be square, but its shape is {spell_shape(shape) or 'that of a number'}")
         check_size(shape)
-        names = rows_of(actions)
-        if names and rows_of(names[0]) is None:
-            actions = [names, names]
-        if is_frame(matrix):
-            (matrix,), actions = aligned([matrix], actions, symmetric=True)
+        (matrix,), actions = labelled([matrix], actions, symmetric=True)
         rows = nest(flatten(matrix, shape, "the matrix"), shape)
         return cls([rows, list(zip(*rows, strict=True))], actions, title, **options)
 

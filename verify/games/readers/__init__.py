@@ -14,8 +14,7 @@ from verify.exact.values import as_text
 from verify.games import builtin
 from verify.games.chain import Chain
 from verify.games.documents import Reading, fields_of, from_document, needs_single_payoffs, only_game, split_single
-from verify.games.frames import is_frame
-from verify.games.game import Game
+from verify.games.game import Game, is_frame
 from verify.games.readers.chains import chain_document
 from verify.games.readers.documents import read_json, read_toml
 from verify.games.readers.libraries import game_document
