@@ -77,7 +77,7 @@ def _from_cells(cells: object) -> list[object]:
 
 def _negative(entry: object) -> object:
     """A float stays one, for the guard against noise. An unsigned integer of numpy's would wrap round."""
-    is_signed = isinstance(entry, Real) and (type(entry) is int or not isinstance(entry, Integral))
+    is_signed = type(entry) is int or (isinstance(entry, Real) and not isinstance(entry, Integral))
     return -cast(Real, entry) if is_signed else f"-({as_text(entry)})"
 
 
