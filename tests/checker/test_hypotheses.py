@@ -7,6 +7,7 @@ import pytest
 import verify
 from tests.forgery import changed
 from tests.stability import reason
+from verify.kernel.rules import hypotheses
 from verify.kernel.rules.hypotheses import NAMES
 
 # Player 1 has 0 and 1 by one action, and 3 and 7 by the other. Only at the first row can player 2 affect player 1.
@@ -100,6 +101,19 @@ def test_a_hypothesis_that_fails_cannot_be_said_to_hold():
     assert stating("default", "F-linear", True, points(1, "0", "1"))
 
 
-def test_an_undecided_hypothesis_claims_nothing():
-    assert stating("curved", "F-linear", None, None) is None
-    assert "theorem_applies" in stating("default", "F-bounds", None, None)
+@pytest.mark.parametrize("name", NAMES)
+def test_a_hypothesis_may_be_undecided_only_where_the_gains_are_too_many(name, monkeypatch):
+    assert "whole domain" in stating("curved", name, None, None)
+    monkeypatch.setattr(hypotheses, "MAX_LISTED", 3)
+    certificate = verify.stable(GAME, G=["1/3 - du/100", "1/(3 + du)"], F="1/3").certificate
+    row = {"name": name, "holds": None, "witness": None}
+    why = reason(changed(certificate, ("claim", "hypotheses", NAMES.index(name)), row))
+    assert why is None if name[0] == "G" else "whole domain" in why
+
+
+def test_a_theorem_that_applies_cannot_be_said_not_to():
+    forged = verify.stable("example:pradelski-young-2").certificate
+    assert forged["claim"]["theorem_applies"]
+    forged["claim"]["hypotheses"][1]["holds"] = None
+    forged["claim"] |= {"theorem_applies": False, "ratio": None}
+    assert "whole domain" in reason(forged)

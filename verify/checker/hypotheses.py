@@ -54,12 +54,16 @@ def _breaks(hypotheses: Hypotheses, name: str, witness: object, place: str) -> b
 
 
 def check_hypotheses(hypotheses: Hypotheses, rows: object) -> dict[str, object]:
-    """Whether each is stated to hold. An undecided one claims nothing."""
+    """Whether each is stated to hold."""
     verdicts = {}
     for name, row in zip(NAMES, listed(rows, "claim.hypotheses", len(NAMES)), strict=True):
         _, verdicts[name], witness = fields(row, place := f"the hypothesis {name}", "name", "holds", "witness")
-        if verdicts[name] is None or typed(verdicts[name], bool, place):
-            require(verdicts[name] is None or hypotheses.holds(name), f"{place} is not shown to hold")
+        if verdicts[name] is None:
+            is_open = name[0] == "G" and not all(own.is_complete for own in hypotheses.samples("G"))
+            require(is_open, f"{place} is left undecided, though its whole domain can be tested")
+            witness = None
+        elif typed(verdicts[name], bool, place):
+            require(hypotheses.holds(name), f"{place} is not shown to hold")
             witness = None
         else:
             require(
