@@ -36,8 +36,8 @@ def _rows(found: Found, game: NormalForm, gap: str) -> Iterator[dict[str, str]]:
         return
     if "epsilon" in result:
         cells[f"Mass at eps = {result['epsilon']}"] = enclosure(result["stable_mass"], 4)
-    if "sufficient" in result:
-        cells["An eps that is enough"] = result["sufficient"]["epsilon"]
+    if mass := result.get("sufficient"):
+        cells["An eps that is enough"] = mass["epsilon"] if mass["reached"] else f"not {mass['epsilon']}"
     if "wait_order" in result:
         cells["Order of the wait"] = number(result["wait_order"])
     yield cells | {"Selects": _selected(result, game), gap: number(result["gap"])}

@@ -217,6 +217,12 @@ def test_the_modified_coradius_leaves_out_the_classes_on_the_way():
     assert result.wait_order == 2
 
 
+def test_the_comparison_calls_no_epsilon_enough_that_is_not():
+    result = verify.stable({"matrix": [["1/2 + 1/10^9", 0], [0, "1/2"]]}, "all", mass="99%", population=3, memory=1)
+    assert not result.results["logit"].sufficient.reached
+    assert "not" in next(row for row in repr(result).splitlines() if row.lstrip().startswith("logit")).split()
+
+
 def test_the_comparison_shows_the_papers_contrast():
     result = verify.stable(STAG_HUNT, "all", memory=6, sample=2, revision="sequential")
     selected = {name: [row.profile for row in own.classes if row.stable] for name, own in result.results.items()}
