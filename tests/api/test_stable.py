@@ -193,3 +193,14 @@ def test_the_rule_gives_probabilities_that_sum_to_one(mood):
 
     assert total(rule.play(0, agent)) == 1
     assert {total(rule.update(0, agent, action, u)) for _, action in rule.play(0, agent) for u in (-1, 0, 1)} == {1}
+
+
+def test_the_order_of_the_wait_is_not_said_of_a_class_that_is_left_for_good():
+    chain = {"states": ["a", "b"], "transitions": [["a", "b", "eps^5"]]}
+    assert "Within a closed class, the wait" in repr(verify.stable(chain, radius=True))
+
+
+def test_an_undecided_hypothesis_is_not_said_to_fail(monkeypatch):
+    monkeypatch.setattr("verify.kernel.rules.hypotheses.MAX_LISTED", 1)
+    result = verify.stable("example:pradelski-young-2", G="1/3 - du/100 + du^2/50 - du^2/50")
+    assert "Young may not apply" in repr(result)

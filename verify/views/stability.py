@@ -117,7 +117,8 @@ def _classes(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
     yield table(list(columns), zip(*columns.values(), strict=True), words=(0, len(columns) - 1))
     yield from omitted(len(rows), "classes")
     if "wait_order" in answer:
-        yield line(f"The wait for the stable set is of order (1/eps)^({number(answer['wait_order'])}) at worst.")
+        wait = "The wait" if all(row["closed_class"] for row in rows) else "Within a closed class, the wait"
+        yield line(f"{wait} for the stable set is of order (1/eps)^({number(answer['wait_order'])}) at worst.")
     if notes := " ".join(_notes(problem, shown, columns["Potential"])):
         yield line(notes, "dim")
 
@@ -138,7 +139,9 @@ def _at_epsilon(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
 def _hypotheses(answer: Answer, game: NormalForm) -> Iterator[RenderableType]:
     rows = answer["hypotheses"]
     if not answer["theorem_applies"]:
-        yield line("Theorem 1 of Pradelski and Young does not apply; this answer does not rest on it.")
+        fails = any(row["holds"] is False and row["name"] in REQUIRED for row in rows)
+        verdict = "does not apply" if fails else "may not apply"
+        yield line(f"Theorem 1 of Pradelski and Young {verdict}; this answer does not rest on it.")
     elif all(row["holds"] for row in rows):
         yield line("Theorem 1 of Pradelski and Young applies.")
     else:
