@@ -13,10 +13,9 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from verify.base.errors import require
-from verify.exact.rationals import Rational, scale
-from verify.exact.values import read_exact
+from verify.exact.rationals import Rational
 from verify.kernel.certificate import fields, listed, numbers, strings
-from verify.kernel.rules.process import Process, reached
+from verify.kernel.rules.process import Process, reached, read_scaled
 from verify.kernel.stationary.distribution import Answer
 from verify.kernel.stationary.leading import LeadingChain
 from verify.kernel.theory.ranking import Ranking
@@ -62,7 +61,7 @@ def _check_tie(
     number = {own: k for k, own in enumerate(states)}
     require(len(number) == len(states), "a limit lists a state twice")
     texts = strings(orders, "a limit's orders", len(states))
-    order_of = {text: scale(read_exact(text), chain.ranking.denominator) for text in texts}
+    order_of = {text: read_scaled(text, chain.ranking.denominator) for text in texts}
     masses = list(map(chain.coefficient, strings(coefficients, "a limit's coefficients", len(states))))
 
     barrier = chain.ranking.barrier(closed)

@@ -56,7 +56,7 @@ def _flows(rates: Flows, masses: Vector, states: Iterable[int]) -> dict[int, dic
 
 def enclose_masses(chain: ChainAt, masses: Vector) -> Vector:
     """Balls round the true masses, in a unit for each closed class. Those given are positive on the closed classes."""
-    result = {}
+    result: dict[int, arb] = {}
     for states in chain.closed:
         error = _error(_flows(chain.rows, masses, states))
         result |= {state: masses[state] * error for state in states}

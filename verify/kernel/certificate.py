@@ -9,10 +9,8 @@ from verify.base.errors import Rejected, brief, require
 from verify.exact.rationals import match_fraction
 from verify.exact.values import read_exact
 
-PROOF = {"name": "eqverify/prove", "version": 1}
 MANIFEST = "table.json"
 IN_A_TABLE = "it belongs to a table; check the folder that holds it"
-
 
 Kind = TypeVar("Kind", str, int, bool)
 _KINDS = {str: "a text", int: "a whole number", bool: "true or false"}

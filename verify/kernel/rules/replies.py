@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from typing import cast
 
 from verify.exact.rationals import Rational
 from verify.games.arrays import nest
@@ -43,4 +44,4 @@ def intentions(actions_meant: int, actions: int) -> tuple[Probability, ...]:
 def symmetric_matrix(name: str, game: NormalForm) -> list[list[Rational]]:
     """The row player's payoffs, as numerators."""
     need_symmetry(game, name)
-    return nest(game.scaled[0][0], game.shape)
+    return cast(list[list[Rational]], nest(game.scaled[0][0], game.shape))

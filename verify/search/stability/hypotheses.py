@@ -5,6 +5,7 @@ from typing import cast
 
 from verify.base.errors import brief
 from verify.exact.rationals import spell
+from verify.games.interdependence import Isolated
 from verify.games.normal_form import NormalForm
 from verify.kernel.rules.hypotheses import NAMES, Hypotheses, Point
 from verify.kernel.theory.answer import Counterexample, Hypothesis
@@ -54,7 +55,7 @@ def statement(game: NormalForm, name: str) -> str:
     }[kind]
 
 
-def isolation(actions: Sequence[Sequence[str]], witness: Counterexample) -> str:
+def isolation(actions: Sequence[Sequence[str]], witness: Counterexample | Isolated) -> str:
     profile = ",".join(names[action - 1] for names, action in zip(actions, witness["profile"], strict=True))
     group = f"player{'s' if len(witness['players']) > 1 else ''} {', '.join(map(str, witness['players']))}"
     return f"at {profile}, {group} cannot change anyone else's payoff"
