@@ -63,12 +63,9 @@ class Logit(Revision):
     def observe(self, mover: int, digits: Sequence[Code]) -> Code:
         return sum(action * stride for action, stride in zip(digits, self.places, strict=True))
 
-    def increments(self, mover: int, position: Code) -> list[Code]:
-        stride, count = self.places[mover], self.game.shape[mover]
-        return [(action - position // stride % count) * stride for action in range(count)]
-
     def options(self, mover: int, seen: int, most: Rational | None) -> Iterator[tuple[Draw, int]]:
-        increments = self.increments(mover, seen)
+        stride, count = self.places[mover], self.game.shape[mover]
+        increments = [(action - seen // stride % count) * stride for action in range(count)]
         regrets = tuple(divide(self.regrets[mover][seen + own], self.game.scaled[1]) for own in increments)
         yield from ((_Choice(self.revises, own, regrets), more) for own, more in zip(regrets, increments, strict=True))
         if self.may_rest:

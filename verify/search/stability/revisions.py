@@ -54,12 +54,12 @@ def regrets(rule: Revision, codes: Array, payoffs: Array) -> Iterator[_Draws]:
 
 
 def _regrets(rule: Logit, mover: int, codes: Array, payoffs: Array) -> _Draws:
-    increments = np.array(rule.increments(mover, cast(int, codes)))
-    options = payoffs[codes + increments]
-    costs, increments = (options.max(axis=0) - options).T, increments.T
+    stride, width, column = rule.places[mover], rule.game.shape[mover], codes[:, None]
+    increments = (np.arange(width) - column // stride % width) * stride
+    options = payoffs[column + increments]
+    costs = np.repeat(payoffs.reshape(-1, width, stride).max(axis=1), width, axis=0).reshape(-1, 1) - options
     if rule.may_rest:
         costs[increments == 0] = 0
-    width = increments.shape[1]
     return _Draws(codes * width, np.full(len(codes), width), increments.ravel(), costs.ravel())
 
 
