@@ -194,7 +194,8 @@ STATED = [
         "eq-11",
         "T*_z is a z-tree, and its resistance is rho(z).",
         "implies(is_easy(T), any(is_tree(T1, z(a)) and weight(T1, z(a)) == rho(z(a)) and all(parent(T1,"
-        " s) == (z(a) if s == D else parent(T, s)) for s in State) for T1 in Tree))",
+        " s) == (z(a) if s == D else parent(T, s)) for s in State if s != z(a))"
+        " for T1 in Tree))",
     ),
     theorem(
         "eq-12",

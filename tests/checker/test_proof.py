@@ -188,7 +188,7 @@ def test_cvc5_is_the_second_solver(monkeypatch):
     assert "not installed" in " ".join(verify.check(certificate("bound")).trusted)
 
 
-@pytest.mark.parametrize("name", ["golman", "pradelski-young"])
+@pytest.mark.parametrize("name", ["golman", "pradelski-young", "theorem-1"])
 def test_the_check_of_a_papers_claims_loads_little_and_no_search(name):
     path = STORED_FILES / f"prove-2-{name}.json"
     done = subprocess.run([sys.executable, "-c", LOADED, path], capture_output=True, text=True, check=True)

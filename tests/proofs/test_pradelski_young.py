@@ -3,6 +3,8 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from itertools import product
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -13,6 +15,7 @@ from proofs.pradelski_young import argument, predicates, printed
 from proofs.pradelski_young import ledger as paper
 from proofs.pradelski_young.process import Numeric
 from tests.forgery import changed
+from tests.places import ROOT
 from verify.api.prove import solve_chain
 from verify.base.errors import Rejected
 from verify.kernel.logic import deduction
@@ -67,6 +70,17 @@ def failures(monkeypatch, rule=TrialAndError, change=("", "")):
 
 def test_the_proof_needs_interdependence(monkeypatch):
     assert failures(monkeypatch, change=("several and interdependent", "several")) == ["outsider_at"]
+
+
+def test_the_hasty_rule_is_the_manuals():
+    names = {}
+    exec((ROOT / "docs/own-rules.md").read_text(encoding="utf-8").split("```python")[1].split("```")[0], names)
+    manual = SimpleNamespace(**names["Hasty"].parameters)
+    rule = Hasty(verify.Game.symmetric([[0, 1], [2, 1]]), {"F": [None] * 2, "G": [None] * 2})
+    for mood, action, u in product(["discontent", "content", "watchful"], range(2), range(3)):
+        agent = rule.start if mood == "discontent" else Agent(mood, 0, 1)
+        theirs = names["Hasty"].update(manual, None if mood == "discontent" else agent, action, u)
+        assert [own for _, own in rule.update(0, agent, action, u)] == [own or rule.start for _, own in theirs]
 
 
 def test_the_proof_needs_the_hopeful_mood(monkeypatch):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from verify.base.errors import Rejected, brief, require
 
 BOOL, INT, REAL = "Bool", "Int", "Real"
+MAX_LENGTH = 10**6  # a chain of comparisons repeats its middle terms, so a text can double at each level
 _COMPARISONS = {ast.Eq: "=", ast.NotEq: "distinct", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
@@ -27,6 +28,7 @@ class Term(NamedTuple):
 
 def node(head: str, sort: str, *parts: Term) -> Term:
     text = f"({head} {' '.join(part.text for part in parts)})" if parts else head
+    require(len(text) <= MAX_LENGTH, "a formula is too long")
     return Term(text, sort, frozenset().union(*map(variables, parts)))
 
 
