@@ -16,7 +16,7 @@ PAPER = "pradelski-young/"
 # Hypotheses, as a formula and in words
 _GAMES = "every finite interdependent game of two or more players"
 _BOUNDS = "F in (0, 1/2n) on the payoffs, and G in (0, 1/2) on all gains between two actions, whatever the others play"
-GENERAL = "general", f"{_GAMES}; each player's own strictly decreasing {_BOUNDS}"
+GENERAL = "general", f"{_GAMES}; each player's own F and G, both strictly decreasing, with {_BOUNDS}"
 LINEAR = "linear", f"{_GAMES}; (1) and (2), with {_BOUNDS}"
 EXAMPLE = "acceptable and lines", f"(1) and (2), with {_BOUNDS}"
 ANY_GAME = "True", "every finite game"

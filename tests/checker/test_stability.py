@@ -114,7 +114,12 @@ def test_a_rule_is_given_for_a_certificate_of_that_rule_only():
             ["Theorem 1", "stationary", "z3"],
         ),
         ("example:pradelski-young-2", {}, ["Young (1993)", "f1/g1 only"], ["Lemmas"]),
-        ("example:pradelski-young-2", {"method": "theorem"}, ["Lemmas 1 to 6"], ["1993"]),
+        (
+            "example:pradelski-young-2",
+            {"method": "theorem"},
+            ["Young (1993)", "proved in the ledger", "Lemmas 1 to 6"],
+            ["1993"],
+        ),
         ("example:assurance", {"rule": "logit", "limit": True}, ["rules.logit", "kernel.stationary"], ["code of"]),
         ("example:assurance", {"rule": "logit", "epsilon": "1/2"}, ["kernel.stationary"], []),
         ("example:assurance", {"rule": "logit", "mass": "1/2"}, ["kernel.stationary"], []),
