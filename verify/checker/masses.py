@@ -30,9 +30,16 @@ def _imbalance(flows: Flows) -> arb:
     entering, group, total = _reversed(flows), {state: [state] for state in flows}, arb(0)
 
     def crossing(rows: Flows, states: list[int]) -> arb:
+        if len(states) == 1:
+            return sum(rows[states[0]].values(), arb(0))
         return sum((flow for own in states for other, flow in rows[own].items() if group[other] is not states), arb(0))
 
-    steps = [(flow.lower(), source, target) for source, row in flows.items() for target, flow in row.items()]
+    steps = [
+        (flow.lower(), source, target)
+        for source, row in flows.items()
+        for target, flow in row.items()
+        if not (source in flows[target] and flow < flows[target][source])  # the way back would join them first
+    ]
     steps.sort(key=itemgetter(0), reverse=True)
     for least, source, target in steps:
         if group[source] is not group[target]:
