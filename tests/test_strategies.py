@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import verify
 from tests import reference
 from verify import Game, strategies
-from verify.games.arrays import spell_shape
+from verify.games.normal_form import spell_shape
 from verify.search.conjectures import building
 from verify.search.conjectures.choices import seeded
 from verify.search.conjectures.family import PROPERTIES, Family, family

@@ -2,7 +2,7 @@
 
 from proofs.pradelski_young.predicates import CONJECTURES
 from verify.api.falsify import falsify
-from verify.games.arrays import spell_shape
+from verify.games.normal_form import spell_shape
 from verify.kernel.logic.claims import REFUTED, TESTED, Finding
 
 

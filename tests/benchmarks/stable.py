@@ -15,7 +15,8 @@ import click
 import verify
 from tests import reference
 from tests.benchmarks.timing import command, report, seconds
-from verify.games.arrays import flatten, nest
+from verify.games.arrays import flatten
+from verify.games.normal_form import nest
 
 
 def random_payoffs(shape, seed, floats=False):

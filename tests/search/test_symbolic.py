@@ -16,7 +16,8 @@ from verify.base.errors import LimitError
 from verify.exact.evaluation import all_hold, evaluate
 from verify.exact.expressions import parse
 from verify.exact.relations import differences
-from verify.games.arrays import flatten, nest
+from verify.games.arrays import flatten
+from verify.games.normal_form import nest
 from verify.search.stability import symbolic
 
 FEWER = settings(max_examples=settings().max_examples // 3)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from verify.base.errors import Rejected, brief, require
 from verify.checker.chain import KEYS, CheckedChain
 from verify.exact.values import read_stated
-from verify.games.arrays import flatten
 from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, mapping, same, strings, typed
 from verify.kernel.rules.catalogue import RULES
@@ -42,9 +41,12 @@ def _read_game(given: object) -> NormalForm:
     actions, payoffs, title = fields(given, "problem.game", "actions", "payoffs", title="")
     names = [strings(own, "each player's actions") for own in listed(actions, "problem.game.actions")]
     require((shape := list(map(len, names))) and all(shape), "problem.game needs players, and each of them an action")
-    arrays = listed(payoffs, place := "problem.game.payoffs", len(shape))
-    texts = [strings(flatten(array, shape, place), place) for array in arrays]
-    tables = [list(map(read_stated, own)) for own in texts]
+    tables = []
+    for array in listed(payoffs, place := "problem.game.payoffs", len(shape)):
+        level = [array]
+        for length in shape:
+            level = [item for row in level for item in listed(row, f"each row of {place}", length)]
+        tables.append(list(map(read_stated, strings(level, place))))
     return NormalForm(names, tables, typed(title, str, "a title"))
 
 

@@ -1,10 +1,11 @@
-"""Nested payoff arrays to flat lists and back. In a flat list the last player's action varies fastest."""
+"""Users' nested payoff arrays as flat lists. In a flat list the last player's action varies fastest."""
 
 from collections.abc import Sequence
 from itertools import islice, product
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, brief
+from verify.games.normal_form import spell_shape
 
 if TYPE_CHECKING:
     from numpy import generic
@@ -24,10 +25,6 @@ def rows_of(array: object) -> Sequence[object] | None:
     return cast(list[object], own.tolist())
 
 
-def spell_shape(shape: Sequence[int]) -> str:
-    return "x".join(map(str, shape))
-
-
 def flatten(array: object, shape: Sequence[int], name: str) -> list[object]:
     level = [array]
     for depth, length in enumerate(shape):
@@ -41,11 +38,4 @@ def flatten(array: object, shape: Sequence[int], name: str) -> list[object]:
                 raise InputError(f"{place} {found}, but the shape {spell_shape(shape)} needs {length} entries")
             deeper.extend(rows)
         level = deeper
-    return level
-
-
-def nest(flat: Sequence[object], shape: Sequence[int]) -> list[object]:
-    level: list[object] = list(flat)
-    for length in reversed(shape[1:]):
-        level = [level[start : start + length] for start in range(0, len(level), length)]
     return level

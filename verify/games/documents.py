@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, cast
 from verify.base.errors import InputError, brief
 from verify.base.options import Option
 from verify.exact.values import as_text
-from verify.games.arrays import flatten, nest, spell_shape
+from verify.games.arrays import flatten
 from verify.games.game import Game, labelled, shape_of
+from verify.games.normal_form import nest, spell_shape
 from verify.games.options import Options, assumptions_in
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from typing import Self, TypeVar, Unpack, cast
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.settings import read_settings
 from verify.exact.values import Value, as_text, for_users
-from verify.games.arrays import flatten, nest, rows_of, spell_shape
+from verify.games.arrays import flatten, rows_of
 from verify.games.entries import negated, read_payoffs, rescaled
-from verify.games.normal_form import NormalForm
+from verify.games.normal_form import NormalForm, nest, spell_shape
 from verify.games.options import Options, assumptions_in, open_assumptions
 
 MAX_PAYOFFS = 10_000_000

@@ -13,7 +13,6 @@ from typing import NotRequired, Self, TypedDict, cast
 from verify.base.errors import InputError, brief
 from verify.exact.rationals import Rational, over_common_denominator, spell
 from verify.exact.values import Value, are_equal, as_text, free_symbols
-from verify.games.arrays import nest
 
 Profile = tuple[int, ...]
 
@@ -23,6 +22,17 @@ class Saved(TypedDict):
     actions: list[list[str]]
     payoffs: list[list[object]]
     assume: NotRequired[list[str]]
+
+
+def spell_shape(shape: Sequence[int]) -> str:
+    return "x".join(map(str, shape))
+
+
+def nest(flat: Sequence[object], shape: Sequence[int]) -> list[object]:
+    level: list[object] = list(flat)
+    for length in reversed(shape[1:]):
+        level = [level[start : start + length] for start in range(0, len(level), length)]
+    return level
 
 
 class NormalForm:

@@ -2,8 +2,7 @@
 
 from verify.base.errors import InputError, brief
 from verify.exact.values import are_equal, as_text
-from verify.games.arrays import spell_shape
-from verify.games.normal_form import NormalForm
+from verify.games.normal_form import NormalForm, spell_shape
 
 
 def need_symmetry(game: NormalForm, user: str) -> None:

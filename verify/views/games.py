@@ -4,9 +4,9 @@ from typing import TypedDict
 
 from rich.console import Group, RenderableType
 
-from verify.games.arrays import spell_shape
 from verify.games.game import Game
 from verify.games.interdependence import Isolated
+from verify.games.normal_form import spell_shape
 from verify.search.stability.hypotheses import isolation
 from verify.views.layout import MAX_ROWS, line, omitted, table
 from verify.views.values import number, several

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from verify.checker.stability import Checked
 from verify.exact.values import as_text
-from verify.games.arrays import spell_shape
-from verify.games.normal_form import NormalForm
+from verify.games.normal_form import NormalForm, spell_shape
 from verify.kernel.theory.problem import Problem
 from verify.views.values import number, several
 

@@ -6,8 +6,7 @@ from functools import cache
 from typing import cast
 
 from verify.exact.rationals import Rational
-from verify.games.arrays import nest
-from verify.games.normal_form import NormalForm
+from verify.games.normal_form import NormalForm, nest
 from verify.games.symmetric import need_symmetry
 from verify.kernel.rules.probability import Probability
 from verify.kernel.rules.revision import Code

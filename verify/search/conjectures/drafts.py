@@ -8,9 +8,9 @@ from itertools import product
 from math import ceil, prod
 
 from verify.exact.rationals import Rational
-from verify.games.arrays import nest
 from verify.games.game import Game
 from verify.games.interdependence import isolated_group
+from verify.games.normal_form import nest
 from verify.search.conjectures.choices import Choices
 from verify.search.conjectures.family import Family, Shape, equilibria
 

@@ -8,7 +8,7 @@ from operator import itemgetter
 from random import Random
 
 from verify.base.errors import InputError
-from verify.games.arrays import spell_shape
+from verify.games.normal_form import spell_shape
 from verify.search.conjectures.drafts import layout
 from verify.search.conjectures.family import Shape
 

@@ -7,9 +7,9 @@ from numbers import Integral
 
 from verify.base.errors import InputError, brief
 from verify.games import incentives
-from verify.games.arrays import spell_shape
 from verify.games.game import Game, check_size
 from verify.games.interdependence import isolated_group
+from verify.games.normal_form import spell_shape
 
 Shape = tuple[int, ...]
 
