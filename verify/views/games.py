@@ -1,12 +1,13 @@
 """`verify inspect` and `verify examples`, for people."""
 
+from itertools import islice
 from typing import TypedDict
 
 from rich.console import Group, RenderableType
 
-from verify.games.game import Game
+from verify.exact.values import as_text
 from verify.games.interdependence import Isolated
-from verify.games.normal_form import spell_shape
+from verify.games.normal_form import NormalForm, spell_shape
 from verify.search.stability.hypotheses import isolation
 from verify.views.layout import MAX_ROWS, line, omitted, table
 from verify.views.values import number, several
@@ -41,14 +42,12 @@ class Example(TypedDict):
     shape: list[int]
 
 
-def as_read(game: Game) -> list[RenderableType]:
+def as_read(game: NormalForm) -> list[RenderableType]:
     """A small game of two players as papers print it, so that a misreading shows. Nothing for any other."""
     if game.players != 2 or max(game.shape) > MAX_ACTIONS_SHOWN:
         return []
-    rows = [
-        [name, *(f"{number(own)}, {number(other)}" for own, other in zip(first, second, strict=True))]
-        for name, first, second in zip(game.actions[0], *game.to_json()["payoffs"], strict=True)
-    ]
+    cells = (", ".join(number(as_text(payoff)) for payoff in pair) for pair in zip(*game.tables, strict=True))
+    rows = [[name, *islice(cells, game.shape[1])] for name in game.actions[0]]
     return ["", table(["As read", *game.actions[1]], rows)]
 
 
