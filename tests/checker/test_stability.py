@@ -118,7 +118,7 @@ def test_a_rule_is_given_for_a_certificate_of_that_rule_only():
             "example:pradelski-young-2",
             {"method": "theorem"},
             ["Young (1993)", "proved in the ledger", "Lemmas 1 to 6"],
-            ["1993"],
+            ["range of"],
         ),
         ("example:assurance", {"rule": "logit", "limit": True}, ["rules.logit", "kernel.stationary"], ["code of"]),
         ("example:assurance", {"rule": "logit", "epsilon": "1/2"}, ["kernel.stationary"], []),
