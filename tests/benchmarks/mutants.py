@@ -3,6 +3,7 @@
 import ast
 import multiprocessing
 import os
+import resource
 import signal
 import sys
 import tempfile
@@ -106,8 +107,10 @@ def _install(mutant):
     SourceFileLoader.get_code = get_code
 
 
-def _child(mutant, job, arguments, cache, pipe):
+def _child(mutant, seconds, job, arguments, cache, pipe):
     os.setsid()
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+    resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))
     os.environ["NUMBA_CACHE_DIR"] = cache  # or compiled mutants would outlive the run
     for stream in (sys.stdout, sys.stderr):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
@@ -117,15 +120,18 @@ def _child(mutant, job, arguments, cache, pipe):
 
 
 def run_with(mutant, seconds, job, *arguments):
-    """What the job returns, or None if it crashes or overruns. This process must not have imported `verify`."""
+    """What the job returns, or None if it crashes or uses more processor time.
+
+    This process must not have imported `verify`.
+    """
     context = multiprocessing.get_context("fork")
     here, there = context.Pipe(duplex=False)
     with tempfile.TemporaryDirectory() as cache:
-        process = context.Process(target=_child, args=(mutant, job, arguments, cache, there))
+        process = context.Process(target=_child, args=(mutant, seconds, job, arguments, cache, there))
         process.start()
         there.close()
         try:
-            return here.recv() if here.poll(seconds) else None
+            return here.recv() if here.poll(5 * seconds) else None
         except EOFError:
             return None
         finally:

@@ -129,7 +129,7 @@ def search(mutants, count):
         numbers = reaching[str(mutant.path), mutant.line]
         tried += bool(numbers)
         for number in random.Random(str(mutant)).sample(numbers, min(3, len(numbers))):
-            if not (document := run_with(mutant, SECONDS / 5, certificate, number)):
+            if not (document := run_with(mutant, SECONDS // 5, certificate, number)):
                 break
             if document["claim"] != claims[number]:
                 changed += 1
