@@ -1,6 +1,6 @@
 """Users' text as LaTeX, Markdown and spreadsheets must get it to keep it text.
 
-Stored tables are compared with what this returns, so a change here needs a new version of their format.
+The bodies of stored tables are compared with what this returns, so a change there needs a new format version.
 """
 
 import re

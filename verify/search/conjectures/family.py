@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from verify.base.errors import InputError, brief
+from verify.exact.rationals import Rational
 from verify.games import incentives
 from verify.games.game import Game, check_size
 from verify.games.interdependence import isolated_group
@@ -84,7 +85,7 @@ class Family:
         return " ".join(words)
 
 
-def equilibria(game: Game, tables: incentives.Tables) -> list[int]:
+def equilibria(game: Game, tables: incentives.Tables[Rational]) -> list[int]:
     """The positions of the pure equilibria, for payoffs `tables` in a game of this shape."""
     gains = incentives.instability(incentives.gains(tables, game.shape, game.strides))
     return [position for position, gain in enumerate(gains) if not gain]

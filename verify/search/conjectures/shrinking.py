@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, combinations
 from math import floor, lcm
+from typing import cast
 
 from verify.exact.rationals import Rational
 from verify.games.game import Game
@@ -31,12 +32,17 @@ def _complexity(candidate: Candidate) -> tuple[object, ...]:
     )
 
 
+def _tables(game: Game) -> Tables:
+    """The games of a search are all rational."""
+    return cast(Tables, game.tables)
+
+
 def _restricted(game: Game, kept: Sequence[Sequence[int]], players: Sequence[int]) -> Candidate:
     """The game among `players`, in that order, with each player's `kept` actions."""
     positions = [sum(kept[p][0] * game.strides[p] for p in range(game.players) if p not in players)]
     for player in players:
         positions = [k + action * game.strides[player] for k in positions for action in kept[player]]
-    return tuple(len(kept[p]) for p in players), tuple(tuple(game.tables[p][k] for k in positions) for p in players)
+    return tuple(len(kept[p]) for p in players), tuple(tuple(_tables(game)[p][k] for k in positions) for p in players)
 
 
 def _rearranged(game: Game, symmetric: bool) -> Iterator[Candidate]:
@@ -86,7 +92,7 @@ def _rescalings(values: Sequence[Rational]) -> Iterator[dict[Rational, Rational]
 
 def _lowered(game: Game, symmetric: bool) -> Iterator[Candidate]:
     cells = layout(game.shape, symmetric)[1]
-    values: dict[int, Rational] = dict(zip(chain(*cells), chain(*game.tables), strict=True))
+    values: dict[int, Rational] = dict(zip(chain(*cells), chain(*_tables(game)), strict=True))
 
     def changed(new: dict[int, Rational]) -> Candidate:
         return game.shape, tuple(tuple(new.get(cell, values[cell]) for cell in own) for own in cells)
@@ -111,7 +117,7 @@ def shrink(game: Game, family: Family, fails: Callable[[Game], bool]) -> Game:
     tried: set[Candidate] = set()
     written = 0
     while True:
-        current = _complexity((game.shape, game.tables))
+        current = _complexity((game.shape, _tables(game)))
         moves = [_lowered(game, family.symmetric), _rearranged(game, family.symmetric)]
         # Where no other shape is allowed, exchanging actions only tidies up, so it comes last.
         for candidate in chain(*moves if len(set(family.shapes)) == 1 else moves[::-1]):
