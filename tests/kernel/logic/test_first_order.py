@@ -40,7 +40,7 @@ def test_a_formula_is_written_out(text, written, sort):
     "text",
     [
         *("ab", "g(a)", "f(a)", "f(x, x)", "f(a, x, x=y)", "f", "a < b", "a == x", "a + 1", "not x", "x and True"),
-        *("0.5", "x**2", "x is y", "+x", "x if x else y", "implies(x, True)", "all(x for a in Thing)"),
+        *("0.5", "x**2", "x < y is x", "+x", "x if x else y", "implies(x, True)", "all(x for a in Thing)"),
         *("all(True for a in Real)", "all(True for f in Thing)", "all(True for a, b in Thing)", "x +", "x] + [y", "\0"),
     ],
 )
