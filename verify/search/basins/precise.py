@@ -186,9 +186,9 @@ class Path:
 
     def _step(self, state: Sequence[mpf], budget: Budget) -> None:
         order = max(8, self.digits * 9 // 10)
+        budget.spend(SLOWER_THAN_BALLS * series_work(self.motion, order, len(self.mode.best) if self.mode else 1))
         mode = self.mode or self._first_mode(state, budget)
         self.mode = mode = mode if self.guard is None else self._switched(mode, self.guard, state, budget)
-        budget.spend(SLOWER_THAN_BALLS * series_work(self.motion, order, len(mode.best)))
         if self.chart.plain != mode.best:
             state = self._rechart(mode.best)
         if not self._sees_leads(state, mode):
