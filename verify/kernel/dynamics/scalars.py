@@ -1,5 +1,6 @@
 """What the fields ask of a number, so that floats, mpmath, balls, series and the prover's terms all serve."""
 
+from collections.abc import Iterator
 from typing import Protocol, Self, TypeVar
 
 Item = TypeVar("Item")
@@ -29,6 +30,7 @@ class Row(Protocol[Item]):
     def __getitem__(self, index: int, /) -> Item: ...
     def __setitem__(self, index: int, value: Item, /) -> None: ...
     def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Item]: ...
 
 
 S = TypeVar("S", bound=Scalar)

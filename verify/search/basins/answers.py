@@ -10,7 +10,6 @@ from verify.base.parallel import Workers
 from verify.base.progress import tell
 from verify.exact.expressions import is_readable
 from verify.exact.linear import Vector
-from verify.exact.reals import Exact
 from verify.kernel.dynamics.best_replies import best_reply_setting
 from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim, shares_claim
 from verify.kernel.dynamics.plain import plain_end, shares_of_two
@@ -100,7 +99,7 @@ def measure(question: Question, budget: Budget) -> FoundShares | None:
     return FoundShares(claim, witness, why)
 
 
-def estimate(question: Question, samples: int, seed: int, confidence: Exact, cluster: Workers) -> FoundShares:
+def estimate(question: Question, samples: int, seed: int, confidence: fmpq, cluster: Workers) -> FoundShares:
     from verify.search.basins.sampling import sample  # which loads numba
 
     claim, why = sample(question, question.rival, samples, seed, confidence, cluster, tell)

@@ -119,7 +119,7 @@ class Path:
         powers = integrals(-start + time, len(rates[0]))  # the left operand sets the precision
         return [w + self.dot(rate, powers) for w, rate in zip(position, rates, strict=True)]
 
-    def _from_tie(self, state: Sequence[mpf], known: Sequence[int], budget: Budget) -> tuple[int, ...]:
+    def _from_tie(self, state: list[mpf], known: Sequence[int], budget: Budget) -> tuple[int, ...]:
         """The best responses from here on. `known` are tied for best, and so is whatever is very near them."""
         motion, mp = self.motion, self.mp
 
@@ -131,7 +131,7 @@ class Path:
         best = [0] * len(tied)
         budget.charge(tie_work(motion, len(tied)) if len(tied) <= MAX_TIED else 0)
         try:
-            out = [0] * motion.dimension
+            out = [motion.zero] * motion.dimension
             count = (
                 way_on(motion.system, state, tied, len(tied), motion.work(len(tied)), out, best)
                 if len(tied) <= MAX_TIED
@@ -145,7 +145,7 @@ class Path:
             raise GaveUp("the path meets a tie of best responses from which the way on is not clear")
         return tuple(best[:count])
 
-    def _first_mode(self, state: Sequence[mpf], budget: Budget) -> Mode:
+    def _first_mode(self, state: list[mpf], budget: Budget) -> Mode:
         system = self.motion.system
 
         def compare(a: int, b: int) -> int:
@@ -157,7 +157,7 @@ class Path:
             order[0] if self.motion.has_worst else None,
         )
 
-    def _switched(self, mode: Mode, guard: Guard, state: Sequence[mpf], budget: Budget) -> Mode:
+    def _switched(self, mode: Mode, guard: Guard, state: list[mpf], budget: Budget) -> Mode:
         if not isinstance(guard, tuple):
             return mode._replace(best=tuple(b for b in mode.best if b != guard))
         if guard[0] not in mode.best:
@@ -184,7 +184,7 @@ class Path:
             min(gap) >= 0 or any(d and weight for d, weight in zip(gap, state, strict=False)) for gap in gaps
         )
 
-    def _step(self, state: Sequence[mpf], budget: Budget) -> None:
+    def _step(self, state: list[mpf], budget: Budget) -> None:
         order = max(8, self.digits * 9 // 10)
         budget.spend(SLOWER_THAN_BALLS * series_work(self.motion, order, len(self.mode.best) if self.mode else 1))
         mode = self.mode or self._first_mode(state, budget)

@@ -70,5 +70,5 @@ def full_tie(population: Population, distance: Exact, start: Sequence[Exact] | N
     limit = equaliser(population.matrix, everyone) if is_whole else None
     if not limit or not is_self_defeating(population.matrix, everyone):
         return []
-    away = total([abs(a - b) for a, b in zip(limit, start, strict=True)]) / 2 if start else fmpq(1)
+    away = total([max(a - b, b - a) for a, b in zip(limit, start, strict=True)]) / 2 if start else fmpq(1)
     return [near(limit, distance * min(away, 10 * min(limit)))]

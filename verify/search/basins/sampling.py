@@ -12,7 +12,7 @@ from flint import fmpq
 from verify.base.parallel import Workers
 from verify.base.progress import Progress
 from verify.exact.linear import Vector
-from verify.exact.reals import Exact
+from verify.exact.reals import floor
 from verify.kernel.dynamics.best_replies import Flow
 from verify.kernel.dynamics.claims import BasinRow, SharesClaim, decimal, grouped, head
 from verify.kernel.dynamics.question import Question
@@ -133,7 +133,7 @@ def sample(
     rival: Question | None,
     samples: int,
     seed: int,
-    confidence: Exact,
+    confidence: fmpq,
     cluster: Workers,
     progress: Progress,
 ) -> tuple[SharesClaim, str]:
@@ -156,8 +156,8 @@ def sample(
 
     found = grouped(question, [(sorter.limits[outcome], fmpq(n)) for outcome, n in counts.items() if outcome >= 0])
     answer: SharesClaim = {
-        **head(question),
-        "basins": [row(limit, sum(map(int, hits))) for limit, hits in found],
+        **head(question),  # type: ignore[typeddict-item]
+        "basins": [row(limit, sum(map(floor, hits))) for limit, hits in found],
         "undecided": str(fmpq(counts[UNSETTLED] + counts[NO_LIMIT], samples)),
         "no_limit": str(fmpq(counts[NO_LIMIT], samples)),
         "confidence": decimal(confidence),

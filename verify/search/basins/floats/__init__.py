@@ -92,4 +92,4 @@ class Integrator:
             # rank, and on three times as many below it, whichever their trap.
             last = max((np.flatnonzero(is_changed[group]).max(initial=-1) for group in groups), default=-1)
             doubted = [by_length[:0], *(group[: 4 * (last + 1)] for group in groups)]
-        return outcomes
+        return np.asarray(outcomes)

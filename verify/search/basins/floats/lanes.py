@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.base import jit
-from verify.exact.linear import dot
 from verify.kernel.dynamics.fields import System
 from verify.kernel.dynamics.motion import Chart, Mode, Motion
 from verify.kernel.dynamics.series import Tape
@@ -51,8 +50,8 @@ class Program(NamedTuple):
 
 
 def program_of(system: System[float]) -> Program:
-    _, weights, _, rates, _ = Motion(system, dot, math.exp, math.log).recorded(Mode(), Chart(0))
-    nodes = list(Tape(rates, dot, 0.0).nodes)
+    _, weights, _, rates, _ = Motion[float](system, np.dot, math.exp, math.log).recorded(Mode(), Chart(0))
+    nodes = list(Tape(rates, np.dot, 0.0).nodes)
     row = {node: k for k, node in enumerate([*weights, *nodes])}
     return Program(
         np.array([("sum", "product", "quotient").index(node.kind) for node in nodes]),

@@ -91,7 +91,7 @@ def has_stalled(position: Floats, time: float, mark: Floats, accuracy: Accuracy)
             is_still = is_still and error_in(position[k] - mark[k], position[k], noise) < 1
         mark[k] = position[k]
     mark[-1] = time
-    return is_still
+    return bool(is_still)
 
 
 def step_factor(error: float) -> float:

@@ -271,7 +271,7 @@ def follow_singly(system: System[float], traps: Traps, accuracy: Accuracy, start
     position, trial, state, drift = np.zeros((4, size))
     best, tied = np.zeros((2, rows), dtype=np.int64)
     mark, stages, leads = np.zeros(size + 1), np.zeros((7, size)), np.zeros((rows, 4))
-    most_terms = float(np.abs(np.reshape(system.gaps, (-1, system.size))).sum(axis=1).max())
+    most_terms = float(np.abs(np.array(system.gaps).reshape(-1, system.size)).sum(axis=1).max())
     room = _Room(position, trial, state, drift, mark, stages, best, tied, leads, work, accuracy, most_terms)
     jit.compiled(_follow_all, floats=True)(system, traps, room, starts, ends)
     return ends
