@@ -78,7 +78,7 @@ def trace(question: Question, start: Vector, limits: Sequence[Vector], steps: in
     points, switches = [(0.0, np.array(list(map(to_float, start))))], []
     if not population.is_at_rest():
         coarse, path = Path(population, FEWEST_DIGITS), Path(population, DIGITS)
-        goals = [near([sum(limit[k] for k in cell) for cell in population.cells], NEAR) for limit in limits]
+        goals = [near([sum((limit[k] for k in cell), fmpq(0)) for cell in population.cells], NEAR) for limit in limits]
         for run in (coarse, path):
             with suppress(GaveUp):
                 run.follow(goals, Budget(steps=steps))
