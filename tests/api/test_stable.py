@@ -204,3 +204,17 @@ def test_an_undecided_hypothesis_is_not_said_to_fail(monkeypatch):
     monkeypatch.setattr("verify.kernel.rules.hypotheses.MAX_LISTED", 1)
     result = verify.stable("example:pradelski-young-2", G="1/3 - du/100 + du^2/50 - du^2/50")
     assert "Young may not apply" in repr(result)
+
+
+def test_the_classes_of_a_users_rule_have_their_profiles():
+    class Stay(verify.Rule):
+        def start(self):
+            return (0, 1)
+
+        def profile(self, state):
+            return state
+
+        def step(self, state):
+            return [(1, state)]
+
+    assert [row.profile for row in verify.stable("example:stag-hunt", Stay).classes] == [[1, 2]]

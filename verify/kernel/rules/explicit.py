@@ -106,7 +106,7 @@ class Explicit(ProcessOn[int]):
 
     def describe(self, root: int, size: int) -> tuple[str, list[int] | None]:
         if size == 1:
-            return self.name_of(root), None
+            return super().describe(root, size)
         names = [self.chain.states[state] for state in sorted(self.members(root))[:MAX_NAMED]]
         return f"{{{';'.join(names)}{';...' if size > MAX_NAMED else ''}}}", None
 
