@@ -4,12 +4,12 @@ import json
 from fractions import Fraction
 
 import pytest
-import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
 import verify
 from tests.places import STORED_FILES
+from verify.exact.formulas import Formula
 from verify.exact.values import as_text, read_value
 from verify.strategies import games
 
@@ -77,7 +77,7 @@ EXPRESSIONS = st.recursive(
 def test_expressions(texts):
     for text in texts:
         if (value := value_or_refusal(read_value, text)) is not None:
-            assert isinstance(value, Fraction | sympy.Expr)
+            assert isinstance(value, Fraction | Formula)
             read_value(as_text(value))
 
 
