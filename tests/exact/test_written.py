@@ -1,7 +1,10 @@
+from fractions import Fraction
+
 import pytest
 
 from verify.base.errors import LimitError
 from verify.exact import formulas, written
+from verify.exact.evaluation import evaluate
 from verify.exact.expressions import NotReal, parse
 from verify.exact.rationals import (
     spell,
@@ -50,3 +53,18 @@ def test_what_is_too_large(text):
 def test_the_greatest():
     assert written.greatest(map(read_value, ["1", "sqrt(2)"])) == read_value("sqrt(2)")
     assert written.greatest(map(read_value, ["1", "a", "b"])).symbols == {"a", "b"}
+
+
+@pytest.mark.parametrize(
+    "text", ["a/a", "a/a + a", "0*log(a)", "0/a + b", "sqrt(a - 1) - sqrt(a - 1)", "0*a**(-1)", "b - b + a**2/a"]
+)
+def test_what_cancels_keeps_its_domain(text):
+    value = read_value(text)
+    assert "a" in value.symbols
+    with pytest.raises(NotReal):
+        evaluate(parse(as_text(value)), {"a": Fraction(0), "b": Fraction(1)})
+
+
+@pytest.mark.parametrize("text", ["a - a", "0*a**2", "a/2 - a/2", "0*a*sqrt(2)", "exp(a) - exp(a)", "0*a*2**(1/3)"])
+def test_what_has_a_value_everywhere_cancels(text):
+    assert read_value(text) == Fraction(0)

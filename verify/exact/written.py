@@ -67,11 +67,30 @@ def _step(head: str, parts: list[tuple[Tree, Value]]) -> tuple[Tree, Value]:
     return Apply(head, tuple(tree for tree, _ in parts)) if isinstance(value, Formula) else value, value
 
 
+def _conditions(tree: Tree) -> int:
+    """How many of its operations may have no value at some values of the symbols."""
+    if not isinstance(tree, Apply):
+        return 0
+    last = tree.args[-1]
+    if tree.head == "^":
+        is_partial = not (isinstance(last, Fraction) and last >= 0 and last.denominator == 1) and symbols_in(tree)
+    else:
+        is_partial = tree.head in ("/", "sqrt", "log") and symbols_in(last)
+    return bool(is_partial) + sum(map(_conditions, tree.args))
+
+
 def read(tree: Tree) -> Value:
-    tree, value = tidied(tree)
-    if isinstance(value, Formula) and symbols_in(tree) == value.symbols:
+    """What cancels is dropped, unless that would hide where there is no value, as in a/a."""
+    tidy, value = tidied(tree)
+    if (conditions := _conditions(tree)) > _conditions(tidy):
+        tidy = tree
+    if symbols_in(tidy) != symbols_of(value):
+        if not conditions:
+            return value
+        value = formulas.unknown(f"({spell_tree(tidy)})", "open", symbols_in(tidy))
+    if isinstance(value, Formula):
         value = Formula(value.terms)  # of its own, since a symbol's is shared
-        value.written = spell_tree(tree)
+        value.written = spell_tree(tidy)
     return value
 
 
