@@ -13,6 +13,7 @@ import pytest
 
 import verify
 from verify import Rule, eps
+from verify.kernel.rules import memory
 
 
 def game(payoff="a"):
@@ -89,11 +90,61 @@ class Holding:
     level: object
 
 
-@pytest.mark.parametrize("state", [lambda level: ("x", level), Holding])
-def test_states_with_equal_values_are_one(state):
+class Handmade:
+    def __init__(self, level):
+        self.parts = ("x", level)
+
+    def __eq__(self, other):
+        return self.parts == other.parts
+
+    def __hash__(self):
+        return hash(self.parts)
+
+
+@dataclass(frozen=True)
+class Unsigned:
+    level: object
+
+    def __eq__(self, other):
+        return abs(self.level) == abs(other.level)
+
+    def __hash__(self):
+        return hash(abs(self.level))
+
+
+@pytest.mark.parametrize("one", [1, 1.0])
+@pytest.mark.parametrize(
+    "state",
+    [lambda level: ("x", level), Holding, Handmade, lambda level: Unsigned(1 if type(level) is int else -level)],
+)
+def test_states_with_equal_values_are_one(state, one):
     def step(self, _):
         return [(Fraction(1, 2), state(own)) for own in (1, 2 * self.payoffs((0, 0))[0])]
 
-    rule = selecting(None, step=step, start=lambda _: state(1), name=lambda _, own: str(own == state(1)))
+    rule = selecting(None, step=step, start=lambda _: state(one), name=lambda _, own: str(own == state(1)))
     result = verify.stable(game(), rule).to_json()
     assert [row["when"] for row in result["regions"] if row["states"] == 1] == [["a == 1/2"]]
+
+
+class Keeping(tuple):
+    """Keeps its hash, as every tuple does from Python 3.14."""
+
+    def __hash__(self):
+        if "kept" not in vars(self):
+            self.kept = super().__hash__()
+        return self.kept
+
+
+@pytest.mark.parametrize("kind", [tuple, Keeping])
+@pytest.mark.parametrize("wrap", [lambda test: test, functools.cache])
+def test_a_tuple_that_keeps_its_hash_is_no_key_either(kind, wrap, monkeypatch):
+    if kind is Keeping:
+        monkeypatch.setattr(memory, "_TUPLES_KEEP_HASHES", True)
+    is_special = wrap(lambda state: state in {(Fraction(1, 7),)})
+
+    def step(_, state):
+        return [(1, ("end",) if is_special(state) else state)]
+
+    rule = selecting(None, step=step, start=lambda self: kind(self.payoffs((0, 0))[:1]), name=lambda *_: "one")
+    with pytest.raises(verify.InputError, match="a is used in a set"):
+        verify.stable(game(), rule)

@@ -3,11 +3,10 @@
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 from types import FrameType
 
@@ -40,6 +39,19 @@ def _hash_of_value(number: Formula) -> int:
     return hash(whole + near if rest == near else math.floor(number * 2**32))
 
 
+class _FormulaMet(Exception):
+    pass
+
+
+def holds_formula(item: object) -> bool:
+    """Its hash is broken off at the first. From Python 3.14 a tuple would keep it, and so get past the guard."""
+    try:
+        hash(item)
+    except _FormulaMet:
+        return True
+    return False
+
+
 class _Guard(formulas.Guard):
     """A set or dict compares nothing whose hash differs, so no case would be split off where a symbol meets a key."""
 
@@ -51,6 +63,8 @@ class _Guard(formulas.Guard):
         frame = sys._getframe(1)
         while frame.f_code.co_name == "__hash__" and frame.f_back:
             frame = frame.f_back
+        if frame.f_code is holds_formula.__code__:
+            raise _FormulaMet
         if not is_users(frame):
             return None
         if formula.symbols:
@@ -81,27 +95,56 @@ def guarded() -> Iterator[None]:
         raise watching.refusal
 
 
-class States:
-    """`first` gives the first state that was met with the same value, which may be written with other formulas."""
+def _compares_fields(part: object) -> bool:
+    """Whether a dataclass has the `==` that Python wrote for it."""
+    code = getattr(type(part).__eq__, "__code__", None)
+    return code is not None and code.co_filename == "<string>"
+
+
+class _Place:
+    """Numbers the different values that have stood in one place of the states."""
 
     def __init__(self) -> None:
-        self._states: dict[Hashable, Hashable] = {}
-        self._numbers: dict[tuple[int, ...], list[object]] = defaultdict(list)
-        self.first, self._key = cache(self._first), cache(self._find_key)
+        self._plain: dict[Hashable, int] = {}
+        self._by_form: dict[Hashable, list[tuple[object, int]]] = defaultdict(list)
+        self._all: list[object] = []
+        self._with_formulas: list[tuple[object, int]] = []
 
-    def _first(self, state: Hashable) -> Hashable:
-        return self._states.setdefault(self._key(state, ()), state)
+    def number(self, part: Hashable) -> int:
+        if not isinstance(part, Formula) and not holds_formula(part):
+            if part not in self._plain:
+                self._plain[part] = self._find(part, self._with_formulas)
+            return self._plain[part]
+        alike = self._by_form[part if isinstance(part, Formula) else repr(part.__getstate__())]
+        for other, number in alike:
+            if other is part or other == part:
+                return number
+        count = len(self._all)
+        alike.append((part, number := self._find(part, zip(self._all, range(count), strict=False))))
+        if number == count:
+            self._with_formulas.append((part, number))
+        return number
 
-    def _find_key(self, part: Hashable, place: tuple[int, ...]) -> Hashable:
-        """With each number as its position among the different ones that have stood in its place."""
+    def _find(self, part: object, candidates: Iterable[tuple[object, int]]) -> int:
+        for other, number in candidates:
+            with suppress(AttributeError):  # a user's __eq__ may expect its own class, as a dict lets it
+                if other == part:
+                    return number
+        self._all.append(part)
+        return len(self._all) - 1
+
+
+class States:
+    """`key` is the same for states of the same value, which may be written with other formulas."""
+
+    def __init__(self) -> None:
+        self._places: dict[tuple[int, ...], _Place] = defaultdict(_Place)
+
+    def key(self, part: Hashable, place: tuple[int, ...] = ()) -> Hashable:
         if isinstance(part, tuple):
-            return tuple(self._key(own, (*place, k)) for k, own in enumerate(part))
-        if is_dataclass(part):
-            return id(type(part)), self._key(
-                tuple(getattr(part, own.name) for own in fields(part) if own.compare), place
-            )
-        if not isinstance(part, Formula | Fraction | int) or (isinstance(part, Formula) and "eps" in part.symbols):
+            return tuple([self.key(own, (*place, k)) for k, own in enumerate(part)])
+        if isinstance(part, Formula) and "eps" in part.symbols:
             return frozenset([part])
-        if part not in (known := self._numbers[place]):
-            known.append(part)
-        return known.index(part)
+        if is_dataclass(part) and _compares_fields(part):
+            return type(part), self.key(tuple(getattr(part, own.name) for own in fields(part) if own.compare), place)
+        return self._places[place].number(part)

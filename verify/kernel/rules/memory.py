@@ -9,6 +9,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, cached_property, lru_cache, partial, wraps
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 
+from verify.exact.formulas import Formula
+from verify.kernel.rules.keys import holds_formula
+
+_TUPLES_KEEP_HASHES = sys.version_info >= (3, 14)
 _CACHE = type(cache(len))
 _HOLDERS = (
     tuple,
@@ -40,7 +44,13 @@ def screened(item: object) -> object:
         return type(item)(screened(item.__func__))  # type: ignore[arg-type]
     if not isinstance(item, _CACHE):
         return item
-    screen = wraps(item)(lambda *args, **named: item(*args, **named))
+
+    @wraps(item)
+    def screen(*args: object, **named: object) -> object:
+        holders = (own for own in (*args, *named.values()) if not isinstance(own, Formula))
+        is_unsafe = _TUPLES_KEEP_HASHES and any(map(holds_formula, holders))
+        return (item.__wrapped__ if is_unsafe else item)(*args, **named)
+
     vars(screen).update(cache_info=item.cache_info, cache_clear=item.cache_clear)
     return screen
 

@@ -146,6 +146,7 @@ class Expanded(Explicit):
         self.kind, self.game, self.values = kind, Game.__new__(Game), values
         NormalForm.__init__(self.game, game.actions, game.tables, game.title)
         self.profiles: dict[str, Sequence[int] | None] = {}
+        self._named: dict[str, Hashable] = {}
         self.asked: list[Formula] = []
         self.places: dict[Number, str] = {}
         self._small, self._outer = _Small(), judge.get()
@@ -188,15 +189,18 @@ class Expanded(Explicit):
         is_zero, text_of = cache(self._is_zero), cache(spell)
         self._doing, transitions, steps = "at its start", [], 0
         is_plain = self.game.is_rational and not any(isinstance(own, Formula) for own in self.values.values())
-        first = (lambda state: state) if is_plain else States().first
-        states = [first(rule.start())]
-        self._meet(rule, states[0], names)
-        for state in states:  # which grows
-            self._doing = f"at the state {brief(names[state])}"
+        key_of = (lambda state: state) if is_plain else States().key
+        states = [(key_of(start := rule.start()), start)]
+        names[states[0][0]] = self._meet(rule, start)
+        for key, state in states:  # which grows
+            self._doing = f"at the state {brief(names[key])}"
             row: dict[Hashable, Number] = {}
+            new: dict[Hashable, Hashable] = {}
             for chance, written in rule.step(state):
-                after = first(written)
-                row[after] = row[after] + _probability(chance) if after in row else _probability(chance)
+                if (after := key_of(written)) in row:
+                    row[after] += _probability(chance)
+                else:
+                    row[after], new[after] = _probability(chance), written
                 if (steps := steps + 1) > MAX_STEPS or len(states) > MAX_STATES:
                     raise LimitError(
                         f"the chain is too large: the limit is {MAX_STATES:,} states and {MAX_STEPS:,} steps"
@@ -206,23 +210,25 @@ class Expanded(Explicit):
             for after, chance in row.items():
                 if not is_zero(chance):
                     if after not in names:
-                        states.append(after)
-                        self._meet(rule, after, names)
-                    transitions.append((names[state], names[after], text_of(chance)))
+                        states.append((after, new[after]))
+                        names[after] = self._meet(rule, new[after])
+                    transitions.append((names[key], names[after], text_of(chance)))
         return names.values(), transitions
 
-    def _meet(self, rule: Rule, state: Hashable, names: dict[Hashable, str]) -> None:
+    def _meet(self, rule: Rule, state: Hashable) -> str:
+        """The name of a new state."""
         if isinstance(state, Formula) and "eps" in state.symbols:
             raise InputError("a state has eps in it; step yields (probability, state), in that order")
         profile, shape = rule.profile(state), self.game.shape
         if profile is not None and (len(profile) != len(shape) or not all(map(contains, map(range, shape), profile))):
             raise InputError(f"{brief(profile)} is no profile of the game; actions are numbered from 0")
         if (name := str(rule.name(state))) in self.profiles:
-            other = next(own for own, known in names.items() if known == name)
+            other = self._named[name]
             raise InputError(
                 f"the states {brief(_spelled(other))} and {brief(_spelled(state))} are both named {brief(name)}"
             )
-        names[state], self.profiles[name] = name, None if profile is None else list(map(int, profile))
+        self._named[name], self.profiles[name] = state, None if profile is None else list(map(int, profile))
+        return name
 
     def profile_of(self, state: int) -> Sequence[int] | None:
         return self.profiles[self.name_of(state)]
