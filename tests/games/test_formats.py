@@ -108,6 +108,22 @@ def test_symbols_in_the_margins_stay_payoffs(read, text):
     assert read("csv", text) == Game.symmetric([line.split(",") for line in text.split()])
 
 
+@pytest.mark.parametrize("text", ["a,1,2\n1,3,0\n2,0,5", "2*beta,3,1\n3,3,0\n1,0,5", "a-1,b,c\nb,1,0\nc,0,2"])
+def test_a_first_row_that_is_the_first_column_may_be_payoffs(read, text):
+    with pytest.raises(InputError, match="may hold names or payoffs"):
+        read("csv", text)
+    assert read("csv", "(" + text.replace(",", "),", 1)) == Game.symmetric([line.split(",") for line in text.split()])
+
+
+@pytest.mark.parametrize("corner", ["Payoff", "P1/P2", "A/B", "row-col", "#", "Player 1"])
+def test_numbered_actions_under_a_heading(read, corner):
+    assert read("csv", f"{corner},1,2\n1,3,0\n2,0,5") == Game.symmetric([[3, 0], [0, 5]])
+
+
+def test_a_title_that_names_both_players(read):
+    assert read("csv", ",Player 1 (row) vs Player 2,\n,A,B\nA,1,0\nB,0,2").shape == (2, 2)
+
+
 def test_names_of_two_roles_are_not_told_by_the_shape(read):
     numbers = [[1, 2, 3, 4], [5, 6, 7, 8]]
     for text, rows in [

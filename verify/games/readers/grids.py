@@ -12,8 +12,8 @@ _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE]*")
 _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|_{1,3}|`|\$)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
-_FIRST_PLAYER = re.compile(r"(?:player|p)\s*(?:1|i|one)\b(?:\s*[(:].*)?", re.IGNORECASE)
-_SECOND_PLAYER = re.compile(r"(?:player|p)\s*(?:2|ii|two)\b(?:\s*[(:].*)?", re.IGNORECASE)
+_FIRST_PLAYER = re.compile(r"(?:player|p)\s*(?:1|i|one)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
+_SECOND_PLAYER = re.compile(r"(?:player|p)\s*(?:2|ii|two)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
 
 
 class Row(NamedTuple):

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
+from verify.exact.expressions import is_readable
 from verify.games.readers.cells import Place, parts, payoffs_in, refuse_dates
 from verify.games.readers.grids import Row, is_word, markdown_rows, separated_rows, separators, trimmed
 
@@ -14,6 +15,8 @@ SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30
 _HEADING = re.compile(r".*(?:\\|\w\s+\w).*|p1\s*/\s*p2", re.IGNORECASE)
 _PLAYER = re.compile(r"^(?:player\s*|p)[12][\s:_-]+", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3,}(?:\s*/\s*[^\W\d_]{3,})?")
+_TWO_NAMES = re.compile(r"[^\W\d]\w*\s*/\s*[^\W\d]\w*")
+_COMPUTED = re.compile(r"[+*^(]|\b[0-9]")
 _GREEK = re.compile("alpha|beta|gamma|delta|eps|epsilon|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
 
 
@@ -57,6 +60,11 @@ def _filled_margins(table: list[Row], as_symmetric: bool) -> tuple[bool, bool]:
     is_in_doubt = corner[0] != "(" and any(map(_is_name, margin)) and formulas.isdisjoint(margin)
     # With two columns, [[a, b], [b, c]] is a game in symbols.
     if len(top) > 1 and len(side) > 1 and (same or (header and names)) and (is_square or not as_symmetric):
+        # A game of common interest has its first row down its first column too.
+        if numbers and _is_formula(corner) and (not header or _COMPUTED.search(corner)):
+            if corner[0] == "(":
+                return False, False
+            raise _names_or_symbols(table[0])
         if numbers or _HEADING.fullmatch(corner):
             return True, True
         if is_in_doubt and (same or not as_symmetric or all(map(_is_name, top + side))):
@@ -75,6 +83,12 @@ def _filled_margins(table: list[Row], as_symmetric: bool) -> tuple[bool, bool]:
 def _is_name(cell: str) -> bool:
     """Whether it looks more like a word than like a symbol."""
     return bool(_WORD.fullmatch(cell)) and not _GREEK.fullmatch(cell.lower())
+
+
+def _is_formula(corner: str) -> bool:
+    """Whether it looks more like a payoff than like a heading, such as `Payoff` or `A/B`."""
+    is_heading = _HEADING.fullmatch(corner) or _TWO_NAMES.fullmatch(corner) or any(map(_is_name, _WORD.findall(corner)))
+    return not is_heading and is_readable(corner)
 
 
 def _names_or_symbols(row: Row) -> InputError:
