@@ -70,8 +70,14 @@ def _derived(ledger: Ledger, statement: Statement, evidence: Json, lemmas: Lemma
     if not evidence:
         return Finding(UNDECIDED)
     if "counterexample" in evidence:
-        values = _texts(fields(evidence, "its evidence", "counterexample")[0], "the counterexample")
-        require(refutes(statement, values), "the counterexample does not refute it")
+        example, path = fields(evidence, "its evidence", "counterexample", path=None)
+        values = _texts(example, "the counterexample")
+        if path is None:
+            require(refutes(statement, values), "the counterexample does not refute it")
+        else:
+            from verify.checker.tubes import follow
+
+            follow(statement, values, path)
         return Finding(REFUTED, counterexample=values, is_certified=True)
     cited, threshold, floors = fields(evidence, "its evidence", "lemmas", threshold=None, floors=[])
     used, finding = ledger.used(statement), Finding(PROVED, is_certified=True, floors=fractions(floors, "the floors"))

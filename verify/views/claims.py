@@ -9,6 +9,7 @@ from verify.kernel.logic.statements import FAR, Premise, Statement
 
 _PREMISES: dict[Premise, str] = {
     "payoffs": "wherever the payoffs are defined",
+    "field": "wherever the field is defined",
     "weight": "for 0 <= {flow.dynamic.parameter} <= 1",
     "best": "where action {claim.best} is best, and alone is imitated",
     "mix": "towards any mix br1, br2, ... of best responses",
@@ -32,6 +33,8 @@ def _setting(statement: Statement) -> Iterator[str]:
     claim = statement.claim
     if claim.dynamic:
         yield f"under {claim.dynamic} on the payoffs times {claim.scale}" if claim.scale else f"under {claim.dynamic}"
+    if claim.field:
+        yield "under " + _listed([f"d{name} = {text}" for name, text in claim.field.items()])
     if claim.matrix and statement.flow.is_split:
         yield "for 0 < y1 < x1, 0 < y2 < x2, ... with y1 + y2 + ... == 1 - rho"
     if claim.for_large:  # only an invariant has one threshold for all
@@ -39,7 +42,7 @@ def _setting(statement: Statement) -> Iterator[str]:
         yield f"for large {claim.for_large}{each}"
     for premise, formulas in statement.premises.items():
         if formulas and premise not in _SAID_APART:
-            yield _PREMISES[premise].format(claim=claim, flow=statement.flow)
+            yield _PREMISES[premise].format(claim=claim, flow=statement.system)
     if claim.integers:
         yield f"for whole {_listed(claim.integers)}"
     if statement.is_path and statement.time.label != "t":
@@ -69,7 +72,11 @@ def _statement(statement: Statement, used: Sequence[Statement]) -> str:
 
 def _scope(statement: Statement) -> str:
     claim = statement.claim
-    if statement.is_path:
+    if statement.is_path and claim.field:
+        where = (
+            f"all solutions, for as long as each exists, from {_listed([f'{x}_{claim.since}' for x in claim.field])}"
+        )
+    elif statement.is_path:
         where = f"all paths of one population from x1_{claim.since}, x2_{claim.since}, ... inside the simplex"
     else:
         where = "all states of one population inside the simplex" if claim.matrix else "all real values"

@@ -35,10 +35,9 @@ def limit_goals(statement: Statement, used: Sequence[Statement]) -> list[Term]:
     """What must hold for large N: for a basin, that the start is one whose path tends to the action."""
     if statement.kind == "show":
         return statement.goals
-    for other in used:
-        if other.claim.tends_to == statement.claim.basin_of and statement.shares_paths_with(other):
-            return replaced(other.hypotheses, {other.start[x]: statement.start[x] for x in statement.flow.states})
-    raise Open(f"no claim used says that these paths tend to action {statement.claim.basin_of}")
+    from verify.kernel.logic.paths import basin_conditions
+
+    return basin_conditions(statement, used)
 
 
 def _show_apart(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
@@ -71,7 +70,7 @@ def argue(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -
         return
     reasoner.need(statement.hypotheses, statement.obligations, "the scale must be positive: ")
     if statement.is_path:
-        from verify.kernel.logic.paths import RULES
+        from verify.kernel.logic.courses import RULES
 
         RULES[statement.kind](reasoner, statement, used)
     else:
@@ -84,7 +83,7 @@ def failures(statement: Statement) -> list[list[Term]]:
     found: list[list[Term]] = []
     if statement.kind == "show":
         found += [[*statement.hypotheses, negated(goal)] for goal in conjuncts(statement.goals)]
-    elif statement.kind in ("along", "invariant"):
+    elif statement.kind in ("along", "invariant", "tends_to"):
         from verify.kernel.logic.exits import breaches
 
         found += breaches(statement)
@@ -101,17 +100,23 @@ def written(statement: Statement, point: Point) -> dict[str, str]:
     return dict(sorted((names.get(name, name).label, repr(value)) for name, value in point.items()))
 
 
-def refutes(statement: Statement, values: Mapping[str, str]) -> bool:
+def point_of(statement: Statement, values: Mapping[str, str]) -> Point | None:
+    """A counterexample's values, if they are real, whole where they must be, and one for each symbol."""
     starts = statement.start if statement.is_about_states else {}
     point = {starts.get(name, name): value for name, value in read_point(values).items()}
     large = statement.claim.for_large
     is_complete = {name.label for name in point} == statement.symbols - {large} and len(point) == len(values)
     if not (is_complete and is_real(point)):
-        return False
+        return None
     absent = {name for name in map(symbol, statement.claim.integers) if name.label not in statement.symbols}
     exempt = {statement.large, *absent.difference(statement.start)}
     whole = replaced([term for term in statement.integers if term not in exempt], point)
-    return None not in map(whole_number, whole) and any(lasts_at(case, large, point) for case in failures(statement))
+    return None if None in map(whole_number, whole) else point
+
+
+def refutes(statement: Statement, values: Mapping[str, str]) -> bool:
+    point, large = point_of(statement, values), statement.claim.for_large
+    return point is not None and any(lasts_at(case, large, point) for case in failures(statement))
 
 
 def _goals_at(statement: Statement, used: Sequence[Statement], point: Point) -> list[Term]:

@@ -85,6 +85,9 @@ class Claim:
     theorem: Theorem | None = None  # the procedure gives the steps that derive this
     refuted_by: Callable[[Json, Solve], bool] | None = None  # tests a counterexample that the procedure found
 
+    # In place of a game, each symbol that moves and its velocity. This comes last, since it hides dataclasses' `field`.
+    field: Mapping[str, str] = field(default_factory=dict)
+
     def __post_init__(self) -> None:
         for name in LISTS:
             value = getattr(self, name)

@@ -1,9 +1,10 @@
-"""States from which a path breaks a claim at once."""
+"""States from which a path breaks a claim, as far as that can be told without following it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from operator import sub
 
-from verify.kernel.logic.flows import derivative
+from verify.kernel.logic.flows import Flow, derivative, jumps
 from verify.kernel.logic.paths import sides
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import FALSE, Open, Term, apply, compare, conjuncts, domain, negated
@@ -11,7 +12,7 @@ from verify.kernel.logic.terms import FALSE, Open, Term, apply, compare, conjunc
 
 def _exits(statement: Statement) -> Iterator[list[Term]]:
     """Conditions on a state under which a path through it breaks the claim."""
-    flow, region = statement.flow, sides(statement.goals)
+    flow, region = statement.system, sides(statement.goals)
 
     def strictly(formulas: Sequence[Term]) -> list[Term]:
         fixed = [formula for formula in conjuncts(formulas) if not formula.symbols & statement.moving]
@@ -20,9 +21,12 @@ def _exits(statement: Statement) -> Iterator[list[Term]]:
 
     during = strictly(statement.during)
     smooth = list(domain([*region, *during, *statement.clocks.values()], statement.moving))
+    if jumps([*during, *statement.clocks.values()], statement.moving):
+        return
+    has_past = statement.is_about_states and not any(statement.time.label in own.symbols for own in flow.entries)
     for side in region:
         margin, is_open = side.args[0], side.head == ">" and not statement.claim.later
-        if is_open and not statement.is_about_states:
+        if is_open and not (has_past and not jumps([*statement.assumed, *region], statement.moving)):
             continue
         known = statement.hypotheses
         if is_open:  # the state is not in the region, but the states just before it are
@@ -37,18 +41,33 @@ def _exits(statement: Statement) -> Iterator[list[Term]]:
             # The regime applies alone just before, or just after. An imitative dynamic may rest at a tie instead.
             leads = [lead.args[0] for lead in regime.conditions]
             turns = [compare(derivative(lead, regime.velocity), "<" if is_open else ">") for lead in leads]
-            ties = turns if is_open or not flow.dynamic.imitates else [FALSE] * len(leads)
+            ties = turns if is_open or not statement.flow.dynamic.imitates else [FALSE] * len(leads)
             alone = [apply("or", compare(lead, ">"), turn) for lead, turn in zip(leads, ties, strict=True)]
             yield [*known, *regime.conditions, *alone, outwards]
         pairs = zip(flow.regimes, falls, strict=True)
         yield [*known, *(apply("or", *map(negated, regime.conditions), outwards) for regime, outwards in pairs)]
 
 
+def _detours(flow: Flow, action: int) -> Iterator[list[Term]]:
+    """Conditions on a state under which a path from it does not tend to the action."""
+    rows = list(enumerate(flow.matrix))
+    if not flow.is_split:  # the best replies to the action gain on it near its corner
+        yield [apply("or", *(compare(row[action], ">", flow.matrix[action][action]) for _, row in rows))]
+    for k, own in rows:  # another is the only best response wherever its share is at least as great, so it never falls
+        share, gaps = flow.shares[k], [list(map(sub, own, row)) for j, row in rows if j != k]
+        if k != action:
+            yield [compare(share * gap[k] + (1 - share) * entry, ">") for gap in gaps for entry in gap]
+    if flow.is_smooth:
+        yield [compare(payoff, "==", flow.payoffs[0]) for payoff in flow.payoffs]
+
+
 def breaches(statement: Statement) -> list[list[Term]]:
-    """Lists of formulas. A start that meets all of one refutes an `along` or an `invariant`."""
+    """Lists of formulas. A start that meets all of one refutes an `along`, an `invariant` or a `tends_to`."""
+    if action := statement.claim.tends_to:
+        return [[*statement.hypotheses, *detour] for detour in _detours(statement.flow, action - 1)]
     at_once = statement.conclusions if statement.kind == "along" else []
     known = [*statement.hypotheses, *statement.during]
     found = [[*known, negated(goal)] for goal in at_once if goal not in domain(statement.goals)]
     with suppress(Open):
         found.extend(_exits(statement))
-    return found
+    return [[*formulas, *statement.system.regular] for formulas in found]  # so that there is a path (Peano)

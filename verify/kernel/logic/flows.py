@@ -1,16 +1,32 @@
-"""A game and its dynamic as terms. The velocities are those of `dynamics/fields.py`, which `verify basin` follows."""
+"""Differential equations as terms. A game's velocities are those of `dynamics/fields.py`, as in `verify basin`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from verify.base.errors import InputError, at, brief
 from verify.kernel.dynamics import fields
 from verify.kernel.dynamics.catalogue import find_dynamic
-from verify.kernel.logic.terms import ONE, ZERO, Open, Term, apply, compare, named, number, read_term, subterms, symbol
+from verify.kernel.logic.terms import (
+    ONE,
+    ZERO,
+    Open,
+    Term,
+    apply,
+    compare,
+    conjuncts,
+    domain,
+    is_formula,
+    named,
+    number,
+    read_term,
+    subterms,
+    symbol,
+)
 
 MAX_ACTIONS = 30
 Velocity = dict[Term, Term]
+_SMOOTH = ("symbol", "named", "+", "-", "*", "/", "^", "log", "exp")
 
 
 class Regime(NamedTuple):
@@ -34,13 +50,19 @@ def weight_of(dynamic: str, matrix: Sequence[Sequence[str]] = ()) -> str:
     return name
 
 
+def jumps(terms: Iterable[Term], moving: Collection[str]) -> list[Term]:
+    """The parts that need not be continuous in the `moving` symbols, where they are defined."""
+    parts = (part for part in subterms(terms) if not (is_formula(part) or part.symbols.isdisjoint(moving)))
+    return [part for part in parts if part.head not in (*_SMOOTH, "Min", "Max")]
+
+
 def derivative(term: Term, velocity: Mapping[Term, Term]) -> Term:
     moving = {state.label for state in velocity}
     rates = dict(velocity)
     for part in subterms([term], lambda part: part.symbols.isdisjoint(moving)):
         if part.symbols.isdisjoint(moving):
             rates[part] = ZERO
-        elif part.head in ("Min", "Max", "if"):
+        elif part.head not in _SMOOTH:
             raise Open(f"{brief(part)} has no derivative along a path")
         elif part.args:
             (a, b), (da, db) = (part.args[0], part.args[-1]), (rates[part.args[0]], rates[part.args[-1]])
@@ -56,8 +78,25 @@ def derivative(term: Term, velocity: Mapping[Term, Term]) -> Term:
     return rates[term]
 
 
+class Equations:
+    """The user's own field. It is continuous on `space`, and Lipschitz near each state that is `regular`."""
+
+    is_smooth, is_bounded = True, False
+
+    def __init__(self, velocity: Velocity, time: Term) -> None:
+        self.states, self.entries = list(velocity), list(velocity.values())
+        moving = [term.label for term in (*velocity, time)]
+        if broken := jumps(self.entries, moving):
+            raise InputError(f"{brief(broken[0])} need not be continuous, so the field may have no paths")
+        self.space, self.regular = (conjuncts(domain(self.entries, own)) for own in ((), moving))
+        self.regimes, self.distinct = [Regime(0, [], velocity)], list[Term]()
+
+
 class Flow:
     """`states` are the shares x1, x2, ..., and with two subpopulations y1, y2, ..., which imitate the best."""
+
+    is_bounded = True
+    regular: Sequence[Term] = ()
 
     def __init__(self, matrix: tuple[tuple[Term, ...], ...], dynamic: str, scale: Term, weight: Term | None) -> None:
         self.matrix, self.size, self.scale = matrix, len(matrix), scale

@@ -1,14 +1,16 @@
-"""The rules about paths. docs/trust.md states each.
+"""What holds along a path. docs/trust.md states each.
 
-A path is any Filippov solution from inside the simplex. It never reaches the simplex's boundary, and at almost every
+A game's path is any Filippov solution from inside the simplex. It never reaches the boundary, and at almost every
 moment its velocity is a mix of those of the regimes that apply. So what is linear in the velocity is shown in each.
+A path of the user's field is any solution, for as long as it exists. It may be one of many from its start.
 """
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from verify.base.errors import brief
-from verify.kernel.logic.flows import Regime, Velocity, derivative
+from verify.kernel.logic.flows import Regime, Velocity, derivative, jumps
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import (
@@ -24,6 +26,7 @@ from verify.kernel.logic.terms import (
     domain,
     is_affine,
     replaced,
+    symbol,
 )
 
 
@@ -38,11 +41,22 @@ def sides(formulas: Sequence[Term]) -> list[Term]:
     return result
 
 
-def _about_these_paths(reasoner: Reasoner, statement: Statement, other: Statement) -> list[Term]:
+def about_these_paths(reasoner: Reasoner, statement: Statement, other: Statement) -> list[Term]:
     if not statement.shares_paths_with(other) or other.claim.since != statement.claim.since:
         raise Open(f"{other.claim.id} is about other paths")
     reasoner.need(statement.hypotheses, other.hypotheses, f"to use {other.claim.id}: ")
     return other.conclusions
+
+
+class Aim(NamedTuple):
+    """Relations to follow, with the claim's hints for them. The `lasting` ones are known to hold all along."""
+
+    region: Sequence[Term] = ()
+    lasting: Sequence[Term] = ()
+    steps: Sequence[Term] = ()
+    cofactor: Term | None = None
+    later: bool = False
+    is_region: bool = False  # whether to look at the boundary as a whole first; never with `later`
 
 
 class Stretch:
@@ -51,14 +65,16 @@ class Stretch:
     `inside` is known at each time between 0 and T, `end` at those times and at T, and `edge` at 0 too.
     """
 
-    def __init__(self, reasoner: Reasoner, statement: Statement, used: Sequence[Statement], region: list[Term]) -> None:
-        self.reasoner, self.statement, flow = reasoner, statement, statement.flow
-        self.edge = [*statement.hypotheses, *flow.space, compare(statement.time, ">=")]
-        followed = [*statement.during, *statement.clocks.values(), *region]
-        smooth = conjuncts(domain([*followed, statement.cofactor or ZERO], statement.moving))
-        reasoner.need(self.edge, smooth, "inside the simplex: ")
+    def __init__(self, reasoner: Reasoner, statement: Statement, used: Sequence[Statement], aim: Aim) -> None:
+        self.reasoner, self.statement, self.aim, flow = reasoner, statement, aim, statement.system
+        self.edge = [*statement.hypotheses, *flow.space, compare(statement.time, ">="), *aim.lasting]
+        followed = [*statement.during, *statement.clocks.values(), *aim.region, aim.cofactor or ZERO]
+        if broken := jumps(followed, statement.moving):
+            raise Open(f"{brief(broken[0])} need not be continuous along a path")
+        smooth = conjuncts(domain(followed, statement.moving))
+        reasoner.need(self.edge, smooth, "wherever a path may be: ")
         reasoner.need(statement.hypotheses, flow.distinct, "two actions may be copies: ")
-        kept = [side for side in region if side.head == ">" and not statement.claim.later]
+        kept = [side for side in aim.region if side.head == ">" and not aim.later]
         held = [*conjuncts(statement.during), *kept]
         self.edge += [*smooth, *map(closure, held)]
         self.end = [*self.edge, compare(statement.time, ">")]
@@ -66,7 +82,7 @@ class Stretch:
         self.waiting: list[Statement] = []  # relations whose assumptions may hold only in one regime, or only at T
         for other in used:
             self._take(other)
-        for step in statement.steps:
+        for step in aim.steps:
             reasoner.need(self.end, [step], "along the path: ")
             self.learn([step])
 
@@ -77,7 +93,7 @@ class Stretch:
     def _take(self, other: Statement) -> None:
         reasoner, statement = self.reasoner, self.statement
         if other.kind in ("along", "invariant"):
-            conclusions = _about_these_paths(reasoner, statement, other)
+            conclusions = about_these_paths(reasoner, statement, other)
             reasoner.need(self.inside, other.during, f"to use {other.claim.id}: ")
             self.learn(conclusions)
             self.edge += map(closure, other.goals)
@@ -91,7 +107,7 @@ class Stretch:
 
     def regimes(self, context: list[Term]) -> list[Regime]:
         """Those that may apply."""
-        regimes = self.statement.flow.regimes
+        regimes = self.statement.system.regimes
         return [
             regime
             for regime in regimes
@@ -115,23 +131,38 @@ class Stretch:
             return True
         return False
 
-    def only_touches(self, region: list[Term]) -> bool:
+    def _nearby(self) -> list[Term]:
+        """What holds at every state near the path where the field is `regular`, and not only on the path."""
+        strict = [side for side in self.aim.lasting if side.head == ">"]
+        return [*self.statement.hypotheses, *self.statement.system.space, *strict]
+
+    def only_touches(self, region: Sequence[Term]) -> bool:
         """Nagumo: a polytope is not left if, near each face, one regime applies, and does not point outwards."""
         statement = self.statement
         if not all(is_affine(side.args[0], statement.moving) for side in region):
             return False
         inner = self.regimes(self.inside)
         for margin in (side.args[0] for side in region):
-            face = [*statement.hypotheses, *statement.flow.space, *map(closure, region), compare(margin, "==")]
+            face = [*self._nearby(), *map(closure, region), compare(margin, "==")]
             regimes = inner if len(inner) == 1 else self.regimes(face)
-            rises = (compare(derivative(margin, regime.velocity), ">=") for regime in regimes)
-            if len(regimes) > 1 or not self.reasoner.shows(face, *rises):
+            rises = (compare(derivative(margin, regime.velocity | statement.clocks), ">=") for regime in regimes)
+            if len(regimes) > 1 or not self.reasoner.shows(face, *statement.system.regular, *rises):
                 return False
         return True
 
+    def glances_off(self, side: Term) -> bool:
+        """Nagumo again: a Lipschitz field does not cross a smooth surface on which it does not point outwards."""
+        statement, flow, margin = self.statement, self.statement.system, side.args[0]
+        if flow.is_bounded:  # a surface's gradient might only point off the simplex
+            return False
+        surface = [*self._nearby(), *domain([margin], statement.moving), compare(margin, "==")]
+        rise = compare(derivative(margin, flow.regimes[0].velocity | statement.clocks), ">=")
+        is_steep = apply("or", *(compare(derivative(margin, {state: ONE}), "!=") for state in flow.states))
+        return self.reasoner.shows(surface, *flow.regular, is_steep, rise)
+
     def outgrows(self, side: Term, cofactor: Term) -> None:
         """Grönwall: if g' + c g >= 0, then g exp(∫c) never falls, and it rises if the inequality is strict."""
-        margin, rises = side.args[0], side.head == ">" and self.statement.claim.later
+        margin, rises = side.args[0], side.head == ">" and self.aim.later
         context = [*self.inside, *([compare(margin, "<")] if side.head == ">=" else [])]
 
         def grows(moves: Velocity) -> Term:
@@ -141,30 +172,30 @@ class Stretch:
 
 
 def _keep(stretch: Stretch, side: Term) -> None:
-    reasoner, statement = stretch.reasoner, stretch.statement
-    if statement.cofactor is not None:
-        return stretch.outgrows(side, statement.cofactor)
+    reasoner, aim, flow = stretch.reasoner, stretch.aim, stretch.statement.system
+    if aim.cofactor is not None:
+        return stretch.outgrows(side, aim.cofactor)
     if reasoner.shows(stretch.end, side):
         return None
     try:
         return stretch.outgrows(side, ZERO)
     except Open:
-        if not statement.claim.later and stretch.points_inwards(stretch.edge, side):
+        if not aim.later and (stretch.points_inwards(stretch.edge, side) or stretch.glances_off(side)):
             return None
-        # Where the field only touches the boundary, its Lipschitz constant is a cofactor.
-        steep = 100 * sum((entry * entry for entry in dict.fromkeys(statement.flow.entries)), ZERO)
-        for cofactor in (ONE, steep):
+        # Where a game's field only touches the boundary, its Lipschitz constant is a cofactor.
+        steep = 100 * sum((entry * entry for entry in dict.fromkeys(flow.entries)), ZERO)
+        for cofactor in (ONE, steep) if flow.is_bounded else (ONE, -ONE):
             with suppress(Open):
                 return stretch.outgrows(side, cofactor if side.head == ">" else -cofactor)
         raise
 
 
-def show_along(reasoner: Reasoner, statement: Statement, used: Sequence[Statement], goals: Sequence[Term]) -> None:
-    """The goals hold at every time before which `during` has held. Look at the first time that a strict one fails."""
-    later, region = statement.claim.later, sides(goals)
-    stretch = Stretch(reasoner, statement, used, region)
-    reasoner.need(statement.hypotheses, statement.at_start(map(closure, region) if later else region), "at the start: ")
-    if statement.kind == "invariant" and statement.cofactor is None:
+def show_along(reasoner: Reasoner, statement: Statement, used: Sequence[Statement], aim: Aim) -> None:
+    """The region holds at every time before which `during` has held. Look at the first time that a side fails."""
+    region, stretch = aim.region, Stretch(reasoner, statement, used, aim)
+    at_start = statement.at_start(map(closure, region) if aim.later else region)
+    reasoner.need(statement.hypotheses, at_start, "at the start: ")
+    if aim.is_region and aim.cofactor is None:
         closed = [*stretch.edge, *map(closure, region)]
         if stretch.only_touches(region) or all(stretch.points_inwards(closed, side) for side in region):
             return
@@ -174,67 +205,13 @@ def show_along(reasoner: Reasoner, statement: Statement, used: Sequence[Statemen
         stretch.edge.append(closure(side))
 
 
-def _show_rate(stretch: Stretch, goal: Callable[[Velocity, Term], Term]) -> None:
-    rate = stretch.statement.rate
-    if rate is None:
-        raise Open("the claim gives no rate")
-    stretch.reasoner.need(stretch.statement.hypotheses, [compare(rate, ">")])
-    stretch.in_each_regime(
-        stretch.inside, lambda moves: goal(moves, rate), f"the share moves at the rate {brief(rate)}"
-    )
-
-
-def show_reaches(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
-    """A share cannot fall at a fixed rate for ever. So `during` ends, at a time when one of its relations is tight."""
-    during = sides(statement.during)
-    if any(side.head != ">" for side in during):
-        raise Open("the relations under during must be strict, to have a first moment at which one fails")
-    stretch = Stretch(reasoner, statement, used, [])
-    earlier = [other for other in used if other.kind == "reaches" and other.during == statement.during]
-    known = [*stretch.end, apply("or", *(compare(side.args[0], "==") for side in during))]
-    for other in earlier:
-        known += _about_these_paths(reasoner, statement, other)
-    if not earlier:
-        reasoner.need(statement.hypotheses, statement.at_start(during), "at the start: ")
-        share = statement.flow.shares[statement.claim.falls - 1]
-        _show_rate(stretch, lambda moves, rate: compare(moves[share], "<=", -rate))
-    for other in stretch.waiting:
-        known += reasoner.lemma(known, other)
-    reasoner.need(known, statement.goals, "at that moment: ")
-
-
-def show_tends_to(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
-    """If x' >= rate (1 - x), then x tends to 1. So it does if the path reaches a start from which it does."""
-    action, flow = statement.claim.tends_to, statement.flow
-    sequel = next((other for other in used if other.claim.tends_to == action), None)
-    if sequel is None:
-        share, stretch = flow.shares[action - 1], Stretch(reasoner, statement, used, [])
-        return _show_rate(stretch, lambda moves, rate: compare(moves[share], ">=", rate * (1 - share)))
-    arrivals = [other for other in used if other.kind == "reaches"]
-    if not statement.shares_paths_with(sequel) or len({tuple(other.during) for other in arrivals}) != 1:
-        raise Open(f"to use {sequel.claim.id}, the same paths must reach its start, at one moment")
-    known = [*statement.hypotheses, *flow.space]
-    for other in arrivals:
-        known += _about_these_paths(reasoner, statement, other)
-    restart = replaced(sequel.hypotheses, {sequel.start[state]: state for state in flow.states})
-    return reasoner.need(known, restart, f"to use {sequel.claim.id}: ")
-
-
-def _show_invariant(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
-    about_start = [formula for formula in statement.assumed if formula.symbols & statement.moving]
-    try:
-        show_along(reasoner, statement, used, statement.goals)
-    except Open:
-        if not about_start:
-            raise
-        with suppress(Open):  # what is assumed of the start may last too
-            return show_along(reasoner, statement, used, [*statement.goals, *about_start])
-        raise
-
-
-RULES: dict[str, Callable[[Reasoner, Statement, Sequence[Statement]], None]] = {
-    "invariant": _show_invariant,
-    "along": lambda reasoner, statement, used: show_along(reasoner, statement, used, statement.goals),
-    "reaches": show_reaches,
-    "tends_to": show_tends_to,
-}
+def basin_conditions(statement: Statement, used: Sequence[Statement]) -> list[Term]:
+    """That the start is one whose path tends to the action. What `define` names stands for the used claim's symbol."""
+    for other in used:
+        if other.claim.tends_to == statement.claim.basin_of and other.claim.dynamic == statement.claim.dynamic:
+            free = frozenset().union(*(entry.symbols for entry in other.flow.entries))
+            values = {symbol(name): statement.term("define", name) or ZERO for name in free}
+            if replaced(other.flow.entries, values) == statement.flow.entries:
+                starts = {other.start[state]: statement.start[state] for state in statement.flow.states}
+                return replaced(other.hypotheses, values | starts)
+    raise Open(f"no claim used says that these paths tend to action {statement.claim.basin_of}")

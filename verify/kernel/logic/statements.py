@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.expressions import is_symbol
@@ -26,11 +26,14 @@ from verify.kernel.logic.terms import (
     with_domain,
 )
 
+if TYPE_CHECKING:
+    from verify.kernel.logic.flows import Equations, Flow
+
 PATHS = ("invariant", "along", "reaches", "tends_to", "basin_of")
 FAR = 10**6  # where orders of growth do not serve, a claim for large N is tried for all N from here on
 _OF_GAMES = re.compile(r"(d?x|pi|br)_?\d+|d[yz]\d+|pi_?(bar|max|min)")
 # Why something may be assumed. The scope of a claim has words for each, so that a proof assumes nothing unseen.
-Premise = Literal["payoffs", "weight", "simplex", "best", "mix", "assume", "region", "far"]
+Premise = Literal["payoffs", "weight", "simplex", "best", "mix", "assume", "region", "far", "field"]
 # The kinds of claim that each key suits.
 _SUITS = {
     "for_large": ("show", "basin_of", "invariant"),
@@ -43,6 +46,7 @@ _SUITS = {
     "rate": ("reaches", "tends_to"),
     "falls": ("reaches",),
     "floors": ("basin_of",),
+    "field": ("show", "invariant", "along"),
 }
 
 
@@ -53,12 +57,21 @@ def _check_keys(claim: Claim) -> None:
     for key, suited in _SUITS.items():
         if getattr(claim, key) and claim.kind not in suited:
             raise InputError(f"{key} goes with {' or '.join(suited)}, not with {claim.kind}")
-    if (claim.kind in PATHS or claim.best or claim.dynamic) and not (claim.matrix and claim.dynamic):
+    if claim.field and (claim.matrix or claim.dynamic or claim.best or claim.scale):
+        raise InputError("field takes the place of game, dynamic, best and scale")
+    if (claim.kind in PATHS or claim.best or claim.dynamic) and not (claim.field or (claim.matrix and claim.dynamic)):
         raise InputError(f"this claim needs {'a dynamic' if claim.matrix else 'a game and a dynamic'}")
     for key in ("best", "tends_to", "basin_of", "falls"):
         if not 0 <= getattr(claim, key) <= len(claim.matrix):
             raise InputError(f"{key} must be the number of an action, from 1 to {len(claim.matrix)}")
-    for name in [*claim.define, *claim.integrals, *claim.integers, f"x_{claim.since}", claim.for_large or "N"]:
+    for name in [
+        *claim.define,
+        *claim.integrals,
+        *claim.field,
+        *claim.integers,
+        f"x_{claim.since}",
+        claim.for_large or "N",
+    ]:
         if not is_symbol(name):
             raise InputError(f"{brief(name)!r} is not the name of a symbol")
     for kind, key in (("basin_of", "for_large"), ("reaches", "during")):
@@ -77,6 +90,8 @@ class Statement:
     `obligations` are what the claim needs to make sense. A proof must show them, and a counterexample must meet them.
     """
 
+    system: "Flow | Equations"  # of a claim with a game or a field
+
     def __init__(self, claim: Claim) -> None:
         _check_keys(claim)
         self.claim, self.kind, self.is_path = claim, claim.kind, claim.kind in PATHS
@@ -92,6 +107,8 @@ class Statement:
         for name, text in claim.define.items():
             with at(f"define {name}"):
                 self._name(name, read_term(text, self._meaning))
+        if claim.field:
+            self._read_field()
         for name, text in claim.integrals.items():
             with at(f"integrals {name}"):
                 rate = read_term(text, self._meaning)
@@ -100,9 +117,9 @@ class Statement:
         self.goals = self._formulas(self.kind, [*claim.show, *claim.invariant, *claim.along, *claim.reaches])
         self.steps, self.during = self._formulas("steps", claim.steps), self._formulas("during", claim.during)
         self.assumed = self._formulas("assume", claim.assume)
-        self.cofactor, self.rate = (self._term(key, getattr(claim, key)) for key in ("cofactor", "rate"))
-        self.floors = [self._term("floors", text) or ZERO for text in claim.floors]
-        self.integers = [self._term("integers", name) or ZERO for name in claim.integers]
+        self.cofactor, self.rate = (self.term(key, getattr(claim, key)) for key in ("cofactor", "rate"))
+        self.floors = [self.term("floors", text) or ZERO for text in claim.floors]
+        self.integers = [self.term("integers", name) or ZERO for name in claim.integers]
         self.moving = {term.label for term in self.start}
         self.setting = [*chain(*self.premises.values())]
         self.premises["assume"] = with_domain(self.assumed)
@@ -122,7 +139,7 @@ class Statement:
             fixed = read_term(claim.define[weight]) if weight in claim.define else None
             scale = read_term(claim.scale) if claim.scale and claim.dynamic else ONE
             self.flow = flow_of(matrix, claim.dynamic, scale, fixed)
-        flow = self.flow
+        self.system = flow = self.flow
         own = frozenset().union(*(entry.symbols for entry in flow.entries))
         if self.is_path:
             self.start = {state: symbol(f"{state.label}_{claim.since}") for state in flow.states}
@@ -138,6 +155,28 @@ class Statement:
             self.obligations = with_domain([compare(scale, ">")])
             self.time = symbol("time'" if "t" in {*own, *claim.define} else "t")
             self.clocks[self.time], self.start[self.time] = ONE, ZERO
+
+    def _read_field(self) -> None:
+        from verify.kernel.logic.flows import Equations
+
+        claim, self.time = self.claim, symbol("t")
+        velocity = {
+            symbol(name): self.term(f"field {name}", claim.field[name] or " ") or ZERO for name in sorted(claim.field)
+        }
+        start = {state: symbol(f"{state.label}_{claim.since}") for state in velocity}
+        made = [*(term.label for term in start.values()), *(f"d{name}" for name in claim.field)]
+        with at("field"):
+            names = [*self._names, *claim.integrals, *made, *claim.field, "t"]
+            inside = apply("and", *velocity.values()).symbols.intersection([*made, *claim.integrals])
+            if clash := [*inside, *(name for name in names if names.count(name) > 1)]:
+                raise InputError(f"the name {min(clash)} means something else here")
+            self.system = Equations(velocity, self.time)
+        for state, rate in velocity.items():
+            with at(f"d{state.label}"):
+                self._name(f"d{state.label}", rate)
+        self.premises["field"] = self.system.space
+        if self.is_path:
+            self.start, self.clocks = start | {self.time: ZERO}, {self.time: ONE}
 
     def _name(self, name: str, meaning: Term) -> None:
         if name in self._names or (self.claim.matrix and _OF_GAMES.fullmatch(name)):
@@ -164,7 +203,7 @@ class Statement:
             return {"x": x, "y": y, "z": x - y}[name[1]]
         raise InputError(f"there is no {name}; the game brings in x1 to x{flow.size}, pi1, pibar, dx1 and the like")
 
-    def _term(self, key: str, text: str) -> Term | None:
+    def term(self, key: str, text: str) -> Term | None:
         with at(key):
             return read_term(text, self._meaning) if text else None
 
@@ -186,8 +225,8 @@ class Statement:
         if self.rate and self.rate.symbols & self.moving:
             raise InputError("rate must be constant along a path")
         fixed = {*self._names, *(term.label for term in self.start.values())}
-        if self.kind == "basin_of" and (self.flow.is_split or assumed & fixed or claim.for_large in assumed):
-            raise InputError("basin_of is about all starts of one population, so it may assume only the parameters")
+        if self.kind == "basin_of" and (assumed & fixed or claim.for_large in assumed):
+            raise InputError("basin_of is about all starts, so it may assume only the parameters")
         if claim.for_large and claim.for_large not in self.symbols - fixed:
             raise InputError(f"for_large: {claim.for_large} is no free symbol of the claim")
 
@@ -197,6 +236,8 @@ class Statement:
     @cached_property
     def symbols(self) -> frozenset[str]:
         entries = self.flow.entries if self.claim.matrix else []
+        if self.claim.field and self.is_path:
+            entries = self.at_start([*self.system.states, *self.system.entries])
         stated = [formula for formula in self.hypotheses if formula is not self.far or formula in self.assumed]
         terms = [*stated, *self.at_start([*self.goals, *self.during, *self.clocks.values()]), *entries]
         return frozenset().union(*(term.symbols for term in terms))
@@ -208,7 +249,7 @@ class Statement:
         return self.kind == "invariant" and not any(start.label in named for start in self.start.values())
 
     def shares_paths_with(self, other: "Statement") -> bool:
-        mine, theirs = ((s.claim.dynamic, s.flow.entries) for s in (self, other))
+        mine, theirs = ((s.claim.dynamic, s.system.states, s.system.entries) for s in (self, other))
         return mine == theirs and (not self.is_path or self.time is other.time)
 
     @cached_property

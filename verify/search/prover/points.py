@@ -34,18 +34,18 @@ _FLOATS: dict[str, Callable[..., float]] = {
 }
 
 
-def _float(term: Term, values: dict[Term, float]) -> float:
+def as_float(term: Term, values: dict[Term, float]) -> float:
     if term not in values:
         if term.head in ("number", "symbol"):
             values[term] = float(term.value) if term.head == "number" else 1
         else:
-            values[term] = _FLOATS[term.head](*[_float(arg, values) for arg in term.args])
+            values[term] = _FLOATS[term.head](*[as_float(arg, values) for arg in term.args])
     return values[term]
 
 
-def _seems_true(formula: Term, values: dict[Term, float]) -> bool:
+def seems_true(formula: Term, values: dict[Term, float]) -> bool:
     try:
-        return bool(_float(formula, values))
+        return bool(as_float(formula, values))
     except (ArithmeticError, ValueError):
         return False
 
@@ -53,10 +53,10 @@ def _seems_true(formula: Term, values: dict[Term, float]) -> bool:
 def may_hold(formulas: Sequence[Term], point: Point) -> bool:
     """False if floats show a relation to fail by far."""
     with suppress(ArithmeticError, ValueError):
-        values = {name: _float(value, {}) for name, value in point.items()}
+        values = {name: as_float(value, {}) for name, value in point.items()}
         for formula in reversed(formulas):
             if formula.head in (">", ">=", "=="):
-                gap = _float(formula.args[0], values)
+                gap = as_float(formula.args[0], values)
                 room = 1e-6 * max(1, *(abs(values[side]) for side in formula.args[0].args or formula.args))
                 if gap < -room or (formula.head == "==" and gap > room):
                     return False
@@ -93,7 +93,7 @@ class Space:
             for name in sorted(formula.symbols, reverse=self._last) if formula.head == "==" else ():
                 if is_affine(gap := formula.args[0], [name]):
                     at_0, at_1 = (replaced([gap], {symbol(name): value})[0] for value in (ZERO, ONE))
-                    if _seems_true(apply("!=", at_0 - at_1), _generic(formula)):
+                    if seems_true(apply("!=", at_0 - at_1), _generic(formula)):
                         self.formulas.remove(formula)
                         yield symbol(name), at_0 / (at_0 - at_1)
 
@@ -122,12 +122,12 @@ class Space:
             drawn = [
                 Fraction(round(draw())) if name.label in self._integers else draw() for _ in range(count // 8 + 30)
             ]
-            pools[name] = [v for v in drawn if all(_seems_true(f, {name: float(v)}) for f in own[name])] or drawn
+            pools[name] = [v for v in drawn if all(seems_true(f, {name: float(v)}) for f in own[name])] or drawn
         for _ in range(count if self.free else 1):
             tick()
             values = {name: chance.choice(pool) for name, pool in pools.items()}
             floats = {name: float(value) for name, value in values.items()}
-            if all(_seems_true(formula, floats) for formula in self.formulas):
+            if all(seems_true(formula, floats) for formula in self.formulas):
                 yield self.completed({name: number(value) for name, value in values.items()})
 
     def simplified(self, point: Point, accepts: Callable[[Point], bool]) -> Point:

@@ -15,6 +15,7 @@ from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import FALSE, ONE, Open, Term, compare, number, replaced, symbol
 from verify.search.prover.budget import Exhausted
+from verify.search.prover.journeys import failing_path
 from verify.search.prover.points import Space, length, may_hold
 from verify.search.prover.search import MAX_SAMPLES, Search
 
@@ -96,11 +97,14 @@ def proof_or_refutation(
     """With more effort in each round. Without `used`, only a counterexample is sought."""
     reason, suspect = "no proof was found", []
     with suppress(Exhausted), watched(search.check):
-        if statement.kind == "invariant" and (point := _counterexample(search, statement, None)) is not None:
+        if statement.is_path and (point := _counterexample(search, statement, None)) is not None:
             return _refuted(statement, point)  # every rule would be tried in vain first
         while True:
             search.gave_up = False
             each_round()
+            if path := failing_path(search, statement):
+                finding = Finding(REFUTED, counterexample=path.values, is_certified=True)
+                return Settled(finding, {"counterexample": path.values, "path": path.witness})
             try:
                 if used is not None:
                     lemmas = search.lemmas_for(lambda reasoner: argue(reasoner, statement, used))
@@ -109,7 +113,8 @@ def proof_or_refutation(
                 reason, suspect = str(error), error.case
             if (point := _counterexample(search, statement, suspect)) is not None:
                 return _refuted(statement, point)
-            if not search.gave_up or used is None or search.effort > MAX_EFFORT:
+            is_over = not search.gave_up and not (statement.is_path and search.effort < 16)  # more starts may be tried
+            if is_over or used is None or search.effort > MAX_EFFORT:
                 return Settled(Finding(UNDECIDED, reason=reason), {})
             search.effort *= 4
     return Settled(Finding(UNDECIDED, reason=f"{reason} within {search.seconds:g} s"), {})

@@ -37,7 +37,7 @@ def _with_values(claim: Claim, settings: Settings) -> Claim:
     changes |= {key: put(getattr(claim, key)) for key in ("scale", "cofactor", "rate")}
     weight = {name: settings[name] for name in [weight_of(claim.dynamic, claim.matrix)] if name in settings}
     changes["define"] = weight | {name: put(text) for name, text in claim.define.items()}
-    changes["integrals"] = {name: put(text) for name, text in claim.integrals.items()}
+    changes |= {key: {name: put(text) for name, text in getattr(claim, key).items()} for key in ("integrals", "field")}
     changes["matrix"] = [list(map(put, row)) for row in claim.matrix]
     return claim_from(claim_to_json(claim) | changes | {"says": claim.says, "note": claim.note})
 
@@ -64,7 +64,8 @@ def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[s
     for name in settings:
         if name in claim.integers and whole_number(read_term(settings[name])) is None:
             raise InputError(f"--set {name}: the claim is about whole values of {name}")
-        if name in (*claim.define, *claim.integrals) or (claim.matrix and re.fullmatch(_OF_PATHS, name)):
+        moving = [own for state in claim.field for own in (state, f"d{state}", f"{state}_{claim.since}", "t")]
+        if name in (*claim.define, *claim.integrals, *moving) or (claim.matrix and re.fullmatch(_OF_PATHS, name)):
             raise InputError(f'--set {name}: this is no free symbol of the claim; try --assume "{name} == ..."')
     return _with_values(claim, settings)
 
