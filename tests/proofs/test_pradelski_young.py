@@ -134,7 +134,7 @@ def test_a_changed_statement_is_not_derived(monkeypatch, name, old, new):
 
 def test_forged_steps_are_rejected():
     document, path = verify.prove(paper.PAPER + "sum-of-f").certificate, ("witness", "claims", 0, "steps")
-    formula = CLAIMS["sum-of-f"].theorem.formula
+    formula, misread = CLAIMS["sum-of-f"].theorem.formula, "sums(i, 0 + implies(True, True))"
     assert verify.check(document).claims[0].certified
     for steps, reason in [
         ([], "do not end in its statement"),
@@ -142,6 +142,7 @@ def test_forged_steps_are_rejected():
         ([f"show it: {formula}"], "step it: z3"),
         ([f"axiom it: {formula}"], "no rule"),
         (["let linear: False"], "taken"),
+        (["define implies(h1, h2): sum(-1 for i in Player)", f"show it: {formula} by {misread}"], "taken"),
         ([1], "its steps"),
     ]:
         assert reason in verify.check(changed(document, path, steps)).reason

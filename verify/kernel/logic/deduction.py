@@ -13,14 +13,15 @@ from verify.exact import smt
 from verify.kernel.logic.first_order import (
     BOOL,
     INT,
+    KEYWORDS,
     REAL,
     Language,
     Term,
+    arithmetic,
     binders,
     chosen,
     compared,
     logical,
-    node,
     parsed,
     quantified,
     substituted,
@@ -87,7 +88,7 @@ class Theory(Language):
 
     def _new(self, name: str, parameters: list[Term], sort: str, *parts: Term, value: Term | None = None) -> Term:
         """A new symbol at its parameters. The `parts` that fix its meaning may depend on nothing else."""
-        require(name not in self.symbols and not self.is_variable(name), "its name is taken")
+        require(name not in (*self.symbols, *KEYWORDS) and not self.is_variable(name), "its name is taken")
         require(all(variables(part) <= set(parameters) for part in parts), "it has a variable that is no parameter")
         self.symbols[name] = (sorts := [own.sort for own in parameters]), sort
         self._declared.append(
@@ -171,7 +172,7 @@ class Theory(Language):
         never_gains = quantified("forall", labels, logical("=>", exists, compared(">=", cost, ZERO)))
         self._record(f"{name}_empty", self.applied(name, s, s, ZERO))
         self._record(f"{name}_edge", logical("=>", exists, self.applied(name, s, end, cost)))
-        self._record(f"{name}_joined", logical("=>", both, self.applied(name, s, w, node("+", REAL, x, y))))
+        self._record(f"{name}_joined", logical("=>", both, self.applied(name, s, w, arithmetic("+", x, y))))
         self._record(f"{name}_least", logical("=>", never_gains, has_least))
 
     # Inferences
@@ -182,7 +183,7 @@ class Theory(Language):
         s, *edge = self._graphs[name]
         labels = {own: _fresh(own) for part in edge for own in sorted(variables(part) - {s})}
         exists, end, cost = (substituted(part, labels | {s: t}) for part in edge)
-        path, later = self.applied(name, start, t, x), substituted(holds, {t: end, x: node("+", REAL, x, cost)})
+        path, later = self.applied(name, start, t, x), substituted(holds, {t: end, x: arithmetic("+", x, cost)})
         kept = quantified("forall", [t, x, *labels.values()], logical("=>", logical("and", holds, exists), later))
         always = quantified("forall", [t, x], logical("=>", path, holds))
         return logical("=>", logical("and", substituted(holds, {t: start, x: ZERO}), kept), always)
@@ -194,19 +195,19 @@ class Theory(Language):
                 return ZERO, ZERO
             case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
                 pairs = zip(self._summed(left, index), self._summed(right, index), strict=True)
-                whole, each = (node("+" if isinstance(sign, ast.Add) else "-", REAL, *pair) for pair in pairs)
+                whole, each = (arithmetic("+" if isinstance(sign, ast.Add) else "-", *pair) for pair in pairs)
                 return whole, each
             case ast.BinOp(factor, ast.Mult(), right):
-                whole, each = (node("*", REAL, self.read(factor).to(REAL), own) for own in self._summed(right, index))
+                whole, each = (arithmetic("*", self.read(factor), own) for own in self._summed(right, index))
                 return whole, each
             case ast.Call(ast.Name("at"), [place, value], []):
                 whole = self.read(value).to(REAL)
                 return whole, chosen(compared("=", index, self.read(place)), whole, ZERO)
-            case ast.Name(name) | ast.Call(ast.Name(name)) if name in self._sums:
-                whole, (parameters, own, summand) = self.read(tree), self._sums[name]
+            case ast.Name(name) | ast.Call(ast.Name(name), _, []) if name in self._sums:
+                (parameters, own, summand), values = self._sums[name], list(map(self.read, getattr(tree, "args", [])))
                 require(own.sort == index.sort, "the sums are over different sorts")
-                values = dict(zip(parameters, map(self.read, getattr(tree, "args", [])), strict=True))
-                return whole, substituted(summand, values | {own: index})
+                whole = self.applied(name, *values)
+                return whole, substituted(summand, dict(zip(parameters, values, strict=True)) | {own: index})
         raise Rejected(f"{brief(ast.unparse(tree))} is no combination of sums")
 
     def _sign_of_sum(self, index: Term, tree: ast.expr) -> Term:

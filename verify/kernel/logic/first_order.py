@@ -10,6 +10,7 @@ from verify.base.errors import Rejected, brief, require
 
 BOOL, INT, REAL = "Bool", "Int", "Real"
 MAX_LENGTH = 10**6  # a chain of comparisons repeats its middle terms, so a text can double at each level
+KEYWORDS = ("all", "any", "implies", "sum", "at")  # calls that the notation reads by itself, so no symbol's name
 _COMPARISONS = {ast.Eq: "=", ast.NotEq: "distinct", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
@@ -39,6 +40,11 @@ def variables(term: Term) -> frozenset[Term]:
 
 def logical(head: str, *parts: Term) -> Term:
     return node(head, BOOL, *(part.to(BOOL) for part in parts))
+
+
+def arithmetic(head: str, *parts: Term) -> Term:
+    """Sorts are checked here, since z3 would take a truth value for 0 or 1."""
+    return node(head, REAL, *(part.to(REAL) for part in parts))
 
 
 def _alike(*parts: Term) -> list[Term]:
@@ -110,9 +116,9 @@ class Language:
             case ast.UnaryOp(ast.Not(), operand):
                 return logical("not", self.read(operand))
             case ast.UnaryOp(ast.USub(), operand):
-                return node("-", REAL, self.read(operand).to(REAL))
+                return arithmetic("-", self.read(operand))
             case ast.BinOp(left, operator, right) if type(operator) in _ARITHMETIC:
-                return node(_ARITHMETIC[type(operator)], REAL, self.read(left).to(REAL), self.read(right).to(REAL))
+                return arithmetic(_ARITHMETIC[type(operator)], self.read(left), self.read(right))
             case ast.BoolOp(connective, parts):
                 return logical("and" if isinstance(connective, ast.And) else "or", *map(self.read, parts))
             case ast.Compare(left, signs, rest) if all(type(sign) in _COMPARISONS for sign in signs):
