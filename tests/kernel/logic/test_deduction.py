@@ -11,6 +11,7 @@ BASIS = [
     "symbol joined(a, b): Bool",
     "axiom positive: f(a) > 0",
     "table weights(w, a): x >= 0, entry(weight=x)",
+    "table counts(v, a): True, entry(size=k)",
     "define total: sum(f(a) for a in Thing)",
     "define part(x): sum(g(a) for a in Thing if f(a) > x)",
     "define others: sum(1 for i in Other)",
@@ -25,7 +26,7 @@ def quick(monkeypatch):
 
 
 def theory():
-    letters = {"Thing": "abc", "Other": "i", "Weights": "w", "Int": "k", "Real": "xy"}
+    letters = {"Thing": "abc", "Other": "i", "Weights": "w", "Counts": "v", "Int": "k", "Real": "xy"}
     return deduction.Theory(letters, ["Thing", "Other"], BASIS)
 
 
@@ -123,6 +124,7 @@ def test_what_does_not_follow_is_not_derived(steps):
         ("build h: Thing, 1", "no table"),
         ("build h: Weights, y", "no parameter"),
         ("build h(a): Weights, f(a)", "is a parameter"),
+        ("build h: Counts, 1/2", "sort"),
         ("build h: Weights, 1, 2", "form of its rule"),
         ("paths h(k, k1, x): True, k, 1", "not finite"),
         ("paths h(a, c, x): y > 0, a, y", "not finite"),

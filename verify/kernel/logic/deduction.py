@@ -149,7 +149,8 @@ class Theory(Language):
     def _build(self, name: str, parameters: list[Term], sort: ast.expr, *entry: ast.expr) -> None:
         """Entries that meet a table's condition make one of its functions."""
         require(ast.unparse(sort) in self._tables, "its sort is no table")
-        (index, fits, fields), values = self._tables[ast.unparse(sort)], list(map(self.read, entry))
+        index, fits, fields = self._tables[ast.unparse(sort)]
+        values = [self.read(own).to(field.sort) for own, field in zip(entry, fields.values(), strict=True)]
         require(index not in parameters, "the index is a parameter")
         one = self._new(name, parameters, ast.unparse(sort), *frozenset().union(*map(variables, values)) - {index})
         given = substituted(fits, dict(zip(fields.values(), values, strict=True)))
