@@ -76,7 +76,8 @@ STATED = [
     ),
     theorem(
         "abstract-corrected",
-        "In an interdependent game, only equilibria that no other one Pareto dominates are selected.",
+        "In an interdependent game with a pure equilibrium, only equilibria that no"
+        " other Pareto dominates are selected.",
         "implies(nash(e) and selected(s), any(s == z(a) and nash(a) and not dominates(e, a) for a in Profile))",
     ),
     suspect(
@@ -128,7 +129,7 @@ STATED = [
     ),
     theorem(
         "eq-7",
-        "Under (1) and (2), W~ - S~ of section 6 is (7) plus a constant.",
+        "Under (1) and (2), W~ - S~ of section 6 is (7) plus a constant, at each state of C0 that is no equilibrium.",
         "implies(not nash(a), least_G(a) - sum_F(a) == f1*W(a) - g1*S(a) + (g2 - n*f2))",
         LINEAR,
     ),
@@ -306,7 +307,7 @@ STATED = [
     ),
     theorem(
         "eq-26-corrected",
-        "The potential is a constant less (7).",
+        "At each state of C0 that is no equilibrium, the potential is a constant less (7).",
         "implies(not nash(a), rho(z(a)) == g1*S(a) - f1*W(a) + (n*f2 + rho(D) - 1 - g2))",
         LINEAR,
     ),
@@ -329,12 +330,13 @@ STATED = [
     ),
     suspect(
         "eq-31",
-        "With S~ the least S~_i of the players who can gain, W~ - S~ is greatest at a selected state.",
+        "With no equilibrium, and S~ the least S~_i of those who can gain, W~ - S~ is greatest at a selected state.",
         "The first min over i must be a max. The right-hand side is right.",
     ),
     theorem(
         "eq-31-corrected",
-        "With S~ the greatest S~_i of those players, the maximisers of W~ - S~ are the selected states.",
+        "With no equilibrium, and S~ the greatest S~_i of those who can gain, just the"
+        " maximisers of W~ - S~ are selected.",
         "implies(not any(nash(e) for e in Profile), implies(S_i(a, i) > 0, -least_G(a) >= -G(i, S_i(a, i)))"
         " and selected(z(a)) == all(least_G(a) - sum_F(a) >= least_G(b) - sum_F(b) for b in Profile))",
     ),
