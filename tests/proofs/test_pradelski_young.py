@@ -132,6 +132,12 @@ def test_a_changed_statement_is_not_derived(monkeypatch, name, old, new):
         argument.theory().derive([*steps, last.replace(old, new)], "True")
 
 
+def test_check_states_a_theorem_with_its_hypotheses():
+    checked = verify.check(verify.prove(paper.PAPER + "sum-of-f").certificate)
+    assert f"Scope: {paper.LINEAR[1]}." in checked.problem
+    assert any(own.startswith("Young (1993)") for own in checked.trusted)
+
+
 def test_forged_steps_are_rejected():
     document, path = verify.prove(paper.PAPER + "sum-of-f").certificate, ("witness", "claims", 0, "steps")
     formula, misread = CLAIMS["sum-of-f"].theorem.formula, "sums(i, 0 + implies(True, True))"

@@ -129,7 +129,9 @@ def restated(ledger: Ledger, shown: Sequence[str], genuine: Collection[str], pap
         claim, is_borrowed = statement.claim, name not in genuine and name.partition("/")[0] in papers
         label = f"{name} (not the ledger's)" if is_borrowed else f"{name} (the ledger's)" if name in genuine else name
         text = claim.says.rstrip(".") if claim.procedure else f"{rows[name]['statement']}, for {rows[name]['scope']}"
-        if claim.matrix:
+        if claim.theorem:
+            text += f". Scope: {claim.theorem.scope}"
+        elif claim.matrix:
             text += f", in game {games.setdefault(str(list(map(list, claim.matrix))), len(games) + 1)}"
         parts.append(f"{label}: {text}.")
     parts += [f"Game {number} is {matrix}." for matrix, number in games.items()]

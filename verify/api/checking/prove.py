@@ -38,6 +38,7 @@ def _trusted(checked: Checked) -> list[str]:
     if derived:
         trusted.append(f"the rules in docs/deduction.md, with z3 {smt.version('z3')} alone on each first-order step")
         trusted.append("the definitions in proofs/ of the claims about all games, and the rule's code that they run")
+        trusted.append("Young (1993), Theorem 4, where a state of least potential is said to be selected")
     if tested:
         trusted.append("the tests in proofs/ of the claims that a game refutes")
     if len(ran) > len(tested) + len(derived):
