@@ -132,6 +132,14 @@ def test_a_changed_statement_is_not_derived(monkeypatch, name, old, new):
         argument.theory().derive([*steps, last.replace(old, new)], "True")
 
 
+def test_a_users_algebra_may_use_a_theorem():
+    assume = ["r_De == total", "total == -f1*W_e + n*f2", "f1 > 0", "W_e > 0"]
+    claims = [{"assume": assume, "show": f"r_De {sign} n*f2", "uses": paper.PAPER + "eq-19"} for sign in "<>"]
+    own = verify.prove(*claims)
+    assert [(claim.verdict, claim.certified) for claim in own.claims] == [("proved", True), ("refuted", True)]
+    assert verify.check(own.certificate).valid
+
+
 def test_check_states_a_theorem_with_its_hypotheses():
     checked = verify.check(verify.prove(paper.PAPER + "sum-of-f").certificate)
     assert f"Scope: {paper.LINEAR[1]}." in checked.problem
