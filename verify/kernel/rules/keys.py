@@ -146,5 +146,6 @@ class States:
         if isinstance(part, Formula) and "eps" in part.symbols:
             return frozenset([part])
         if is_dataclass(part) and _compares_fields(part):
-            return type(part), self.key(tuple(getattr(part, own.name) for own in fields(part) if own.compare), place)
+            compared = tuple(getattr(part, own.name) for own in fields(part) if own.compare)
+            return id(type(part)), self.key(compared, place)
         return self._places[place].number(part)
