@@ -110,3 +110,10 @@ def test_ties_of_many_actions_are_charged_for(monkeypatch):
 
     crowding = "; ".join(" ".join(str(-(i == k)) for k in range(6)) for i in range(6))
     assert work(crowding, "1/10 1/10 1/10 1/10 1/10 1/2") > 2 * work(crowding, "1/21 2/21 3/21 4/21 5/21 6/21")
+
+
+def test_supports_without_a_lone_rest_point_are_not_charged_for_a_trap():
+    """Cournot's matrix has rank 2, so nearly all of the 4,095 supports are singular."""
+    cournot = verify.Game.symmetric([[own * (18 - own - other) for other in range(12)] for own in range(12)])
+    result = verify.basin(cournot, start=["1/12"] * 12, seconds=5)
+    assert (result.status, result.limit.index(1)) == ("proved", 6)

@@ -48,8 +48,11 @@ def find_traps(population: Population, budget: Budget | None = None) -> list[Tra
     with precision(128):
         matrix = [list(map(ball, row)) for row in population.matrix[: population.size]]
         likely = [own for own in tried if _may_attract(matrix, own)]
-    budget.prepay(sum(_trap_work(population, support) for support in likely))
-    return [trap for support in likely if (trap := trap_at(population, support))]
+    # Balls cannot rule out a singular system, and in a game of low rank, such as Cournot's, most are singular.
+    budget.prepay(sum(3 * len(support) ** 2 for support in likely))
+    isolated = [support for support in likely if equaliser(population.matrix, support)]
+    budget.prepay(sum(_trap_work(population, support) for support in isolated))
+    return [trap for support in isolated if (trap := trap_at(population, support))]
 
 
 def near(limit: Sequence[Exact], distance: Exact) -> Trap:
