@@ -317,3 +317,10 @@ def test_the_assumption_that_a_refusal_suggests_is_enough(payoff):
     result = verify.basin({"matrix": [[payoff, 0], [0, 1]]}, assume=[f"{payoff} > 0"])
     assert len(result.basins) == 2
     assert verify.check(result.certificate).reason is None
+
+
+@pytest.mark.parametrize("common", ["log(w - 1000)", "sqrt(w - 1000)", "(w - 1000)^(1/3)", "log(w/b - 1000)"])
+def test_values_are_found_where_a_logarithm_or_root_is_real_only_far_out(common):
+    result = verify.basin({"matrix": [[f"{common} + b", 0], [common, 1]]}, assume=["w > 0", "b > 0"])
+    assert [str(basin.share) for basin in result.basins] == ["b/(b + 1)", "1/(b + 1)"]
+    assert verify.check(result.certificate).reason is None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from itertools import chain, islice, product
 from typing import TypedDict
 
@@ -10,8 +11,10 @@ from flint import fmpq, fmpq_mpoly
 from verify.base.errors import InputError
 from verify.exact import smt
 from verify.exact.balls import to_fmpq
-from verify.exact.reals import Quotient
+from verify.exact.expressions import Apply, Tree
+from verify.exact.reals import Field, Quotient
 from verify.exact.relations import differences
+from verify.exact.written import spell_tree
 from verify.kernel.dynamics.assumptions import Signs, is_example, polynomial_of, symbols_assumed
 from verify.kernel.dynamics.question import Question
 
@@ -37,6 +40,18 @@ def _text(polynomial: fmpq_mpoly) -> str:
     )
 
 
+def _domain(atom: Tree) -> list[str]:
+    """What a logarithm or a root needs in order to be real."""
+    match atom:
+        case Apply("log", (inside,)):
+            return [f"{spell_tree(inside)} > 0"]
+        case Apply("sqrt", (inside,)):
+            return [f"{spell_tree(inside)} >= 0"]
+        case Apply("^", (inside, Fraction() as power)) if power.denominator != 1:
+            return [f"{spell_tree(inside)} >= 0"]
+    return []
+
+
 class FoundSigns(Signs):
     """It keeps what it has found, as `witness`."""
 
@@ -47,14 +62,17 @@ class FoundSigns(Signs):
 
     def _examples(self, question: Question) -> Iterator[dict[str, str]]:
         """z3 takes exp(a) for a symbol of its own, so its values may fail. Some plain ones are then tried too."""
-        assertions, atoms, names = [], self.field.atoms, sorted(symbols_assumed(question))
-        for difference, comparison in differences(question.assume):
-            if isinstance(value := self.field.value(difference), Quotient):
-                assertions.append(smt.relation(_text(polynomial_of(self.field, value)), comparison))
+        payoffs, names = list(chain(*question.game["matrix"])), sorted(symbols_assumed(question))
+        relations = [*question.assume, *chain(*map(_domain, self.field.atoms))]
+        field, assertions = Field(payoffs, relations), []
+        for difference, comparison in differences(relations):
+            if isinstance(value := field.value(difference), Quotient):
+                assertions.append(smt.relation(_text(polynomial_of(field, value)), comparison))
                 assertions.append(smt.relation(_text(value.bottom), "!="))
-        for payoff in chain(*question.matrix):
+        for payoff in map(field.read, payoffs):
             if isinstance(payoff, Quotient):
                 assertions.append(smt.relation(_text(payoff.bottom), "!="))
+        atoms = field.atoms
         if (values := _solve(assertions, len(atoms), smt.TACTICS)) is not None:
             found = {str(atom): str(value) for atom, value in zip(atoms, values, strict=True) if atom in names}
             for chosen in islice(product(PLAIN_VALUES, repeat=len(names)), MAX_EXAMPLES):
