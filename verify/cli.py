@@ -141,7 +141,9 @@ def _checked(evidence: object, rules: object) -> str:
     tell("Checking the answer")
     if not (verdict := verify.check(evidence, rules)):
         raise click.ClickException(f"the answer failed its own check, which is a bug: {printable(verdict.reason)}")
-    return verdict.summary
+    if hasattr(verdict, "cells"):
+        return f"Checked: {verdict.claim}"
+    return f"Checked: the certificate is valid.\nTaken on trust: {'; '.join(verdict.trusted)}."
 
 
 def _keywords(options: dict[str, object]) -> dict[str, object]:

@@ -25,13 +25,6 @@ class Verdict(Result):
     def __bool__(self) -> bool:
         return bool(self.valid)
 
-    @property
-    def summary(self) -> str:
-        """What --check prints."""
-        if "cells" in self._answer:
-            return f"Checked: {self.claim}"
-        return f"Checked: the certificate is valid.\nTaken on trust: {'; '.join(self.trusted)}."
-
 
 def _judged(confirm: Callable[[], Words]) -> dict[str, object]:
     try:
