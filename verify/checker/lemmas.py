@@ -7,7 +7,7 @@ from verify.base.errors import Rejected, brief, require
 from verify.exact import smt
 from verify.exact.rationals import match_fraction
 from verify.kernel.certificate import fields, listed, mapping, numbers, strings, typed
-from verify.kernel.logic.reasoner import Oracle
+from verify.kernel.logic.reasoner import Oracle, Reasoner
 from verify.kernel.logic.splits import cases
 from verify.kernel.logic.steps import MAX_ORDER, Bound, Encoding
 from verify.kernel.logic.terms import CHOICES, RELATIONS, Term, apply, is_formula, named, number, symbol
@@ -75,8 +75,7 @@ class Lemmas:
             place = next((place for place in places if known.issuperset(self._formulas[place])), None)
             if place is not None and place not in self._confirmed:
                 rule = typed(self._lemmas[place].get("rule"), str, "a lemma's rule")
-                require(rule in _RULES, f"there is no rule {brief(rule)}")
-                _RULES[rule](self, place)
+                _RULES.get(rule, Lemmas._by_reduction)(self, place)
                 self._confirmed.add(place)
             return place is not None
 
@@ -84,6 +83,12 @@ class Lemmas:
 
     def _hints(self, place: int, *names: str, **defaults: object) -> list[object]:
         return fields(self._lemmas[place], f"lemma {place}", "formulas", "rule", *names, **defaults)[2:]
+
+    def _by_reduction(self, place: int) -> None:
+        from verify.checker.reductions import confirm  # most certificates need none of these rules
+
+        lemma = self._lemmas[place]
+        confirm(str(lemma["rule"]), lemma, self._terms, Reasoner(self.oracle(lemma.get("lemmas", []), place)))
 
     def _by_cases(self, place: int) -> None:
         term, cited = self._hints(place, "choice", "lemmas")

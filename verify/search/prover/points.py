@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, islice
 
 from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.arguments import Point
@@ -34,10 +34,17 @@ _FLOATS: dict[str, Callable[..., float]] = {
 }
 
 
+def _clipped(value: Fraction) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+
+
 def as_float(term: Term, values: dict[Term, float]) -> float:
     if term not in values:
         if term.head in ("number", "symbol"):
-            values[term] = float(term.value) if term.head == "number" else 1
+            values[term] = _clipped(term.value) if term.head == "number" else 1
         else:
             values[term] = _FLOATS[term.head](*[as_float(arg, values) for arg in term.args])
     return values[term]
@@ -130,6 +137,37 @@ class Space:
             if all(seems_true(formula, floats) for formula in self.formulas):
                 yield self.completed({name: number(value) for name, value in values.items()})
 
+    def climbs(self, effort: int) -> Iterator[Point]:
+        """Points found by walking uphill from those at which the last formula, an inequality, is nearest to holding."""
+        if not (self.free and self.formulas and self.formulas[-1].head in (">", ">=")):
+            return
+        *region, last = self.formulas
+        (gap,), chance = last.args, random.Random(0)
+        sides = [gap, *gap.args] if gap.head == "-" and ZERO not in gap.args else subterms([gap], _is_no_sum)
+
+        def height(at: dict[Term, float]) -> float:
+            values = dict(at)
+            with suppress(ArithmeticError, ValueError):
+                if all(seems_true(formula, values) for formula in region):
+                    size = sum(abs(as_float(side, values)) for side in sides)
+                    return max(-2.0, (as_float(gap, values) - 1e-12) / (size + 1e-12) - 1e-12)
+            return -2.0
+
+        drawn = islice(Space(region, [name.label for name in self.free]).samples(400), 30)
+        starts = [{x: as_float(point[x], {}) for x in self.free} for point in drawn if set(self.free) <= point.keys()]
+        for at in sorted(starts, key=height, reverse=True)[: min(2 + effort, 20)]:
+            best = height(at)
+            for _ in range(min(60 * len(at) * effort, 2000)):
+                tick()
+                reach = 10 ** chance.uniform(-2.5, 0)
+                shift = chance.gauss(0, reach)  # common to all, so as to follow a ridge
+                moved = {x: v + (abs(v) + reach) * (shift + chance.gauss(0, reach / 2)) for x, v in at.items()}
+                moved = {x: v if chance.random() < 0.7 else at[x] for x, v in moved.items()}
+                if (own := height(moved)) > best:
+                    at, best = moved, own
+            if best > 0 and all(map(math.isfinite, at.values())):
+                yield self.completed({x: number(rounded(Fraction(value), 12)) for x, value in at.items()})
+
     def simplified(self, point: Point, accepts: Callable[[Point], bool]) -> Point:
         """An accepted point, with each value in turn made as plain as it can be."""
         tries = 0
@@ -146,6 +184,10 @@ class Space:
                     point = changed
                     break
         return point
+
+
+def _is_no_sum(term: Term) -> bool:
+    return term.head not in ("+", "-")
 
 
 def _generic(formula: Term) -> dict[Term, float]:

@@ -1,6 +1,6 @@
-"""The search for lemmas: with names folded and unfolded, then by cases, then with other bounds."""
+"""The search for lemmas: with names folded and unfolded, then by cases, by a person's moves, and with other bounds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice, product
@@ -14,11 +14,14 @@ from verify.search.prover.attempts import Attempt
 from verify.search.prover.bounds import PLANS
 from verify.search.prover.budget import Budget
 from verify.search.prover.library import Holds, Lemma, Library
+from verify.search.prover.moves import Move, Moves, Step
 from verify.search.prover.points import Space, may_hold
+from verify.search.prover.shapes import curves, high_powers
 
 # Names to leave folded, from the most to none.
 _OPAQUE = (("d", "pibar"), ("d",), ())
 MAX_SAMPLES = 5000
+MAX_DEPTH, MOVES = 6, 24  # moves within moves, and moves for one question and one unit of effort
 
 
 class Search(Budget):
@@ -29,6 +32,8 @@ class Search(Budget):
         self.gave_up = False  # whether more effort might change an answer
         self._library = library
         self._tried: dict[tuple[Term, ...], int] = {}  # the greatest effort that was spent in vain
+        self.depth = self.moves_left = 0
+        self.narrowed: dict[frozenset[Term], list[Term]] = {}  # from formulas to the case of them that stayed open
 
     def __call__(self, formulas: list[Term]) -> bool:
         return isinstance(self.answer(formulas), Lemma)
@@ -53,19 +58,41 @@ class Search(Budget):
         self.gave_up = True
         return None
 
-    def lemmas_for(self, argument: Callable[[Reasoner], object]) -> list[Lemma]:
+    def lemmas_for(self, argument: Callable[[Reasoner], object], aside: Collection[Term] = ()) -> list[Lemma]:
         """Those that the argument draws on, and with which it takes the same course for the checker."""
         answers: list[tuple[list[Term], object]] = []
 
         def oracle(formulas: list[Term]) -> bool:
-            answers.append((formulas, self.answer(formulas)))
+            answers.append((formulas, self.answer([own for own in formulas if own not in aside])))
             return isinstance(answers[-1][1], Lemma)
 
         argument(Reasoner(oracle))
         lemmas = list(dict.fromkeys(answer for _, answer in answers if isinstance(answer, Lemma)))
         missed = [set(formulas) for formulas, answer in answers if not isinstance(answer, Lemma)]
         is_changed = any(known.issuperset(lemma.formulas) for known in missed for lemma in lemmas)
-        return self.lemmas_for(argument) if is_changed else lemmas
+        return self.lemmas_for(argument, aside) if is_changed else lemmas
+
+    def _taken(self, step: Step) -> Lemma:
+        rule = step.rule.__name__.removeprefix("by_")
+        try:
+            lemmas = self.lemmas_for(lambda reasoner: step.rule(reasoner, step.formulas, **step.hints), step.aside)
+        except Open as error:
+            if rule == "split":
+                self.narrowed[frozenset(step.formulas)] = error.case
+            raise
+        self._library.add(lemma := Lemma(step.formulas, rule, {**step.hints, "lemmas": lemmas}))
+        return lemma
+
+    def first_to_work(self, moves: Iterator[Move]) -> Lemma | None:
+        self.depth += 1
+        try:
+            while self.depth <= MAX_DEPTH and self.moves_left > 0 and (move := next(moves, None)):
+                self.moves_left -= 1
+                with suppress(Open):
+                    return list(map(self._taken, move))[-1]
+            return None
+        finally:
+            self.depth -= 1
 
 
 class _Question:
@@ -84,6 +111,21 @@ class _Question:
         if may_hold(self._space.formulas, point) and true_at(self._formulas, whole := self._space.completed(point)):
             raise Holds(whole)
 
+    @cached_property
+    def _moves(self) -> Moves:
+        return Moves(self._formulas, Reasoner(self._search), self._search.effort)
+
+    def _sample(self) -> None:
+        for point in islice(self._space.samples(min(200 * self._search.effort, MAX_SAMPLES)), 5):
+            self._confirm(point)
+
+    def _without_expanding(self) -> Iterator[Lemma | None]:
+        light = [formula for formula in self._formulas if not high_powers([formula])]
+        if self._formulas[-1] in light and isinstance(answer := self._search.answer(light), Lemma):
+            yield answer
+        self._sample()
+        yield self._search.first_to_work(self._moves.before_expanding())
+
     def tries(self) -> Iterator[Lemma | None]:
         """Each way to find a lemma, the cheapest first. A new rule of inference takes its place here."""
         if not self._formulas:
@@ -92,16 +134,23 @@ class _Question:
         labels = {term.label for term in parts if term.head == "named"}
         levels = {frozenset(label for label in labels if label.startswith(level)): level for level in _OPAQUE}
         choice = next((term for term in parts if term.head in CHOICES), None)
-        attempts = []
+        search, attempts = self._search, []
+        search.moves_left = search.moves_left if search.depth else MOVES * search.effort
+        may_move = not labels or search.effort > 1  # a game's terms are too long for most moves
+        if may_move and high_powers(parts):
+            yield from self._without_expanding()
         for opaque in levels.values():
             with suppress(Open):
                 attempts.append(Attempt(self._search, self._formulas, opaque, self._confirm))
                 yield attempts[-1].lemma(PLANS[0], quickly=True)
-        for point in islice(self._space.samples(min(200 * self._search.effort, MAX_SAMPLES)), 5):
-            self._confirm(point)
+        self._sample()
         if choice:
             yield self._by_cases(choice)
-        for plan, attempt in product(PLANS, attempts):
+        if may_move and curves(*self._formulas):
+            for point in self._space.climbs(search.effort):
+                self._confirm(point)
+            yield search.first_to_work(self._moves.promising())
+        for plan, attempt in product(PLANS[: 2 * search.effort if search.depth else None], attempts):
             with suppress(Open):
                 if attempt.is_worth(plan):
                     yield attempt.lemma(plan, quickly=bool(choice))

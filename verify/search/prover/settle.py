@@ -18,6 +18,7 @@ from verify.search.prover.budget import Exhausted
 from verify.search.prover.journeys import failing_path
 from verify.search.prover.points import Space, length, may_hold
 from verify.search.prover.search import MAX_SAMPLES, Search
+from verify.search.prover.shapes import curves
 
 Evidence = dict[str, object]  # as in a certificate, but with lemmas and terms in place
 MAX_EFFORT = 10**4
@@ -76,7 +77,8 @@ def _counterexample(search: Search, statement: Statement, suspect: list[Term] | 
     count = min(400 * search.effort, MAX_SAMPLES)
     drawn = ((own, sorted(islice(space.samples(count), 20), key=length)) for own in spaces for space in own)
     solved = ((own, _solutions(search, own[0], case, integers)) for own, case in zip(spaces, cases, strict=True))
-    for own, points in drawn if suspect is None else chain(drawn, solved):
+    climbed = ((own, own[0].climbs(search.effort)) for own in spaces if curves(*own[0].formulas))
+    for own, points in drawn if suspect is None else chain(drawn, solved, climbed):
         for point in points:
             search.check()
             if accepts(point):
