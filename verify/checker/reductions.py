@@ -13,7 +13,6 @@ RULES: dict[str, tuple[Callable[..., None], dict[str, str]]] = {
     "split": (reductions.by_split, {"cases": "formulas"}),
     "instance": (reductions.by_instance, {"general": "formulas", "symbols": "terms", "values": "terms"}),
     "slope": (reductions.by_slope, {"variable": "term", "anchor": "term", "strictly": "flag"}),
-    "tangents": (reductions.by_tangents, {"powers": "terms", "points": "terms"}),
     "logarithms": (reductions.by_logarithms, {"targets": "either"}),
     "boxes": (by_boxes, {"symbols": "terms", "ends": "terms", "cuts": "integers"}),
 }

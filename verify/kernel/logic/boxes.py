@@ -64,7 +64,7 @@ class Exclusion:
 def by_boxes(
     reasoner: Reasoner, formulas: Sequence[Term], symbols: Sequence[Term], ends: Sequence[Term], cuts: Sequence[int]
 ) -> None:
-    """`ends` has two numbers for each symbol. `cuts` gives the symbol in which each box is halved, or -1, depth first."""
+    """`ends` has two numbers for each symbol. `cuts` has the symbol in which each box is halved, or else -1."""
     heads = [term.head for term in (*symbols, *ends)]
     if heads != ["symbol"] * len(set(symbols)) + ["number"] * 2 * len(symbols):
         raise Open("a box has two numbers for each of some symbols")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice, pairwise, permutations
+from itertools import pairwise
 from itertools import product as combinations
 from typing import NamedTuple
 
@@ -26,9 +26,20 @@ from verify.kernel.logic.terms import (
     replaced,
     subterms,
 )
-from verify.search.prover.shapes import Probe, Shape, core, curves, fresh, high_powers, is_curved, roots, unknowns
+from verify.search.prover.shapes import (
+    Probe,
+    Shape,
+    core,
+    curves,
+    fresh,
+    high_powers,
+    is_curved,
+    is_raised,
+    roots,
+    unknowns,
+)
 
-BOXES, MAX_TANGENTS, MAX_SYMBOLS = 300, 6, 4  # BOXES for each unit of effort
+BOXES, MAX_SYMBOLS = 300, 4  # BOXES for each unit of effort
 _PRODUCTS = ("*", "/", "^", "exp")
 _INEQUALITIES = (">", ">=")
 
@@ -58,7 +69,7 @@ def _is_of_products(relation: Term) -> bool:
 
 def _has_raised_factor(term: Term) -> bool:
     factors = subterms([term], lambda part: part.head not in ("*", "/"))
-    return any(part.head in ("^", "exp") and (is_curved(part) or high_powers([part])) for part in factors)
+    return any(part.head in ("^", "exp") and (is_raised(part) or high_powers([part])) for part in factors)
 
 
 class Moves:
@@ -67,6 +78,7 @@ class Moves:
     def __init__(self, formulas: Sequence[Term], reasoner: Reasoner, effort: int) -> None:
         self._reasoner, self._effort = reasoner, effort
         hard = [own for own in formulas if high_powers([own]) or curves(own)]
+        hard = hard or [own for own in formulas[-1:] if any(map(is_raised, subterms([own])))]
         self._goal = goal = (hard or formulas)[-1]
         self._rest = [own for own in formulas if own is not goal]
         self._formulas, self._symbols = [*self._rest, goal], unknowns(goal)
@@ -94,7 +106,7 @@ class Moves:
     def promising(self) -> Iterator[Move]:
         ways = [self._equations, self._logarithms]
         if self._goal.head in _INEQUALITIES and curves(self._goal) and len(self._symbols) <= MAX_SYMBOLS:
-            ways += [self._boxes, self._slopes, self._tangents, self._scalings, self._names, self._pieces]
+            ways += [self._boxes, self._slopes, self._scalings, self._names, self._pieces]
         for way in ways:
             with suppress(Open):
                 yield from way()
@@ -194,23 +206,6 @@ class Moves:
             formulas = [*region, apply(self._goal.head, g)]
             step = Step(reductions.by_slope, formulas, {"variable": x, "anchor": anchor, "strictly": strictly})
             yield [step] if formulas[-1] is self._goal else [step, _instance(self._formulas, formulas, {})]
-
-    def _tangents(self) -> Iterator[Move]:
-        """Of each power, at 1 and at the bases of the others, and the other way round."""
-        powers = [curve for curve in curves(self._goal) if curve.head == "^" and curve.args[1].symbols]
-        bases = dict.fromkeys(power.args[0] for power in powers)
-        exponents = dict.fromkeys(power.args[1] for power in powers)
-        own = [(power.args[1], pair) for power in powers for pair in permutations([power.args[0], ONE])]
-        shared = list(combinations(islice(exponents, 1), permutations(bases, 2)))
-        for tangents in (
-            (shared, own) if all(formula.head != "or" or not curves(formula) for formula in self._rest) else ()
-        ):
-            if 0 < len(tangents) <= MAX_TANGENTS:
-                hints = {
-                    "powers": [apply("^", base, e) for e, (base, _) in tangents],
-                    "points": [point for _, (_, point) in tangents],
-                }
-                yield [Step(reductions.by_tangents, self._formulas, hints)]
 
     def _scalings(self) -> Iterator[Move]:
         """Homogeneity: a symbol may be taken as 1, if the others are scaled with it."""

@@ -16,7 +16,7 @@ from verify.search.prover.budget import Budget
 from verify.search.prover.library import Holds, Lemma, Library
 from verify.search.prover.moves import Move, Moves, Step
 from verify.search.prover.points import Space, may_hold
-from verify.search.prover.shapes import curves, high_powers
+from verify.search.prover.shapes import high_powers, is_raised
 
 # Names to leave folded, from the most to none.
 _OPAQUE = (("d", "pibar"), ("d",), ())
@@ -146,7 +146,7 @@ class _Question:
         self._sample()
         if choice:
             yield self._by_cases(choice)
-        if may_move and curves(*self._formulas):
+        if may_move and any(map(is_raised, parts)):
             for point in self._space.climbs(search.effort):
                 self._confirm(point)
             yield search.first_to_work(self._moves.promising())

@@ -24,6 +24,12 @@ def is_curved(term: Term) -> bool:
     return term.head in ("log", "exp") or (term.head == "^" and whole_number(term.args[1]) is None)
 
 
+def is_raised(term: Term) -> bool:
+    """Whether it is a curve, or at least the cube of more than a symbol."""
+    whole = whole_number(term.args[1]) if term.head == "^" and term.args[0].args else None
+    return bool(term.symbols) and (is_curved(term) or abs(whole or 0) > 2)
+
+
 def curves(*terms: Term) -> list[Term]:
     """The logarithms, exponentials and powers that are no polynomials and no constants."""
     return [part for part in subterms(terms) if part.symbols and is_curved(part)]

@@ -1,0 +1,63 @@
+"""A proof by each rule, found with no hint, and forgeries of it."""
+
+from functools import cache
+
+import pytest
+
+import verify
+from tests.forgery import changed
+from verify.exact import smt
+
+CLAIMS = {
+    "slope": ("x >= 4", "2^x >= x^2"),
+    "logarithms": ("0 < a < b", "(a + b + c^2)^40 < (2*b + c^2 + 1)^60"),
+    "boxes": ("1 <= x <= 10", "x^2*exp(-x) + log(x)/x <= 0.902"),
+    "split": ("0 <= x <= y", "x^150 <= y^150"),
+    "instance": ("x > 1", "(1 + (z^99 + 7*z^40)^2)*x > z^99 + 7*z^40"),
+}
+
+
+@pytest.fixture(autouse=True)
+def one_solver(monkeypatch):
+    monkeypatch.setattr(smt, "is_installed", lambda _: False)
+
+
+@cache
+def proof(rule):
+    assume, show = CLAIMS[rule]
+    certificate = verify.prove({"assume": assume, "show": show}).certificate
+    return certificate, max(k for k, lemma in enumerate(certificate["witness"]["lemmas"]) if lemma["rule"] == rule)
+
+
+@pytest.mark.parametrize("rule", CLAIMS)
+def test_a_proof_checks_only_with_its_lemmas(rule):
+    certificate, place = proof(rule)
+    assert verify.check(certificate).reason is None
+    for cited in ([], [place]) if rule != "boxes" else ([place],):
+        assert not verify.check(changed(certificate, ("witness", "lemmas", place, "lemmas"), cited)).valid
+
+
+@pytest.mark.parametrize(
+    ("rule", "key", "forge", "message"),
+    [
+        ("slope", "anchor", lambda lemma: lemma["variable"], "free of it"),
+        ("slope", "anchor", lambda lemma: lemma["formulas"][0], "confuses"),
+        ("slope", "formulas", lambda lemma: [], "needs an inequality"),
+        ("slope", "strictly", lambda lemma: 0, "true or false"),
+        ("slope", "strictly", lambda lemma: True, "could not show"),
+        ("slope", "note", lambda lemma: "", "unknown key"),
+        ("logarithms", "targets", lambda lemma: [], "could not show"),
+        ("logarithms", "targets", lambda lemma: [-1], "integers from 0"),
+        ("boxes", "cuts", lambda lemma: [-1], "may hold"),
+        ("boxes", "cuts", lambda lemma: lemma["cuts"][:-1], "left out"),
+        ("boxes", "cuts", lambda lemma: [False, *lemma["cuts"][1:]], "whole number"),
+        ("split", "cases", lambda lemma: lemma["cases"][:1], "could not show"),
+        ("instance", "values", lambda lemma: lemma["symbols"], "could not show"),
+        ("instance", "general", lambda lemma: lemma["symbols"], "confuses"),
+    ],
+)
+def test_forgeries(rule, key, forge, message):
+    certificate, place = proof(rule)
+    lemma = certificate["witness"]["lemmas"][place]
+    forged = changed(certificate, ("witness", "lemmas", place), lemma | {key: forge(lemma)})
+    assert message in verify.check(forged).reason

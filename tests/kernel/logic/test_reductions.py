@@ -1,0 +1,107 @@
+"""Each rule on formulas that it refutes, and on satisfiable ones that break just one of its conditions."""
+
+import pytest
+
+from tests.kernel.logic.asking import reasoner
+from verify.kernel.logic.reductions import by_instance, by_logarithms, by_slope, by_split, in_logarithms
+from verify.kernel.logic.terms import Open, conjuncts, read_formula, read_term, replaced
+from verify.kernel.logic.values import true_at
+
+
+def formulas(text):
+    return conjuncts([read_formula(text)]) if text else []
+
+
+def terms(*texts):
+    return list(map(read_term, texts))
+
+
+def works(rule, text, *hints):
+    try:
+        rule(reasoner(), formulas(text), *hints)
+    except Open:
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    ("text", "anchor", "strictly", "expected"),
+    [
+        ("x > 0, log(x) > x - 1", "1", False, True),
+        ("x > 1, log(x) >= x - 1", "1", True, True),
+        ("0 <= x <= 1, x > 2*sqrt(x)", "0", False, True),  # with no slope at the anchor
+        ("x >= y, y > x", "y", False, True),
+        ("x > 0, log(x) >= x - 1", "1", True, False),  # it holds at the anchor
+        ("x > 0, log(x) >= x - 1", "1", False, False),
+        ("x > 0, x - x >= 0", "0", True, False),  # the slope is 0
+        ("x > 0, 1 - x > 0", "0", True, False),
+        ("x >= 0, x > 0", "0", False, False),  # the wrong slope, on either side
+        ("x <= 0, -x > 0", "0", False, False),
+        ("x != 0, 1/x > 0", "-1", False, False),
+        ("x > 0, 1/x > 0", "-1", False, False),  # a pole on the way
+        ("x >= -1, 1/x > 0", "-1", False, False),
+        ("x > 2, 1 - (x - 2)^2 > 0", "0", False, False),  # it rises outside the region
+        ("x > 0, 1/x > 0", "0", False, False),  # undefined at the anchor
+        ("x > 0, 1 - x > 0", "x + 1", False, False),
+        ("x > 0, x - x == 0", "1", False, False),
+        ("y == 0, x - x + 1 > 0", "1/y", False, False),
+        ("", "0", False, False),
+    ],
+)
+def test_slopes(text, anchor, strictly, expected):
+    assert works(by_slope, text, *terms("x", anchor), strictly) == expected
+
+
+def test_a_slope_is_in_a_symbol():
+    assert not works(by_slope, "x > 0", *terms("x + 1", "0"), False)
+
+
+@pytest.mark.parametrize(
+    ("text", "general", "value", "expected"),
+    [
+        ("exp(a*b) < a*b", "exp(u) < u", "a*b", True),
+        ("a < 0", "u < 0", "a", False),  # the general formulas can hold
+        ("a < 0", "u < 0, u > 0", "a", False),  # they do not follow
+        ("a < 0, a^2 > 0", "a < 0, a^u > 0", "2", False),  # they are undefined
+    ],
+)
+def test_instances(text, general, value, expected):
+    assert works(by_instance, text, formulas(general), terms("u"), terms(value)) == expected
+
+
+def test_an_instance_replaces_only_symbols():
+    assert not works(by_instance, "a < 0", formulas("exp(u) < 0"), terms("exp(u)"), terms("a"))
+    assert not works(by_instance, "exp(u) < 0", formulas("exp(u) < 0"), terms("u"), [])
+
+
+def test_splits():
+    assert works(by_split, "x^2 < 0", formulas("x > 0, x <= 0"))
+    assert not works(by_split, "x^2 <= 0", formulas("x > 0, x < 0"))
+    assert not works(by_split, "x^2 <= 0", formulas("x > 0, x <= 0"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["log(a*b^2/c^4)", "log(-b*exp(c))", "log(b/(b - a))", "b^3", "b^4", "c^6", "a^c", "(b^2)^a", "z^5", "(a*b)^-3"],
+)
+def test_logarithms_keep_values(text):
+    ((old, new),) = in_logarithms(reasoner(), formulas("a > 0, b < 0, c != 0, z == 0"), terms(text)).items()
+    point = dict(zip(terms("a", "b", "c", "z"), terms("2", "-3", "-5", "0"), strict=True))
+    gap, room = replaced([old - new], point)[0], read_term("10^-20")
+    assert new is not old
+    assert true_at(replaced(formulas("-r < g < r"), dict(zip(terms("g", "r"), [gap, room], strict=True))), {})
+
+
+def test_logarithms_need_signs():
+    unsigned = [*terms("log(c*d)", "c^3", "d^2", "z^-1", "b^a", "log(b)"), *formulas("a > b, a > c, c > d, a > 0")]
+    assert not in_logarithms(reasoner(), formulas("a > 0, b < 0, c != 0, z == 0"), unsigned)
+
+
+def test_logarithms_of_both_sides():
+    for region, relation, expected in [
+        ("0 < a < b", "a^99 >= b^99", True),
+        ("a < b < 0", "a^99 >= b^99", True),
+        ("a < b < 0", "a^99 <= b^99", False),
+        ("0 < a < b", "a^99 <= b^99", False),
+    ]:
+        assert works(by_logarithms, f"{region}, {relation}", formulas(relation)) == expected
