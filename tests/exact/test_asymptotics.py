@@ -4,6 +4,7 @@ import pytest
 
 import verify
 from verify import InputError
+from verify.exact import formulas
 from verify.exact.asymptotics import eps, leading_term
 from verify.exact.evaluation import evaluate, read_number
 from verify.exact.expressions import parse
@@ -23,6 +24,8 @@ def leading(text):
         ("1 - (1 - eps)^1000", 1, 1000),
         ("1/(1 - eps) - (1 - eps^60)/(1 - eps)", 60, 1),
         ("eps + exp(-1/eps)", 1, 1),
+        ("log(2*eps + eps^2) - log(2*eps)", 1, "1/2"),
+        ("exp(eps^2) + exp(-1/(2*eps))", 0, 1),
         ("eps + eps^2*log(eps)", 1, 1),
         ("eps^(1 + eps)", 1, 1),
         ("log(2 + eps) - log(2)", 1, "1/2"),
@@ -55,7 +58,24 @@ def test_a_comparison_is_for_all_small_eps():
     assert 1 / (1 + eps) + eps / (1 + eps) >= 1
 
 
-@pytest.mark.parametrize("text", ["exp(1/eps)", "1 + log(eps)", "(1 + 1/log(eps)) - 1 + eps"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "exp(1/eps)",
+        "1 + log(eps)",
+        "(1 + 1/log(eps)) - 1 + eps",
+        "1 + exp(1/(2*eps))",
+        "eps^(1/2) - 1/log(eps)",
+    ],
+)
 def test_nor_has_what_outgrows_its_powers(text):
     with pytest.raises(InputError, match="no resistance"):
         leading(text)
+
+
+def test_a_power_of_the_logarithm_is_small_or_large_but_no_power_of_eps():
+    logarithm = formulas.log(eps)
+    assert leading_term(1 + 1 / logarithm) == (0, 1)
+    for value in (eps + 1 / logarithm, 1 + logarithm):
+        with pytest.raises(InputError, match="no resistance"):
+            leading_term(value)

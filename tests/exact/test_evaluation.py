@@ -10,6 +10,7 @@ from verify.exact.expressions import NotReal, parse
 from verify.exact.rationals import (
     spell,
 )
+from verify.exact.regions.cases import judged_by
 from verify.exact.relations import (
     differences,
 )
@@ -30,6 +31,9 @@ from verify.exact.values import read_value
         ("(-2)^(sqrt(3 + 2*sqrt(2)) - sqrt(2))", "-2"),
         ("4^sqrt(2)", "exp(2*sqrt(2)*log(2))"),
         ("(-sqrt(2))^-3", "-sqrt(2)/4"),
+        ("0^(1/2) + 0^(sqrt(3 + 2*sqrt(2)) - sqrt(2) - 1)", "1"),
+        ("0^(sqrt(2) - 1) + 0^(1/3)", "0"),
+        ("sqrt(log(2)*log(3))", "sqrt(log(2))*sqrt(log(3))"),
     ],
 )
 def test_values(text, expected):
@@ -40,6 +44,7 @@ def test_values(text, expected):
     "text",
     [
         "log(0)",
+        "log(1/(1 + sqrt(2)) - sqrt(2) + 1)",
         "log(1 - sqrt(2))",
         "sqrt(1 - sqrt(2))",
         "(-2)^sqrt(2)",
@@ -53,7 +58,9 @@ def test_what_is_not_real(text):
 
 
 def test_an_undecided_argument_is_no_obstacle():
-    assert read_number("exp(log(3 + 2*sqrt(2))^2 - 4*log(1 + sqrt(2))^2)") < 2
+    value = read_number("exp(log(3 + 2*sqrt(2))^2 - 4*log(1 + sqrt(2))^2)")
+    assert Fraction(1, 2) < value < 2
+    assert isinstance(value, formulas.Formula)  # it is 1, but nothing here shows that
 
 
 def test_only_texts_are_read():
@@ -92,3 +99,18 @@ def test_a_power_of_a_negative_number_is_not_assumed_away():
     with pytest.raises(InputError, match="base is not negative"):
         all_hold(links, {"b": Fraction(-2)})
     assert not all_hold([*links, *differences(["b > 0"])], {"b": Fraction(-2)})
+
+
+@pytest.mark.parametrize(
+    ("text", "asks"), [("a^0", False), ("a^2", False), ("a^(1/2)", False), ("a^-1", True), ("a^(-1/2)", True)]
+)
+def test_only_a_negative_power_asks_whether_its_base_is_zero(text, asks):
+    asked = []
+    with judged_by(lambda formula: asked.append(str(formula)) or formula.terms == formulas.symbol("a").terms):
+        read_number(text)
+    assert ("-a" in asked) == asks
+    assert bool(asked) == (asks or "/" in text)
+
+
+def test_what_is_spelled_is_read_at_any_length():
+    assert read_number("+".join(["sqrt(4)"] * 200)) == 400

@@ -26,6 +26,7 @@ from verify.exact.values import read_value
         ("Min(3, 1, 2) + max(1, 2)", "3"),
         ("abs(2 - 5) + Abs(x)", "5"),
         ("0^0 + +x", "3"),
+        ("floor(7/2) + 10*floor(-1/2) + 100*ceil(x/3)", "93"),
     ],
 )
 def test_rational_values(text, value):
@@ -85,3 +86,22 @@ def test_a_long_sum_stays_shallow():
 def test_symbols():
     assert symbols_in(parse("a*log(b_1) + 2")) == {"a", "b_1"}
     assert [is_symbol(text) for text in ("ε", "x_1", "1x", "x²", "a b")] == [True, True, False, False, False]
+
+
+def test_the_limit_on_digits_counts_those_that_are_written():
+    assert parse("1" + "0" * 19_999) == 10**19_999
+    with pytest.raises(InputError, match="too large"):
+        parse("1" + "0" * 20_000)
+
+
+def test_nesting_is_counted_alike_late_in_an_expression():
+    with pytest.raises(InputError, match="nested"):
+        parse("1 + " * 9 + "(" * 40 + "1" + ")" * 40)
+
+
+def test_no_sum_within_the_limit_on_length_is_regrouped():
+    tree, depth = parse("x" + "-x" * 249), 0
+    while tree != "x":
+        assert (tree.head, tree.args[1]) == ("-", "x")
+        tree, depth = tree.args[0], depth + 1
+    assert depth == 249

@@ -1,6 +1,7 @@
 import math
 import pickle
 from fractions import Fraction
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -77,11 +78,15 @@ def test_formulas_that_differ_in_minus_one_and_minus_two_are_different_keys():
         ("-exp(-200)", -1),
         ("10^15 - sqrt(10^30 + 1) - 1", -2),
         ("sqrt(3 + 2*sqrt(2)) - sqrt(2)", 1),
+        ("-1*(sqrt(3 + 2*sqrt(2)) - sqrt(2))", -1),
+        ("3*(sqrt(3 + 2*sqrt(2)) - sqrt(2))", 3),
+        ("-3*(sqrt(3 + 2*sqrt(2)) - sqrt(2))", -3),
+        ("1/(1 + sqrt(2)) - sqrt(2) + 1", 0),
         ("sqrt(2)*10^100", math.isqrt(2 * 10**200)),
     ],
 )
 def test_floors(text, whole):
-    assert math.floor(read_value(text)) == whole
+    assert math.floor(read_value(text)) == whole == -math.ceil(-read_value(text))
 
 
 def test_floats():
@@ -118,3 +123,37 @@ def test_a_ball_that_leaves_zero_out_may_be_below_one():
 
 def test_the_sign_of_a_rational():
     assert [formulas.sign(value) for value in (Fraction(1, 2), 0, fmpq(-1, 2))] == [1, 0, -1]
+
+
+@pytest.mark.parametrize("value", [ROOT, eps, formulas.symbol("a")], ids=str)
+def test_every_formula_lies_between_the_infinities(value):
+    assert -math.inf < value < math.inf
+    assert [value >= math.inf, value <= -math.inf, value == math.inf, value == -math.inf] == [False] * 4
+
+
+def test_comparing_with_a_float():
+    one = read_value("sqrt(3 + 2*sqrt(2)) - sqrt(2)")
+    assert [one == 1.0, one == 1.5, ROOT > 1.25, ROOT > 1.5, ROOT < 1.25] == [True, False, True, False, False]
+    with pytest.raises(InputError, match="rounded"):
+        eps * 0.12345678901234
+
+
+def test_a_formula_is_its_own_numerator():
+    assert (ROOT.denominator, str(formulas.unknown("u", "open", ["a"]))) == (1, "u")
+    assert str(abs(ROOT - 1)) == str(abs(1 - ROOT)) == "sqrt(2) - 1"
+
+
+def test_a_guard_has_the_first_word_on_hashes_and_powers():
+    a, watching = formulas.symbol("a"), Mock(formulas.Guard)
+    watching.hash.side_effect, watching.power.return_value = [5, None], Fraction(7)
+    token = formulas.guard.set(watching)
+    try:
+        seen = [hash(a), hash(a), a**2, 1 / a]
+    finally:
+        formulas.guard.reset(token)
+    assert seen == [5, hash(a), 7, 7]
+
+
+def test_balls_that_are_apart_decide_alone(monkeypatch):
+    monkeypatch.setattr(formulas.Formula, "sign", None)
+    assert 1 < ROOT < 2

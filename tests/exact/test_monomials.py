@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from verify.exact import formulas
+from verify.exact.monomials import is_positive
 from verify.exact.rationals import (
     spell,
 )
@@ -32,6 +33,12 @@ from verify.exact.values import read_value
         "1/(a - 1)",
         "b/a + c/a",
         "1/sqrt(a)",
+        "b/2 - a",
+        "a/2 + b",
+        "1/c + a",
+        "sqrt(1 + c)*a + sqrt(1 + c)*b",
+        "(b + c)/(2*(1 + a))",
+        "a/b + b",
     ],
 )
 def test_a_normal_form_is_spelled_as_it_is_read(text):
@@ -44,3 +51,9 @@ def test_symbols_are_found_at_any_depth():
 
 def test_content():
     assert formulas.content(read_value("6*b/5 - 4*a/3 + 8")) == Fraction(-2, 15)
+
+
+def test_what_is_positive_by_its_form():
+    texts = {"sqrt(2)": True, "exp(a)": True, "a": False, "log(a)": False, "1/(1 + a)": False}
+    atoms = {text: atom for text in texts for monomial in read_value(text).terms for atom in monomial.factors}
+    assert {text: is_positive(atom) for text, atom in atoms.items()} == texts

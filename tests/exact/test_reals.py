@@ -1,5 +1,7 @@
 import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from flint import fmpq
@@ -19,6 +21,9 @@ def values(*texts):
     [
         (["log(100) - 100", "log(10000)/3"], ["log(100)"]),
         (["log(6)", "log(2/9)"], ["log(2)", "log(3)"]),
+        (["log(2)^64", "log(2)^65"], ["log(2)", "log(2)**65"]),
+        (["4^(63/64)", "2^(1/64)"], ["2**(1/64)"]),
+        (["2^(3/65)"], ["2**(3/65)"]),
         (["sqrt(12)", "3^(3/2)", "log(1)"], ["sqrt(3)"]),
         (["log(1 + log(6))", "log(1 + log(2) + log(3))"], ["log(1 + log(6))"]),
         (["log(a)", "Max(sqrt(2), 1)", "Min(sqrt(3), 1)"], ["a", "log(a)", "sqrt(2)"]),
@@ -106,7 +111,30 @@ def test_rounding():
 def test_costly_operations_tick():
     field, ticks = reals.Field(["log(2)"]), []
     x, field.tick = field.read("log(2)"), ticks.append
-    for operation in (lambda: x * x, x.enclosure, lambda: x.terms):
+    for operation, terms in ((lambda: (x + 1) * (x + 1), 3 + 1), ((x + 1).enclosure, 2 + 1), (lambda: x.terms, 1 + 1)):
         ticks.clear()
         operation()
-        assert ticks
+        assert sum(ticks) == terms
+
+
+def test_a_polynomial_as_a_ball_and_as_a_formula():
+    field = reals.Field(["log(2)"])
+    polynomial = field.read("3*log(2)^2 - 1").top
+    assert float(field.enclose(polynomial)) == pytest.approx(3 * math.log(2) ** 2 - 1)
+    assert field.formula(polynomial) == read_value("3*log(2)^2 - 1")
+
+
+def test_a_hidden_zero_to_the_power_zero():
+    assert values("(sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2))^0") == [1]
+
+
+@pytest.mark.parametrize("exponent", [-400, -41, -7, -1, 0, 1, 2, 3, 23, 400])
+def test_rounding_at_and_beside_powers_of_ten(exponent):
+    for shift, up in product((-1, 0, 1), (False, True)):
+        value = Decimal(f"{10**25 + shift}e{exponent - 25}")
+        expected = Context(3, ROUND_CEILING if up else ROUND_FLOOR).plus(value)
+        assert Decimal(reals.rounded(fmpq(*value.as_integer_ratio()), 3, up)) == expected
+
+
+def test_rounding_keeps_the_zeros_of_a_whole_number():
+    assert [reals.rounded(fmpq(k), 3) for k in (10, 100, 120)] == ["10", "100", "120"]

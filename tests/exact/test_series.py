@@ -1,8 +1,11 @@
+from fractions import Fraction
+
 import pytest
 
-from verify.exact.asymptotics import eps, leading_term
+from verify.exact.asymptotics import _Powers, eps, leading_term
 from verify.exact.evaluation import evaluate, read_number
 from verify.exact.expressions import parse
+from verify.exact.series import Series
 from verify.exact.settings import substitute
 from verify.kernel.logic.growth import Growth
 from verify.kernel.logic.terms import read_term
@@ -55,3 +58,14 @@ def test_what_is_left_after_the_first_terms(text, order, size):
 )
 def test_growing_terms_and_hidden_zeros(text, expected):
     assert lasting(text) == expected
+
+
+def test_a_series_keeps_as_many_terms_as_its_length():
+    assert _Powers(2).collect([(3, 1), (1, 5), (2, 7)]) == ([(1, 5), (2, 7)], 2)
+    assert _Powers(3).exp(Series([(1, 1)]))[1] == ([(0, 1), (1, 1), (2, Fraction(1, 2))], 2)
+    assert _Powers(2).log(1, Series([(1, 1)])) == ([(1, 1), (2, Fraction(-1, 2))], 2)
+
+
+def test_orders_that_are_equal_only_by_an_identity_are_collected():
+    first, second = read_number("sqrt(3 + 2*sqrt(2))"), read_number("1 + sqrt(2)")
+    assert _Powers(2).collect([(first, 1), (second, 2)]) == ([(first, 3)], None)

@@ -5,12 +5,13 @@ import pytest
 from verify.base.errors import LimitError
 from verify.exact import sums
 from verify.exact.asymptotics import eps
-from verify.exact.expressions import NotReal
+from verify.exact.expressions import NotReal, parse
 from verify.exact.formulas import terms_of
 from verify.exact.rationals import (
     spell,
 )
 from verify.exact.values import read_value
+from verify.exact.written import tidied
 
 
 @pytest.mark.parametrize(
@@ -44,8 +45,9 @@ from verify.exact.values import read_value
     ],
 )
 def test_normal_forms(text, normal):
-    assert terms_of(read_value(text)) == terms_of(read_value(normal))
-    assert len(spell(read_value(text))) == len(normal)
+    _, value = tidied(parse(text))  # `read_value` would keep a/a, for its domain
+    assert terms_of(value) == terms_of(read_value(normal))
+    assert len(spell(value)) == len(normal)
 
 
 def test_powers_of_zero():

@@ -5,6 +5,8 @@ import pytest
 import sympy
 
 from verify import InputError
+from verify.exact import symbolic
+from verify.exact.expressions import parse
 from verify.exact.values import as_text, for_users, read_value
 
 a, b = sympy.symbols("a b")
@@ -31,6 +33,17 @@ TINY = sympy.Add(2 * 10**15 * sympy.log(1 + sympy.Rational(1, 10**15)), -1, eval
         (sympy.Mul(-1, a - b, evaluate=False), "-(a - b)"),
         (sympy.Add(a, -b - 1, evaluate=False), "(-1 - b) + a"),
         (sympy.Mul(-2, -3, a, evaluate=False), "2*3*a"),
+        (a**2 * b / (a + 1) ** 3, "a**2*b/(a + 1)**3"),
+        (3 * a / 4, "3*a/4"),
+        (b * sympy.sqrt(a), "sqrt(a)*b"),
+        (a * (b + 1) ** 2 * b**3, "a*b**3*(b + 1)**2"),
+        (sympy.Pow(0.5, a), "0.5**a"),
+        (sympy.Pow(a, 0.0, evaluate=False), "a**0.0"),
+        (a - 2 * b + a * b, "a + a*b - 2*b"),
+        (a ** (2 * b), "a**(2*b)"),
+        (sympy.Mul(a, 2 * b, evaluate=False), "(2*b)*a"),
+        (sympy.Add(1, a * b, -a * b, evaluate=False), "a*b + 1 - a*b"),
+        (sympy.Pow(a**2, -1, evaluate=False), "1/a**2"),
     ],
 )
 def test_sympy_is_spelled_the_same_way_in_every_release(expression, text):
@@ -75,3 +88,46 @@ def test_users_get_the_form_that_they_would_write(text, expression):
 )
 def test_sympys_evaluation_does_not_change_what_users_get(text, expected):
     assert float(read_value(as_text(for_users(text)), any_length=True)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "spelled"),
+    [
+        ("1 - 3/4 + a/2", "a/2 + 1/4"),
+        ("-log(2) + 1", "1 - log(2)"),
+        ("a - 2", "a - 2"),
+        ("a + a", "a + a"),
+        ("2*3*a - a", "6*a - a"),
+        ("a/(1/2)", "2*a"),
+        ("sqrt(8)*log(1)", "sqrt(8)*log(1)"),
+        ("4^(1/2)", "sqrt(4)"),
+    ],
+)
+def test_unevaluated_only_rational_arithmetic_is_done(text, spelled):
+    assert symbolic.spell_expression(symbolic._built(parse(text), False)) == spelled
+
+
+@pytest.mark.parametrize(
+    ("text", "is_delicate"),
+    [
+        ("a + log(2)*sqrt(3)/2", False),
+        ("log(1 + sqrt(a))", False),
+        ("sqrt(1 + 2*3)", False),
+        ("1 + sqrt(1 + log(2))", True),
+        ("a^sqrt(2)", True),
+        ("Max(a, exp(1))", True),
+    ],
+)
+def test_an_irrational_inside_a_function_is_delicate(text, is_delicate):
+    assert symbolic._is_delicate(parse(text)) == is_delicate
+
+
+def test_only_an_exponent_is_vast():
+    texts = {"exp(1001*a)": True, "2^(a - 1001)": True, "exp(1000)": False, "1001^2": False, "a*log(1001)": False}
+    assert {text: symbolic._is_vast(parse(text)) for text in texts} == texts
+
+
+def test_a_long_formula_is_confirmed_too():
+    names = sympy.symbols("x:260")
+    tree = parse("exp(2*log(3)) + " + " + ".join(map(str, names)), any_length=True)
+    assert symbolic.to_sympy(tree) == sympy.Add(9, *names)

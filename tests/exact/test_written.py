@@ -30,6 +30,13 @@ from verify.exact.values import as_text, read_value
         ("((log(3) - 1)^2)^(1/4)", "(log(3) - 1)**(1/2)", "sqrt(log(3) - 1)"),
         ("sqrt(log(3)^0) + a", "1 + a", "1 + a"),
         ("a^(1/3)", "a**(1/3)", "a**(1/3)"),
+        ("Max(a, b)", "Max(a, b)", "Max(a, b)"),
+        ("sqrt(log(2)^2)", "log(2)", "log(2)"),
+        ("sqrt(log(2)^4)", "log(2)**2", "log(2)**2"),
+        ("b^0 + c", "1 + c", "1 + c"),
+        ("0 + a - (-1)", "0 + a - (-1)", "1 + a"),
+        ("a + 0", "a + 0", "a"),
+        ("a + 1/2", "a + 1/2", "1/2 + a"),
     ],
 )
 def test_a_value_keeps_its_spelling_beside_its_normal_form(text, kept, normal):
@@ -68,3 +75,9 @@ def test_what_cancels_keeps_its_domain(text):
 @pytest.mark.parametrize("text", ["a - a", "0*a**2", "a/2 - a/2", "0*a*sqrt(2)", "exp(a) - exp(a)", "0*a*2**(1/3)"])
 def test_what_has_a_value_everywhere_cancels(text):
     assert read_value(text) == Fraction(0)
+
+
+@pytest.mark.parametrize("text", ["sqrt((1 - log(3))^3)", "((1 - log(3))^(1/2))^2", "sqrt(log(1)^-2)"])
+def test_only_a_positive_even_power_is_taken_out_of_a_root(text):
+    with pytest.raises(NotReal):
+        written.read(parse(text))
