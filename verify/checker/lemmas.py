@@ -66,6 +66,10 @@ class Lemmas:
         require(fits or (head in ("and", "or") and not args), f"there is no term {brief(head)} with such arguments")
         return apply(head, *args)
 
+    def reasoner(self, cited: object, cuts: object) -> Reasoner:
+        terms = self._cited(cuts, "the cuts")
+        return Reasoner(self.oracle(cited), lambda _: terms)
+
     def oracle(self, cited: object, before: int | None = None) -> Oracle:
         """Formulas contradict each other if they include all those of a cited lemma."""
         places = numbers(cited, "the lemmas cited", 0, len(self._lemmas) if before is None else before)

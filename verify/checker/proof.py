@@ -12,7 +12,6 @@ from verify.kernel.certificate import fields, listed, mapping, same, strings, ty
 from verify.kernel.logic.arguments import argue, holds_from, least_share, refutes
 from verify.kernel.logic.claims import LISTS, PROVED, REFUTED, TESTED, UNDECIDED, Claim, Finding, Json
 from verify.kernel.logic.ledger import REMARKS, Ledger, claim_from, claim_to_json
-from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import FALSE, Open, read_term
 
@@ -79,17 +78,17 @@ def _derived(ledger: Ledger, statement: Statement, evidence: Json, lemmas: Lemma
 
             follow(statement, values, path)
         return Finding(REFUTED, counterexample=values, is_certified=True)
-    cited, threshold, floors = fields(evidence, "its evidence", "lemmas", threshold=None, floors=[])
+    cited, threshold, floors, cuts = fields(evidence, "its evidence", "lemmas", threshold=None, floors=[], cuts=[])
     used, finding = ledger.used(statement), Finding(PROVED, is_certified=True, floors=fractions(floors, "the floors"))
     require(FALSE not in statement.hypotheses, "its assumptions are false")
-    argue(Reasoner(lemmas.oracle(cited)), statement, used)
+    argue(lemmas.reasoner(cited, cuts), statement, used)
     if finding.floors:
         is_enough = ledger.has_share(statement) and least_share(statement, used, ledger.point, finding.floors)
         require(is_enough, "the floors are too low")
     if threshold is None:
         return finding
     least, cited = fields(threshold, "the threshold", "least", "lemmas")
-    text, reasoner = typed(least, str, "the threshold"), Reasoner(lemmas.oracle(cited))
+    text, reasoner = typed(least, str, "the threshold"), lemmas.reasoner(cited, [])
     is_shown = statement.is_limit and holds_from(reasoner, statement, used, ledger.point, read_term(text))
     require(is_shown, "the threshold is not shown")
     return replace(finding, threshold=text)

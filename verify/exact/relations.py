@@ -26,7 +26,10 @@ class Relation(NamedTuple):
 
 def parse_relations(text: str, any_length: bool = False) -> list[Relation]:
     """The links of a chain of comparisons such as `0 < a <= b`."""
-    parser = Parser(text, any_length)
+    return relations_in(Parser(text, any_length))
+
+
+def relations_in(parser: Parser) -> list[Relation]:
     left, relations = parser.sum(), []
     while mark := parser.take(*COMPARISONS, "="):
         relations.append(Relation(left, "==" if mark == "=" else mark, left := parser.sum()))

@@ -15,7 +15,7 @@ _PREMISES: dict[Premise, str] = {
     "mix": "towards any mix br1, br2, ... of best responses",
     "far": f"from {{claim.for_large}} = {FAR:,} on",
 }
-_SAID_APART: set[Premise] = {"simplex", "assume", "region"}
+_SAID_APART: set[Premise] = {"simplex", "assume", "region", "whole", "functions"}
 
 
 class WordedRow(Row):
@@ -45,6 +45,8 @@ def _setting(statement: Statement) -> Iterator[str]:
             yield _PREMISES[premise].format(claim=claim, flow=statement.system)
     if claim.integers:
         yield f"for whole {_listed(claim.integers)}"
+    for name, text in claim.functions.items():
+        yield f"for any function {name} on the reals" + (f" that is {text.strip()}" if text.strip() else "")
     if statement.is_path and statement.time.label != "t":
         yield "with t no time, but a constant"
     names = [f"{name} = {text}" for name, text in claim.define.items()]

@@ -140,6 +140,8 @@ class Algebra:
 
     def _form(self, term: Term) -> Ratio:
         head = term.head
+        if not term.is_plain:
+            raise Open("a floor, a sum or an unknown function has no normal form")
         if head == "number":
             return self.one * term.value
         if head == "symbol" or self.hides(term):

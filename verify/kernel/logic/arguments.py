@@ -23,6 +23,7 @@ from verify.kernel.logic.terms import (
     read_term,
     replaced,
     symbol,
+    whole,
     whole_number,
     with_domain,
 )
@@ -87,6 +88,8 @@ def failures(statement: Statement) -> list[list[Term]]:
         from verify.kernel.logic.exits import breaches
 
         found += breaches(statement)
+    apart = {*map(whole, statement.integers), *statement.premises["functions"]}  # `refutes` tests these by itself
+    found = [[formula for formula in formulas if formula not in apart] for formulas in found]
     return [with_domain(statement.at_start([*statement.obligations, *formulas])) for formulas in found]
 
 
@@ -110,13 +113,20 @@ def point_of(statement: Statement, values: Mapping[str, str]) -> Point | None:
         return None
     absent = {name for name in map(symbol, statement.claim.integers) if name.label not in statement.symbols}
     exempt = {statement.large, *absent.difference(statement.start)}
-    whole = replaced([term for term in statement.integers if term not in exempt], point)
-    return None if None in map(whole_number, whole) else point
+    wholes = replaced([term for term in statement.integers if term not in exempt], point)
+    return None if None in map(whole_number, wholes) else point
 
 
 def refutes(statement: Statement, values: Mapping[str, str]) -> bool:
-    point, large = point_of(statement, values), statement.claim.for_large
-    return point is not None and any(lasts_at(case, large, point) for case in failures(statement))
+    cases, large = failures(statement), statement.claim.for_large
+    if statement.functions:
+        from verify.kernel.logic.functions import concrete, made_concrete
+
+        terms = concrete(values, statement.functions)
+        cases = [made_concrete(case, terms) for case in cases] if terms else []
+        values = {name: text for name, text in values.items() if name not in [f"{f}(x)" for f in statement.functions]}
+    point = point_of(statement, values)
+    return point is not None and any(lasts_at(case, large, point) for case in cases)
 
 
 def _goals_at(statement: Statement, used: Sequence[Statement], point: Point) -> list[Term]:
@@ -130,9 +140,9 @@ def holds_from(reasoner: Reasoner, statement: Statement, used: Sequence[Statemen
     goals = _goals_at(statement, used, {name: value for name, value in point.items() if name is not large})
     if least.symbols or any(goal.symbols - {large.label} for goal in goals) or not true_at(domain([least]), {}):
         return False
-    for goal in goals:
+    for goal in (goal for goal in goals if goal is not whole(large)):
         with suppress(Open), precision(256):
-            if holds(goal, Tails(Ranges({}).range(least)).sign) and goal.symbols:
+            if goal.is_plain and holds(goal, Tails(Ranges({}).range(least)).sign) and goal.symbols:
                 continue
         if not reasoner.shows([compare(large, ">=", least)], goal):
             return False

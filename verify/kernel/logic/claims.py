@@ -62,7 +62,8 @@ class Claim:
     # Where it is claimed
     assume: Sequence[str] = ()
     define: Mapping[str, str] = field(default_factory=dict)  # abbreviations, each in terms of earlier ones
-    integers: Sequence[str] = ()  # names that a counterexample must give whole values
+    integers: Sequence[str] = ()  # names whose values are whole
+    functions: Mapping[str, str] = field(default_factory=dict)  # unknown functions, and their properties
     for_large: str = ""
     matrix: Sequence[Sequence[str]] = ()
     dynamic: str = ""

@@ -1,7 +1,7 @@
 """The derivative of a term in one symbol, and the conditions under which it is one."""
 
 from verify.base.errors import brief
-from verify.kernel.logic.terms import ONE, ZERO, Open, Term, apply, conjuncts, domain, subterms
+from verify.kernel.logic.terms import ONE, ZERO, Open, Term, apply, compare, conjuncts, domain, subterms, whole_number
 
 
 def _times(a: Term, b: Term) -> Term:
@@ -28,17 +28,25 @@ def _chained(term: Term, da: Term, db: Term) -> Term:
     if head == "^":
         lower = ONE if b is ONE else a if b - 1 is ONE else apply("^", a, b - 1)
         return _plus(_times(_times(b, lower), da), _times(term, _times(apply("log", a), db)))
+    if head == "power" and db is ZERO:
+        return _times(b * apply("power", a, b - 1), da)
     if head in ("named", "log", "exp"):
         return da if head == "named" else _over(da, a) if head == "log" else _times(term, da)
     raise Open(f"{brief(term)} need not have a derivative")
 
 
-def slope(term: Term, x: Term) -> Term:
-    """The derivative in the symbol x, wherever `smooth` holds. It is defined there. Raises Open at a possible kink."""
+def slope(term: Term, x: Term, between_kinks: bool = False) -> Term:
+    """The derivative in the symbol x, wherever `smooth` holds. It is defined there. Raises Open at a possible kink.
+
+    With `between_kinks` a Min or Max of two is allowed, and the result holds where those two differ.
+    """
     rates = {x: ONE}
     for part in subterms([term], lambda part: x.label not in part.symbols):
         if x.label not in part.symbols:
             rates[part] = ZERO
+        elif between_kinks and part.head in ("Min", "Max") and len(part.args) == 2:
+            a, b = part.args
+            rates[part] = apply("if", compare(a, ">" if part.head == "Max" else "<", b), rates[a], rates[b])
         elif part is not x:
             rates[part] = _chained(part, rates[part.args[0]], rates[part.args[-1]])
     return rates[term]
@@ -47,3 +55,17 @@ def slope(term: Term, x: Term) -> Term:
 def smooth(term: Term, x: Term) -> list[Term]:
     """Where these hold, a term that has a `slope` is defined near x, and has derivatives of all orders in x."""
     return conjuncts(domain([term], [x.label]))
+
+
+def differentiated(term: Term, x: Term) -> Term:
+    """A claim's diff(term, x). Terms that are 0 are added, so that it is defined only where it is the derivative."""
+    result = slope(term, x, between_kinks=True)
+    for part in subterms([term]):
+        is_moving = x.label in part.symbols
+        if is_moving and part.head in ("Min", "Max"):
+            part = 1 / (part.args[0] - part.args[1])
+        elif is_moving and part.head == "^" and whole_number(part.args[1]) is None:
+            part = apply("log", part.args[0]) * part.args[1]
+        if not set(conjuncts(domain([part]))) <= set(conjuncts(domain([result]))):
+            result += 0 * part
+    return result

@@ -19,6 +19,8 @@ class _Depends(Exception):
 
 
 def _by_cases(reasoner: Reasoner, large: str, case: list[Term], given: list[Term], goal: Term, splits: int) -> None:
+    if not goal.is_plain:
+        raise Open(f"could not show {brief(goal, 100)} for large {large}", case)
     signs: dict[Term, int] = {}
 
     def sign(term: Term) -> int:
@@ -47,7 +49,7 @@ def _by_cases(reasoner: Reasoner, large: str, case: list[Term], given: list[Term
 def show_eventually(reasoner: Reasoner, statement: Statement, used: Sequence[Statement], goals: list[Term]) -> None:
     """For each value of the other symbols, from some N on, the hypotheses imply the goals."""
     large, known = statement.claim.for_large, list(statement.hypotheses)
-    given = [formula for formula in known if large in formula.symbols]
+    given = [formula for formula in known if large in formula.symbols and formula.is_plain]
     fixed = [formula for formula in known if large not in formula.symbols]
 
     def show(formulas: Sequence[Term]) -> None:
@@ -76,7 +78,7 @@ def show_eventually(reasoner: Reasoner, statement: Statement, used: Sequence[Sta
 def lasts_at(formulas: Sequence[Term], large: str, point: dict[Term, Term]) -> bool:
     """Whether, at these values of the other symbols, the formulas certainly hold from some N on."""
     there = conjuncts(replaced(formulas, point))
-    if not large or any(formula.symbols - {large} for formula in there):
+    if not large or any(formula.symbols - {large} or not formula.is_plain for formula in there):
         return true_at(there, {})
     try:
         growth = Growth(large, there, exact_sign)

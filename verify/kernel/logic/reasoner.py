@@ -2,11 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
 
 from verify.base.errors import brief
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import FALSE, Open, Term, apply, conjuncts, domain, negated, with_domain
 from verify.kernel.logic.values import true_at
+
+if TYPE_CHECKING:
+    from verify.kernel.logic.abstraction import Advice
 
 # Whether formulas are shown to contradict each other.
 Oracle = Callable[[list[Term]], bool]
@@ -15,13 +20,17 @@ Oracle = Callable[[list[Term]], bool]
 class Reasoner:
     """A context is a list of formulas that hold, which a relation does only where its terms are defined."""
 
-    def __init__(self, oracle: Oracle) -> None:
-        self._oracle = oracle
+    def __init__(self, oracle: Oracle, advice: "Advice" = lambda _: ()) -> None:
+        self._oracle, self._advice = oracle, advice
 
     def _follows(self, context: list[Term], goal: Term) -> bool:
         if goal in context or FALSE in context or (not goal.symbols and true_at([goal], {})):
             return True
-        return self._oracle(conjuncts([*context, negated(goal)]))
+        if goal.is_plain and all(formula.is_plain for formula in context):
+            return self._oracle(conjuncts([*context, negated(goal)]))
+        from verify.kernel.logic import abstraction, sums
+
+        return sums.Sums(partial(abstraction.contradict, self._oracle, self._advice)).follows(context, goal)
 
     def need(self, context: Sequence[Term], goals: Iterable[Term], where: str = "") -> None:
         """Show that the goals are defined and true, or raise Open."""

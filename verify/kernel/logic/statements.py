@@ -18,22 +18,28 @@ from verify.kernel.logic.terms import (
     compare,
     conjuncts,
     domain,
+    has,
     read_formula,
     read_term,
     replaced,
     subterms,
     symbol,
+    whole,
     with_domain,
 )
 
 if TYPE_CHECKING:
     from verify.kernel.logic.flows import Equations, Flow
+    from verify.kernel.logic.notation import Notation
 
 PATHS = ("invariant", "along", "reaches", "tends_to", "basin_of")
 FAR = 10**6  # where orders of growth do not serve, a claim for large N is tried for all N from here on
+_WIDER = re.compile(r"\b(diff|sum)\s*\(", re.IGNORECASE)
 _OF_GAMES = re.compile(r"(d?x|pi|br)_?\d+|d[yz]\d+|pi_?(bar|max|min)")
 # Why something may be assumed. The scope of a claim has words for each, so that a proof assumes nothing unseen.
-Premise = Literal["payoffs", "weight", "simplex", "best", "mix", "assume", "region", "far", "field"]
+Premise = Literal[
+    "payoffs", "weight", "simplex", "best", "mix", "assume", "region", "far", "field", "whole", "functions"
+]
 # The kinds of claim that each key suits.
 _SUITS = {
     "for_large": ("show", "basin_of", "invariant"),
@@ -102,16 +108,21 @@ class Statement:
         self.obligations: list[Term] = []
         self.start: dict[Term, Term] = {}  # each symbol that moves, and its value at the start
         self.clocks: dict[Term, Term] = {}  # time and the integrals, and their rates
+        self.functions: dict[str, frozenset[str]] = {}  # the unknown ones, and their properties
+        if claim.functions:
+            from verify.kernel.logic.functions import read_functions
+
+            self.functions = read_functions(claim.functions)
         if claim.matrix:
             self._read_game()
         for name, text in claim.define.items():
             with at(f"define {name}"):
-                self._name(name, read_term(text, self._meaning))
+                self._name(name, self._read(text))
         if claim.field:
             self._read_field()
         for name, text in claim.integrals.items():
             with at(f"integrals {name}"):
-                rate = read_term(text, self._meaning)
+                rate = self._read(text)
                 self._name(name, integral := symbol(f"∫({rate})"))
                 self.clocks[integral], self.start[integral] = rate, ZERO
         self.goals = self._formulas(self.kind, [*claim.show, *claim.invariant, *claim.along, *claim.reaches])
@@ -123,6 +134,13 @@ class Statement:
         self.moving = {term.label for term in self.start}
         self.setting = [*chain(*self.premises.values())]
         self.premises["assume"] = with_domain(self.assumed)
+        present = apply("and", *self.goals, *self.during, *self.assumed, *self.setting).symbols
+        present |= {
+            name for entry in (self.system.entries if claim.matrix or claim.field else ()) for name in entry.symbols
+        }
+        wholes = [term for term in self.integers if term.head != "symbol" or term.label in present]
+        self.premises["whole"] = with_domain(whole(term) for term in wholes if term.symbols.isdisjoint(self.moving))
+        self.premises["functions"] = [has(name, own) for name, all_ in self.functions.items() for own in sorted(all_)]
         self.far = compare(self.large, ">=", FAR)
         if self.kind == "invariant":
             self.premises["region"] = with_domain(self.goals)
@@ -203,15 +221,30 @@ class Statement:
             return {"x": x, "y": y, "z": x - y}[name[1]]
         raise InputError(f"there is no {name}; the game brings in x1 to x{flow.size}, pi1, pibar, dx1 and the like")
 
+    def _notation(self, text: str) -> "Notation | None":
+        """The wider reader is loaded only for a text that may need it."""
+        claim = self.claim
+        if not (claim.integers or claim.functions or _WIDER.search(text)):
+            return None
+        from verify.kernel.logic.notation import Notation
+
+        # Orders of growth and paths need real powers.
+        return Notation(self._meaning, claim.functions, () if claim.for_large or self.is_path else claim.integers)
+
+    def _read(self, text: str) -> Term:
+        notation = self._notation(text)
+        return notation.term(text) if notation else read_term(text, self._meaning)
+
     def term(self, key: str, text: str) -> Term | None:
         with at(key):
-            return read_term(text, self._meaning) if text else None
+            return self._read(text) if text else None
 
     def _formulas(self, key: str, texts: Sequence[str]) -> list[Term]:
         formulas = []
         for text in texts:
             with at(f"{key} {brief(text)!r}"):
-                formulas.append(read_formula(text, self._meaning))
+                notation = self._notation(text)
+                formulas.append(notation.formula(text) if notation else read_formula(text, self._meaning))
         return formulas
 
     def _check_symbols(self) -> None:
@@ -222,6 +255,8 @@ class Statement:
             raise InputError("an invariant is a region of states, and t is the time; claim this with along")
         if "e" not in assumed and any(map(_takes_e_for_the_constant, subterms(self.goals))):
             raise InputError("e is a symbol like any other; write exp(x) for e^x, or assume something about e")
+        if clash := self.functions.keys() & {*self._names, *self.symbols, *claim.field}:
+            raise InputError(f"functions {min(clash)}: this name is taken")
         if self.rate and self.rate.symbols & self.moving:
             raise InputError("rate must be constant along a path")
         fixed = {*self._names, *(term.label for term in self.start.values())}

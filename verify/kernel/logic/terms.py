@@ -16,6 +16,9 @@ from verify.exact.relations import COMPARISONS, parse_relations, split_at_commas
 
 RELATIONS = (">", ">=", "==", "!=")
 CHOICES = ("Min", "Max", "if")
+# What no lemma speaks of: a floor, a whole power of any base, a sum, how many of its terms are undefined, the value of
+# an unknown function, and whether such a function has a property.
+OPAQUE = ("floor", "power", "Sum", "gaps", "call", "has")
 Operand = Union["Term", int, Fraction]
 _RANK = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
 
@@ -31,11 +34,13 @@ class Open(Exception):
 class Term:
     """`head` is "number" or "symbol", an operator or function, "named", "if", a relation to 0, "and" or "or".
 
-    A number has a `value`, and a symbol or a named term has a `label`.
+    A number has a `value`, and a symbol or a named term has a `label`. The arguments of a sum are its bounds,
+    and then the parts of its terms that are free of the index. In its `body` the index is #0, and those are #1, #2, ...
     """
 
-    def __init__(self, head: str, args: tuple["Term", ...], label: str, value: Fraction) -> None:
-        self.head, self.args, self.label, self.value = head, args, label, value
+    def __init__(self, head: str, args: tuple["Term", ...], label: str, value: Fraction, body: "Term | None") -> None:
+        self.head, self.args, self.label, self.value, self.body = head, args, label, value, body
+        self.is_plain: bool = head not in OPAQUE and all(arg.is_plain for arg in args)
 
     @cached_property
     def symbols(self) -> frozenset[str]:
@@ -68,13 +73,15 @@ class Term:
         return _spelled(self, 0)
 
 
-_TERMS: WeakValueDictionary[tuple[str, tuple[Term, ...], str | Fraction], Term] = WeakValueDictionary()
+_TERMS: WeakValueDictionary[tuple[str, tuple[Term, ...], str | Fraction, Term | None], Term] = WeakValueDictionary()
 _NO_VALUE = Fraction(0)
 
 
-def _term(head: str, args: tuple[Term, ...] = (), label: str = "", value: Fraction = _NO_VALUE) -> Term:
-    key = head, args, value if head == "number" else label
-    return _TERMS.get(key) or _TERMS.setdefault(key, Term(head, args, label, value))
+def _term(
+    head: str, args: tuple[Term, ...] = (), label: str = "", value: Fraction = _NO_VALUE, body: Term | None = None
+) -> Term:
+    key = head, args, value if head == "number" else label, body
+    return _TERMS.get(key) or _TERMS.setdefault(key, Term(head, args, label, value, body))
 
 
 def number(value: int | Fraction) -> Term:
@@ -101,13 +108,13 @@ def apply(head: str, *operands: Operand) -> Term:
         return decisive if decisive in parts else parts[0] if len(parts) == 1 else _term(head, parts)
     if head == "sqrt":
         return apply("^", args[0], Fraction(1, 2))
-    if all(arg.head == "number" for arg in args):
+    if head == "power" and (whole_number(args[1]) is not None or args[0].value > 0):
+        return apply("^", *args)
+    if head != "power" and all(arg.head == "number" for arg in args):
         if head in RELATIONS:
             return TRUE if COMPARISONS[head](args[0].value, 0) else FALSE
         with suppress(NotRational, InputError):  # what is undefined or huge stays as it is
             return number(apply_rational(head, [arg.value for arg in args]))
-    if head == "floor":
-        raise InputError("in a claim, floor and ceil take only rational numbers")
     if (head, args) in (("log", (ONE,)), ("exp", (ZERO,))):
         return ZERO if head == "log" else ONE
     return args[0] if head in ("+", "-") and args[1] is ZERO else _term(head, args)
@@ -117,6 +124,40 @@ def compare(left: Operand, comparison: str, right: Operand = 0) -> Term:
     if comparison in ("<", "<="):
         return compare(right, comparison.replace("<", ">"), left)
     return apply(comparison, apply("-", left, right))
+
+
+def whole(term: Term) -> Term:
+    return compare(apply("floor", term), "==", term)
+
+
+def unknown(name: str, argument: Term) -> Term:
+    return _term("call", (argument,), name)
+
+
+def has(function: str, name: str) -> Term:
+    """The formula that an unknown function has this property."""
+    return compare(_term("has", label=f"[{function} is {name}]"), ">")
+
+
+def summed(term: Term, index: Term, low: Term, high: Term) -> Term:
+    """The index is hidden in the body, so no substitution can reach it."""
+    parts = subterms([term], lambda part: index.label not in part.symbols)
+    free = [part for part in parts if index.label not in part.symbols and part.head != "number"]
+    (body,) = replaced([term], {part: symbol(f"#{k}") for k, part in enumerate([index, *free])})
+    return _term("Sum", (low, high, *free), index.label, body=body)
+
+
+def summand(total: Term, index: Term) -> tuple[list[Term], Term]:
+    """The conditions for one term of a sum to be defined, and that term."""
+    body, changes = total.body or ZERO, {symbol(f"#{k}"): part for k, part in enumerate([index, *total.args[2:]])}
+    term, *defined = replaced([body, *domain([body])], changes)
+    return conjuncts(defined), term
+
+
+def rebuilt(term: Term, args: tuple[Term, ...], body: Term | None) -> Term:
+    if args == term.args and body is term.body:
+        return term
+    return _term(term.head, args, term.label, body=body) if term.label else apply(term.head, *args)
 
 
 def is_formula(term: Term) -> bool:
@@ -154,11 +195,7 @@ def replaced(formulas: Iterable[Term], changes: Mapping[Term, Term]) -> list[Ter
     roots, done = list(formulas), dict(changes)
     for term in subterms(roots, changes.__contains__):
         if term not in done:
-            args = tuple(done[arg] for arg in term.args)
-            if args == term.args:
-                done[term] = term
-            else:
-                done[term] = named(term.label, args[0]) if term.head == "named" else apply(term.head, *args)
+            done[term] = rebuilt(term, tuple(done[arg] for arg in term.args), term.body)
     return [done[root] for root in roots]
 
 
@@ -173,10 +210,17 @@ def domain(terms: Iterable[Term], moving: Collection[str] = ()) -> Iterator[Term
             yield compare(term.args[1], "!=")
         elif term.head == "log":
             yield compare(term.args[0], ">")
+        elif term.head == "Sum" and term.body:
+            low, high = term.args[:2]
+            yield from (whole(low), whole(high), compare(high + 1, ">=", low))
+            if conjuncts(domain([term.body])):
+                yield compare(_term("gaps", term.args, term.label, body=term.body), "==")
+        elif term.head == "power":
+            yield from (whole(term.args[1]), apply("or", compare(term.args[0], "!="), compare(term.args[1], ">=")))
         elif term.head == "^":
             base, exponent = term.args
-            if (whole := whole_number(exponent)) is not None:
-                yield compare(base, "!=") if whole < 0 else TRUE
+            if (power := whole_number(exponent)) is not None:
+                yield compare(base, "!=") if power < 0 else TRUE
             elif not term.symbols.isdisjoint(moving):
                 yield compare(base, ">")
             else:
@@ -230,25 +274,35 @@ def _split_at(word: str, text: str) -> list[str]:
     return parts
 
 
-def read_formula(text: str, names: Callable[[str], Term] = symbol, depth: int = 0) -> Term:
+def joined(text: str, read_chain: Callable[[str], Term], depth: int = 0) -> Term:
     """Chains of comparisons, joined by `and`, then by `or`, then by commas for `and`, with brackets."""
     if len(parts := split_at_commas(text)) > 1:
-        return apply("and", *(read_formula(part, names, depth) for part in parts))
+        return apply("and", *(joined(part, read_chain, depth) for part in parts))
     for word in ("or", "and"):
         if len(parts := _split_at(word, text)) > 1:
-            return apply(word, *(read_formula(part, names, depth) for part in parts))
+            return apply(word, *(joined(part, read_chain, depth) for part in parts))
     inner = text.strip()[1:-1]
     opened = accumulate((character == "(") - (character == ")") for character in inner)
     if text.strip() == f"({inner})" and min(opened, default=0) >= 0 and depth < MAX_NESTING:
-        return read_formula(inner, names, depth + 1)
-    links = parse_relations(text)
-    return apply("and", *(compare(_from_tree(a, names), sign, _from_tree(b, names)) for a, sign, b in links))
+        return joined(inner, read_chain, depth + 1)
+    return read_chain(text)
+
+
+def read_formula(text: str, names: Callable[[str], Term] = symbol) -> Term:
+    def read_chain(chain: str) -> Term:
+        links = parse_relations(chain)
+        return apply("and", *(compare(_from_tree(a, names), sign, _from_tree(b, names)) for a, sign, b in links))
+
+    return joined(text, read_chain)
 
 
 def _spelled(term: Term, rank: int) -> str:
-    head, args = term.head, term.args
-    if head in ("symbol", "named"):
+    head, args = "^" if term.head == "power" else term.head, term.args
+    if head in ("symbol", "named", "has"):
         return term.label
+    if term.body:
+        text = f"Sum({summand(term, symbol(term.label))[1]}, ({term.label}, {args[0]}, {args[1]}))"
+        return text if head == "Sum" else f"the number of undefined terms in {text}"
     if head == "number":
         text, own = spell(term.value), 0 if term.value < 0 else 4 if term.value.denominator == 1 else 2
     elif head in RELATIONS:
@@ -262,5 +316,5 @@ def _spelled(term: Term, rank: int) -> str:
         own, sign = _RANK[head], f" {head} " if head in "+-" else head
         text = _spelled(args[0], own + (head == "^")) + sign + _spelled(args[1], own + 1)
     else:
-        return f"{head}({', '.join(map(repr, args))})"
+        return f"{term.label or head}({', '.join(map(repr, args))})"
     return f"({text})" if own < rank else text

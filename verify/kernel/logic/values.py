@@ -11,7 +11,7 @@ from flint import arb
 from verify.base.errors import InputError
 from verify.exact.balls import PRECISIONS, precision, to_fmpq
 from verify.exact.relations import COMPARISONS
-from verify.kernel.logic.terms import RELATIONS, Open, Term, replaced, whole_number
+from verify.kernel.logic.terms import OPAQUE, RELATIONS, Open, Term, replaced, whole_number
 
 
 class Range(NamedTuple):
@@ -82,7 +82,7 @@ class Ranges:
         head = term.head
         if head == "number":
             return Range.exactly(term.value)
-        if head == "symbol":
+        if head == "symbol" or head in OPAQUE:
             raise Open(f"{term} has no value")
         if head == "if":
             return self.range(term.args[1 if holds(term.args[0], self.sign) else 2])
@@ -110,15 +110,29 @@ def _sign_of_formula(term: Term) -> int:
     def exactly(term: Term) -> formulas.Value:
         if term.head in ("named", "if"):
             return exactly(term.args[0 if term.head == "named" else 1 if holds(term.args[0], exact_sign) else 2])
-        if term.head == "symbol":
+        if term.head == "symbol" or term.head in OPAQUE:
             raise Open(f"{term} has no value")
         return written.apply(term.head, list(map(exactly, term.args))) if term.args else term.value
 
     return formulas.sign(exactly(term))
 
 
+def _floor(term: Term) -> int:
+    with precision(PRECISIONS[1]):
+        high = Ranges({}).range(term).high
+        guess = high.floor().unique_fmpz() if abs(high) < 10**60 else None
+    for below in () if guess is None else (int(guess), int(guess) - 1):
+        if exact_sign(term - below) >= 0:
+            return below
+    raise Open("a floor cannot be told")
+
+
 def exact_sign(term: Term) -> int:
     """The sign of a defined term without symbols. Raises Open where it cannot be told."""
+    if not term.is_plain:
+        from verify.kernel.logic.addition import worked_out
+
+        term = worked_out(term, _floor, lambda formula, plain: holds(formula, lambda own: exact_sign(plain(own))))
     for bits in PRECISIONS[:2]:  # first as it stands, since 2^(10^9) has a range but no normal form
         with precision(bits), suppress(Open):
             return Ranges({}).sign(term)

@@ -92,11 +92,15 @@ def migrated(
 ) -> tuple[object, object, object]:
     items, shown, values = fields(problem, "problem", "claims", "shown", "values")
     claims = [_claim(item, lookup) for item in listed(items, "the claims")]
+    olds = listed(witness, "witness", len(claims))
+    # Version 1 proved each claim for all reals, and let later claims use it so.
+    is_proved = [isinstance(old, dict) and "steps" in old for old in olds]
+    claims = [replace(own, integers=()) if is_real else own for own, is_real in zip(claims, is_proved, strict=True)]
     ledger = Ledger(claims, {name: typed(text, str, "a value") for name, text in mapping(values, "values").items()})
     rows = [mapping(row, "a row of the claim") for row in listed(fields(answer, "claim", "claims")[0], "claim.claims")]
     by_id = {typed(row.get("id"), str, "an id"): row for row in rows}
     library, evidence, certified = Library(), [], set[str]()
-    for statement, old in zip(ledger.statements.values(), listed(witness, "witness", len(claims)), strict=True):
+    for statement, old in zip(ledger.statements.values(), olds, strict=True):
         claim = statement.claim
         if claim.procedure:
             own = _of_procedure(claim, by_id.get(claim.id), solve_chain)

@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import chain, islice
 
 from verify.exact.relations import COMPARISONS
+from verify.kernel.logic.addition import MAX_SUMMANDS
 from verify.kernel.logic.arguments import Point
 from verify.kernel.logic.pace import tick
 from verify.kernel.logic.terms import ONE, ZERO, Term, apply, conjuncts, is_affine, number, replaced, subterms, symbol
@@ -26,6 +27,8 @@ _FLOATS: dict[str, Callable[..., float]] = {
     "Min": lambda *args: min(args),
     "Max": lambda *args: max(args),
     "named": float,
+    "floor": lambda value: float(math.floor(round(value, 10))),
+    "power": math.pow,
     "if": lambda test, yes, no: yes if test else no,
     "and": lambda *args: all(args),
     "or": lambda *args: any(args),
@@ -45,9 +48,24 @@ def as_float(term: Term, values: dict[Term, float]) -> float:
     if term not in values:
         if term.head in ("number", "symbol"):
             values[term] = _clipped(term.value) if term.head == "number" else 1
+        elif term.body:
+            values[term] = _added(term, term.body, [as_float(arg, values) for arg in term.args])
+        elif term.head not in _FLOATS:
+            raise ValueError(term.head)
         else:
             values[term] = _FLOATS[term.head](*[as_float(arg, values) for arg in term.args])
     return values[term]
+
+
+def _added(total: Term, body: Term, args: list[float]) -> float:
+    """A sum. Its terms are taken to be defined, since adding them up shows if they are not."""
+    if total.head == "gaps":
+        return 0
+    if args[1] - args[0] > MAX_SUMMANDS:
+        raise OverflowError
+    tick()
+    index, parts = symbol("#0"), {symbol(f"#{k}"): arg for k, arg in enumerate(args[2:], 1)}
+    return math.fsum(as_float(body, {index: k, **parts}) for k in range(int(args[0]), int(args[1]) + 1))
 
 
 def seems_true(formula: Term, values: dict[Term, float]) -> bool:

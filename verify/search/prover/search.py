@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice, product
 
+from verify.kernel.logic.abstraction import Advice
 from verify.kernel.logic.arguments import Point
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.splits import cases
@@ -58,7 +59,9 @@ class Search(Budget):
         self.gave_up = True
         return None
 
-    def lemmas_for(self, argument: Callable[[Reasoner], object], aside: Collection[Term] = ()) -> list[Lemma]:
+    def lemmas_for(
+        self, argument: Callable[[Reasoner], object], aside: Collection[Term] = (), advice: Advice = lambda _: ()
+    ) -> list[Lemma]:
         """Those that the argument draws on, and with which it takes the same course for the checker."""
         answers: list[tuple[list[Term], object]] = []
 
@@ -66,11 +69,11 @@ class Search(Budget):
             answers.append((formulas, self.answer([own for own in formulas if own not in aside])))
             return isinstance(answers[-1][1], Lemma)
 
-        argument(Reasoner(oracle))
+        argument(Reasoner(oracle, advice))
         lemmas = list(dict.fromkeys(answer for _, answer in answers if isinstance(answer, Lemma)))
         missed = [set(formulas) for formulas, answer in answers if not isinstance(answer, Lemma)]
         is_changed = any(known.issuperset(lemma.formulas) for known in missed for lemma in lemmas)
-        return self.lemmas_for(argument, aside) if is_changed else lemmas
+        return self.lemmas_for(argument, aside, advice) if is_changed else lemmas
 
     def _taken(self, step: Step) -> Lemma:
         rule = step.rule.__name__.removeprefix("by_")

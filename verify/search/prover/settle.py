@@ -13,9 +13,12 @@ from verify.kernel.logic.eventually import show_eventually
 from verify.kernel.logic.pace import watched
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
-from verify.kernel.logic.terms import FALSE, ONE, Open, Term, compare, number, replaced, symbol
+from verify.kernel.logic.terms import FALSE, ONE, Open, Term, compare, number, replaced, subterms, symbol
+from verify.search.prover import examples
 from verify.search.prover.budget import Exhausted
+from verify.search.prover.cuts import Cuts
 from verify.search.prover.journeys import failing_path
+from verify.search.prover.library import Lemma
 from verify.search.prover.points import Space, length, may_hold
 from verify.search.prover.search import MAX_SAMPLES, Search
 from verify.search.prover.shapes import curves
@@ -34,7 +37,7 @@ class Contradiction(InputError):
 
 
 def _check_assumptions(search: Search, statement: Statement) -> None:
-    reasoner, large = Reasoner(search), statement.claim.for_large
+    reasoner, large = Reasoner(search, Cuts(search)), statement.claim.for_large
     contradict = reasoner.shows(statement.hypotheses, FALSE)
     if not contradict and any(large in formula.symbols for formula in statement.hypotheses):
         with suppress(Open):
@@ -70,9 +73,9 @@ def _counterexample(search: Search, statement: Statement, suspect: list[Term] | 
         return False
 
     if large and cases:
-        fixed = [formula for formula in statement.hypotheses if large not in formula.symbols]
+        fixed = [formula for formula in statement.hypotheses if large not in formula.symbols and formula.is_plain]
         far = [replaced(case, {statement.large: number(10**12)}) for case in cases]
-        cases = [[formula for formula in suspect or () if large not in formula.symbols] or fixed, *far, fixed]
+        cases = [[own for own in suspect or () if large not in own.symbols and own.is_plain] or fixed, *far, fixed]
     spaces = [[Space(case, statement.symbols - {large}, integers, last) for last in (True, False)] for case in cases]
     count = min(400 * search.effort, MAX_SAMPLES)
     drawn = ((own, sorted(islice(space.samples(count), 20), key=length)) for own in spaces for space in own)
@@ -88,9 +91,23 @@ def _counterexample(search: Search, statement: Statement, suspect: list[Term] | 
     return None
 
 
-def _refuted(statement: Statement, point: Point) -> Settled:
-    values = written(statement, point)
-    return Settled(Finding(REFUTED, counterexample=values, is_certified=True), {"counterexample": values})
+def _refutation(search: Search, statement: Statement, suspect: list[Term] | None) -> Settled | None:
+    if statement.functions or not all(formula.is_plain for case in failures(statement) for formula in case):
+        values = examples.counterexample(search, statement, is_thorough=suspect is not None)
+    else:
+        point = _counterexample(search, statement, suspect)
+        values = None if point is None else written(statement, point)
+    finding = Finding(REFUTED, counterexample=values, is_certified=True)
+    return None if values is None else Settled(finding, {"counterexample": values})
+
+
+def _proof(search: Search, statement: Statement, used: Sequence[Statement]) -> Settled:
+    """The checker puts every cut into every question, so the last run must do the same."""
+    cuts, count, lemmas = Cuts(search), -1, list[Lemma]()
+    while count < (count := len(cuts.used)):
+        lemmas = search.lemmas_for(lambda reasoner: argue(reasoner, statement, used), advice=cuts)
+    evidence: Evidence = {"lemmas": lemmas, "cuts": list(cuts.used)} if cuts.used else {"lemmas": lemmas}
+    return Settled(Finding(PROVED, is_certified=True), evidence)
 
 
 def proof_or_refutation(
@@ -99,8 +116,9 @@ def proof_or_refutation(
     """With more effort in each round. Without `used`, only a counterexample is sought."""
     reason, suspect = "no proof was found", []
     with suppress(Exhausted), watched(search.check):
-        if statement.is_path and (point := _counterexample(search, statement, None)) is not None:
-            return _refuted(statement, point)  # every rule would be tried in vain first
+        has_sums = any(term.body for term in subterms(statement.goals))
+        if (statement.is_path or has_sums) and (refutation := _refutation(search, statement, None)):
+            return refutation  # every rule would be tried in vain first
         while True:
             search.gave_up = False
             each_round()
@@ -109,12 +127,11 @@ def proof_or_refutation(
                 return Settled(finding, {"counterexample": path.values, "path": path.witness})
             try:
                 if used is not None:
-                    lemmas = search.lemmas_for(lambda reasoner: argue(reasoner, statement, used))
-                    return Settled(Finding(PROVED, is_certified=True), {"lemmas": lemmas})
+                    return _proof(search, statement, used)
             except Open as error:
                 reason, suspect = str(error), error.case
-            if (point := _counterexample(search, statement, suspect)) is not None:
-                return _refuted(statement, point)
+            if refutation := _refutation(search, statement, suspect):
+                return refutation
             is_over = not search.gave_up and not (statement.is_path and search.effort < 16)  # more starts may be tried
             if is_over or used is None or search.effort > MAX_EFFORT:
                 return Settled(Finding(UNDECIDED, reason=reason), {})

@@ -1,0 +1,92 @@
+"""Whole numbers, sums, derivatives and unknown functions, from a claim to the check of its certificate."""
+
+import pytest
+
+import verify
+
+
+def n(show, assume="n >= 1", integers="n", **keys):
+    return {"show": show, "assume": assume, "integers": integers, **keys}
+
+
+def f(properties, show, assume=(), **keys):
+    return {"functions": {"F": properties}, "show": show, "assume": assume, **keys}
+
+
+TRUE = [
+    n("n^2 >= n", ()),
+    n("(n - 3)*(n - 4) >= 0", ()),
+    n("n^2 != 2", ()),
+    n("ceil(3*n/8) < ceil(2*n/5)", "n >= 41"),
+    n("floor(n/2) + ceil(n/2) == n", ()),
+    n("m + 1 <= n", "m < n", ["m", "n"]),
+    n("(-1)^(2*n) == 1", ()),
+    n("(1 + x)^n >= 1 + n*x", ["n >= 0", "x >= -1"]),
+    {"show": "floor(x) + floor(y) <= floor(x + y) <= floor(x) + floor(y) + 1"},
+    {"show": "floor(N/3) > N/4", "for_large": "N"},
+    n("log(N) < N/5", (), "N", for_large="N"),
+    n("Sum(1/sqrt(k), (k, 1, n)) <= 2*sqrt(n)"),
+    n("Sum(k^2, (k, 1, n)) == n*(n + 1)*(2*n + 1)/6", "n >= 0"),
+    n("log(n + 1) <= Sum(1/k, (k, 1, n)) <= 1 + log(n)"),
+    n("Sum(1/(k*(k + 1)), (k, 1, n)) == 1 - 1/(n + 1)"),
+    n("Sum(x^k, (k, 0, n)) == (1 - x^(n + 1))/(1 - x)", ["n >= 0", "x != 1"]),
+    n("1/2 <= Sum(1/(n + k), (k, 1, n)) < 1"),
+    n("Sum(1/k, (k, n + 1, 2*n)) >= 1/2"),
+    n("Sum(k, (k, m, n)) == (n - m + 1)*(n + m)/2", "m <= n", ["m", "n"]),
+    n("1/Sum(exp(k*x), (k, 1, n)) > 0"),
+    n("Sum(Sum(j, (j, 1, k)), (k, 1, n)) >= n"),
+    {"show": "Sum(x^k, (k, 0, 3)) == (1 + x)*(1 + x^2)"},
+    {"show": "diff(diff(x*log(x), x), x) > 0", "assume": "x > 0"},
+    {"show": "x*diff(abs(x), x) > 0", "assume": "x != 0"},
+    f("strictly decreasing, positive", "F(b)*F(d) < F(a)*F(c)", ["a < b", "c <= d"]),
+    f("concave", "F(w*x + (1 - w)*y) >= w*F(x) + (1 - w)*F(y)", "0 <= w <= 1"),
+    f("convex", "F(x + h) - F(x) <= F(y + h) - F(y)", ["x <= y", "h > 0"]),
+    f("", "F(F(x)) == x", "F(x) == x"),
+    f("", "Sum(F(k + 1) - F(k), (k, 0, n)) == F(n + 1) - F(0)", "n >= 0", integers="n"),
+    f("increasing", "Sum(F(k), (k, 1, n)) <= n*F(n)", "n >= 1", integers="n"),
+]
+FALSE = [
+    n("ceil(3*n/8) < ceil(2*n/5)", "n >= 8"),
+    n("x^n >= 0"),
+    n("Sum(1/k, (k, 1, n)) <= 3"),
+    n("Sum(1/k, (k, 1, n)) <= 7"),
+    n("Sum(k, (k, 1, n)) < n*(n + 1)/2"),
+    n("Sum(x^k, (k, 0, n)) <= 1/(1 - x)", ["n >= 0", "-1 < x < 1"]),
+    {"show": "floor(x + y) == floor(x) + floor(y)"},
+    {"show": "floor(sqrt(x))^2 > x - 100", "assume": "x > 0"},
+    {"show": "diff(x*log(x), x) > 0", "assume": "x > 0"},
+    f("decreasing", "F(b) < F(a)", "a < b"),
+    f("strictly increasing, positive", "F(2) < 100*F(1)", "F(0) == 3"),
+    f("strictly concave, increasing", "F(2) > 3/2", ["F(0) == 0", "F(1) == 1"]),
+    f("convex", "F(0) <= F(5) or F(1) > 2", "F(3) == -7"),
+    f("increasing", "Sum(F(k), (k, 1, n)) <= n*F(1)", "n >= 1", integers="n"),
+]
+UNDEFINED_SOMEWHERE = [
+    n("Sum(1/(k - 3), (k, 1, n)) == Sum(1/(k - 3), (k, 1, n))"),
+    n("Sum(1, (k, 1, n)) == n", ()),
+    n("Sum(1, (k, 1, n)) == n", integers=()),
+    n("x^n == x^n", ()),
+    {"show": "diff(log(x), x)*x == 1", "assume": "x != 0"},
+    {"show": "abs(diff(abs(x), x)) == 1"},
+    {"show": "diff(x^(3/2), x) >= 0", "assume": "x >= 0"},
+    f("positive", "F(1/x) > 0"),
+]
+
+
+def verdict(claim):
+    result = verify.prove(claim, seconds=8)
+    checked = verify.check(result.certificate)
+    assert checked.valid and checked.claims[0].verdict == result.claims[0].verdict
+    return result.claims[0].verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        pytest.param(claim, expected, id=claim["show"])
+        for claims, expected in ((TRUE, "proved"), (FALSE, "refuted"), (UNDEFINED_SOMEWHERE, "undecided"))
+        for claim in claims
+    ],
+)
+def test_verdicts(claim, expected):
+    assert verdict(claim) == expected

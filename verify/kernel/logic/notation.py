@@ -1,0 +1,95 @@
+"""The reader of a claim's terms: those of a payoff, and also diff, Sum, whole powers and unknown functions."""
+
+from collections.abc import Callable, Collection
+
+from verify.base.errors import InputError, brief
+from verify.exact.expressions import Apply, Parser, Tree, is_symbol
+from verify.exact.relations import relations_in
+from verify.kernel.logic.terms import Open, Term, apply, compare, joined, number, summed, symbol, unknown, whole_number
+
+
+def is_whole(term: Term, wholes: Collection[Term]) -> bool:
+    """Whether its form shows a term to be whole wherever it is defined and the `wholes` are whole."""
+    if term in wholes or term.head == "floor" or whole_number(term) is not None:
+        return True
+    keeps = term.head in ("+", "-", "*", "Min", "Max") or (term.head == "^" and term.args[1].value > 0)
+    return keeps and all(is_whole(arg, wholes) for arg in term.args)
+
+
+class _Parser(Parser):
+    def __init__(self, text: str, functions: Collection[str]) -> None:
+        super().__init__(text)
+        self._functions = functions
+
+    def _expect(self, form: str, *marks: str) -> None:
+        for mark in marks:
+            if not self.take(mark):
+                self.fail(f"{mark} as in {form}")
+
+    def _variable(self, form: str) -> str:
+        if not (self.tokens and is_symbol(self.tokens[-1])):
+            self.fail(f"a symbol that has no value, as in {form},")
+        return self.tokens.pop()
+
+    def call(self, name: str) -> Tree:
+        if name in self._functions:
+            tree = Apply("call", (self.sum(), name))
+        elif name.lower() == "diff":
+            term = self.sum()
+            self._expect("diff(f, x)", ",")
+            tree = Apply("diff", (term, self._variable("diff(f, x)")))
+        elif name.lower() == "sum":
+            form, args = "Sum(f, (k, 1, n))", [self.sum()]
+            self._expect(form, ",", "(")
+            args.append(self._variable(form))
+            for _ in range(2):
+                self._expect(form, ",")
+                args.append(self.sum())
+            self._expect(form, ")")
+            tree = Apply("Sum", tuple(args))
+        else:
+            return super().call(name)
+        self.close()
+        return tree
+
+
+class Notation:
+    def __init__(self, names: Callable[[str], Term], functions: Collection[str], whole: Collection[str]) -> None:
+        """A power whose exponent is whole, given the `whole` symbols and the indices of sums, may have any base."""
+        self._names, self._functions, self._whole = names, functions, frozenset(map(symbol, whole))
+
+    def term(self, text: str) -> Term:
+        parser = _Parser(text, self._functions)
+        tree = parser.sum()
+        parser.finish()
+        return self._read(tree, self._whole)
+
+    def formula(self, text: str) -> Term:
+        return joined(text, self._chain)
+
+    def _chain(self, text: str) -> Term:
+        links, whole = relations_in(_Parser(text, self._functions)), self._whole
+        return apply("and", *(compare(self._read(a, whole), sign, self._read(b, whole)) for a, sign, b in links))
+
+    def _read(self, tree: Tree, whole: frozenset[Term]) -> Term:
+        if tree in self._functions:
+            raise InputError(f"{tree} is a function, so it needs an argument")
+        if not isinstance(tree, Apply):
+            return self._names(tree) if isinstance(tree, str) else number(tree)
+        if tree.head == "call":
+            return unknown(str(tree.args[1]), self._read(tree.args[0], whole))
+        if tree.head not in ("diff", "Sum"):
+            args = [self._read(arg, whole) for arg in tree.args]
+            is_widened = tree.head == "^" and args[1].symbols and is_whole(args[1], whole)
+            return apply("power" if is_widened else tree.head, *args)
+        variable, *bounds = (self._read(arg, whole) for arg in tree.args[1:])
+        if variable.head != "symbol":
+            raise InputError(f"{tree.head} needs a symbol, but {tree.args[1]} stands for {brief(variable)}")
+        if bounds:
+            return summed(self._read(tree.args[0], whole | {variable}), variable, *bounds)
+        from verify.kernel.logic.derivatives import differentiated
+
+        try:
+            return differentiated(self._read(tree.args[0], whole), variable)
+        except Open as error:
+            raise InputError(str(error)) from None
