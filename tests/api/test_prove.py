@@ -84,7 +84,7 @@ def test_a_claim_that_may_be_undefined_is_not_proved(show):
 
 def test_integers_get_whole_counterexamples():
     assert settled("n^2 >= n", "n >= 0").verdict == "refuted"
-    assert settled("n^2 >= n", "n >= 0", integers="n").verdict == "undecided"
+    assert settled("n^2 >= n", "n >= 0", integers="n").verdict == "proved"
     assert settled("(n - 1000)^2 > 1/4", integers="n").counterexample == {"n": "1000"}
 
 

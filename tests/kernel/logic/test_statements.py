@@ -34,7 +34,7 @@ START = "x1_0 > 0, x2_0 > 0, x1_0 + x2_0 == 1"
         ),
         ({**GAME, "along": "x1 > 0", "assume": "x1 > 1/2"}, f"{START}, x1_0 > 1/2", "with x1 > 1/2"),
         ({**GAME, "along": "t > 0", "define": {"t": "1"}}, START, "t no time"),
-        ({"show": "n^2 >= n", "integers": "n"}, "1 > 0", "whole n"),
+        ({"show": "n^2 >= n", "integers": "n"}, "floor(n) == n", "whole n"),
     ],
 )
 def test_every_hypothesis_is_in_the_scope(claim, hypotheses, words):

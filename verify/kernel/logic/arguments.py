@@ -12,7 +12,6 @@ from verify.exact.balls import precision
 from verify.kernel.logic.eventually import lasts_at, show_eventually
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
-from verify.kernel.logic.tails import Tails
 from verify.kernel.logic.terms import (
     Open,
     Term,
@@ -136,6 +135,8 @@ def _goals_at(statement: Statement, used: Sequence[Statement], point: Point) -> 
 
 def holds_from(reasoner: Reasoner, statement: Statement, used: Sequence[Statement], point: Point, least: Term) -> bool:
     """Whether a claim for large N holds, at these values of the other symbols, for every N from `least` on."""
+    from verify.kernel.logic.tails import Tails
+
     large = statement.large
     goals = _goals_at(statement, used, {name: value for name, value in point.items() if name is not large})
     if least.symbols or any(goal.symbols - {large.label} for goal in goals) or not true_at(domain([least]), {}):

@@ -172,7 +172,8 @@ class Encoding:
         """1 or -1 if the variables' lower bounds alone make the polynomial so, which adds them to `support`. Else 0."""
         used, degrees = self.variables(polynomial), polynomial.degrees()
         floors = {k: self._floors[k] for k in used if k in self._floors}
-        growth: int = prod([int(degrees[k]) + 1 for k, floor in floors.items() if floor.value])
+        sizes = [int(degrees[k]) + 1 for k, floor in floors.items() if floor.value]
+        growth = prod(sizes)
         if len(floors) < len(used) or growth > 999 or growth * len(polynomial) > MAX_SPELLED:
             return 0
         shift = [gen + floors[k].value if k in used else gen for k, gen in enumerate(self.algebra.ring.gens())]

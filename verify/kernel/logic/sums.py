@@ -69,9 +69,11 @@ class Sums:
             index, inside = self._index(known, gaps)
             return self._shows(inside, *summand(gaps, index)[0], by_induction=by_induction)
         given = conjuncts([*known, *domain([goal])]) if goal.head in RELATIONS else known
-        if self._contradict(conjuncts([*given, negated(goal)])) or self._by_terms(given, goal, by_induction):
+        if self._contradict(conjuncts([*given, negated(goal)])):
             return True
         if by_induction and any(self._by_induction(known, goal, symbol(name)) for name in sorted(goal.symbols)):
+            return True
+        if self._by_terms(given, goal, by_induction):
             return True
         signs = [] if goal.args[:1] == tuple(_headed("Sum", goal)) and goal.head != "!=" else self._signs(given, goal)
         return bool(signs) and self._contradict(conjuncts([*given, *signs, negated(goal)]))

@@ -48,7 +48,8 @@ def _through(table: Mapping[Fraction, Fraction], stated: frozenset[str], small: 
     rising = X if way > 0 else -X
     chords = [(v - y) / (u - x) for (x, y), (u, v) in pairwise(nodes)] or [tilt]
     if "strictly convex" in stated:
-        slopes = [(a + b) / 2 for a, b in pairwise([chords[0] - small, *chords, chords[-1] + small])]
+        ends = chords[0] - (abs(chords[0]) or 1), chords[-1] + (abs(chords[-1]) or 1)
+        slopes = [(a + b) / 2 for a, b in pairwise([ends[0], *chords, ends[1]])]
         pieces = [
             number(small) * apply("exp", rising - way * x) + number(slope - small * way) * (X - x) + (y - small)
             for (x, y), slope in zip(nodes, slopes if len(nodes) > 1 else chords, strict=True)
