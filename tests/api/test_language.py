@@ -76,7 +76,8 @@ UNDEFINED_SOMEWHERE = [
 def verdict(claim):
     result = verify.prove(claim, seconds=8)
     checked = verify.check(result.certificate)
-    assert checked.valid and checked.claims[0].verdict == result.claims[0].verdict
+    assert checked.valid
+    assert checked.claims[0].verdict == result.claims[0].verdict
     return result.claims[0].verdict
 
 
