@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 import verify
 from tests.forgery import certificates, changed, other, places, with_junk
 from verify import Game
+from verify.checker.basin import _respelled
+from verify.exact.expressions import MAX_TOKENS
 
 GOLMAN = verify.load("example:golman", set={"N": 100})
 ROUND_FOUR = Game.symmetric([[0, -3, -9, 1], [1, 0, -3, -9], [-9, 1, 0, -3], [-3, -9, 1, 0]])
@@ -107,8 +109,8 @@ def without(name):
         ("rest", ("witness",), {"kind": "moves", "moves": [["arrive", [0]]]}, "needs a plain witness"),
         *(("slide", ("witness", "trap"), own, "no region") for own in ([], [1, 0], [0, 0, 1])),
         *(("slide", ("witness", "trap"), own, "witness.trap") for own in ([3], [-1])),
-        *(("slide", ("witness", "order"), own, "witness.order") for own in (1, 201)),
-        *(("slide", ("witness", "bits"), own, "witness.bits") for own in (52, 10_001)),
+        *(("slide", ("witness", "order"), own, "order must hold integers from 2 to 200") for own in (1, 201)),
+        *(("slide", ("witness", "bits"), own, "bits must hold integers from 53 to 10000") for own in (52, 10_001)),
         *(("slide", ("witness", "steps", 1), ["rise", "1*2^-9", own], "its action") for own in (-1, 3)),
         *(("slide", ("witness", "steps", 1), own, "not one of") for own in (["flow", 1], ["_moved", "1*2^0"])),
     ],
@@ -141,11 +143,18 @@ def test_junk_never_crashes_the_checker(name, data):
         ("symbols", ("problem", "start"), ...),
         ("symbols", ("claim", "basins", 0, "share"), "1 - (b - c)/(a - d + b - c)"),
         ("logarithms", ("claim", "basins", 0, "share"), lambda share: f"2*({share})/2"),
+        ("pieces", ("claim", "basins", 0, "share"), lambda share: share + " + 0" * MAX_TOKENS),
         ("logarithms", ("claim", "basins", 0, "share"), None),
     ],
 )
 def test_values_count_and_what_is_absent_has_its_default(name, path, value):
     assert verify.check(changed(certificate(name), path, value)).reason is None
+
+
+def test_the_share_that_follows_may_be_a_long_formula():
+    long = {"share": "1/2" + " + 0" * MAX_TOKENS}
+    assert _respelled({"share": "2/4"}, long) == long
+    assert _respelled({"share": "3/4"}, long) == {"share": "3/4"}
 
 
 def test_a_verdict_states_the_whole_claim_and_what_it_trusts():

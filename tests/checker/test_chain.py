@@ -120,12 +120,27 @@ WELLS = chain(
 )
 ESCAPE = chain(["a", "b", "eps"], ["b", "a", "eps"], ["b", "c", "eps^2"])
 DRIFTING = chain(["a", "b", "1/2"], ["b", "a", "eps"])
+# The cheap way from a to b is through x, which is in no class.
+DETOUR = chain(["a", "x", "eps"], ["x", "a", "1/2"], ["x", "b", "1/2"], ["a", "b", "eps^2"], ["b", "a", "eps^2"])
 WELL_EXITS = [[0, 1], [1, 0], [2, 3], [3, 2]]
 
 
 @pytest.mark.parametrize(
     ("source", "witness", "why"),
     [
+        (PAIR, {"drift": [-1, -2]}, "from -1 to 1"),
+        (PAIR, {"drift": [-1, 0], "roots": [0], "groups": [TOP], "depths": {}}, "no step of resistance 0"),
+        (PAIR, {"groups": [group(2, "1", [0, 1]), group(2, "2", [1, 0]), group(-2, None, None)]}, "from -1 to 2"),
+        (PAIR, {"groups": [TOP, group(0, "2", [1, 0])]}, "group 1 has an impossible parent"),
+        (
+            DETOUR,
+            {
+                "drift": [-1, -1, 0],
+                "groups": [group(2, "2", [0, 1]), group(2, "2", [1, 0]), TOP],
+                "depths": {"2": [0, 1]},
+            },
+            "lower bound",
+        ),
         (PAIR, {"groups": [TOP]}, "every class needs a group"),
         (PAIR, {"groups": [group(2, None, [0, 1]), group(2, "2", [1, 0]), TOP]}, "exactly if it has a parent"),
         (PAIR, {"groups": [group(2, "1", [0, 1]), group(2, "2", [1, 0]), group(-1, "0", None)]}, "exactly if"),
@@ -220,3 +235,8 @@ def test_outcomes_in_the_making_are_not_counted_as_states():
     result = verify.stable("example:assurance", "ring", population=4)
     assert (result.states, [row.size for row in result.classes]) == (16, [1, 2, 1])
     assert reason(result.certificate) is None
+
+
+def test_a_state_outside_may_step_to_every_state():
+    result = verify.stable(chain(["a", "a", "1 - eps"], ["a", "b", "eps"]))
+    assert (result.potentials, reason(result.certificate)) == ({"a": None, "b": 0}, None)

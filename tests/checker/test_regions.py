@@ -4,6 +4,7 @@ import pytest
 
 import verify
 from tests.forgery import certificates, changed
+from verify.exact.expressions import MAX_TOKENS
 
 
 def chain(there, back):
@@ -32,6 +33,16 @@ def test_z3_is_trusted_only_where_it_was_asked(name):
 @pytest.mark.parametrize("path", [(*REGION, "when", 0), (*OUTCOME, "where", 0, 0)])
 def test_z3_is_trusted_where_only_a_condition_needs_it(path):
     assert "z3" in verify.check(changed(certificate("line"), path, "a^3 + a < 10")).trusted
+
+
+def test_z3_is_trusted_where_only_some_cases_need_it():
+    where = [["a <= 1"], ["a < 2", "a^3 + a < 10"]]
+    assert "z3" in verify.check(changed(certificate("line"), (*OUTCOME, "where"), where)).trusted
+    split = certificate("line")
+    leaf = next(own for own in leaves(split["witness"]["cases"]) if own["region"] == 0)
+    same = {key: leaf.pop(key) for key in list(leaf)}
+    leaf |= {"if": "a^3 + a < 3", "then": same, "else": same}
+    assert "z3" in verify.check(split).trusted
 
 
 def test_an_outcome_that_may_be_empty_keeps_its_mark():
@@ -67,6 +78,7 @@ def test_an_outcome_that_may_be_empty_keeps_its_mark():
         (TREE, lambda node: leaves(node)[0] | {"region": -1}, "a case's region"),
         (TREE, lambda node: node | {"region": 0}, "unknown key"),
         (TREE, {"empty": "a"}, "called empty, but has values that are at least 0"),
+        (TREE, {"empty": "0"}, "called empty, but has values that are at least 0"),
         (TREE, {"empty": "-a"}, "called empty, but has values that are below 0"),
         (TREE, {}, "lacks the key"),
     ],
@@ -82,6 +94,7 @@ def test_forgeries(path, value, reason):
     [
         ((*REGION, "when"), ["a > -5", "2*a < 4"]),
         ((*REGION, "when"), ["a <= 2", "a != 2"]),
+        ((*REGION, "when"), ["a < 2" + " + 0" * MAX_TOKENS]),
         ((*REGION, "example"), None),
         ((*OUTCOME, "where"), [["a <= 1"], ["a > 1", "a < 2"]]),
     ],

@@ -1,5 +1,6 @@
 import pytest
 
+import verify
 from tests.forgery import changed
 from tests.stability import certificate, reason
 
@@ -42,3 +43,10 @@ def test_radii_follow_from_the_searches():
     assert reason(good) is None
     assert reason(changed(good, ("claim", "classes", 0, "radius"), "2"))
     assert reason(changed(good, ("claim", "wait_order"), "2"))
+
+
+@pytest.mark.parametrize("distances", [{"0": [0]}, {"0": [0], "3": [1]}])
+def test_a_state_at_the_distance_beyond_may_be_listed_or_not(distances):
+    good = verify.stable({"transitions": [["a", "b", "eps^3"], ["b", "a", "eps"]]}, resistances=True).certificate
+    search = {"distances": distances, "beyond": "3", "paths": [[0, 1]]}
+    assert reason(changed(good, ("witness", "searches", 0), search)) is None

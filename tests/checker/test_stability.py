@@ -121,6 +121,7 @@ def test_a_rule_is_given_for_a_certificate_of_that_rule_only():
             ["range of"],
         ),
         ("example:assurance", {"rule": "logit", "limit": True}, ["rules.logit", "kernel.stationary"], ["code of"]),
+        ({"transitions": [["a", "b", "1/2"]]}, {"limit": True}, ["kernel.stationary"], []),
         ("example:assurance", {"rule": "logit", "epsilon": "1/2"}, ["kernel.stationary"], []),
         ("example:assurance", {"rule": "logit", "mass": "1/2"}, ["kernel.stationary"], []),
         ({"transitions": [["a", "b", "eps^p"], ["b", "a", "eps"]], "assume": "p > 0"}, {}, ["rules.explicit"], ["z3"]),
@@ -136,3 +137,21 @@ def test_it_names_what_it_trusted(game, options, named, unnamed):
     trusted = "; ".join(verify.check(verify.stable(game, **options).certificate).trusted)
     assert all(name in trusted for name in named), trusted
     assert not any(name in trusted for name in unnamed), trusted
+
+
+@pytest.mark.parametrize("actions", [[], [[]], [["A"], []]])
+def test_a_game_needs_players_with_actions(actions):
+    assert "needs players" in reason(changed(certificate("cycle"), ("problem", "game", "actions"), actions))
+
+
+def test_a_claim_without_classes_is_told_so():
+    assert "claim.classes must be a list of" in reason(changed(certificate("cycle"), ("claim", "classes"), []))
+
+
+def test_payoffs_that_are_equal_but_spelled_apart_make_the_same_states():
+    plain, spelled = (
+        verify.stable([[["1 + sqrt(2)", other], [0, 1]], [[1, 0], [0, 2]]], F="1/9", G="1/5")
+        for other in ("1 + sqrt(2)", "sqrt(3 + 2*sqrt(2))")
+    )
+    assert (spelled.states, spelled.potentials) == (plain.states, plain.potentials)
+    assert reason(spelled.certificate) is None

@@ -8,7 +8,10 @@ import pytest
 
 import verify
 from tests.places import STORED_FILES
+from verify.base.errors import Rejected
 from verify.checker.frames import MARKUPS
+from verify.checker.table import _same_problem
+from verify.exact.expressions import MAX_TOKENS
 
 SHARES = STORED_FILES / "table-2-shares"
 HUNT = {"title": "Hunt", "actions": ["Stag", "Hare"], "matrix": [["a", 0], [3, 2]]}
@@ -99,6 +102,8 @@ def test_windows_line_ends_and_other_files_do_no_harm(folder):
         (lambda own: own["problem"]["vary"].clear(), "each axis once"),
         (lambda own: own["problem"]["vary"][0].update(values=[]), "lacks a value"),
         (lambda own: own["problem"]["vary"][0].update(values=["4", ""]), "lacks a value"),
+        (lambda own: own["problem"]["vary"].append({"name": "b", "values": []}), "lacks a value"),
+        (lambda own: own["problem"]["parameters"].update(population=[4]), "population must hold texts"),
         (lambda own: own["problem"].update(command="prove"), "must be stable or basin"),
         (lambda own: own["columns"].reverse(), "of table.tex"),
         (lambda own: own["columns"][0].update(key="size"), "no column size"),
@@ -208,3 +213,33 @@ def test_an_outcome_that_may_be_empty_keeps_its_mark(tmp_path):
     )
     assert "there may be none: population = 4." in table.to_markdown()
     assert "there may be none: population = 4." in verify.check(tmp_path).claim
+
+
+@pytest.mark.parametrize(
+    ("problem", "is_value"),
+    [
+        (lambda text: {"game": {"payoffs": [[text]]}}, True),
+        (lambda text: {"game": {"matrix": [[text]]}}, True),
+        (lambda text: {"dynamic": "replicator", "start": [text]}, True),
+        (lambda text: {"dynamic": "combination", "parameters": {"p": text}}, True),
+        (lambda text: {"dynamic": "replicator", "game": {"actions": [text]}}, False),
+        (lambda text: {"game": {"title": text}}, False),
+        (lambda text: {"rule": "own:Mine", "parameters": {"note": text}}, False),
+    ],
+)
+def test_numbers_are_compared_by_value_and_words_by_spelling(problem, is_value):
+    for text, is_same in [("2/4", is_value), ("1/2" + " + 0" * MAX_TOKENS, is_value), ("1/3", False)]:
+        if is_same:
+            _same_problem(problem(text), problem("1/2"), "problem")
+        else:
+            with pytest.raises(Rejected, match="the table asks about '1/2'"):
+                _same_problem(problem(text), problem("1/2"), "problem")
+
+
+@pytest.mark.parametrize(("place", "start"), [(0, 0), (30, 0), (40, 10)])
+def test_a_wrong_line_is_shown_round_its_first_difference(folder, place, start):
+    head, line, *rest = (folder / "table.csv").read_text().split("\n")
+    forged = f"{line[:place]}?{line[place:]}{'?' * 20}"
+    (folder / "table.csv").write_text("\n".join([head, forged, *rest]))
+    shown = f"has {forged[start:][:70]!r}, but the cells give {line[start:][:70]!r}"
+    assert verify.check(folder).reason == f"line 2 of table.csv {shown}"

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 import verify
@@ -26,6 +28,12 @@ def test_it_needs_the_hypotheses():
 
 
 def test_the_limit_on_digits(monkeypatch):
-    monkeypatch.setattr(closed_form, "MAX_ANSWER_DIGITS", 100)
+    """Each of the four profiles' potentials has about the denominator of D's, and a numerator that is as long."""
+    options = {"method": "theorem", "G": "1/(3 + du/7^900 + du^2/11^900)"}
+    potentials = verify.stable(GAMES[0], **options).potentials
+    digits = 4 * 2 * math.log10(potentials["D"].denominator)
+    monkeypatch.setattr(closed_form, "MAX_ANSWER_DIGITS", int(1.05 * digits))
+    assert verify.stable(GAMES[0], **options).potentials == potentials
+    monkeypatch.setattr(closed_form, "MAX_ANSWER_DIGITS", int(0.95 * digits))
     with pytest.raises(LimitError, match="digits"):
-        verify.stable(GAMES[0], method="theorem", G="1/(3 + du/7^900 + du^2/11^900)")
+        verify.stable(GAMES[0], **options)

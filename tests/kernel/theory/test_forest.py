@@ -16,3 +16,20 @@ def test_against_walking_up(reach):
     for a, b in product(range(-1, 40), range(40)):
         assert forest.meet(a, b) == next(node for node in lines[a] if node in lines[b])
         assert forest.below(a, b) == (lines[b][lines[b].index(a) - 1] if a in lines[b][1:] else -1)
+
+
+class Counted(list):
+    reads = 0
+
+    def __getitem__(self, index):
+        self.reads += 1
+        return super().__getitem__(index)
+
+
+def test_a_tall_forest_takes_few_jumps():
+    height = 2**12
+    forest = Forest([*range(2, 2 * height), -1, -1])  # two lines, of the even nodes and of the odd
+    for node in range(2, 2 * height, 202):
+        forest._jump = jumps = Counted(forest._jump)
+        assert (forest.below(node, 0), forest.meet(node, 1)) == (node - 2, -1)
+        assert jumps.reads < 20 * 12
