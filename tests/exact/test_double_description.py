@@ -44,3 +44,7 @@ def test_cuts_of_a_cube(more):
         found = list(cut(corners, masks, [(v > 0) - (v < 0) for v in values], 1 << len(walls), 4, crossing))
         walls.append(wall)
     assert sorted(found) == sorted((point, tight(walls, point)) for point in corners_of(walls))
+
+
+def test_the_two_ends_of_a_segment_span_an_edge():
+    assert list(cut("ab", [0b01, 0b10], [1, -1], 0b100, 2, lambda *_: "c")) == [("a", 0b001), ("c", 0b100)]

@@ -1,4 +1,5 @@
 import pytest
+from flint import fmpq
 
 from verify.exact import linear, reals
 from verify.exact.values import read_value
@@ -36,3 +37,11 @@ def test_determinants():
 )
 def test_definiteness(rows, strictly, weakly):
     assert (linear.is_positive(exact(rows)), linear.is_positive(exact(rows), strictly=False)) == (strictly, weakly)
+
+
+def test_definiteness_is_strict_by_default():
+    assert not linear.is_positive(exact([[0]]))
+
+
+def test_one_equation():
+    assert linear.solve([[2]], [3]) == [fmpq(3, 2)]

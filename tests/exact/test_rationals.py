@@ -39,3 +39,8 @@ def test_a_common_denominator():
     assert [common_denominator([Fraction(1, 2**k)]) for k in (4095, 4096)] == [2**4095, 1]
     assert (scale(Fraction(1, 4), 2), spell(scale(read_value("a"), 2))) == (Fraction(1, 2), "2*a")
     assert (divide(1, 3), divide(Fraction(1, 2), 3)) == (Fraction(1, 3), Fraction(1, 6))
+
+
+def test_no_denominator_is_needed():
+    assert (spell(3), common_denominator([]), common_denominator([Fraction(1, 3)])) == ("3", 1, 3)
+    assert spell(divide(1, read_value("a"))) == "1/a"

@@ -35,3 +35,9 @@ def test_lists():
 def test_algebraic():
     assert all(is_algebraic(parse(text)) for text in ("a^2/Min(b, 1)", "log(2)*a"))
     assert not any(is_algebraic(parse(text)) for text in ("1 + log(a)", "a^(1/2)", "2^a", "exp(a)^2", "sqrt(a)"))
+
+
+@pytest.mark.parametrize("read", [parse_relations, lambda text: differences([text])])
+def test_a_relation_has_the_limit_on_length(read):
+    with pytest.raises(InputError, match="longer"):
+        read("a+" * 300 + "a > 0")

@@ -1,9 +1,12 @@
+from unittest.mock import Mock
+
 import flint
 import pytest
 
 from verify.exact import signs, sums
 from verify.exact.balls import Undecided
 from verify.exact.evaluation import read_number
+from verify.exact.formulas import Formula
 from verify.exact.values import read_value
 
 
@@ -75,3 +78,18 @@ def test_an_accurate_ball():
 
 def test_a_symbol_has_no_enclosure():
     assert not read_value("a").enclosure().is_finite()
+
+
+def test_a_ball_that_is_exactly_zero_has_no_sign():
+    assert Formula({}).sign() == 0
+
+
+def test_a_surd_that_the_last_precision_leaves_open_is_not_zero(monkeypatch):
+    monkeypatch.setattr(signs, "PRECISIONS", [64])
+    assert not signs.vanishes(read_value("sqrt(10^100 + 1) - 10^50").terms)
+
+
+def test_a_surd_is_refuted_by_the_first_ball_that_leaves_zero_out(monkeypatch):
+    terms = read_value("sqrt(2)/10").terms
+    monkeypatch.setattr(signs, "precision", opened := Mock(wraps=signs.precision))
+    assert (signs.vanishes(terms), opened.call_count) == (False, 1)

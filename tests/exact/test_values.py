@@ -137,3 +137,23 @@ def test_a_symbol_that_cancels_still_counts_in_a_certificate():
     value = read_stated("(a + 1)^2 - a^2 - 2*a")
     assert (value.symbols, in_case(value)) == ({"a"}, 1)
     assert [spell(read_stated(text)) for text in ("1/2", "0.5", "a + a")] == ["1/2", "1/2", "2*a"]
+
+
+def test_answers_and_certificates_may_be_longer_than_inputs():
+    text = "+".join(["a"] * 300)
+    with pytest.raises(InputError, match="longer"):
+        read_value(text)
+    assert (spell(read_stated(text)), for_users(text)) == ("300*a", 300 * sympy.Symbol("a"))
+
+
+def test_a_spelling_is_tidied_where_it_stays_readable():
+    assert as_text(read_value("ln((2*3))")) == "log(6)"
+
+
+def test_the_sign_of_a_small_fraction():
+    assert [sign(Fraction(k, 2)) for k in (-1, 0, 1)] == [-1, 0, 1]
+
+
+def test_an_exception_is_no_expression_though_it_has_args():
+    with pytest.raises(InputError, match="real number"):
+        as_text(ValueError(1))

@@ -1,5 +1,6 @@
 """The cases leave nothing out, and a job's result holds throughout each."""
 
+import operator
 from fractions import Fraction
 from itertools import product
 
@@ -27,6 +28,8 @@ JOBS = {
 def test_each_point_lies_in_one_case_and_the_tree_leads_to_it(name):
     tree, job = {}, JOBS[name]
     found = list(explore(region(""), lambda _: job(a, b), tree))
+    for case, _ in found:
+        assert case.sample is None or all_hold(differences(map(str, case.region.conditions)), case.sample)
     assert any(case.used_z3 for case, _ in found) == (name == "curve")
     for x, y in product(map(Fraction, (-1, 0, "1/2", 1, 2)), repeat=2):
         point, node = Point({"a": x, "b": y}), tree
@@ -65,3 +68,18 @@ def test_the_limit_on_cases(monkeypatch):
     assert len(list(explore(region(""), lambda _: a > 0))) == 2
     with pytest.raises(LimitError, match="cases"):
         list(explore(region(""), lambda _: a == 0))
+
+
+@pytest.mark.parametrize(
+    ("text", "level", "sign"),
+    [("a > 0, 2*a-1 < 0, a-b == 0", 0, 1), ("a > 0, 2*a-1 < 0, a-b == 0", 1, -1), ("a == 0, b == 0", 0, 0)],
+)
+@pytest.mark.parametrize("compare", [operator.ge, operator.le])
+def test_a_curve_that_does_not_cross_the_region_leaves_it_whole(text, level, sign, compare):
+    found = explore(region(text), lambda _: compare(a * a + b * b, level))
+    assert [result for _, result in found] == [compare(sign, 0)]
+
+
+def test_a_factor_that_is_zero_spares_asking_about_the_others():
+    for zero in "ab":
+        assert [result for _, result in explore(region(f"{zero} == 0"), lambda _: a * b >= 0)] == [True]

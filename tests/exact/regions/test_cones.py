@@ -39,3 +39,12 @@ def test_too_many_corners_are_refused_and_never_dropped(monkeypatch):
     monkeypatch.setattr(cones, "MAX_RAYS", 5)
     with pytest.raises(LimitError, match="corners"):
         square().where((3, -2, -2), frozenset([1]))
+
+
+def test_a_point_is_a_ray_whose_first_entry_is_positive():
+    assert (whole_space(1).rays, whole_space(1).lines) == ([(1, 0)], [(0, 1)])
+    assert whole_space(1).signs((1, 0)) == {1}
+    assert (whole_space(1).where((0, 1), frozenset([1])).walls, square().where((1, -1, -1), frozenset([1])).walls) == (
+        2,
+        6,
+    )

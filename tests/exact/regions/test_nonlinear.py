@@ -1,6 +1,9 @@
 """What z3 is told of logarithms and roots must be true, and enough to place a point."""
 
+from collections import defaultdict
 from fractions import Fraction
+from itertools import chain, repeat
+from unittest.mock import Mock
 
 import mpmath
 import pytest
@@ -44,6 +47,9 @@ def search(*relations):
         "log(a) > a, a > 1/2, a < 9",
         "exp(a) < a+1/2, a > -9, a < 9",
         "exp(a) > 3, a < 1",
+        "log(a) > -1, a < 1/3, a > 1/9",
+        "exp(64*a) != b^64, exp(a) == b",
+        "exp(a) > a+2, a > -1, a < 1",
         "log(a) < 1, a > 3",
         "a^(1/7) < 1/2, a > 1",
         "a^(8/7) > 3, a > 1, a < 2",
@@ -112,3 +118,67 @@ def test_a_constant_out_of_reach_is_undecided(constant):
 
 def test_a_point_outside_a_domain_meets_nothing():
     assert not nonlinear._meets(Point({"a": Fraction(-1)}), [Condition(read("log(a)"), SIGNS["!="])])
+
+
+def answered(monkeypatch, *replies):
+    """z3 gives these replies, and then the last for ever."""
+    solved = Mock(side_effect=chain(replies, repeat(replies[-1])))
+    monkeypatch.setattr(nonlinear, "_solved", solved)
+    return solved
+
+
+def model(a):
+    return smt.SAT, defaultdict(Fraction, {"|a|": Fraction(a)})
+
+
+@pytest.mark.parametrize(
+    ("relations", "count"),
+    [
+        ("log(a) > 9", nonlinear.REFINEMENTS),
+        ("log(a) > 9, b == 0", nonlinear.REFINEMENTS),
+        ("log(a) == 9, b == 0", 3),
+        ("a^2 > 9", 1),
+    ],
+)
+def test_how_often_it_refines_and_with_how_much_work(relations, count, monkeypatch):
+    solved = answered(monkeypatch, model("1/2"))
+    assert search(*relations.split(", ")) == (True, None)
+    quick, long = nonlinear.ROUNDS
+    assert [own.args[1] for own in solved.call_args_list] == [(quick, long)] + [(quick,)] * (count - 1)
+
+
+@pytest.mark.parametrize(("relation", "a"), [("log(a) > 9", 0), ("exp(a) < 1", 200), ("exp(a) > 1", -200)])
+def test_no_tangent_is_drawn_outside_a_domain_or_far_out(relation, a, monkeypatch):
+    solved = answered(monkeypatch, model(a))
+    assert (search(relation), solved.call_count) == ((True, None), 1)
+
+
+def test_giving_up_on_a_refinement_leaves_it_possible(monkeypatch):
+    answered(monkeypatch, model(1), (smt.UNKNOWN, {}))
+    assert search("log(a) > 9") == (True, None)
+
+
+def test_the_message_names_the_last_two_conditions(monkeypatch):
+    answered(monkeypatch, (smt.UNKNOWN, {}))
+    with pytest.raises(Undecided, match="whether a < 3 and b < 4 can"):
+        search("a > 0", "b > 0", "a*b > 1", "a < 3", "b < 4")
+
+
+def test_signs_that_exclude_each_other_need_no_solver(monkeypatch):
+    solved = answered(monkeypatch, model(1))
+    assert (search("b > 0", "a > 0", "a < 0"), solved.called) == ((False, None), False)
+
+
+@pytest.mark.parametrize(("within", "a"), [("1/2", 3), ("1/100", "22/7"), ("1/1000", "311/99"), ("1/10^5", "355/113")])
+def test_the_point_is_a_plain_one_near_the_model(within, a, monkeypatch):
+    answered(monkeypatch, model(PI := "3.1415926535"))
+    _, point = search(f"a > {PI}-{within}", f"a < {PI}+{within}")
+    assert abs(point["a"] - Fraction(PI)) < read(within)
+    assert point["a"].denominator <= Fraction(a).denominator
+
+
+@pytest.mark.parametrize("y", [0, Fraction(1, 2), 3])
+def test_a_symbol_is_guessed_from_its_exponential(y):
+    (curve,) = nonlinear._Encoding(read("exp(a)")).curves
+    guess = nonlinear._by_inverse({curve.y: Fraction(y)}, [curve], ["a"])
+    assert guess == ({"a": pytest.approx(float(mpmath.log(float(y))))} if y else {})

@@ -28,6 +28,7 @@ def region(text):
         ("a > 0, a-b < 0", "b", {1}),
         ("a >= 0, a-b <= 0", "b", {0, 1}),
         ("a >= 0, a <= 0", "a", {0}),
+        ("a^2-2 == 0", "a", {-1, 1}),
         ("a > 0, b > 0", "a*b", {1}),
         ("a^2-4 <= 0", "a-2", {-1, 0}),
         ("a^2-4 <= 0, a^2-4 >= 0", "a", {-1, 1}),
@@ -43,6 +44,8 @@ def test_signs(text, polynomial, signs):
     [
         ("a > 0", "b > 0, a+b-1 < 0", True),
         ("a > 0", "b > 0, a+b < 0", False),
+        ("a > 0", "b != 0, b > 0, a+b < 0", False),
+        ("", "a != 0, a+1 < 0", True),
         ("a >= 0", "a != 0, a <= 0", False),
         ("a >= 0", "a-1 != 0, a-1 <= 0", True),
         ("a > 0", "a*b > 0, b < 0", False),
@@ -59,6 +62,8 @@ def test_meeting(text, others, is_met):
     [
         ("", "0 0", 0),
         ("a > 0, b < 0", "1 -1", 0),
+        ("a > 0, a-1 < 0, a-b == 0", "1/2 1/2", 1),
+        ("5*a-11 > 0, 5*a-18 < 0, 100*b-11 > 0, 100*b-43 < 0", "3 3/10", 0),
         ("a+5 > 0, 2*a-1 < 0, 2*b+1 > 0, b-5 < 0", "0 0", 0),
         ("2*a-7 > 0, 2*b+7 < 0", "4 -4", 0),
         ("a > 0, a-1 < 0, b+1 > 0, b-5 < 0", "1/2 0", 0),
@@ -76,3 +81,14 @@ def test_extent():
     cone = region("2*a-1 > 0, b-3 <= 0").cone
     assert [extent(cone, 1), extent(cone, 2)] == [(Fraction(1, 2), None), (None, 3)]
     assert extent(region("a > 0").cone, 2) == (None, None)
+
+
+def test_a_bounded_region_has_both_ends():
+    cone = region("a > 0, b > 0, 2*a+b-4 < 0").cone
+    assert [extent(cone, 1), extent(cone, 2)] == [(0, 2), (0, 4)]
+
+
+def test_a_later_condition_narrows_signs_that_were_known():
+    wide = region("a >= 0")
+    assert wide.signs(read("a")) == {0, 1}
+    assert wide.where(*conditions("a-1 > 0")).signs_at_most(read("a")) == {1}

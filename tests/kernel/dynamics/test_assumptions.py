@@ -27,6 +27,8 @@ class Tried(Signs):
         ("a", ["a == 0"], 0, 1),
         ("a", ["a != 0"], None, None),
         ("a", ["a > 1"], 1, 1),
+        ("a", ["a >= 1"], 1, 1),
+        ("a-1", ["a == 1"], 0, 1),
         ("a", ["a > -1"], None, None),
         ("a-b", ["a > 0", "b > 0"], None, None),
         ("a/b", ["a > 0", "b < 0"], -1, -1),
@@ -46,6 +48,20 @@ def test_only_sound_combinations_give_a_sign(value, assume, strictly, weakly):
                 Tried(asked)(asked.matrix[0][0], is_weak)
         else:
             assert Tried(asked)(asked.matrix[0][0], is_weak) == expected
+
+
+def test_a_sign_is_strict_by_default():
+    asked = question("a 0; 0 0", assume=["a == 0"])
+    assert Tried(asked)(asked.matrix[0][0]) == 0
+
+
+@pytest.mark.parametrize(
+    ("comparison", "directions"), [("<", [-1]), ("<=", [-1]), ("==", [1, -1]), ("!=", []), (">=", [1]), (">", [1])]
+)
+def test_the_facts_that_a_certificates_multipliers_refer_to(comparison, directions):
+    asked = question("a 0; 0 0", assume=[f"a {comparison} 0"])
+    known, a = Tried(asked).known, asked.field.ring.gen(0)
+    assert known[: 1 + len(directions)] == [(1, True), *((k * a, comparison in "<>") for k in directions)]
 
 
 def test_an_example_must_meet_every_assumption():

@@ -87,6 +87,7 @@ def test_moves(matrix, start, move, result):
         (ROUND_FOUR, "1 0 0 0", ["circle", CONE, ROUND * 2], "leave the cone"),
         (ROUND_FOUR, ON_THE_POLYGON, ["circle", [*CONE, ["1", "0", "0", "0"]], ROUND], "straddles"),
         (ROUND_FOUR, ON_THE_POLYGON, ["circle", [["0"] * 4], ROUND], "no cone"),
+        (ROUND_FOUR, ON_THE_POLYGON, ["circle", [*CONE, ["0"] * 4], ROUND], "no cone"),
         (ROUND_FOUR, ON_THE_POLYGON, ["circle", [], ROUND], "no rows"),
         (ROUND_FOUR, ON_THE_POLYGON, ["circle", [["1"]], ROUND], "4 items"),
         (ROUND_FOUR, ON_THE_POLYGON, ["circle", CONE, [[[1]]]], "2 items"),
@@ -160,3 +161,7 @@ def test_no_witness_proves_a_wrong_limit_in_games_full_of_ties(dynamic):
             reached = simulated(matrix, list(map(float, start)), asked.law.imitates, source)
             assert reached == pytest.approx(list(map(float, lifted(ends[0].limit))), abs=0.08), (matrix, start)
     assert proved >= 5
+
+
+def test_one_action_and_a_rival_that_is_absent():
+    assert (Flow(rows("7")).size, Flow(rows("7")).direction((0,))) == (1, [1, 7])

@@ -1,7 +1,8 @@
 from flint import fmpq
 
 from tests.dynamics import question, sign, vector
-from verify.kernel.dynamics.claims import path_claim, shares_claim
+from tests.kernel.dynamics.test_assumptions import Tried
+from verify.kernel.dynamics.claims import decimal, path_claim, shares_claim
 
 GAME = "1 0 0; 0 1 0; 1 0 1"
 THIRD, MIX, LAST = fmpq(1, 3), vector("1/2 1/2 0"), vector("0 0 1")
@@ -52,3 +53,12 @@ def test_irrational_shares_are_bounded_and_symbolic_ones_are_not():
     asked = question("a 0; 0 1")
     (basin,) = shares_claim(asked, [(vector("1 0"), asked.matrix[0][0])], True)["basins"]
     assert basin["low"] == basin["high"] == "a"
+
+
+def test_a_limit_is_nash_where_a_rival_may_tie():
+    asked = question("a 0; 0 0", start="1 0", assume=["a >= 0"])
+    assert path_claim(asked, asked.start, "proved", Tried(asked))["nash"]
+
+
+def test_decimals_round_down_unless_told():
+    assert [decimal(fmpq(2, 3)), decimal(fmpq(2, 3), True)] == ["0.6666666666666", "0.6666666666667"]

@@ -1,12 +1,18 @@
 """Enclosures against paths that are known in closed form, and each reason to refuse a step."""
 
+from contextlib import suppress
+from itertools import product
+from types import SimpleNamespace
+
+import mpmath
+import numpy as np
 import pytest
 from flint import arb
 
-from tests.dynamics import IDENTITY, question
+from tests.dynamics import GOOD, IDENTITY, question, rows
 from verify.base.errors import Rejected
 from verify.exact.balls import precision
-from verify.kernel.dynamics.enclosure import Enclosure
+from verify.kernel.dynamics.enclosure import Box, Enclosure, _stays_positive
 from verify.kernel.dynamics.motion import Mode
 from verify.search.basins.budget import Budget
 from verify.search.basins.prover import prove
@@ -31,8 +37,11 @@ BEGIN = ("begin", 2**-20)
 
 
 @pytest.mark.parametrize("order", [2, 3, 8])
-def test_the_replicator_with_an_exact_solution(order):
+@pytest.mark.parametrize("narrows", [True, False])
+def test_the_replicator_with_an_exact_solution(order, narrows, monkeypatch):
     """With odds r, (log r)' = 1/(1 + r), so log r + r grows as the time does."""
+    if not narrows:
+        monkeypatch.setattr(Enclosure, "_spread", lambda *_: None)
     path = after("0 1; 0 0", "replicator", "1/2 1/2", BEGIN, *[("flow", 0.25)] * 8, order=order)
     reached = log_odds(path) + log_odds(path).exp()
     assert reached.contains(3)
@@ -144,3 +153,94 @@ def test_a_slide_that_ends_by_itself():
             path.sink(h, *({0, 1, 2, 3} - {*path.mode.best, path.mode.worst}))
         path.drop(h, *action)
         assert path.mode.best == (staying,)
+
+
+@pytest.mark.parametrize(
+    ("coefficients", "h", "expected"),
+    [([0, 1], 1, True), ([0, 0], 1, False), ([1, -1], 1, False), ([1, -1], 0.5, True), ([0, -1, 9], 1, False)],
+)
+def test_a_guard_may_start_at_zero_but_not_end_there(coefficients, h, expected):
+    assert _stays_positive(list(map(arb, coefficients)), arb(h)) == expected
+
+
+@pytest.mark.parametrize(
+    ("gap", "expected"), [((0.5, -0.125), True), ((0.5, -0.25), False), ((-1, 0.5), False), ((-0.25, 1), True)]
+)
+def test_a_gap_is_taken_at_the_worst_corner_of_a_box(gap, expected):
+    box = SimpleNamespace(low=[arb(1), arb(1)], high=[arb(2), arb(2)])
+    assert Box.keeps_positive(box, list(map(arb, gap))) == expected
+
+
+def replicator_rates(matrix, weights, anchor):
+    payoffs = np.array(rows(matrix), float) @ weights / sum(weights)
+    return payoffs - payoffs[anchor]
+
+
+@pytest.mark.parametrize("matrix", ["0 0; -1 2", "0 0; -2 5", "0 0; -3 4", "0 0; -1 3", GOOD, IDENTITY])
+def test_no_path_leaves_the_box_of_a_step(matrix):
+    """From the start, the field at any corner of the box stays in it for the whole step."""
+    path, accepted = after(matrix, "replicator", "3/5 2/5" if matrix[:4] == "0 0;" else "1/2 1/3 1/6", BEGIN), 0
+    start = np.array(list(map(float, path.position)))
+    for h in (1 / 64, 1 / 8, 1 / 4, 1 / 2, 1, 2):
+        with suppress(Rejected):
+            box, (rates,) = path._box(arb(h), [path.mode])
+            low, high = (np.array(list(map(float, own))) for own in (box.low, box.high))
+            for corner in product(*zip(low, high, strict=True)):
+                true = replicator_rates(matrix, np.array(corner), path.chart.anchor)
+                assert all(rate.overlaps(arb(own, 1e-9)) for rate, own in zip(rates, true, strict=True))
+                assert all(abs(np.clip(end := np.exp(start + h * true), low, high) - end) < 1e-9)
+            accepted += 1
+    assert accepted >= 2
+
+
+@pytest.mark.parametrize("matrix", ["0 0; -1 -1", "0 0; 1 1"])
+def test_the_box_of_a_constant_rate_is_the_path_itself(matrix):
+    path = after(matrix, "imitate-best", "2/3 1/3", BEGIN)
+    box, _ = path._box(arb(0.5), [path.mode])
+    ends = sorted([0.5, 0.5 * np.exp(0.5 * float(rows(matrix)[1][0]))])
+    assert [float(box.low[1]), float(box.high[1])] == pytest.approx(ends)
+
+
+def test_the_spread_is_just_above_how_far_neighbouring_paths_end():
+    def begun(shift):
+        path = after(GOOD, "replicator", "1/2 1/4 1/4", BEGIN)
+        path._moved([arb(0), -0.5 + shift, arb(-0.25)], ())
+        return path
+
+    h, wide, centre, edge = arb(2**-6), begun(arb(0, 2**-10)), begun(arb(0)), begun(arb(2**-10))
+    spread = wide._spread(h, wide._box(h, [wide.mode])[0])
+    centre.flow(h)
+    edge.flow(h)
+    assert list(spread) == [1, 2]
+    assert all(1 < spread[k] / abs(edge.position[k] - centre.position[k]) < 1.5 for k in spread)
+
+
+@pytest.mark.parametrize(
+    "slopes", [[[-1, 0], [3, -1]], [[0, 1], [1, 0]], [[1, 2], [1, -9]], [[0, 9], [9, 0]], [[-9, 9], [9, -9]]]
+)
+@pytest.mark.parametrize("radii", [(1, 1), (1, 0), (1, 2**-6)])
+def test_the_spread_covers_the_linear_system_that_bounds_it(slopes, radii):
+    path, h = after(GOOD, "replicator", "1/2 1/4 1/4", BEGIN), 0.25
+    path.position = [arb(0), *(arb(0, radius) for radius in radii)]
+    path.motion.slopes = lambda *_: {k + 1: [arb(0), *(arb(row[k]) for row in slopes)] for k in range(2)}
+    spread = path._spread(arb(h), SimpleNamespace(state=None))
+    true = mpmath.expm(h * mpmath.matrix(slopes)) * mpmath.matrix(radii)
+    assert spread is not None or slopes[0][1] == 9
+    assert spread is None or all(spread[k + 1] >= float(true[k]) for k in range(2))
+
+
+def test_no_action_is_both_best_and_worst():
+    path = after("1 1; 0 0", "combination", "1/2 1/2", BEGIN)
+    with pytest.raises(Rejected, match="may be equal"):
+        path._keeps_apart(path._box(arb(2**-6), [path.mode])[0], [0, 1], [1])
+
+
+@pytest.mark.parametrize("unit", ["1/100", "100"])
+def test_a_tie_is_left_for_an_action_that_gains_whichever_is_best(unit):
+    matrix = f"{unit} {unit} -2*{unit}; 0 0 0; -{unit} -{unit} -{unit}"
+    assert after(matrix, "imitate-best", "1/3 1/3 1/3", BEGIN).mode == Mode((0,))
+
+
+def test_a_tie_that_one_of_its_actions_keeps_is_not_resolved():
+    with pytest.raises(Rejected, match="way on from a tie"):
+        after("0 1 -1; 0 0 0; -9 -9 -9", "imitate-best", "1/3 1/3 1/3", BEGIN)

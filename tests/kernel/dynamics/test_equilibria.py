@@ -37,3 +37,11 @@ def test_self_defeating(matrix, strictly, weakly):
 
 def test_curvature():
     assert curvature(rows("1 2 4; 8 16 32; 64 128 256"), (0, 1, 2)) == rows("-14 -84; -84 -378")
+
+
+def test_an_equaliser_has_a_share_for_each_column():
+    assert equaliser(rows("1 2"), [1]) == [0, 1]
+
+
+def test_self_defeating_is_strict_by_default():
+    assert not is_self_defeating(rows("0 0; 0 0"), [0, 1])

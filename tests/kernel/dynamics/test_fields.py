@@ -25,7 +25,7 @@ def field(population, state, best, worst=-1, plain=True):
     list(
         product(
             ["straightforward", "combination", "two-subpopulations"],
-            ["1/2 1/6 1/12 1/4", "1/10 1/5 3/5 1/10", "1/2 2/5 1/10 0", "1/10 1/10 4/5 0"],
+            ["1/2 1/6 1/12 1/4", "1/10 1/5 3/5 1/10", "1/2 2/5 1/10 0", "1/10 1/10 4/5 0", "17/25 8/25 0 0"],
         )
     ),
 )
@@ -37,6 +37,7 @@ def test_the_fields_are_golmans_equations(dynamic, start):
     y = [(1 - p) * share + fmpq((i == 0) - (i == 1), 100) for i, share in enumerate(x)]
     state = [7 * share for share in x] + [a / b for a, b in zip(y, x, strict=True)]
     out, _ = field(asked.population(), state, [best])
+    assert len(out) == n * (1 + is_split)
     assert out == field(asked.population(), state, [best], pi.index(low))[0]
     for i in range(n):
         ours = x[i] * (out[i] - dot(x, out))
@@ -70,5 +71,25 @@ def test_a_slide_of_two_subpopulations_mixes_the_whole_field():
 
 def test_no_mix_looks_possible_where_none_can_be_told():
     mix = [1, 1]
-    balance(vector("0 0 3 3"), 2, mix)
+    balance(vector("5 5 3 3"), 2, mix)
     assert mix[0] < 0
+
+
+@pytest.mark.parametrize("dynamic", ["straightforward", "two-subpopulations"])
+def test_an_absent_best_response_has_no_one_to_imitate(dynamic):
+    population = question("0 1 0; 2 0 0; 3 3 0", dynamic, "1/2 1/2 0").population()
+    state = vector("1 1 1/2 1/4")
+    # Payoffs 1/2, 1 and 3: lags 5/2 and 2, q = (0, 1/5) and mean q = 1/10. Both weights are 1/2.
+    expected = "-5/4 -1" if dynamic == "straightforward" else "-1/20 1/40 1/40 -1/160"
+    assert field(population, state, [2])[0] == vector(expected)
+
+
+@pytest.mark.parametrize(("worst", "spread"), [(-1, 9), (0, 3), (2, 9)])
+def test_a_worst_response_that_is_given_is_not_looked_for(worst, spread):
+    population = question("1 1 1; 2 2 2; -1 -1 -1", "combination", "1/3 1/3 1/3").population()
+    assert field(population, vector("1 1 1"), [1], worst)[0][0] == fmpq(-3, 2 * spread)
+
+
+def test_the_first_action_may_be_the_worst():
+    population = question("0 0; 1 1", "combination", "1/2 1/2").population()
+    assert field(population, vector("1 1"), [1])[0] == vector("-1/2 1/2")

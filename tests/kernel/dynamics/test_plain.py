@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 from tests.dynamics import EVEN, GOOD, IDENTITY, question, rows, sign, vector
+from tests.kernel.dynamics.test_assumptions import Tried
 from verify.kernel.dynamics.best_replies import End
 from verify.kernel.dynamics.plain import limit_of_two, plain_end, shares_of_two
 
@@ -55,3 +56,8 @@ def test_every_order_of_payoffs_against_a_walk():
 
 def test_one_action():
     assert shares_of_two(rows("7"), sign) == [([1], 1)]
+
+
+def test_an_edge_that_may_be_zero_needs_no_strict_sign():
+    asked = question("a 1; 0 0", assume=["a >= 0"])
+    assert limit_of_two(asked.matrix, vector("0 1"), Tried(asked)) == [1, 0]

@@ -47,3 +47,12 @@ def test_thirty_actions_are_the_limit():
 def test_refusals(matrix, options, message):
     with pytest.raises(InputError, match=message):
         question(matrix, **options)
+
+
+def test_a_strict_equilibrium_beats_every_rival():
+    assert question("2 0 0; 1 1 0; 3 0 0").strict_equilibria == [1]
+
+
+def test_one_population_whose_copies_move_as_one():
+    asked = question("1 1; 1 1", start="1/2 1/2")
+    assert (asked.populations, asked.population().size) == (1, 1)

@@ -22,6 +22,8 @@ def test_arithmetic_on_the_series_of_two_plus_t():
     assert coefficients(lambda x: (x * x - 1) / (x + 1), x) == [1, 1, 0, 0]
     assert coefficients(lambda x: -x + 3 * x, x) == [4, 2, 0, 0]
     assert coefficients(lambda x: (x - x + 5) * x + x * (0 * x + 2), x) == [14, 7, 0, 0]
+    assert coefficients(lambda x: (x + 1) + (x * x + 2), x) == [9, 5, 1, 0]
+    assert coefficients(lambda x: x * 1, x) == x
     assert coefficients(lambda x: x - x + 5, x) == [5, 0, 0, 0]
 
 

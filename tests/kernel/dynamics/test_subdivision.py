@@ -45,3 +45,13 @@ def test_a_piece_that_is_left_leaves_it_incomplete(pieces):
 def test_forgeries(pieces, reason):
     with pytest.raises(Rejected, match=reason):
         divided(*pieces)
+
+
+def test_a_piece_that_has_moved_is_still_measured_where_it_started():
+    division = Subdivision(question("0 2; 1 0", "best-response"))
+    assert [corner[:2] for corner in division.piece.corners] == [[1, 0], [0, 1]]
+    for moves in ([BY_BEST], [["advance", [0], 1], ["arrive", [0, 1]]]):
+        division.next_piece()
+        for move in moves:
+            division.apply(move)
+    assert division.outcomes == [(vector("2/3 1/3"), fmpq(2, 3))]

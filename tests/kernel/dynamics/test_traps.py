@@ -35,6 +35,8 @@ def setting(matrix, found):
         ("3 0 4; 1 2 1; 0 0 0", "combination", None, "2 -2 0"),
         ("3 0 4; 1 2 1; 0 0 0", "two-subpopulations", None, "2 -2 0  1/2 -1/2 -1/2"),
         ("1 1 1; 1 0 1; 1 1 0", "replicator", None, ""),
+        ("2 1 0; 0 0 1; 0 0 -1", "replicator", None, "2 0 -1"),
+        ("1 1 1; 1 1/2 1; 1 1 1/2", "replicator", None, ""),
         ("1 0 0; 0 1 0; 5 5 5", "combination", "1/2 1/2 0", "1 -1"),
         ("3 0 0; 0 1 0; 2 0 5", "imitate-best", "1/2 1/2 0", "3 -1  1 0"),
     ],
@@ -149,3 +151,12 @@ def test_closed_orbits():
 
 def test_a_lone_action_does_not_cycle():
     assert not has_closed_orbits(rows("1"))
+
+
+def test_two_actions_that_always_tie_have_no_lone_rest_point():
+    assert not has_closed_orbits(rows("0 0; 0 0"))
+
+
+def test_a_share_below_one_may_be_inside():
+    test = Trap((0, 1), vector("1/2 1/2"), DIVERGENCE, vector("1/2 1/2"), fmpq(1, 3)).test(fmpq)
+    assert test(vector("1/2 1/2"))

@@ -7,7 +7,7 @@ from flint import fmpq
 from tests.conftest import IS_LONG
 from tests.dynamics import BAD, EVEN, GOOD, IDENTITY, ROUND_FOUR, rows, vector
 from verify.kernel.dynamics.equilibria import extreme_equilibria
-from verify.kernel.dynamics.uniqueness import cycle_growth, growth_among, is_only_way, undominated
+from verify.kernel.dynamics.uniqueness import _switches, cycle_growth, growth_among, is_only_way, undominated
 
 
 @pytest.mark.parametrize(
@@ -62,3 +62,17 @@ def test_paths_from_all_round_a_tie_follow_its_only_way():
                     weights[range(12), (weights @ payoffs).argmax(axis=1)] += 1
             assert abs((weights - before) / 200 - np.array(mix, float)).max() < 0.12, matrix
     assert IS_LONG or len(found) == 111  # and none is given up
+
+
+def test_a_constant_added_to_a_column_changes_no_growth():
+    assert cycle_growth(rows("5 6 -1; 7 7 -4; 4 9 -3"), (0, 1, 2)) == fmpq(1, 8)
+
+
+def test_a_spiral_that_grows_only_a_little_may_leave():
+    matrix = rows("0 -11/10 1; 1 0 -1; -1 1 0")
+    assert not is_only_way(matrix, (0, 1, 2), *extreme_equilibria(matrix, (0, 1, 2)))
+
+
+def test_which_direction_can_follow_which():
+    assert _switches(rows("0 0 0; 1 1 1; 2 2 2"), (0, 1, 2)) == {(0,): {(1,), (2,)}, (1,): {(2,)}, (2,): set()}
+    assert _switches(rows("1 0 0; 0 2 0; 0 0 3"), (0, 1, 2))[0, 1] == {(0,), (1,)}
