@@ -131,3 +131,7 @@ def test_a_game_survives_json_and_its_own_repr():
 def test_refusals(make, message):
     with pytest.raises(InputError, match=message):
         make()
+
+
+def test_games_of_one_shape_spread_over_a_set():
+    assert len({hash(Game([[[k]], [[0]]])) for k in range(50)}) == 50

@@ -127,7 +127,7 @@ class NormalForm:
         return all(map(are_equal, chain(*self.tables), chain(*other.tables)))
 
     def __hash__(self) -> int:
-        return hash(self.actions)
+        return hash((self.actions, self.is_rational and self.tables))  # equal formulas may be written differently
 
 
 def _quoted(name: str) -> str:
