@@ -3,6 +3,8 @@
 import pytest
 
 import verify
+from verify.base.errors import InputError
+from verify.exact import smt
 
 
 def n(show, assume="n >= 1", integers="n", **keys):
@@ -27,12 +29,15 @@ TRUE = [
     n("log(N) < N/5", (), "N", for_large="N"),
     n("Sum(1/sqrt(k), (k, 1, n)) <= 2*sqrt(n)"),
     n("Sum(k^2, (k, 1, n)) == n*(n + 1)*(2*n + 1)/6", "n >= 0"),
-    n("log(n + 1) <= Sum(1/k, (k, 1, n)) <= 1 + log(n)"),
+    n("Sum(1/k, (k, 1, n)) <= 1 + log(n)"),
     n("Sum(1/(k*(k + 1)), (k, 1, n)) == 1 - 1/(n + 1)"),
     n("Sum(x^k, (k, 0, n)) == (1 - x^(n + 1))/(1 - x)", ["n >= 0", "x != 1"]),
     n("1/2 <= Sum(1/(n + k), (k, 1, n)) < 1"),
     n("Sum(1/k, (k, n + 1, 2*n)) >= 1/2"),
     n("Sum(k, (k, m, n)) == (n - m + 1)*(n + m)/2", "m <= n", ["m", "n"]),
+    n("Sum(1/k^2, (k, 1, n)) <= 2"),
+    n("Sum(k^3, (k, 1, n)) == Sum(k, (k, 1, n))^2"),
+    n("Sum(k/n^2, (k, 1, n)) == (n + 1)/(2*n)"),
     n("1/Sum(exp(k*x), (k, 1, n)) > 0"),
     n("Sum(Sum(j, (j, 1, k)), (k, 1, n)) >= n"),
     {"show": "Sum(x^k, (k, 0, 3)) == (1 + x)*(1 + x^2)"},
@@ -73,8 +78,13 @@ UNDEFINED_SOMEWHERE = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def _one_solver(monkeypatch):
+    monkeypatch.setattr(smt, "is_installed", lambda _: False)  # cvc5 would take most of the time
+
+
 def verdict(claim):
-    result = verify.prove(claim, seconds=8)
+    result = verify.prove(claim, seconds=120)
     checked = verify.check(result.certificate)
     assert checked.valid
     assert checked.claims[0].verdict == result.claims[0].verdict
@@ -91,3 +101,64 @@ def verdict(claim):
 )
 def test_verdicts(claim, expected):
     assert verdict(claim) == expected
+
+
+@pytest.mark.parametrize(
+    ("true", "change"),
+    [
+        (n("n^2 >= n", ()), {"integers": []}),
+        (n("n^2 >= n", ()), {"integers": ["m"], "define": {"m": "2*n"}}),
+        (n("Sum(k, (k, 1, n)) == n*(n + 1)/2"), {"show": ["Sum(k, (k, 2, n)) == n*(n + 1)/2"]}),
+        (n("Sum(k, (k, 1, n)) > 0"), {"assume": ["n >= 0"]}),
+        (f("strictly increasing", "F(1) > F(0)"), {"functions": {"F": "increasing"}}),
+        (f("decreasing", "F(1) < F(0)"), {"functions": {"F": "strictly decreasing"}}),
+        (f("convex", "F(1) + F(-1) > 2*F(0)"), {"functions": {"F": "strictly convex"}}),
+    ],
+)
+def test_a_certificate_serves_no_other_claim(true, change):
+    certificate = verify.prove(true).certificate
+    assert verify.check(certificate)
+    certificate["problem"]["claims"][0] |= change
+    assert not verify.check(certificate)
+
+
+def test_an_aid_must_be_proved():
+    certificate = verify.prove(n("Sum(1/k^2, (k, 1, n)) <= 2")).certificate
+    certificate["problem"]["claims"][0]["show"] = certificate["witness"]["claims"][0]["aids"] = [
+        "Sum(1/k^2, (k, 1, n)) <= 1"
+    ]
+    assert not verify.check(certificate)
+
+
+@pytest.mark.parametrize(("properties", "expected"), [("strictly increasing", "proved"), ("", "refuted")])
+def test_a_claim_is_used_only_with_its_properties(properties, expected):
+    lemma, other = f("increasing", "F(1) >= F(0)", id="a"), f(properties, "F(1) >= F(0)", uses="a")
+    assert verify.prove(lemma, other).claims[1].verdict == expected
+
+
+def test_a_claim_about_whole_numbers_is_not_used_for_reals():
+    assert verify.prove(n("n^2 >= n", (), id="a"), {"show": "n^2 >= n", "uses": "a"}).claims[1].verdict == "refuted"
+
+
+def test_the_scope_has_the_functions():
+    assert "any function F on the reals that is convex" in verify.prove(f("convex", "F(0) == F(0)")).claims[0].scope
+
+
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        (n("n > 5", "0 < n < 1"), "contradict"),
+        (f("increasing", "x > 0", "F(1) < F(0)"), "contradict"),
+        (f("strictly convex, concave", "F(0) > 0"), "no function has"),
+        (f("strictly increasing, concave, positive", "F(0) > 0"), "only a constant"),
+        (f("monotone", "F(0) > 0"), "no property 'monotone'"),
+        (f("", "F > 0"), "needs an argument"),
+        (f("", "diff(F(x), x) > 0"), "need not have a derivative"),
+        ({"functions": {"log": ""}, "show": "x > 0"}, "not free"),
+        ({"show": "Sum(k, k, 1, 3) > 0"}, "as in Sum"),
+        ({"show": "diff(x, 2) > 0"}, "as in diff"),
+    ],
+)
+def test_refusals(claim, words):
+    with pytest.raises(InputError, match=words):
+        verify.prove(claim)

@@ -78,10 +78,11 @@ def _derived(ledger: Ledger, statement: Statement, evidence: Json, lemmas: Lemma
 
             follow(statement, values, path)
         return Finding(REFUTED, counterexample=values, is_certified=True)
-    cited, threshold, floors, cuts = fields(evidence, "its evidence", "lemmas", threshold=None, floors=[], cuts=[])
+    extras: Json = {"threshold": None, "floors": [], "cuts": [], "aids": []}
+    cited, threshold, floors, cuts, aids = fields(evidence, "its evidence", "lemmas", **extras)
     used, finding = ledger.used(statement), Finding(PROVED, is_certified=True, floors=fractions(floors, "the floors"))
     require(FALSE not in statement.hypotheses, "its assumptions are false")
-    argue(lemmas.reasoner(cited, cuts), statement, used)
+    argue(lemmas.reasoner(cited, cuts), statement.aided(strings(aids, "the aids")), used)
     if finding.floors:
         is_enough = ledger.has_share(statement) and least_share(statement, used, ledger.point, finding.floors)
         require(is_enough, "the floors are too low")

@@ -51,11 +51,11 @@ class Abstraction:
         self._known = [formula for formula in question[:-1] if formula.is_plain]
         self._facts: list[Term] = []
         self._known = conjuncts(map(self.plain, question[:-1]))
-        denial = self.plain(question[-1])
+        denial = list(map(self.plain, question[-1:]))
         for head, facts in (("Sum", self._of_sums), ("power", self._of_powers), ("call", self._of_calls)):
             self._add(facts(self._met(head)))
         self._add((domain(term.args), _between(term)) for term in self._met("floor"))
-        self.formulas = conjuncts([*self._known, *self._facts, denial])
+        self.formulas = conjuncts([*self._known, *self._facts, *denial])
         self.wholes = list(map(self.plain, [*self._stated, *self._met("floor")]))
 
     def _met(self, head: str) -> list[Term]:

@@ -16,6 +16,15 @@ def is_whole(term: Term, wholes: Collection[Term]) -> bool:
     return keeps and all(is_whole(arg, wholes) for arg in term.args)
 
 
+def _sum(term: Term, index: Term, low: Term, high: Term) -> Term:
+    """A factor that is free of the index moves outside, where an induction may let it change."""
+    if term.head in ("*", "/") and index.label not in term.args[1].symbols:
+        return apply(term.head, _sum(term.args[0], index, low, high), term.args[1])
+    if term.head == "*" and index.label not in term.args[0].symbols:
+        return term.args[0] * _sum(term.args[1], index, low, high)
+    return summed(term, index, low, high)
+
+
 class _Parser(Parser):
     def __init__(self, text: str, functions: Collection[str]) -> None:
         super().__init__(text)
@@ -86,7 +95,7 @@ class Notation:
         if variable.head != "symbol":
             raise InputError(f"{tree.head} needs a symbol, but {tree.args[1]} stands for {brief(variable)}")
         if bounds:
-            return summed(self._read(tree.args[0], whole | {variable}), variable, *bounds)
+            return _sum(self._read(tree.args[0], whole | {variable}), variable, *bounds)
         from verify.kernel.logic.derivatives import differentiated
 
         try:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Literal
@@ -264,6 +265,10 @@ class Statement:
             raise InputError("basin_of is about all starts, so it may assume only the parameters")
         if claim.for_large and claim.for_large not in self.symbols - fixed:
             raise InputError(f"for_large: {claim.for_large} is no free symbol of the claim")
+
+    def aided(self, steps: Sequence[str]) -> "Statement":
+        """With more steps to prove first, which only makes it stronger."""
+        return Statement(replace(self.claim, steps=[*self.claim.steps, *steps])) if steps else self
 
     def at_start(self, formulas: Iterable[Term]) -> list[Term]:
         return replaced(formulas, self.start)

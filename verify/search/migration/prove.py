@@ -1,12 +1,15 @@
 """Version 1 of `eqverify/prove`. Its counterexamples, thresholds and floors are kept, and its proofs are found anew."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import count
 
 from verify.base.errors import Rejected, brief, require
+from verify.exact.expressions import TOKEN
 from verify.kernel.certificate import fields, listed, mapping, strings, typed
 from verify.kernel.logic.arguments import holds_from
 from verify.kernel.logic.claims import PROVED, REFUTED, TESTED, Claim, Finding, Json
+from verify.kernel.logic.flows import weight_of
 from verify.kernel.logic.ledger import Ledger, claim_from
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import read_term
@@ -17,6 +20,7 @@ from verify.search.prover.search import Search
 from verify.search.prover.settle import MAX_EFFORT, Evidence, proof_or_refutation
 
 SECONDS = 300  # for one claim
+_NO_TERMS = ("id", "says", "note", "dynamic", "since", "uses", "given")
 _SENTENCES = ("statement", "scope", "reason")
 # Version 1 does not store what a procedure uses. This is what those of Pradelski and Young did.
 _PAPER = "pradelski-young/"
@@ -34,6 +38,47 @@ _USES = {
     "section-6-i": "section-6-lemmas",
     "section-6-ii": "section-6-lemmas eq-31-corrected",
 }
+
+
+def _clash(item: object) -> dict[str, str]:
+    """Version 1 took a payoff's symbol p or rho for the dynamic's weight. Such a symbol, and a new name for it."""
+    if "procedure" in (data := mapping(item, "a claim")):
+        return {}
+    claim = claim_from(data)
+    weight = weight_of(claim.dynamic)
+    if not any(weight in read_term(text).symbols for row in claim.matrix for text in row):
+        return {}
+    return {weight: next(name for k in count() if (name := f"{weight}_payoff{k or ''}") not in str(item))}
+
+
+def _renamed(item: object, names: Mapping[str, str]) -> object:
+    """The texts of a claim, with new names for symbols."""
+    if isinstance(item, dict):
+        return {key: value if key in _NO_TERMS else _renamed(value, names) for key, value in item.items()}
+    if isinstance(item, list):
+        return [_renamed(part, names) for part in item]
+    return TOKEN.sub(lambda token: names.get(token[0], token[0]), item) if isinstance(item, str) else item
+
+
+def _doubled(holder: object, key: str, names: Mapping[str, str]) -> object:
+    """A value of the old symbol is one of both the weight and the payoff's symbol."""
+    if not (isinstance(holder, dict) and isinstance(values := holder.get(key), dict)):
+        return holder
+    return holder | {key: values | {new: values[old] for old, new in names.items() if old in values}}
+
+
+def _weights_apart(problem: object, answer: object, witness: object) -> tuple[object, object, object]:
+    """A claim then stands only if it holds for every weight. One that had no such clash is left as it is."""
+    items, renamed = list(listed(mapping(problem, "problem").get("claims"), "the claims")), dict[str, str]()
+    olds = list(listed(witness, "witness", len(items)))
+    rows = list(listed(fields(answer, "claim", "claims")[0], "claim.claims"))
+    for place, item in enumerate(items):
+        if names := _clash(item):
+            renamed |= names
+            items[place], olds[place] = _renamed(item, names), _doubled(olds[place], "counterexample", names)
+            own = mapping(item, "a claim")["id"]
+            rows = [_doubled(r, "counterexample", names) if mapping(r, "a row").get("id") == own else r for r in rows]
+    return _doubled({**mapping(problem, "problem"), "claims": items}, "values", renamed), {"claims": rows}, olds
 
 
 def _claim(item: object, lookup: Callable[[str], Claim | None]) -> Claim:
@@ -90,6 +135,7 @@ def _of_statement(ledger: Ledger, statement: Statement, old: Json, library: Libr
 def migrated(
     problem: object, answer: object, witness: object, lookup: Callable[[str], Claim | None], solve_chain: SolveChain
 ) -> tuple[object, object, object]:
+    problem, answer, witness = _weights_apart(problem, answer, witness)
     items, shown, values = fields(problem, "problem", "claims", "shown", "values")
     claims = [_claim(item, lookup) for item in listed(items, "the claims")]
     olds = listed(witness, "witness", len(claims))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import islice, pairwise, product
 
 from verify.base.errors import InputError
@@ -75,8 +76,9 @@ class _Hunt:
         self._names = statement.symbols - {statement.claim.for_large}
         self._integers = [term.label for term in statement.integers if term.label in self._names]
 
-    def _accepts(self, case: list[Term], point: Point, functions: Mapping[str, Term]) -> Values | None:
+    def _accepts(self, case: list[Term], functions: Mapping[str, Term], *parts: Point) -> Values | None:
         self._search.check()
+        point = {name: value for part in parts for name, value in part.items()}
         with suppress(InputError):  # a value may be too long to read back
             values = written(self._statement, point) | {f"{name}(x)": repr(term) for name, term in functions.items()}
             if may_hold(case, point) and refutes(self._statement, values):
@@ -88,7 +90,7 @@ class _Hunt:
         ends = {name for term in subterms(case) if term.body for end in term.args[:2] for name in end.symbols}
         names = [symbol(name) for name in sorted(ends & self._names)]
         is_dear = self._statement.functions or any(t.body and not t.body.is_plain for t in subterms(case))
-        longest = _SHORT if not self._is_thorough else 100 * self._search.effort if is_dear else _LENGTHS[-1]
+        longest = _LENGTHS[-1] if not is_dear else 100 * self._search.effort if self._is_thorough else _SHORT
         sizes = [size for size in _LENGTHS if size <= longest]
         for values in sorted(islice(product(sizes, repeat=len(names)), 5000), key=sum)[: 100 * self._search.effort]:
             yield dict(zip(names, map(number, values), strict=True))
@@ -104,9 +106,9 @@ class _Hunt:
                 formulas.append(compare(formulas[-1].args[0] * formulas[-1].args[0], ">", Fraction(1, 10**12)))
             space, count = Space(formulas, names, self._integers), min(300 * self._search.effort, 3000) // (1 + size)
             for point in sorted(islice(space.samples(count + 1), 5), key=length):
-                if self._accepts(case, point | fixed, functions) is not None:
-                    point = space.simplified(point, lambda p, n=fixed: bool(self._accepts(case, p | n, functions)))  # type: ignore[misc]
-                    yield self._accepts(case, point | fixed, functions)
+                if (values := self._accepts(case, functions, fixed, point)) is not None:
+                    plainer = space.simplified(point, partial(self._accepts, case, functions, fixed))
+                    yield values if plainer == point else self._accepts(case, functions, fixed, plainer)
 
     def solved(self, case: list[Term], familiar: list[dict[str, Term]]) -> Iterator[Values | None]:
         """From a solution in which each floor and each value of a function is a symbol."""
@@ -115,13 +117,14 @@ class _Hunt:
         if not isinstance(answer := Cuts(self._search).answer(abstraction), Holds) or answer.point is None:
             return
         model = Space([], {*self._names, *(own.label for own in abstraction.symbols.values())}).completed(answer.point)
-        point, tables = {name: model[name] for name in map(symbol, self._names)}, {f: {} for f in stated}
+        point = {name: model[name] for name in map(symbol, self._names)}
+        tables = {name: dict[Fraction, Fraction]() for name in stated}
         for call in (term for term in abstraction.symbols if term.head == "call"):
             x, y = replaced([abstraction.plain(call.args[0]), abstraction.plain(call)], model)
             tables[call.label][x.value] = y.value
         fitted = ({name: _through(tables[name], own, small) for name, own in stated.items()} for small in _SMALL)
         for functions in [*familiar, *fitted]:
-            yield self._accepts(made_concrete(case, functions), point, functions)
+            yield self._accepts(made_concrete(case, functions), functions, point)
 
 
 def counterexample(search: Search, statement: Statement, is_thorough: bool) -> Values | None:

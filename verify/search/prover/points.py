@@ -186,7 +186,7 @@ class Space:
             if best > 0 and all(map(math.isfinite, at.values())):
                 yield self.completed({x: number(rounded(Fraction(value), 12)) for x, value in at.items()})
 
-    def simplified(self, point: Point, accepts: Callable[[Point], bool]) -> Point:
+    def simplified(self, point: Point, accepts: Callable[[Point], object]) -> Point:
         """An accepted point, with each value in turn made as plain as it can be."""
         tries = 0
         for name in self.free * 2:

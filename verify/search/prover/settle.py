@@ -15,6 +15,7 @@ from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import FALSE, ONE, Open, Term, compare, number, replaced, subterms, symbol
 from verify.search.prover import examples
+from verify.search.prover.aids import guesses
 from verify.search.prover.budget import Exhausted
 from verify.search.prover.cuts import Cuts
 from verify.search.prover.journeys import failing_path
@@ -101,13 +102,25 @@ def _refutation(search: Search, statement: Statement, suspect: list[Term] | None
     return None if values is None else Settled(finding, {"counterexample": values})
 
 
-def _proof(search: Search, statement: Statement, used: Sequence[Statement]) -> Settled:
+def _derivation(search: Search, statement: Statement, used: Sequence[Statement]) -> Settled:
     """The checker puts every cut into every question, so the last run must do the same."""
     cuts, count, lemmas = Cuts(search), -1, list[Lemma]()
     while count < (count := len(cuts.used)):
         lemmas = search.lemmas_for(lambda reasoner: argue(reasoner, statement, used), advice=cuts)
     evidence: Evidence = {"lemmas": lemmas, "cuts": list(cuts.used)} if cuts.used else {"lemmas": lemmas}
     return Settled(Finding(PROVED, is_certified=True), evidence)
+
+
+def _proof(search: Search, statement: Statement, used: Sequence[Statement]) -> Settled:
+    """If there is none as the claim stands, one that first proves a guess about a sum."""
+    try:
+        return _derivation(search, statement, used)
+    except Open:
+        for aid in guesses(statement.goals) if statement.kind == "show" else ():
+            with suppress(Open, InputError):
+                finding, evidence = _derivation(search, statement.aided([aid]), used)
+                return Settled(finding, evidence | {"aids": [aid]})
+        raise
 
 
 def proof_or_refutation(

@@ -1,0 +1,58 @@
+"""The rules for whole numbers and sums, against mpmath on random claims."""
+
+import random
+from contextlib import suppress
+from itertools import product
+
+import mpmath
+import pytest
+
+from tests.kernel.logic.asking import follows, is_refuted
+
+TERMS = ["k", "1", "k - 2", "k*x", "n - k", "1/k", "1/(k - 2)", "floor(k/2)", "k^2", "(-1)^k"]
+RANGES = [("1", "n"), ("0", "n - 1"), ("n", "2*n"), ("2", "n + 1"), ("1", "3")]
+SIDES = ["0", "n", "n^2", "n*(n + 1)/2", "n*(n - 1)/2", "n*x", "1", "floor(n/2)"]
+GRID = list(product(range(-1, 7), (-1, 0, 2)))
+
+
+def value(text, **point):
+    return eval(text.replace("^", "**"), {"floor": mpmath.floor} | {name: mpmath.mpf(v) for name, v in point.items()})
+
+
+def truth(term, low, high, sign, side, **point):
+    """None where the sum is undefined."""
+    a, b = int(value(low, **point)), int(value(high, **point))
+    with suppress(ZeroDivisionError):
+        gap = mpmath.chop(mpmath.fsum(value(term, k=k, **point) for k in range(a, b + 1)) - value(side, **point), 1e-9)
+        return {">": gap > 0, ">=": gap >= 0, "<=": gap <= 0, "==": gap == 0}[sign] if b >= a - 1 else None
+    return None
+
+
+def test_random_claims_about_sums():
+    chance, proved = random.Random(1), 0
+    for _ in range(40):
+        term, (low, high), side = chance.choice(TERMS), chance.choice(RANGES), chance.choice(SIDES)
+        sign, least = chance.choice([">", ">=", "<=", "=="]), chance.choice([-1, 0, 1, 3])
+        show = f"Sum({term}, (k, {low}, {high})) + 0*x {sign} {side}"
+        claim = {"show": show, "assume": f"n >= {least}", "integers": "n"}
+        truths = {(n, x): truth(term, low, high, sign, side, n=n, x=x) for n, x in GRID if n >= least}
+        for (n, x), is_true in truths.items():
+            assert is_refuted(claim, n=str(n), x=str(x)) == (is_true is False), (claim, n, x)
+        if term != "(-1)^k" and follows(claim):
+            proved += 1
+            assert all(truths.values()), claim
+    assert proved > 3
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
+        "Sum(k, (k, 1, n)) == n*(n + 1)/2 + 1",  # the step holds, but no base
+        "Sum(k, (k, 1, n)) <= 11",  # each base holds, but no step
+        "Sum(k, (k, 1, n))*Sum(k, (k, 1, n)) >= n^4/2 - 100",  # not affine
+        "Sum(1, (k, 1, n)) >= Sum(1, (k, 0, n))",  # other indices
+        "Sum(k*x, (k, 1, n)) != 0",
+    ],
+)
+def test_what_the_rules_must_not_derive(show):
+    assert not follows({"show": show, "assume": "n >= 1", "integers": "n"})
