@@ -11,6 +11,7 @@ from verify.kernel.logic.terms import Term, is_formula
 
 RULES: dict[str, tuple[Callable[..., None], dict[str, str]]] = {
     "split": (reductions.by_split, {"cases": "formulas"}),
+    "equation": (reductions.by_equation, {"variable": "term", "value": "term"}),
     "instance": (reductions.by_instance, {"general": "formulas", "symbols": "terms", "values": "terms"}),
     "slope": (reductions.by_slope, {"variable": "term", "anchor": "term", "strictly": "flag"}),
     "logarithms": (reductions.by_logarithms, {"targets": "either"}),

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from verify.kernel.logic.claims import PROVED, REFUTED, TESTED, UNDECIDED
+from verify.kernel.logic.claims import PROVED, REFUTED, TESTED, UNDECIDED, Gap
 from verify.kernel.logic.ledger import Ledger, Row
 from verify.kernel.logic.statements import FAR, Premise, Statement
 
@@ -22,6 +22,7 @@ class WordedRow(Row):
     statement: str
     scope: str
     reason: str | None
+    gap: Gap | None
 
 
 def _listed(texts: Sequence[str]) -> str:
@@ -106,6 +107,7 @@ def worded(ledger: Ledger) -> dict[str, WordedRow]:
             "statement": _statement(statement, ledger.used(statement)),
             "scope": scope,
             "reason": reason,
+            "gap": finding.gap,
         }
     return rows
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from rich.console import Group, RenderableType
 
-from verify.kernel.logic.claims import CORRECTED, REFUTED
+from verify.kernel.logic.claims import CORRECTED, REFUTED, Gap
 from verify.views.claims import WordedRow, tally
 from verify.views.layout import line, table
 
@@ -20,11 +20,22 @@ def witness(row: WordedRow) -> str:
     return f"it fails on {json.dumps({key: value for key, value in example.items() if value}, ensure_ascii=False)}"
 
 
+def advice(gap: Gap) -> str:
+    where = f"for {', '.join(gap['range'])}" if gap["range"] else "for all values"
+    found = {
+        True: f"it held at {gap['points']:,} sampled points, so try more --seconds, or add a step towards it",
+        False: "it fails at a point there, so try another assumption or another step",
+        None: "a numerical search found no point there",
+    }
+    return f"the step {gap['step']} is open {where}; {found[gap['holds']]}"
+
+
 def findings(row: WordedRow, rows: Mapping[str, WordedRow]) -> list[str]:
     """What there is to say about a claim besides its verdict and scope."""
     correction = rows.get(row["id"] + CORRECTED)
     parts = [witness(row)] if row["verdict"] == REFUTED else []
     parts += [row["reason"]] if row["reason"] else []
+    parts += [advice(row["gap"])] if row["gap"] else []
     parts += [f"{correction['id']} is {correction['verdict']}"] if correction and row["verdict"] == REFUTED else []
     parts += [f"it holds from {row['threshold']} on"] if row["threshold"] else []
     return parts + ([f"the share is at least {float(Fraction(row['share'])):.6f}"] if row["share"] else [])

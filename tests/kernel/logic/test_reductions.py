@@ -3,7 +3,7 @@
 import pytest
 
 from tests.kernel.logic.asking import reasoner
-from verify.kernel.logic.reductions import by_instance, by_logarithms, by_slope, by_split, in_logarithms
+from verify.kernel.logic.reductions import by_equation, by_instance, by_logarithms, by_slope, by_split, in_logarithms
 from verify.kernel.logic.terms import Open, conjuncts, read_formula, read_term, replaced
 from verify.kernel.logic.values import true_at
 
@@ -72,6 +72,13 @@ def test_instances(text, general, value, expected):
 def test_an_instance_replaces_only_symbols():
     assert not works(by_instance, "a < 0", formulas("exp(u) < 0"), terms("exp(u)"), terms("a"))
     assert not works(by_instance, "exp(u) < 0", formulas("exp(u) < 0"), terms("u"), [])
+
+
+def test_equations():
+    assert works(by_equation, "x == y, log(x) > log(y)", *terms("x", "y"))
+    assert not works(by_equation, "x > y", *terms("x", "y"))
+    assert not works(by_equation, "x == y", *terms("x", "y"))
+    assert not works(by_equation, "n == 2, x < 0, x^2 > 0", *terms("2", "n"))
 
 
 def test_splits():

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 if TYPE_CHECKING:
     from verify.kernel.logic.deduction import Theory
@@ -15,6 +15,15 @@ CORRECTED = "-corrected"
 Json = Mapping[str, object]
 # From the `problem` of a certificate of `stable` to its `claim`, by the whole chain and with the resistances.
 Solve = Callable[[Json], Json]
+
+
+class Gap(TypedDict):
+    """A step that stayed open. `holds` is what a numerical search found at `points` points of its range."""
+
+    step: str
+    range: list[str]
+    holds: bool | None
+    points: int
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,7 @@ class Finding:
     is_certified: bool = False
     threshold: str | None = None
     floors: Sequence[Fraction] = ()
+    gap: Gap | None = None
     steps: Sequence[str] = ()  # that are said to derive a `Theorem`
 
 

@@ -24,6 +24,21 @@ from verify.kernel.logic.terms import (
 Terms = Sequence[Term]
 
 
+def sides(relation: Term) -> tuple[Term, Term]:
+    """Two terms that have this relation to each other."""
+    (gap,) = relation.args
+    if gap.head == "-" and gap.args[0] is ZERO and gap.args[1].head == "-":
+        return gap.args[1].args[1], gap.args[1].args[0]
+    return (gap.args[0], gap.args[1]) if gap.head == "-" else (gap, ZERO)
+
+
+def by_equation(reasoner: Reasoner, formulas: Terms, variable: Term, value: Term) -> None:
+    if variable.head != "symbol":  # n == 2 does not turn (-1)^2 into (-1)^n
+        raise Open("an equation gives a value to a symbol")
+    reasoner.need(formulas, [compare(variable, "==", value)])
+    reasoner.need(with_domain(replaced(formulas, {variable: value})), [FALSE])
+
+
 def by_split(reasoner: Reasoner, formulas: Terms, cases: Terms) -> None:
     """One of the cases holds, and each contradicts the formulas."""
     reasoner.need(formulas, [apply("or", *cases)])
@@ -89,8 +104,8 @@ def in_logarithms(reasoner: Reasoner, formulas: Terms, targets: Terms) -> dict[T
 
     changes = {}
     for target in targets:
-        if target.head in RELATIONS and target.args[0].head == "-":
-            (s, u), (t, v) = map(polar, target.args[0].args)
+        if target.head in RELATIONS:
+            (s, u), (t, v) = map(polar, sides(target))
             if s == t != 0:
                 changes[target] = apply(target.head, u - v if s > 0 else v - u)
         elif target.head == "log" and polar(target.args[0])[0] > 0:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from math import inf
 
 from verify.exact import smt
 from verify.exact.balls import rational, to_fraction
@@ -95,11 +96,13 @@ class Attempt:
         }
         return Lemma([self._formulas[k] for k in facts if k <= self._goal], "polynomials", hints)
 
-    def lemma(self, plan: str, quickly: bool) -> Lemma | None:
+    def lemma(self, plan: str, quickly: bool, work: float = inf) -> Lemma | None:
+        """No question is begun once `work` is spent."""
+        until = self._budget.spent + work
         problem, texts, atoms = self._problem, self._texts, self._atoms
         facts, bounds, stalls = [self._goal], list[Bound](), 0
         tactics = smt.TACTICS[: 2 if quickly or self._budget.effort == 1 else None]
-        while len(bounds) <= min(BOUNDS_AT_FIRST * self._budget.effort, MAX_BOUNDS):
+        while len(bounds) <= min(BOUNDS_AT_FIRST * self._budget.effort, MAX_BOUNDS) and self._budget.spent < until:
             active = set().union(
                 *(atoms[k] for k in facts), *(smt.variables_in(problem.text(bound)) for bound in bounds)
             )

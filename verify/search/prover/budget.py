@@ -18,7 +18,7 @@ class Budget:
 
     def __init__(self, seconds: float) -> None:
         self.seconds, self._deadline = seconds, smt.processor_time() + seconds
-        self.effort, self.work = 1, inf
+        self.effort, self.work, self.spent = 1, inf, 0
 
     def check(self) -> None:
         if self.work < 0 or smt.processor_time() > self._deadline:
@@ -32,6 +32,7 @@ class Budget:
             ample = 0.5 + 4 * work / smt.WORK_PER_SECOND
             reply = smt.ask(script, work, tactic, min(ample, self._deadline - smt.processor_time()))
             self.work -= reply.work + _OVERHEAD
+            self.spent += reply.work + _OVERHEAD
             if reply.verdict != smt.UNKNOWN:
                 return reply, tactic
         self.check()

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from itertools import product as combinations
 from typing import NamedTuple
 
@@ -39,7 +38,7 @@ from verify.search.prover.shapes import (
     unknowns,
 )
 
-BOXES, MAX_SYMBOLS = 300, 4  # BOXES for each unit of effort
+BOXES, MAX_SYMBOLS, MAX_GOALS, FARTHEST_CUT = 300, 4, 3, 40  # BOXES for each unit of effort
 _PRODUCTS = ("*", "/", "^", "exp")
 _INEQUALITIES = (">", ">=")
 
@@ -61,32 +60,27 @@ def _instance(formulas: Sequence[Term], general: Sequence[Term], values: Mapping
     return Step(reductions.by_instance, formulas, hints)
 
 
-def _is_of_products(relation: Term) -> bool:
-    """Whether it compares two products, in which case logarithms make sums of them."""
-    sides = relation.args[0].args if relation.head in RELATIONS and relation.args[0].head == "-" else (ZERO,)
-    return ZERO not in sides and any(side.head in _PRODUCTS for side in sides)
-
-
 def _has_raised_factor(term: Term) -> bool:
     factors = subterms([term], lambda part: part.head not in ("*", "/"))
     return any(part.head in ("^", "exp") and (is_raised(part) or high_powers([part])) for part in factors)
 
 
 class Moves:
-    """The goal is the last formula that has a curve or a high power. The region is the formulas that have none."""
+    """The goal is a formula with a curve or a power, without which the rest can hold. The region has no curves."""
 
     def __init__(self, formulas: Sequence[Term], reasoner: Reasoner, effort: int) -> None:
         self._reasoner, self._effort = reasoner, effort
         hard = [own for own in formulas if high_powers([own]) or curves(own)]
-        hard = hard or [own for own in formulas[-1:] if any(map(is_raised, subterms([own])))]
-        self._goal = goal = (hard or formulas)[-1]
-        self._rest = [own for own in formulas if own is not goal]
-        self._formulas, self._symbols = [*self._rest, goal], unknowns(goal)
+        goals = [*hard, *(own for own in formulas[-1:] if own not in hard and any(map(is_raised, subterms([own]))))]
+        probes = (
+            (goal, Probe([own for own in formulas if own is not goal], unknowns(goal)))
+            for goal in (goals or formulas)[: -MAX_GOALS - 1 : -1]
+        )
+        first = next(probes)
+        self._goal, self._probe = next((pair for pair in chain([first], probes) if pair[1].points), first)
+        self._rest = [own for own in formulas if own is not self._goal]
+        self._formulas, self._symbols = [*self._rest, self._goal], unknowns(self._goal)
         self._region = [own for own in self._rest if own not in hard]
-
-    @cached_property
-    def _probe(self) -> Probe:
-        return Probe(self._rest, self._symbols)
 
     def _split(self, *cases: Term) -> Move:
         return [Step(reductions.by_split, self._formulas, {"cases": cases})]
@@ -105,7 +99,12 @@ class Moves:
 
     def promising(self) -> Iterator[Move]:
         ways = [self._equations, self._logarithms]
-        if self._goal.head in _INEQUALITIES and curves(self._goal) and len(self._symbols) <= MAX_SYMBOLS:
+        if (
+            self._goal.head in _INEQUALITIES
+            and curves(self._goal)
+            and self._probe.points
+            and len(self._symbols) <= MAX_SYMBOLS
+        ):
             ways += [self._boxes, self._slopes, self._scalings, self._names, self._pieces]
         for way in ways:
             with suppress(Open):
@@ -115,17 +114,18 @@ class Moves:
 
     def _equations(self) -> Iterator[Move]:
         """Put in what an equation says of a symbol."""
-        for equation in (own for own in self._region if own.head == "==" and curves(self._goal)):
+        for equation in (own for own in self._region if own.head == "==" and curves(self._goal) and own.symbols):
             for x in (x for x in reversed(self._symbols) if x.label in equation.symbols):
-                if len(values := roots(equation.args[0], x)) == 1:
-                    rest = [own for own in self._formulas if own is not equation]
-                    yield [_instance(self._formulas, replaced(rest, {x: values[0]}), {})]
+                if len(values := roots(equation.args[0], x)) == 1 and x.label not in values[0].symbols:
+                    yield [Step(reductions.by_equation, self._formulas, {"variable": x, "value": values[0]})]
                     return
 
     def _logarithms(self, powers: Sequence[Term] = ()) -> Iterator[Move]:
         """Of both sides of a relation, and of the factors under a logarithm."""
         parts = subterms(self._formulas)
-        targets = [own for own in parts if _is_of_products(own) and any(map(_has_raised_factor, own.args[0].args))]
+        relations = (own for own in parts if own.head in RELATIONS and own not in self._region)
+        pairs = {own: pair for own in relations if ZERO not in (pair := reductions.sides(own))}
+        targets = [own for own, pair in pairs.items() if any(map(_has_raised_factor, pair))]
         targets += [own for own in parts if own.head == "log" and own.args[0].head in _PRODUCTS and own.symbols]
         targets += powers
         light = [own for own in self._formulas if not high_powers([own]) and own is not self._goal]
@@ -250,8 +250,8 @@ class Moves:
             a for a in self._anchors(x, g) if a.head == "number" and not self._probe.signs(*replaced([g], {x: a}))
         ]
         cuts = {a.value + side * near for a in special for side in (-1, 1)}
-        cuts |= {8 * min(high or 0, 0) - 4} if low is None else set()
-        cuts |= {8 * max(low or 0, 0) + 4} if high is None else set()
+        cuts |= {8 * min(high or 0, 0) - 4} if low is None and (high or 0) > -FARTHEST_CUT else set()
+        cuts |= {8 * max(low or 0, 0) + 4} if high is None and (low or 0) < FARTHEST_CUT else set()
         if inner := sorted(cut for cut in cuts if (low is None or low < cut) and (high is None or cut < high)):
             middle = [apply("and", compare(x, ">=", a), compare(x, "<=", b)) for a, b in pairwise(inner)]
             yield self._split(compare(x, "<=", inner[0]), *middle, compare(x, ">=", inner[-1]))

@@ -12,6 +12,7 @@ from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.addition import MAX_SUMMANDS
 from verify.kernel.logic.arguments import Point
 from verify.kernel.logic.pace import tick
+from verify.kernel.logic.reductions import sides
 from verify.kernel.logic.terms import ONE, ZERO, Term, apply, conjuncts, is_affine, number, replaced, subterms, symbol
 
 MAX_TIDYING = 400  # tries at a plainer value
@@ -161,13 +162,13 @@ class Space:
             return
         *region, last = self.formulas
         (gap,), chance = last.args, random.Random(0)
-        sides = [gap, *gap.args] if gap.head == "-" and ZERO not in gap.args else subterms([gap], _is_no_sum)
+        parts = subterms([gap], _is_no_sum) if ZERO in sides(last) else sides(last)
 
         def height(at: dict[Term, float]) -> float:
             values = dict(at)
             with suppress(ArithmeticError, ValueError):
                 if all(seems_true(formula, values) for formula in region):
-                    size = sum(abs(as_float(side, values)) for side in sides)
+                    size = sum(abs(as_float(part, values)) for part in parts)
                     return max(-2.0, (as_float(gap, values) - 1e-12) / (size + 1e-12) - 1e-12)
             return -2.0
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice, product
+from math import inf
 
 from verify.kernel.logic.abstraction import Advice
 from verify.kernel.logic.arguments import Point
@@ -13,7 +14,7 @@ from verify.kernel.logic.terms import CHOICES, Open, Term, apply, subterms
 from verify.kernel.logic.values import true_at
 from verify.search.prover.attempts import Attempt
 from verify.search.prover.bounds import PLANS
-from verify.search.prover.budget import Budget
+from verify.search.prover.budget import Budget, Exhausted
 from verify.search.prover.library import Holds, Lemma, Library
 from verify.search.prover.moves import Move, Moves, Step
 from verify.search.prover.points import Space, may_hold
@@ -22,6 +23,7 @@ from verify.search.prover.shapes import high_powers, is_raised
 # Names to leave folded, from the most to none.
 _OPAQUE = (("d", "pibar"), ("d",), ())
 MAX_SAMPLES = 5000
+FIRST_TRY = 100_000  # the work for polynomials alone, before the moves
 MAX_DEPTH, MOVES = 6, 24  # moves within moves, and moves for one question and one unit of effort
 
 
@@ -34,7 +36,8 @@ class Search(Budget):
         self._library = library
         self._tried: dict[tuple[Term, ...], int] = {}  # the greatest effort that was spent in vain
         self.depth = self.moves_left = 0
-        self.narrowed: dict[frozenset[Term], list[Term]] = {}  # from formulas to the case of them that stayed open
+        self.narrowed: dict[frozenset[Term], list[Term]] = {}  # from formulas to their case that stayed open
+        self.asked: dict[int, list[Term]] = {}  # a rule's last question, at each depth
 
     def __call__(self, formulas: list[Term]) -> bool:
         return isinstance(self.answer(formulas), Lemma)
@@ -66,6 +69,7 @@ class Search(Budget):
         answers: list[tuple[list[Term], object]] = []
 
         def oracle(formulas: list[Term]) -> bool:
+            self.asked[self.depth] = formulas
             answers.append((formulas, self.answer([own for own in formulas if own not in aside])))
             return isinstance(answers[-1][1], Lemma)
 
@@ -79,9 +83,9 @@ class Search(Budget):
         rule = step.rule.__name__.removeprefix("by_")
         try:
             lemmas = self.lemmas_for(lambda reasoner: step.rule(reasoner, step.formulas, **step.hints), step.aside)
-        except Open as error:
-            if rule == "split":
-                self.narrowed[frozenset(step.formulas)] = error.case
+        except (Open, Exhausted):
+            if rule == "split" and set(case := self.asked.get(self.depth, [])) >= set(step.formulas):
+                self.narrowed[frozenset(step.formulas)] = case if case[-1] in step.formulas else []
             raise
         self._library.add(lemma := Lemma(step.formulas, rule, {**step.hints, "lemmas": lemmas}))
         return lemma
@@ -140,16 +144,17 @@ class _Question:
         search, attempts = self._search, []
         search.moves_left = search.moves_left if search.depth else MOVES * search.effort
         may_move = not labels or search.effort > 1  # a game's terms are too long for most moves
+        is_movable = may_move and any(map(is_raised, parts))
         if may_move and high_powers(parts):
             yield from self._without_expanding()
         for opaque in levels.values():
             with suppress(Open):
                 attempts.append(Attempt(self._search, self._formulas, opaque, self._confirm))
-                yield attempts[-1].lemma(PLANS[0], quickly=True)
+                yield attempts[-1].lemma(PLANS[0], quickly=True, work=FIRST_TRY * search.effort if is_movable else inf)
         self._sample()
         if choice:
             yield self._by_cases(choice)
-        if may_move and any(map(is_raised, parts)):
+        if is_movable:
             for point in self._space.climbs(search.effort):
                 self._confirm(point)
             yield search.first_to_work(self._moves.promising())

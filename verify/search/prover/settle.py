@@ -18,6 +18,7 @@ from verify.search.prover import examples
 from verify.search.prover.aids import guesses
 from verify.search.prover.budget import Exhausted
 from verify.search.prover.cuts import Cuts
+from verify.search.prover.gaps import gap_in
 from verify.search.prover.journeys import failing_path
 from verify.search.prover.library import Lemma
 from verify.search.prover.points import Space, length, may_hold
@@ -147,9 +148,10 @@ def proof_or_refutation(
                 return refutation
             is_over = not search.gave_up and not (statement.is_path and search.effort < 16)  # more starts may be tried
             if is_over or used is None or search.effort > MAX_EFFORT:
-                return Settled(Finding(UNDECIDED, reason=reason), {})
+                return Settled(Finding(UNDECIDED, reason=reason, gap=gap_in(suspect, search.narrowed)), {})
             search.effort *= 4
-    return Settled(Finding(UNDECIDED, reason=f"{reason} within {search.seconds:g} s"), {})
+    gap = gap_in(suspect or search.asked.get(0, []), search.narrowed)
+    return Settled(Finding(UNDECIDED, reason=f"{reason} within {search.seconds:g} s", gap=gap), {})
 
 
 def settle(search: Search, statement: Statement, used: Sequence[Statement] | None, is_own: bool = False) -> Settled:

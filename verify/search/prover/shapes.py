@@ -123,10 +123,11 @@ class Shape:
         return total
 
     def lines(self, polynomial: Polynomial, x: Term) -> Iterator[tuple[Term, Term, Term]]:
-        """Each way to write the polynomial as a + b*atom, for an atom with x in it."""
+        """Each way to write a multiple of the polynomial as a - b*atom, for an atom with x in it."""
         for k in Encoding.variables(polynomial):
             if polynomial.degrees()[k] == 1 and x.label in self.atom(k).symbols:
-                yield self.written(polynomial.subs({k: 0})), self.written(polynomial.derivative(k)), self.atom(k)
+                line = polynomial / -polynomial.derivative(k).leading_coefficient()
+                yield self.written(line.subs({k: 0})), self.written(-line.derivative(k)), self.atom(k)
 
 
 def core(term: Term, probe: Probe) -> Term:
@@ -151,7 +152,7 @@ def roots(term: Term, x: Term) -> list[Term]:
         for a, b, atom in (line for part, _ in shape.tops for line in shape.lines(part, x)):
             if x.label in a.symbols | b.symbols or (a is ZERO and atom.head == "exp"):
                 continue
-            value = ZERO if a is ZERO else -a if b is ONE else a if b is -ONE else -a / b
+            value = a if a is ZERO or b is ONE else a / b
             if atom is x:
                 found.append(value)
             elif atom.head in ("log", "exp"):
