@@ -13,6 +13,7 @@ CLAIMS = {
     "logarithms": ("0 < a < b", "(a + b + c^2)^40 < (2*b + c^2 + 1)^60"),
     "boxes": ("1 <= x <= 10", "x^2*exp(-x) + log(x)/x <= 0.902"),
     "equation": ("p > 0, q > 0, p + q == 1", "-p*log(p) - q*log(q) <= log(2)"),
+    "tangents": ("0 < x < 1, 0 < y < 1", "x^y + y^x > 1"),
     "split": ("0 <= x <= y", "x^150 <= y^150"),
     "instance": ("x > 1", "(1 + (z^99 + 7*z^40)^2)*x > z^99 + 7*z^40"),
 }
@@ -53,6 +54,8 @@ def test_a_proof_checks_only_with_its_lemmas(rule):
         ("boxes", "cuts", lambda lemma: lemma["cuts"][:-1], "left out"),
         ("boxes", "cuts", lambda lemma: [False, *lemma["cuts"][1:]], "whole number"),
         ("equation", "value", lambda lemma: lemma["variable"], "could not show"),
+        ("tangents", "points", lambda lemma: lemma["points"][:1] * 2, "could not show"),
+        ("tangents", "points", lambda lemma: [], "at a point"),
         ("split", "cases", lambda lemma: lemma["cases"][:1], "could not show"),
         ("instance", "values", lambda lemma: lemma["symbols"], "could not show"),
         ("instance", "general", lambda lemma: lemma["symbols"], "confuses"),

@@ -14,6 +14,7 @@ RULES: dict[str, tuple[Callable[..., None], dict[str, str]]] = {
     "equation": (reductions.by_equation, {"variable": "term", "value": "term"}),
     "instance": (reductions.by_instance, {"general": "formulas", "symbols": "terms", "values": "terms"}),
     "slope": (reductions.by_slope, {"variable": "term", "anchor": "term", "strictly": "flag"}),
+    "tangents": (reductions.by_tangents, {"powers": "terms", "points": "terms"}),
     "logarithms": (reductions.by_logarithms, {"targets": "either"}),
     "boxes": (by_boxes, {"symbols": "terms", "ends": "terms", "cuts": "integers"}),
 }

@@ -3,7 +3,16 @@
 import pytest
 
 from tests.kernel.logic.asking import reasoner
-from verify.kernel.logic.reductions import by_equation, by_instance, by_logarithms, by_slope, by_split, in_logarithms
+from verify.kernel.logic.reasoner import Reasoner
+from verify.kernel.logic.reductions import (
+    by_equation,
+    by_instance,
+    by_logarithms,
+    by_slope,
+    by_split,
+    by_tangents,
+    in_logarithms,
+)
 from verify.kernel.logic.terms import Open, conjuncts, read_formula, read_term, replaced
 from verify.kernel.logic.values import true_at
 
@@ -97,6 +106,23 @@ def test_logarithms_keep_values(text):
     gap, room = replaced([old - new], point)[0], read_term("10^-20")
     assert new is not old
     assert true_at(replaced(formulas("-r < g < r"), dict(zip(terms("g", "r"), [gap, room], strict=True))), {})
+
+
+@pytest.mark.parametrize("e", ["-2", "0", "1/2", "1", "3"])
+@pytest.mark.parametrize("b", ["1/4", "1", "4", "9"])
+def test_tangents_are_true(b, e):
+    asked = []
+    by_tangents(Reasoner(lambda own: asked.append(own) or True), [], terms("b^e", "b^e", "1^e"), terms("4", "1", "b"))
+    assert len(asked[-1]) == 3
+    assert true_at(asked[-1], dict(zip(terms("b", "e"), terms(b, e), strict=True)))
+
+
+def test_tangents_need_positive_numbers():
+    assert works(by_tangents, "x > 0, r > 1, x != 1, x^r <= 1 + r*(x - 1)", terms("x^r"), terms("1"))
+    assert not works(by_tangents, "x == -3", terms("x^3"), terms("1"))
+    assert not works(by_tangents, "x == 3", terms("x^3"), terms("-1"))
+    assert not works(by_tangents, "x == 3, y == 0", terms("x^(1/y)"), terms("1"))
+    assert not works(by_tangents, "x == 3", terms("x"), terms("1"))
 
 
 def test_logarithms_need_signs():

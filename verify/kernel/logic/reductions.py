@@ -7,6 +7,7 @@ from verify.kernel.logic.derivatives import slope, smooth
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.terms import (
     FALSE,
+    ONE,
     RELATIONS,
     ZERO,
     Open,
@@ -75,6 +76,21 @@ def by_slope(reasoner: Reasoner, formulas: Terms, variable: Term, anchor: Term, 
     # A term with a slope is continuous wherever it is defined, so it needs none at the anchor itself.
     failure = compare(g, "<=") if strictly else negated(formulas[-1])
     reasoner.need(region, replaced(with_domain([failure]), {variable: anchor}))
+
+
+def by_tangents(reasoner: Reasoner, formulas: Terms, powers: Terms, points: Terms) -> None:
+    """b^e is strictly convex in b > 0 where e (e - 1) > 0, and strictly concave where that is negative."""
+    if len(powers) != len(points) or any(power.head != "^" for power in powers):
+        raise Open("a tangent touches a power at a point")
+    facts = []
+    for power, point in zip(powers, points, strict=True):
+        base, e = power.args
+        reasoner.need(with_domain(formulas), [compare(base, ">"), compare(point, ">"), *domain([e])])
+        value, height = (ONE if own is ONE else apply("^", own, e) for own in (base, point))
+        gap, bend = value - height * (1 + e * (base / point - 1)), e * (e - 1)
+        touches = apply("and", compare(bend * (base - point), "=="), compare(gap, "=="))
+        facts.append(apply("or", compare(bend * gap, ">"), touches))
+    reasoner.need([*facts, *formulas], [FALSE])
 
 
 def in_logarithms(reasoner: Reasoner, formulas: Terms, targets: Terms) -> dict[Term, Term]:

@@ -8,7 +8,7 @@ from verify.base.errors import brief
 from verify.kernel.logic.claims import Gap
 from verify.kernel.logic.pace import watched
 from verify.kernel.logic.reductions import sides
-from verify.kernel.logic.terms import Term, compare, conjuncts, negated, with_domain
+from verify.kernel.logic.terms import Open, Term, compare, conjuncts, negated, with_domain
 from verify.kernel.logic.values import true_at
 from verify.search.prover.budget import Budget, Exhausted
 from verify.search.prover.points import Space
@@ -34,7 +34,7 @@ def gap_in(case: Sequence[Term], narrowed: Mapping[frozenset[Term], Sequence[Ter
         region, whole = [*region, *extra], whole.union(extra)
     names = frozenset[str]().union(*(formula.symbols for formula in whole))
     points, fails, failure = 0, False, with_domain([*region, denial])
-    with suppress(Exhausted), watched(Budget(SECONDS).check):
+    with suppress(Exhausted, Open), watched(Budget(SECONDS).check):
         space = Space(failure, names)
         fails = any(true_at(failure, point) for point in chain(islice(space.samples(DRAWS), 5), space.climbs(1)))
         points = len({tuple(point.values()) for point in Space(region, names).samples(DRAWS)})

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, pairwise
+from itertools import chain, pairwise, permutations
 from itertools import product as combinations
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ from verify.search.prover.shapes import (
 
 BOXES, MAX_SYMBOLS, MAX_GOALS, FARTHEST_CUT = 300, 4, 3, 40  # BOXES for each unit of effort
 _PRODUCTS = ("*", "/", "^", "exp")
-_INEQUALITIES = (">", ">=")
+_INEQUALITIES, _SIGNS = (">", ">="), (">", ">=", "<", "<=")
 
 
 class Step(NamedTuple):
@@ -63,6 +63,11 @@ def _instance(formulas: Sequence[Term], general: Sequence[Term], values: Mapping
 def _has_raised_factor(term: Term) -> bool:
     factors = subterms([term], lambda part: part.head not in ("*", "/"))
     return any(part.head in ("^", "exp") and (is_raised(part) or high_powers([part])) for part in factors)
+
+
+def _factors(formula: Term) -> list[Term]:
+    sides = reductions.sides(formula) if formula.head in RELATIONS else ()
+    return subterms(sides, lambda part: part.head not in ("*", "/"))
 
 
 class Moves:
@@ -98,15 +103,17 @@ class Moves:
                     return
 
     def promising(self) -> Iterator[Move]:
-        ways = [self._equations, self._logarithms]
+        sums = [part for part in _factors(self._goal) if part.head in ("+", "-")]
+        is_early = not curves(*sums) or any(own.head == "log" for own in curves(self._goal))
+        ways: list[Callable[[], Iterator[Move]]] = [self._equations, *([self._logarithms] if is_early else [])]
         if (
             self._goal.head in _INEQUALITIES
             and curves(self._goal)
             and self._probe.points
             and len(self._symbols) <= MAX_SYMBOLS
         ):
-            ways += [self._boxes, self._slopes, self._scalings, self._names, self._pieces]
-        for way in ways:
+            ways += [self._boxes, self._slopes, self._tangents, self._scalings, self._names, self._pieces]
+        for way in ways if is_early else [*ways, self._logarithms]:
             with suppress(Open):
                 yield from way()
         if self._goal.head == "!=" and curves(self._goal):
@@ -117,7 +124,14 @@ class Moves:
         for equation in (own for own in self._region if own.head == "==" and curves(self._goal) and own.symbols):
             for x in (x for x in reversed(self._symbols) if x.label in equation.symbols):
                 if len(values := roots(equation.args[0], x)) == 1 and x.label not in values[0].symbols:
-                    yield [Step(reductions.by_equation, self._formulas, {"variable": x, "value": values[0]})]
+                    yield [
+                        Step(
+                            reductions.by_equation,
+                            self._formulas,
+                            {"variable": x, "value": values[0]},
+                            replaced([equation], {x: values[0]}),
+                        )
+                    ]
                     return
 
     def _logarithms(self, powers: Sequence[Term] = ()) -> Iterator[Move]:
@@ -175,12 +189,19 @@ class Moves:
         shape = Shape(g)
         for a, b, atom in shape.lines(shape.tops[0][0], x) if len(shape.tops) == 1 else ():
             divisor = b if atom.head == "log" else a
-            if atom is not x and x.label in divisor.symbols and (sign := self._probe.sign(divisor)):
+            if (
+                atom is not x
+                and x.label in divisor.symbols
+                and not curves(divisor)
+                and (sign := self._probe.sign(divisor))
+            ):
                 yield g / (divisor if sign > 0 else -divisor)
 
     def _anchors(self, x: Term, g: Term) -> list[Term]:
         plain = [ZERO, ONE, number(Fraction(1, 2)), *(other for other in self._symbols if other is not x)]
         inner = [root for curve in curves(g) for root in roots(curve.args[0] - int(curve.head != "exp"), x)]
+        moving = [curve.args[0] for curve in curves(g) if x.label in curve.args[0].symbols][:MAX_SYMBOLS]
+        inner += [root for a, b in pairwise(moving) for root in roots(a - b, x)]
         return list(dict.fromkeys([*self._ends(x), *plain, *inner, *roots(slope(g, x), x)]))
 
     def _slopes(self) -> Iterator[Move]:
@@ -203,9 +224,26 @@ class Moves:
                             found[x, anchor] = cost, g, strictly
         for (x, anchor), (_, g, strictly) in sorted(found.items(), key=lambda pair: pair[1][0])[: 1 + self._effort]:
             region = [f for f in self._rest if x.label not in f.symbols or (f in self._region and f.head != "==")]
-            formulas = [*region, apply(self._goal.head, g)]
+            if tied := [f for f in region if x.label in f.symbols and not f.symbols <= self._goal.symbols]:
+                ends = [end for end in self._range(x) if end is not None]  # in place of ties to other symbols
+                bounds = [compare(x, sign, end) for end in ends for sign in _SIGNS]
+                shown = [bound for bound in bounds if self._reasoner.shows(self._region, bound)]
+                region = [*(f for f in region if f not in tied), *shown]
+            formulas = conjuncts([*region, apply(self._goal.head, g)])
             step = Step(reductions.by_slope, formulas, {"variable": x, "anchor": anchor, "strictly": strictly})
-            yield [step] if formulas[-1] is self._goal else [step, _instance(self._formulas, formulas, {})]
+            yield [step] if g is self._goal.args[0] and not tied else [step, _instance(self._formulas, formulas, {})]
+
+    def _tangents(self) -> Iterator[Move]:
+        """Of powers with several bases. With one base, the slope does as well."""
+        powers = [curve for curve in curves(self._goal) if curve.head == "^" and curve.args[1].symbols]
+        bases = list(dict.fromkeys(power.args[0] for power in powers))
+        if len(bases) != 2 or any(own.head == "or" and curves(own) for own in self._rest):
+            return
+        at_1 = [(power.args[1], ONE, power.args[0]) for power in powers]
+        shared = [e for e in dict.fromkeys(p.args[1] for p in powers) if all(apply("^", b, e) in powers for b in bases)]
+        tangents = [(e, *pair) for e in shared for pair in permutations(bases)] or at_1
+        hints = {"powers": [apply("^", b, e) for e, b, _ in tangents], "points": [point for *_, point in tangents]}
+        yield [Step(reductions.by_tangents, self._formulas, hints)]
 
     def _scalings(self) -> Iterator[Move]:
         """Homogeneity: a symbol may be taken as 1, if the others are scaled with it."""
@@ -231,7 +269,7 @@ class Moves:
                 *rest, goal = replaced(self._formulas, {term: name})
                 gone = term.symbols - goal.symbols
                 if gone and (len(gone) > 1 or high_powers([term]) or high_powers([goal])):
-                    signs = [compare(name, sign, end) for end in (0, 1) for sign in (">", ">=", "<", "<=")]
+                    signs = [compare(name, sign, end) for end in (0, 1) for sign in _SIGNS]
                     light = [own for own in self._rest if not high_powers([own])]
                     facts = [f for f in signs if self._reasoner.shows(light, *replaced([f], {name: term}))]
                     kept = [own for own in rest if own.symbols.isdisjoint(gone)]

@@ -57,6 +57,8 @@ def ball(term: Term, values: Balls) -> arb:
             value = arb(to_fmpq(term.value)) if head == "number" else arb.nan()
         elif head in ("+", "-", "*", "/"):
             value = args[0] / args[1] if head == "/" else ARITHMETIC[head](*args)
+        elif head == "^" and args[0] == 0 and args[1] > 0:
+            value = args[0]
         elif head == "^":
             whole = whole_number(term.args[1])
             value = args[0] * args[0] if whole == 2 else args[0] ** (args[1] if whole is None else whole)
@@ -75,7 +77,9 @@ class Probe:
         names = {name.label for name in (*unknowns(*region), *symbols)}
         drawn = islice(Space(region, names).samples(DRAWS), POINTS)
         with precision(128):
-            self.points = [{name: ball(value, {}) for name, value in point.items()} for point in drawn]
+            points = [{name: ball(value, {}) for name, value in point.items()} for point in drawn]
+            gaps = [formula.args[0] for formula in region if formula.head in (">", ">=")]  # floats round some inside
+            self.points = [point for point in points if not any(ball(gap, point) < 0 for gap in gaps)]
 
     def values(self, term: Term, changes: Mapping[Term, Term] | None = None) -> list[arb]:
         tick()
