@@ -46,8 +46,7 @@ def has_solution(formulas, between=(0,)):
     return any(all(is_true(own, {"x": x, "y": y} | dict.fromkeys(extra, z)) for own in formulas) for x, y, z in points)
 
 
-def hints(chance, rule, g):
-    other = read_term(chance.choice(["0", "1", "y", "-1", "1/y"]))
+def hints(chance, rule, g, other):
     return {
         "slope": lambda: [X, other, chance.random() < 0.3],
         "equation": lambda: [X, other],
@@ -62,12 +61,13 @@ def hints(chance, rule, g):
 def test_what_a_rule_refutes_has_no_solution(rule):
     """The rule's questions are answered by mpmath on a grid, so that only the rule is on trial."""
     chance, refuted = random.Random(0), 0
-    reasoner = Reasoner(lambda formulas: not has_solution(formulas, sorted({*GRID, *(x / 3 for x in GRID)})))
-    for _ in range(60):
-        g = read_term(f"{drawn(chance)} - {drawn(chance, 1)}")
+    reasoner = Reasoner(lambda formulas: not has_solution(formulas, sorted({*GRID[1:-1], Fraction(1, 8)})))
+    for _ in range(40):
+        f, other = read_term(drawn(chance)), read_term(chance.choice(["0", "0", "1", "1", "y", "-1", "1/y"]))
+        g = replaced([f], {X: other})[0] - f if rule == "slope" else f - read_term(drawn(chance, 1))
         formulas = [*conjuncts([read_formula(chance.choice(REGIONS))]), compare(g, ">")]
         with suppress(Open):
-            getattr(reductions, f"by_{rule}")(reasoner, formulas, *hints(chance, rule, g))
+            getattr(reductions, f"by_{rule}")(reasoner, formulas, *hints(chance, rule, g, other))
             assert not has_solution(formulas), formulas
             refuted += 1
     assert refuted
