@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verify.base.errors import InputError, Rejected, brief, require
 from verify.checker.lemmas import Lemmas, fractions
 from verify.kernel.certificate import fields, listed, mapping, same, strings, typed
-from verify.kernel.logic.arguments import argue, holds_from, least_share, refutes
+from verify.kernel.logic.arguments import argue, least_share, refutes
 from verify.kernel.logic.claims import LISTS, PROVED, REFUTED, TESTED, UNDECIDED, Claim, Finding, Json
 from verify.kernel.logic.ledger import REMARKS, Ledger, claim_from, claim_to_json
 from verify.kernel.logic.statements import Statement
@@ -88,6 +88,8 @@ def _derived(ledger: Ledger, statement: Statement, evidence: Json, lemmas: Lemma
         require(is_enough, "the floors are too low")
     if threshold is None:
         return finding
+    from verify.kernel.logic.thresholds import holds_from
+
     least, cited = fields(threshold, "the threshold", "least", "lemmas")
     text, reasoner = typed(least, str, "the threshold"), lemmas.reasoner(cited, [])
     is_shown = statement.is_limit and holds_from(reasoner, statement, used, ledger.point, read_term(text))

@@ -3,9 +3,10 @@ from fractions import Fraction
 import pytest
 
 from tests.kernel.logic.asking import STAG, follows, is_refuted, last_of, reasoner
-from verify.kernel.logic.arguments import holds_from, least_share
+from verify.kernel.logic.arguments import least_share
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.terms import read_term
+from verify.kernel.logic.thresholds import holds_from
 
 GAME = {"matrix": [["N", "0"], ["0", "1"]], "dynamic": "best-response"}
 LIMIT = {**GAME, "since": "c", "assume": "x1 > 1/N", "tends_to": 1}

@@ -15,7 +15,6 @@ from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import (
     Open,
     Term,
-    compare,
     conjuncts,
     domain,
     negated,
@@ -128,26 +127,9 @@ def refutes(statement: Statement, values: Mapping[str, str]) -> bool:
     return point is not None and any(lasts_at(case, large, point) for case in cases)
 
 
-def _goals_at(statement: Statement, used: Sequence[Statement], point: Point) -> list[Term]:
+def goals_at(statement: Statement, used: Sequence[Statement], point: Point) -> list[Term]:
     goals = [*statement.hypotheses, *statement.obligations, *limit_goals(statement, used)]
     return conjuncts(replaced(with_domain(goals), point))
-
-
-def holds_from(reasoner: Reasoner, statement: Statement, used: Sequence[Statement], point: Point, least: Term) -> bool:
-    """Whether a claim for large N holds, at these values of the other symbols, for every N from `least` on."""
-    from verify.kernel.logic.tails import Tails
-
-    large = statement.large
-    goals = _goals_at(statement, used, {name: value for name, value in point.items() if name is not large})
-    if least.symbols or any(goal.symbols - {large.label} for goal in goals) or not true_at(domain([least]), {}):
-        return False
-    for goal in (goal for goal in goals if goal is not whole(large)):
-        with suppress(Open), precision(256):
-            if goal.is_plain and holds(goal, Tails(Ranges({}).range(least)).sign) and goal.symbols:
-                continue
-        if not reasoner.shows([compare(large, ">=", least)], goal):
-            return False
-    return True
 
 
 def least_share(
@@ -158,7 +140,7 @@ def least_share(
     if len(floors) != len(starts) or room <= 0 or min(floors) <= 0:
         return None
     inside = statement.at_start(statement.flow.space)
-    goals = _goals_at(statement, used, {name: value for name, value in point.items() if name not in starts})
+    goals = goals_at(statement, used, {name: value for name, value in point.items() if name not in starts})
     with suppress(Open), precision(256):
         box = Ranges(
             {x: Range(Range.exactly(a).low, Range.exactly(a + room).high) for x, a in zip(starts, floors, strict=True)}

@@ -7,12 +7,12 @@ from itertools import count
 from verify.base.errors import Rejected, brief, require
 from verify.exact.expressions import TOKEN
 from verify.kernel.certificate import fields, listed, mapping, strings, typed
-from verify.kernel.logic.arguments import holds_from
 from verify.kernel.logic.claims import PROVED, REFUTED, TESTED, Claim, Finding, Json
 from verify.kernel.logic.flows import weight_of
 from verify.kernel.logic.ledger import Ledger, claim_from
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import read_term
+from verify.kernel.logic.thresholds import holds_from
 from verify.search.prover.budget import Exhausted
 from verify.search.prover.library import Library, witness_of
 from verify.search.prover.run import SolveChain, reported
