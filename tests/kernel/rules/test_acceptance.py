@@ -5,12 +5,21 @@ import pytest
 
 import verify
 from verify.exact.expressions import parse
+from verify.exact.values import read_exact
 from verify.kernel.rules.acceptance import Acceptance, degree, largest_gain, payoffs_by_action, read_function
 
 
 @pytest.mark.parametrize(
     ("text", "is_straight"),
-    [("a", True), ("u - a*u + 2", True), ("(u + 1)/log(2)", True), ("u*u", False), ("1/u", False), ("log(u)", False)],
+    [
+        ("a", True),
+        ("u - a*u + 2", True),
+        ("(u + 1)/log(2)", True),
+        ("u*u", False),
+        ("1 - u*u", False),
+        ("1/u", False),
+        ("log(u)", False),
+    ],
 )
 def test_the_form_of_a_line(text, is_straight):
     assert (degree(parse(text), "u") <= 1) == is_straight
@@ -42,3 +51,18 @@ def test_payoffs_and_gains_by_action(shape):
         seen = [(profile[player], u) for profile, u in zip(game.profiles, table, strict=True)]
         assert payoffs_by_action(game, player) == [{u for a, u in seen if a == own} for own in range(shape[player])]
         assert largest_gain(game, player) == max([0, *(u - b for (a, u), (c, b) in product(seen, seen) if a != c)])
+
+
+@pytest.mark.parametrize("denominator", [1, 3, 4, 10])
+@pytest.mark.parametrize("slope", [Fraction(-3, 4), Fraction(2, 5), Fraction(0)])
+def test_a_line_has_its_values_whatever_the_denominators(slope, denominator):
+    line = Acceptance("F", "it", (0, 9), denominator, (slope, Fraction(71, 7)))
+    assert [line(x) for x in range(9)] == [slope * x / denominator + Fraction(71, 7) for x in range(9)]
+    assert line.is_straight
+
+
+def test_an_irrational_exponent_has_a_sign_too():
+    line = Acceptance("F", "it", (0, 9), 1, (Fraction(-1), Fraction(1)))
+    assert line(read_exact("log(2)")) == read_exact("1 - log(2)")
+    with pytest.raises(verify.InputError, match="is negative"):
+        line(read_exact("log(3)"))

@@ -4,6 +4,7 @@ import pytest
 
 import verify
 from tests.stability import agrees_with_the_plain_way, holds_the_shares
+from verify.kernel.rules.adaptive import Adaptive
 
 
 @pytest.mark.parametrize(
@@ -33,10 +34,16 @@ def test_defaults_and_conventions():
     [
         ("example:assurance", {"sample": 4}, "longer than the memory"),
         ("example:assurance", {"memory": 12}, "16,777,216 states"),
-        ([[[0] * 10] * 10] * 2, {}, "100,000,000 steps"),
+        ([[[0] * 10] * 10] * 2, {}, "large: 100,000,000 steps"),
+        ([[[0]]] * 2, {"memory": 23}, "8,388,608 states"),
         ([[1, 2]], {}, "two players"),
     ],
 )
 def test_refusals(game, parameters, message):
     with pytest.raises(verify.InputError, match=message):
         verify.stable(game, "adaptive", **parameters)
+
+
+def test_each_profile_may_follow_each_history():
+    rule = Adaptive(verify.Game([[[0] * 3] * 2] * 2), {"memory": 2, "sample": 1})
+    assert rule.steps_in_full == 6**2 * 6

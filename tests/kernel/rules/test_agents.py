@@ -6,6 +6,7 @@ import verify
 from tests.forgery import changed
 from tests.stability import agrees_with_the_plain_way, certificate, reason
 from verify.base.errors import Rejected
+from verify.kernel.rules import agents
 from verify.kernel.rules.agents import Agent
 from verify.kernel.rules.trial_and_error import TrialAndError
 
@@ -36,8 +37,11 @@ def test_a_period_costs_the_experiment_and_its_acceptance():
     start, period = RULE.state_at((0, 0)), {"play": [2, 1], "resistance": "", "agents": ["content 2 2", "watchful 1 1"]}
     assert RULE.after(start, period) == ((Agent("content", 1, 4), Agent("watchful", 0, 2)), Fraction(4, 3))
     assert RULE.after(start, period | {"play": [1, 1]}) is None
-    for play in ([3, 1], [0, 1], [1, 4], [1]):
-        with pytest.raises(Rejected):
+    assert RULE.after(start, period | {"agents": ["content 2 2", "hopeful 1 1"]}) is None
+    last = {"play": [1, 3], "agents": ["hopeful 1 1/2", "content 3 3"]}
+    assert RULE.after(start, period | last) == ((Agent("hopeful", 0, 1), Agent("content", 2, 6)), Fraction(4, 3))
+    for play, why in [([3, 1], "game lacks"), ([0, 1], "from 1 to 3"), ([1, 4], "from 1 to 3"), ([1], "list of 2")]:
+        with pytest.raises(Rejected, match=why):
             RULE.after(start, period | {"play": play})
 
 
@@ -74,3 +78,29 @@ def test_three_players_and_equal_formulas():
         own.replace("2 1 + sqrt(2)", "2 sqrt(3 + 2*sqrt(2))") for own in good["witness"]["agents"][2]
     ]
     assert reason(good) is None
+
+
+def test_a_payoff_in_another_spelling_is_the_game_s_own():
+    rule = TrialAndError(verify.Game([[0, "1 + sqrt(2)"]]), {"F": ["1/9"], "G": ["1/5"]})
+    assert rule.labelled(0, "content 2 sqrt(3 + 2*sqrt(2))") in {rule.state_at((1,))[0]}
+    assert rule.labelled(0, "content 2 7").payoff == 7
+
+
+def test_the_weights_of_three_players_are_products():
+    game = verify.Game.from_function([range(2), range(3), range(2)], lambda a: [a[0], a[1], a[0] + a[2]])
+    rule = TrialAndError(game, {"F": ["0"] * 3, "G": ["0"] * 3})
+    steps = rule.weighted(lambda chance: chance.leading[1])(rule.starts[0])
+    assert steps == dict.fromkeys(map(rule.state_at, game.profiles), Fraction(1, 12))
+
+
+def test_the_steps_of_a_state_are_limited(monkeypatch):
+    """From the start, the first player may accept or not at each of the four profiles."""
+    three = verify.Game.from_function([range(2), range(2), range(1)], lambda a: [0] * 3)
+    rule = TrialAndError(three, {"F": ["1"] * 3, "G": ["1"] * 3})
+    both = ["discontent", "content 1 0", "content 2 0"]
+    listing = {"agents": [both, both, both[:2]], "states": [0]}
+    monkeypatch.setattr(agents, "MAX_STEPS_OF_A_STATE", 8)
+    assert len(rule.listing(listing, 1).steps(0)) == 3 * 3 * 2
+    monkeypatch.setattr(agents, "MAX_STEPS_OF_A_STATE", 7)
+    with pytest.raises(Rejected, match="too large"):
+        rule.listing(listing, 1).steps(0)

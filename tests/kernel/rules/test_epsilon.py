@@ -1,16 +1,19 @@
 """Values and signs at one ε, against Fractions."""
 
 import random
+from contextlib import suppress
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
-from flint import arb
+from flint import arb, ctx, fmpq
 
 import verify
 from tests import chains
 from tests.stationary import ball, chain, holds
 from verify.exact.balls import precision
-from verify.exact.expressions import parse
+from verify.exact.expressions import MAX_TOKENS, parse
+from verify.games.chain import Chain
 from verify.kernel.rules.epsilon import Epsilon, read_proportion
 from verify.kernel.rules.probability import eps
 
@@ -35,6 +38,57 @@ def test_each_function_is_enclosed():
     with precision(128):
         x = arb(1) / 4
         assert Epsilon("1/4").evaluate(tree).overlaps(x + 2 * x - x.log() / x.exp() + x**x)
+
+
+def test_a_power_of_ten_has_its_value():
+    assert Epsilon("1e-7").value == fmpq(1, 10**7)
+
+
+@pytest.mark.parametrize(
+    ("text", "epsilon", "sign"),
+    [
+        ("eps", "1/10", 1),
+        ("-eps", "1/10", -1),
+        ("0*eps", "1/10", 0),
+        ("eps - 1/2", "1/2", 0),
+        ("eps + 1/2", "1/2", 1),
+        ("eps - 1/10 + 10^-100", "1/10", 1),
+        ("exp(eps) - 1 - eps", "1e-2000", 1),
+        ("log(1 + eps) - eps", "1e-2000", -1),
+        ("floor(log(8)/log(2)) - 3", "1/10", 0),
+        ("floor(25*eps) - 2", "1/10", 0),
+        ("log(2) - 7*eps", "1/10", -1),
+    ],
+)
+def test_signs(text, epsilon, sign):
+    with precision(128):
+        assert Epsilon(epsilon).sign(parse(text)) == sign
+
+
+def test_a_floor_is_exact_where_it_has_no_epsilon():
+    with precision(128):
+        assert Epsilon("1/10").evaluate(parse("floor(log(8)/log(2)) + floor(25*eps)")) == 5
+
+
+def precisions_tried(epsilon, ball):
+    tried = []
+    chance = SimpleNamespace(at=lambda _: tried.append(ctx.prec) or ball)
+    with precision(128), suppress(verify.InputError):
+        Epsilon(epsilon).weigh(chance)
+    return tried
+
+
+def test_the_precision_doubles_up_to_a_multiple_of_the_size_of_epsilon():
+    assert precisions_tried("1/2", arb(0)) == [128 << k for k in range(7)]
+    assert precisions_tried(f"1/{2**126}", arb(0))[-1] == 64 * 128
+    assert precisions_tried(f"1/{2**127}", arb(0))[-1] == 64 * (128 + 128)
+    assert precisions_tried("1e-1000000", arb(0))[-1] == 2**24
+
+
+def test_a_probability_may_lose_16_bits():
+    balls = {ball.rel_accuracy_bits(): ball for ball in (arb(1, 2.0**-k) for k in range(110, 116))}
+    assert precisions_tried("1/2", balls[112]) == [128]
+    assert len(precisions_tried("1/2", balls[111])) > 1
 
 
 def test_a_probability_that_cancels_keeps_its_bits():
@@ -107,3 +161,9 @@ def test_kinks_are_answered_exactly_or_refused_for_a_cause(seed):
     waits = chains.waits(steps, result.stable)
     assert all(holds(row.mass, masses[row.name]) and holds(row.wait, waits[row.name]) for row in result.classes)
     assert verify.check(result.certificate).valid
+
+
+def test_a_generated_probability_may_be_long():
+    long = Chain(["a", "b"], [["a", "b", "1/20 - eps" + " + 0" * MAX_TOKENS]], is_generated=True)
+    with precision(128), pytest.raises(verify.InputError, match="is negative there"):
+        Epsilon("1/10").check_chain(long, [True])

@@ -1,10 +1,13 @@
+import sys
 from fractions import Fraction
 
 import pytest
 
 import verify
 from tests.stability import reason
+from verify.exact.expressions import MAX_TOKENS
 from verify.games.chain import Chain
+from verify.kernel.rules.epsilon import Epsilon
 from verify.kernel.rules.explicit import Explicit
 
 
@@ -19,6 +22,9 @@ def explicit(*texts):
         ("3*eps^2", 2, 3),
         ("2/3*eps^(5/2)/7", Fraction(5, 2), Fraction(2, 21)),
         ("eps^(4)/5", 4, Fraction(1, 5)),
+        ("3*eps/4", 1, Fraction(3, 4)),
+        ("3/5*eps", 1, Fraction(3, 5)),
+        ("eps/4", 1, Fraction(1, 4)),
         ("1/3", 0, Fraction(1, 3)),
         ("1", 0, 1),
         ("1 - eps", 0, 1),
@@ -59,3 +65,19 @@ def test_a_class_is_named_by_its_first_states(size, name):
     assert result.stable == [name]
     assert result.classes[0].get("members") == (list(map(str, range(size))) if size > 1 else None)
     assert reason(result.certificate) is None
+
+
+def test_a_generated_probability_may_be_long():
+    rule = Explicit(Chain(["a", "b"], [["a", "b", "eps" + " + 0" * MAX_TOKENS]], is_generated=True))
+    assert rule.weighted(Epsilon("1/4").weigh)(0) == {1: 0.25}
+
+
+def test_a_refusal_names_the_first_state_at_fault():
+    with pytest.raises(verify.InputError, match="from a sum"):
+        Explicit(Chain(list("abc"), [[a, b, "2/3"] for a in "ab" for b in "ac"]))
+
+
+def test_constants_are_read_and_added_without_formulas(monkeypatch):
+    monkeypatch.setitem(sys.modules, "verify.kernel.rules.expansions", None)
+    assert explicit("1/2", "1/2").terms == [(0, Fraction(1, 2))]
+    assert explicit("0", "1/2", "eps").terms == [None, (0, Fraction(1, 2)), (1, 1)]

@@ -5,6 +5,7 @@ import pytest
 import verify
 from verify.exact.expressions import parse
 from verify.exact.settings import read_settings
+from verify.exact.values import read_exact
 from verify.kernel.rules.functions import any_function, read_functions
 
 GAME = verify.Game([[[1, 3], ["3/2", 2]], [[5, 2], [1, 1]]])  # numerators are halves
@@ -60,3 +61,16 @@ def test_values():
     assert function("log(u)").value(2) == 0
     with pytest.raises(verify.InputError, match="it: division by zero at u = 2"):
         function("1/(u - 2)").value(4)
+
+
+def test_the_default_spans_the_payoffs_of_all_players():
+    game = verify.Game([[[1, 2]], [[3, 5]]])
+    default = any_function(game, "F", "it", (1, 2), None)
+    assert (default.value(1), default.value(5)) == (Fraction(9, 40), Fraction(1, 40))
+
+
+def test_slopes_are_bounded_only_between_rationals_and_without_symbols():
+    log = read_exact("log(3)")
+    curve = any_function(GAME, "F", "it", (2, 4 * log), parse("1/u"))
+    assert (curve.slopes, curve.value(2 * log)) == (None, 1 / log)
+    assert function("a - u").slopes is None

@@ -73,3 +73,22 @@ def test_there_is_no_ratio_with_an_equilibrium_or_a_curve():
     for result in (verify.stable("example:battle-of-the-sexes"), verify.stable(EXAMPLE_2, F="1/(5 + u)")):
         assert (result.theorem_applies, result.ratio) == (True, None)
     assert not verify.stable(EXAMPLE_2, F=1).theorem_applies
+
+
+def test_there_is_no_ratio_for_lines_that_are_out_of_bounds():
+    assert verify.stable(EXAMPLE_2, F="1 - u/100").ratio is None
+
+
+def test_a_profile_that_is_best_in_both_ways_is_stable_at_every_ratio():
+    result = verify.stable([[[9, 0], [0, 5]], [[8, 9], [6, 0]]], F=F, G=G)
+    assert (result.stable, result.ratio) == (["1,1"], {"value": 1, "low": 0, "high": None})
+
+
+def test_the_bound_on_F_is_half_of_one_over_the_players():
+    game = verify.Game.from_function([range(2)] * 3, lambda a: [sum(a)] * 3)
+    assert [unmet(game, F=f"{top} - u/100") for top in ("1/6", "1/6 - 1/999")] == [{"F-bounds": False}, {}]
+
+
+def test_a_fault_names_the_two_points_between_which_F_does_not_fall():
+    found = TrialAndError(GAME, {"F": ["1/9 + (u - 3)^2/90"] * 2, "G": [G] * 2}).hypotheses()
+    assert found.fault("F-decreasing", found.samples("F")) == [(0, 3, Fraction(1, 9)), (0, 7, Fraction(13, 45))]

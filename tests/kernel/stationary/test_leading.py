@@ -6,6 +6,7 @@ import pytest
 
 import verify
 from tests.stationary import WELLS, chain, solved
+from verify.exact.expressions import MAX_TOKENS
 from verify.kernel.stationary import leading
 from verify.kernel.stationary.leading import LeadingChain, Term
 
@@ -43,3 +44,7 @@ def test_the_steps_are_limited(monkeypatch):
     monkeypatch.setattr(leading, "MAX_STEPS", 5)
     with pytest.raises(verify.InputError, match="limit of 5 steps"):
         verify.stable(WELLS, limit=True)
+
+
+def test_a_coefficient_may_be_a_long_formula():
+    assert LeadingChain(*solved(WELLS)).coefficient("3" + " + 0" * MAX_TOKENS) == 3

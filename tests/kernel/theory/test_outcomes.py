@@ -1,5 +1,6 @@
 import pytest
 
+from verify.exact.expressions import MAX_TOKENS
 from verify.kernel.theory.outcomes import may_be_empty, outcomes_of
 
 
@@ -37,3 +38,11 @@ def test_an_outcome_may_be_empty_if_all_its_regions_may(numbers, assume, expecte
         {"when": ["a^2 == 2"], "example": None},
     ]
     assert may_be_empty({"regions": regions, "assume": assume}, {"regions": numbers}) == expected
+
+
+def test_a_region_may_have_one_class_and_long_conditions():
+    alone = {"stable": ["x"], "closed_classes": 1, "classes": [{"stable": True, "limit": "1"}]}
+    (outcome,) = outcomes_of([alone])
+    assert outcome["limits"] == ["1"]
+    long = {"when": ["a^2 == 2" + " + 0" * MAX_TOKENS], "example": None}
+    assert not may_be_empty({"regions": [long], "assume": []}, outcome)

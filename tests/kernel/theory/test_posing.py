@@ -3,7 +3,7 @@ import pytest
 import verify
 from verify.exact.settings import read_settings
 from verify.kernel.rules.catalogue import RULES
-from verify.kernel.theory.posing import pose, shared_out
+from verify.kernel.theory.posing import find_rule, pose, shared_out
 
 CHAIN = {"transitions": [["a", "b", "eps"]]}
 TWO_ROLES = {"payoffs": [[[2, 0], [0, 1]]] * 2, "actions": [["Up", "Down"], ["Left", "Right"]]}
@@ -16,6 +16,8 @@ TWO_ROLES = {"payoffs": [[[2, 0], [0, 1]]] * 2, "actions": [["Up", "Down"], ["Le
         (CHAIN, {"F": 1}, None, "its own rule"),
         ({"transitions": [["a", "b", "e^2"]]}, {}, None, "if e is the small one"),
         ([[["1 - eps", "eps"], ["1/2", "1/2"]]] * 2, {}, None, "look like transition"),
+        ([[["1 - eps", "eps", 0], [0, 0, 1]], [[7] * 3] * 2], {}, None, "look like transition"),
+        ([["1 - eps", "eps"]], {}, None, "no symbol x"),
         (TWO_ROLES, {}, "kmr", "one population"),
         (TWO_ROLES, {}, "ring", "one population"),
         (TWO_ROLES, {}, "logit", "no symbol x"),
@@ -41,3 +43,11 @@ def test_parameters_go_to_the_rules_that_take_them():
     assert shared_out(game, {"revision": "fast"})["kmr"] == {"revision": "revision"}
     with pytest.raises(verify.InputError, match="no rule has the parameter size"):
         shared_out(game, {"size": 1})
+
+
+def test_a_rule_is_found_by_its_name_its_file_or_its_class(tmp_path):
+    assert (find_rule(None), find_rule(" KMR ")) == (RULES["trial-and-error"], RULES["kmr"])
+    (path := tmp_path / "mine.py").write_text("import verify\nclass Mine(verify.Rule): pass\n")
+    assert find_rule(f"{path}:Mine").name == find_rule(type("Mine", (verify.Rule,), {})).name == "own:Mine"
+    with pytest.raises(verify.InputError, match="unknown rule 'best'"):
+        find_rule("best")

@@ -1,6 +1,13 @@
+import math
+import random
+from fractions import Fraction
+from itertools import pairwise, permutations
+
+import networkx as nx
 import pytest
 
 import verify
+from tests import chains
 from verify.base.errors import LimitError
 from verify.kernel.theory.resistances import check_count
 
@@ -26,6 +33,31 @@ def test_classes_outside_and_in_several_closed_classes():
 def test_the_wait_ends_at_the_nearest_of_tied_classes():
     answer, _ = solved(("a", "b", 1), ("b", "a", 2), ("b", "c", 7), ("c", "b", 7))
     assert (answer["stable"], answer["wait_order"]) == (["b", "c"], "1")
+
+
+def test_classes_outside_do_not_count_for_the_wait():
+    answer, _ = solved(("z", "y", 9), ("y", "z", 9), ("y", "a", 10), ("a", "b", 1), ("b", "a", 2))
+    assert (answer["stable"], answer["wait_order"]) == (["b"], "1")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_against_every_path_and_the_waits_at_a_tiny_epsilon(seed):
+    draw = random.Random(seed)
+    steps = [(a, b, draw.randint(1, 4)) for a, b in permutations("abcde", 2) if draw.random() < 0.35]
+    answer, radii = solved(*steps)
+    graph = nx.DiGraph([(a, b, {"weight": r}) for a, b, r in steps])
+    radius = {a: min((r for own, _, r in steps if own == a), default=None) for a in graph}
+    closed = {a: part for part in nx.attracting_components(graph) for a in part}
+
+    def modified(source, target):
+        paths = nx.all_simple_paths(graph, source, target)
+        return radius[source] + min(sum(graph[a][b]["weight"] - radius[a] for a, b in pairwise(own)) for own in paths)
+
+    coradius = {b: max((modified(a, b) for a in part - {b}), default=0) for b, part in closed.items()}
+    assert radii == {a: (radius[a], coradius.get(a)) for a in graph}
+    rows = {a: {b: Fraction(1, 10 ** (6 * own["weight"])) for b, own in graph[a].items()} for a in closed}
+    longest = max(1, *chains.waits(rows, answer["stable"]).values())
+    assert answer["wait_order"] == str(round(math.log10(longest) / 6))
 
 
 def test_the_limit():
