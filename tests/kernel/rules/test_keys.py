@@ -4,7 +4,7 @@ import functools
 import math
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 
@@ -13,7 +13,9 @@ import pytest
 
 import verify
 from verify import Rule, eps
+from verify.exact.values import read_exact
 from verify.kernel.rules import memory
+from verify.kernel.rules.keys import States, _hash_of_value, guarded, holds_formula
 
 
 def game(payoff="a"):
@@ -148,3 +150,49 @@ def test_a_tuple_that_keeps_its_hash_is_no_key_either(kind, wrap, monkeypatch):
     rule = selecting(None, step=step, start=lambda self: kind(self.payoffs((0, 0))[:1]), name=lambda *_: "one")
     with pytest.raises(verify.InputError, match="a is used in a set"):
         verify.stable(game(), rule)
+
+
+@pytest.mark.parametrize("value", [Fraction(-7, 3), Fraction(22, 7), 5 + Fraction(2**511 + 1, 2**512 - 1)])
+def test_a_rational_in_disguise_hashes_as_itself(value):
+    assert _hash_of_value(read_exact(f"({value})*(sqrt(3 + 2*sqrt(2)) - sqrt(2))")) == hash(value)
+
+
+def test_irrationals_hash_by_their_values():
+    same, spelled, other = (read_exact(text) for text in ("1 + sqrt(2)", "sqrt(3 + 2*sqrt(2))", "1 + sqrt(3)"))
+    assert _hash_of_value(same) == _hash_of_value(spelled) != _hash_of_value(other)
+
+
+def test_what_holds_a_formula():
+    with guarded():
+        assert [holds_formula(own) for own in ((1, "x"), (1, (read_exact("sqrt(2)"),)))] == [False, True]
+
+
+class Sealed:
+    """Its `__getstate__` tells nothing of its value."""
+
+    __init__, __eq__, __hash__ = Handmade.__init__, Handmade.__eq__, Handmade.__hash__
+
+    def __getstate__(self):
+        return None
+
+
+@pytest.mark.parametrize("state", [lambda level: level, lambda level: ("x", level), Holding, Handmade, Sealed])
+@pytest.mark.parametrize("order", [1, -1])
+def test_keys_are_equal_just_where_values_are(state, order):
+    equal = [["1", "sqrt(3 + 2*sqrt(2)) - sqrt(2)"], ["1 + sqrt(2)", "sqrt(3 + 2*sqrt(2))"], ["sqrt(3)"], ["2"]]
+    values = [(number, read_exact(text)) for number, texts in enumerate(equal) for text in texts][::order] * 2
+    states = States()
+    with guarded():
+        pairs = {(number, states.key(state(value))) for number, value in values}
+    assert len(pairs) == len({key for _, key in pairs}) == len(equal)
+
+
+def test_a_dataclass_is_keyed_by_the_fields_that_it_compares():
+    @dataclass(frozen=True)
+    class Noted:
+        level: object
+        note: str = field(compare=False)
+
+    states = States()
+    with guarded():
+        assert states.key(Noted(eps, "a")) == states.key(Noted(eps, "b")) != states.key(Noted(eps / 2, "a"))

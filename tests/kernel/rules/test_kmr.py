@@ -1,9 +1,11 @@
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
 import verify
 from tests.stability import agrees_with_the_plain_way, holds_the_shares
+from verify.kernel.rules.kmr import Kmr, _splits
 
 TIED = {"matrix": [[2, 0, 1], [0, 2, 1], [1, 1, 1]]}
 
@@ -33,3 +35,33 @@ def test_defaults():
 def test_refusals(actions, size, message):
     with pytest.raises(verify.InputError, match=message):
         verify.stable({"matrix": [[0] * actions] * actions}, "kmr", population=size)
+
+
+@pytest.mark.parametrize(("total", "parts"), list(product(range(4), range(5))))
+def test_splits(total, parts):
+    assert _splits(total, parts) == [row for row in product(range(total + 1), repeat=parts) if sum(row) == total]
+
+
+@pytest.mark.parametrize(("revision", "each"), [("simultaneous", 15), ("sequential", 3 * 3)])
+def test_the_sizes_that_the_engine_relies_on(revision, each):
+    rule = Kmr(verify.load(TIED), {"population": 4, "revision": revision})
+    assert (len(rule.starts), rule.steps_in_full) == (15, 15 * each)
+    assert all(rule.observe(mover, rule.digits(code)) < rule.largest for code in rule.starts for mover in range(3))
+
+
+def test_the_chances_of_a_pair_of_players():
+    rule = Kmr(verify.load("example:assurance"), {"population": 5, "revision": "sequential"})
+    (code,) = (code for code in rule.starts if rule.name_of(code) == "3,2")
+    assert rule.plays(lambda chance: 20 * chance.leading[1])(code) == {0: 6, 1: 6, 2: 6, 3: 2}
+
+
+def test_a_slip_moves_one_player_who_is_there():
+    rule = Kmr(verify.load(TIED), {"population": 3, "revision": "simultaneous"})
+    (code,) = (code for code in rule.starts if rule.name_of(code) == "2,1,0")
+    after = {rule.name_of(code + more) for is_possible, more in rule.slips([2, 1, 0]) if is_possible}
+    assert after == {"1,2,0", "1,1,1", "3,0,0", "2,0,1"}
+
+
+def test_the_game_must_have_one_population():
+    with pytest.raises(verify.InputError, match="one population"):
+        verify.stable({"payoffs": [[[2, 0], [0, 1]]] * 2, "actions": [["Up", "Down"], ["Left", "Right"]]}, "kmr")

@@ -1,7 +1,10 @@
+from fractions import Fraction
+
 import pytest
 
 import verify
 from tests.stability import agrees_with_the_plain_way, holds_the_shares
+from verify.kernel.rules.logit import Logit
 
 
 @pytest.mark.parametrize("revision", ["asynchronous", "independent", "simultaneous"])
@@ -25,3 +28,14 @@ def test_refusals():
         verify.stable([[1, 2]], "logit")
     with pytest.raises(verify.InputError, match="65,610,000 steps"):
         verify.stable([[[0] * 90] * 90] * 2, "logit", revision="independent")
+
+
+@pytest.mark.parametrize(
+    ("revision", "revises", "steps"),
+    [("asynchronous", Fraction(1, 2), 6 * 5), ("independent", Fraction(1, 2), 6 * 6), ("simultaneous", 1, 6 * 6)],
+)
+def test_tied_best_replies_share_the_chance_of_revising(revision, revises, steps):
+    rule = Logit(verify.Game([[[0] * 3] * 2, [[4, 1, 4]] * 2]), {"revision": revision})
+    chances = [(chance.leading, more) for chance, more in rule.options(1, 0, None)][:3]
+    assert chances == [((0, revises / 2), 0), ((3, revises / 2), 1), ((0, revises / 2), 2)]
+    assert rule.steps_in_full == steps

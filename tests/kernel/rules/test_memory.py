@@ -1,14 +1,18 @@
 """What a user's rule stores in one case must not reach another."""
 
 import functools
+import sys
 from collections import deque
 from fractions import Fraction
+from types import ModuleType
 
 import pytest
 
 import verify
 from verify import Rule, eps
-from verify.kernel.rules.memory import forgetting
+from verify.kernel.rules import memory
+from verify.kernel.rules.keys import guarded
+from verify.kernel.rules.memory import forgetting, screened
 
 GAME = {"matrix": [["a", 0], [1, 2]], "assume": ["0 < a < 3"]}
 
@@ -124,3 +128,44 @@ def test_a_memo_in_another_of_the_users_modules(tmp_path):
     )
     found, plain = (verify.stable(GAME, rule).to_json()["regions"] for rule in (f"{tmp_path}/mine.py:Mine", Reply))
     assert found == plain
+
+
+def module(monkeypatch, name, path, code, **names):
+    made = ModuleType(name)
+    vars(made).update(names, __file__=path)
+    monkeypatch.setitem(sys.modules, name, made)
+    exec(code, vars(made))
+    return made
+
+
+def test_an_installed_rule_is_undone_but_the_libraries_that_it_calls_are_not(monkeypatch):
+    code = "seen = []\ndef note(): seen.append(1)"
+    library = module(monkeypatch, "library", "site-packages/library.py", code)
+    helper = module(monkeypatch, "mine.helper", "site-packages/mine/helper.py", code)
+    code = "class Mine:\n    def run(self): helper.note(), library.note()"
+    kind = module(monkeypatch, "mine.rule", "site-packages/mine/rule.py", code, helper=helper, library=library).Mine
+    with forgetting(kind):
+        kind().run()
+    assert (helper.seen, library.seen) == ([], [1])
+
+
+def test_new_globals_go_but_for_modules_and_modules_may_name_each_other(monkeypatch):
+    code = "class Mine:\n    def run(self): global math, kept; import math; kept = other.mine.other"
+    other = module(monkeypatch, "other", "other.py", "")
+    mine = other.mine = module(monkeypatch, "mine", "mine.py", code, other=other)
+    with forgetting(mine.Mine):
+        mine.Mine().run()
+        assert mine.kept is other
+    assert (hasattr(mine, "math"), hasattr(mine, "kept")) == (True, False)
+
+
+@pytest.mark.parametrize("tuples_keep_hashes", [False, True])
+def test_a_cache_is_passed_by_only_where_a_tuple_could_keep_a_formula_s_hash(tuples_keep_hashes, monkeypatch):
+    monkeypatch.setattr(memory, "_TUPLES_KEEP_HASHES", tuples_keep_hashes)
+    sizes = []
+    for key in ((1, 2), eps, (1, eps)):
+        screen = screened(functools.cache(lambda *keys: len(keys)))
+        with guarded():
+            assert screen(0, key) == 2
+        sizes.append(screen.cache_info().currsize)
+    assert sizes == [1, 1, 0 if tuples_keep_hashes else 1]

@@ -18,6 +18,7 @@ from tests.places import ROOT
 from tests.search.test_symbolic import agrees_at
 from tests.test_docs import blocks
 from verify import Rule, eps
+from verify.kernel.rules import own as own_rules
 from verify.strategies import games
 
 STAG_HUNT = "example:assurance"
@@ -210,3 +211,74 @@ def test_eps_is_not_compared_in_a_constant(tmp_path):
     with pytest.raises(verify.InputError) as refusal:
         verify.stable("example:assurance", f"{path}:Capped")
     assert re.search("line 2: .*eps", str(refusal.value))
+
+
+@pytest.mark.parametrize(("limit", "size"), [("MAX_STATES", 4), ("MAX_STEPS", 8)])
+def test_each_limit_is_met_exactly(limit, size, monkeypatch):
+    cycle = rule(lambda s: [(eps, (s + 1) % 4), (1 - eps, s)])
+    monkeypatch.setattr(own_rules, limit, size)
+    assert verify.stable(STAG_HUNT, cycle).states == 4
+    monkeypatch.setattr(own_rules, limit, size - 1)
+    with pytest.raises(verify.InputError, match="too large"):
+        verify.stable(STAG_HUNT, cycle)
+
+
+@pytest.mark.parametrize("in_payoff", [False, True])
+def test_a_state_is_known_by_its_value_whether_a_payoff_or_a_parameter_spells_it(in_payoff):
+    def step(self, _):
+        return [(1, self.payoffs((0, 0))[0] if in_payoff else self.k)]
+
+    one, mine = "sqrt(3 + 2*sqrt(2)) - sqrt(2)", rule(None, start=lambda _: 1, parameters={"k": 1, "n": 2})
+    mine.step = step
+    assert verify.stable({"matrix": [[one if in_payoff else 0]]}, mine, k=1 if in_payoff else one).states == 1
+
+
+def with_leaving(leave):
+    """Between two states without profiles. `leave` has the payoff a, the state, and whether a is a number."""
+
+    def step(self, state):
+        chance = leave(a := self.payoffs((0, 0))[0], state, type(a) is Fraction)
+        return [(chance, 1 - state), (1 - chance, state)]
+
+    return type("Mine", (Rule,), {"start": lambda _: 0, "step": step})
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [
+        lambda a, state, is_number: eps if state == is_number else eps**2,
+        lambda a, state, is_number: eps ** (a + is_number),
+        lambda a, state, is_number: eps / (a + is_number),
+    ],
+)
+def test_on_numbers_each_step_must_keep_its_ends_its_order_and_its_weight(leave):
+    with pytest.raises(verify.InputError, match="other steps on these numbers"):
+        verify.stable(GAME, with_leaving(leave))
+
+
+def test_orders_and_weights_may_hold_symbols():
+    result = verify.stable(GAME, with_leaving(lambda a, state, _: eps**a / (1 + a) if state else eps))
+    assert sorted(outcome.stable for outcome in result.outcomes) == [["0"], ["0", "1"], ["1"]]
+
+
+def test_defaults_of_text_and_truth():
+    mine = rule(
+        lambda s: [(1, s)], start=lambda self: f"{self.word} {self.flag}", parameters={"word": "x", "flag": True}
+    )
+    assert verify.stable(STAG_HUNT, mine).stable == ["x True"]
+    with pytest.raises(verify.InputError, match="a default is a number"):
+        verify.stable(STAG_HUNT, rule(lambda s: [(1, s)], parameters={"c": eps}))
+
+
+@pytest.mark.parametrize(("asks", "runs"), [(False, 2), (True, 3)])
+def test_a_rule_is_run_once_more_if_it_compares(asks, runs):
+    count = array("i", [0])  # which no run forgets
+
+    def start(_):
+        count[0] += 1
+        return asks and eps < 1
+
+    kind = own_rules.Own(rule(lambda s: [(1, s)], start=start))
+    for _ in range(2):
+        kind(verify.load(STAG_HUNT), {})
+    assert count[0] == runs

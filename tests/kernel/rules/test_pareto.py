@@ -4,6 +4,7 @@ import pytest
 
 import verify
 from tests.stability import agrees_with_the_plain_way
+from verify.kernel.rules.pareto import Pareto
 
 GAME = [[["1/5", 0, 0], ["4/5", "1/5", 0]], [["2/5", 0, "3/5"], [0, "3/5", 0]]]
 
@@ -30,3 +31,9 @@ def test_the_default_exceeds_the_number_of_players():
 def test_refusals(game, parameters, message):
     with pytest.raises(verify.InputError, match=message):
         verify.stable(game, "pareto", **parameters)
+
+
+def test_players_are_only_content_or_discontent():
+    agents = verify.stable(GAME, "pareto").certificate["witness"]["agents"]
+    assert {label.split()[0] for own in agents for label in own} == {"content", "discontent"}
+    assert not Pareto.has_moods

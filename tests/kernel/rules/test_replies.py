@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -13,6 +14,12 @@ MATRIX = [[2, 0, 0], [0, 1, 3], [1, 1, 0]]
 )
 def test_ties_give_several_best_replies(counts, bits):
     assert best_replies(MATRIX, counts) == bits
+
+
+def test_every_order_of_three_scores():
+    for scores in product(range(-1, 3), repeat=3):
+        expected = sum(1 << action for action, score in enumerate(scores) if score == max(scores))
+        assert best_replies([[score] for score in scores], [2]) == expected
 
 
 def test_a_best_reply_is_kept():

@@ -3,8 +3,10 @@ import pytest
 import verify
 from tests.forgery import changed
 from tests.stability import agrees_with_the_plain_way, reason
-from verify.base.errors import LimitError
+from verify.base.errors import LimitError, Rejected
+from verify.kernel.rules import revision
 from verify.kernel.rules.kmr import Kmr
+from verify.kernel.rules.logit import Logit
 from verify.kernel.rules.revision import refuse_large
 
 TIED = {"matrix": [[2, 0, 1], [0, 2, 1], [1, 1, 1]]}
@@ -44,3 +46,24 @@ def test_a_limit_is_met_exactly():
     for log_count, message in [(4, "10,000 states"), (12, r"about 10\^12 states")]:
         with pytest.raises(LimitError, match=message):
             refuse_large("states", log_count, 1000)
+
+
+def test_a_period_costs_the_cheapest_way_to_its_outcome():
+    """From 1,1 the players would swap. They stay by two mistakes or by none."""
+    rule = Kmr(verify.Game.symmetric([[1, 0], [0, 1]]), {"population": 2, "revision": "simultaneous"})
+    found = [rule.after(4, {"state": name, "resistance": "9"}) for name in ("0,2", "1,1", "2,0")]
+    assert found == [(2, 1), (4, 0), (6, 1)]
+
+
+def test_the_outcomes_and_steps_of_a_period_are_limited(monkeypatch):
+    rule = Logit(verify.Game([[[0] * 4] * 3] * 2), {"revision": "simultaneous"})
+    monkeypatch.setattr(revision, "MAX_OUTCOMES", 12)
+    monkeypatch.setattr(revision, "MAX_STEPS_OF_A_STATE", 12)
+    assert rule.weighted(lambda _: 1)(0) == dict.fromkeys(range(1, 12), 1)
+    assert rule.listing({}, 1).steps(0) == {(target, 0) for target in range(12)}
+    monkeypatch.setattr(revision, "MAX_OUTCOMES", 11)
+    monkeypatch.setattr(revision, "MAX_STEPS_OF_A_STATE", 11)
+    with pytest.raises(LimitError, match="12 outcomes"):
+        rule.weighted(lambda _: 1)(0)
+    with pytest.raises(Rejected, match="too large"):
+        rule.listing({}, 1).steps(0)

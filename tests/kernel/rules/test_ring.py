@@ -4,6 +4,7 @@ import pytest
 
 import verify
 from tests.stability import agrees_with_the_plain_way, holds_the_shares
+from verify.kernel.rules.ring import Ring
 
 
 @pytest.mark.parametrize(
@@ -36,3 +37,15 @@ def test_defaults():
 def test_refusals(size, reach, message):
     with pytest.raises(verify.InputError, match=message):
         verify.stable("example:assurance", "ring", population=size, neighbours=reach)
+
+
+def test_the_sizes_that_the_engine_relies_on():
+    rule = Ring(verify.Game.symmetric([[0] * 3] * 3), {"population": 7, "neighbours": 3})
+    assert (rule.summands, rule.steps_in_full, rule.has_slips) == (6, 3**7 * 3**7, True)
+    with pytest.raises(verify.InputError, match="14,348,907 states"):
+        Ring(rule.game, {"population": 15, "neighbours": 1})
+
+
+def test_the_game_must_have_one_population():
+    with pytest.raises(verify.InputError, match="one population"):
+        verify.stable({"payoffs": [[[2, 0], [0, 1]]] * 2, "actions": [["Up", "Down"], ["Left", "Right"]]}, "ring")
