@@ -79,3 +79,8 @@ def test_a_power_of_the_logarithm_is_small_or_large_but_no_power_of_eps():
     for value in (eps + 1 / logarithm, 1 + logarithm):
         with pytest.raises(InputError, match="no resistance"):
             leading_term(value)
+
+
+def test_the_power_of_eps_is_factored_out():
+    (name,) = eps.symbols
+    assert (name.factors(eps**2 + eps**3), name.factors(1 + eps)) == ([(eps, 2), (1 + eps, 1)], [(1 + eps, 1)])

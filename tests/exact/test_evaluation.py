@@ -114,3 +114,9 @@ def test_only_a_negative_power_asks_whether_its_base_is_zero(text, asks):
 
 def test_what_is_spelled_is_read_at_any_length():
     assert read_number("+".join(["sqrt(4)"] * 200)) == 400
+
+
+def test_zero_to_the_power_of_a_symbol():
+    for a in (0, 1, 2):
+        with judged_by(Point({"a": Fraction(a)}).judge):
+            assert read_number("0^a") == 0**a

@@ -36,6 +36,7 @@ from verify.exact.values import read_value
         "b/2 - a",
         "a/2 + b",
         "1/c + a",
+        "a**2 + a*b",
         "sqrt(1 + c)*a + sqrt(1 + c)*b",
         "(b + c)/(2*(1 + a))",
         "a/b + b",

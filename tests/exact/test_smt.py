@@ -1,9 +1,11 @@
 """The encoding of polynomial conditions, and the solvers' budgets."""
 
+import io
 import os
 import signal
 import threading
 from fractions import Fraction
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -32,6 +34,7 @@ def test_the_text_of_a_problem():
         "(/ 7.0 3.0)",
     ]
     assert [smt.joined(operator, []) for operator in ("+", "*", "and", "or")] == ["0.0", "1.0", "true", "false"]
+    assert [smt.joined("+", parts) for parts in (["v0"], ["v0", "v1"])] == ["v0", "(+ v0 v1)"]
     assert polynomial([(2, ["v10", "v2"]), (1, []), (1, ["v2"])]) == "(+ (* 2.0 v10 v2) 1.0 v2)"
     assert script([relation("v10", "!=", "v2"), relation("v2", "==")]).splitlines() == [
         "(set-logic QF_NRA)",
@@ -61,7 +64,7 @@ def test_a_reply_depends_on_the_work_allowed_and_on_nothing_earlier():
     assert smt.ask(problem, 10**6) == first
     assert [smt.ask(problem, work).verdict for work in (0, first.work // 2)] == [UNKNOWN, UNKNOWN]
     assert smt.ask_in_turn(problem, [1, 10**6]) == first
-    assert smt.ask_in_turn(problem, [1]).verdict == UNKNOWN
+    assert smt.ask_in_turn(problem, [1]) == (UNKNOWN, {}, 0)
 
 
 def test_the_limit_in_processor_time_ends_the_solver_and_the_next_question_is_answered():
@@ -119,3 +122,22 @@ def test_a_solver_that_is_killed_gives_no_verdict(monkeypatch):
 
     monkeypatch.setattr(smt.pickle, "dump", after_killing)
     assert smt.ask(smt.script(["(< (* v0 v0) 0.0)"]), 10**5).verdict == smt.UNSAT
+
+
+def test_one_solver_answers_question_after_question():
+    assert smt._server("z3") is smt._server("z3")
+
+
+@pytest.mark.parametrize(
+    ("status", "tries"), [(-signal.SIGKILL, 2), (-signal.SIGHUP, 2), (-signal.SIGPROF, 1), (0, 1), (1, 1)]
+)
+def test_only_a_signal_from_outside_earns_one_more_try(status, tries, monkeypatch):
+    server = Mock(questions=io.BytesIO(), answers=io.BytesIO(), process=Mock(returncode=status))
+    monkeypatch.setattr(smt, "_server", lambda _: server)
+    assert (smt.ask(HARD, 7, seconds=0), server.stop.call_count) == ((UNKNOWN, {}, 7), tries)
+
+
+@pytest.mark.parametrize(("asked", "given"), [(0, 1), (smt.WORK_PER_SECOND, smt.WORK_PER_SECOND), (10**12, 2**32 - 1)])
+def test_work_is_a_limit_that_z3_takes_and_the_time_is_ample_for_it(asked, given, monkeypatch):
+    monkeypatch.setattr(smt, "_ask", lambda *arguments: arguments[-2:])
+    assert smt.ask(HARD, asked) == (given, pytest.approx(1 + 4 * given / smt.WORK_PER_SECOND))

@@ -45,10 +45,13 @@ def test_a_value_too_long_to_convert_is_no_verdict():
 def test_a_tactic_is_the_one_that_is_named(tactic, last, ordering):
     solver = smt_server._Z3()
     assert solver.z3.get_param("ctrl_c") == "false"
-    solver.z3 = z3 = Mock(wraps=solver.z3)
+    real, made = solver.z3, {}
+    solver.z3 = z3 = Mock(wraps=real)
+    z3.Tactic.side_effect = lambda name, context: made.setdefault(name, real.Tactic(name, context))
     assert solver.answer(NEGATIVE_SQUARE, tactic, 10**5)[0] == "unsat"
     assert z3.Tactic.call_args.args[0] == last
-    assert [own.kwargs["variable_ordering_strategy"] for own in z3.With.call_args_list] == ordering
+    assert z3.With.call_args_list == [call(made[last], variable_ordering_strategy=k) for k in ordering]
+    assert not ordering or made[last] not in z3.Then.call_args.args
 
 
 def test_the_second_solver_gives_only_a_verdict():

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from verify.base.errors import LimitError
-from verify.exact import sums
+from verify.exact import expressions, sums
 from verify.exact.asymptotics import eps
 from verify.exact.expressions import NotReal, parse
 from verify.exact.formulas import terms_of
@@ -41,6 +41,8 @@ from verify.exact.written import tidied
         ("(2*a - 3*b)/(2*a - 3*b)", "1"),
         ("c*sqrt(8)*a/(2*a - b)", "c*sqrt(2) + b*c*sqrt(2)/(2*a - b)"),
         ("a/(a^2 + 1)", "a/(1 + a**2)"),
+        ("a/(a + b^2)", "a/(a + b**2)"),
+        ("exp(10000*log(2))/2^10000", "1"),
         ("a^2/(a + 1)", "a**2/(1 + a)"),
     ],
 )
@@ -74,3 +76,12 @@ def test_nor_can_products(monkeypatch):
     read_value("(a + b)*(c + d + e)")
     with pytest.raises(LimitError, match="terms"):
         read_value("(a + b)*(c + d + e + f)")
+
+
+def test_the_limit_on_digits_goes_by_the_largest_coefficient(monkeypatch):
+    monkeypatch.setattr(expressions, "MAX_DIGITS", 30)  # 100 bits
+    assert sums.power(terms_of(2 * eps), 100) == terms_of(2**100 * eps**100)
+    assert len(sums.power(terms_of(1 + 2**50 * eps), 2)) == 3
+    for base, exponent in ((2 * eps, 101), (1 + 2**50 * eps, 4)):
+        with pytest.raises(LimitError, match="too large"):
+            sums.power(terms_of(base), exponent)

@@ -35,6 +35,8 @@ TINY = sympy.Add(2 * 10**15 * sympy.log(1 + sympy.Rational(1, 10**15)), -1, eval
         (sympy.Mul(-2, -3, a, evaluate=False), "2*3*a"),
         (a**2 * b / (a + 1) ** 3, "a**2*b/(a + 1)**3"),
         (3 * a / 4, "3*a/4"),
+        (sympy.Mul(a, -b, evaluate=False), "(-b)*a"),
+        ((-a) ** b, "(-a)**b"),
         (b * sympy.sqrt(a), "sqrt(a)*b"),
         (a * (b + 1) ** 2 * b**3, "a*b**3*(b + 1)**2"),
         (sympy.Pow(0.5, a), "0.5**a"),

@@ -58,8 +58,7 @@ def _spelled(part: sympy.Basic, rank: int) -> str:
         )
         text, own = terms[0] + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in terms[1:]), 1
     elif part.is_Mul or (part.is_Pow and part.exp.is_Rational and part.exp < 0):
-        text = _product(part.args if part.is_Mul else (part,))
-        own = 1 if text[0] == "-" else 2
+        text, own = _product(part.args if part.is_Mul else (part,)), 2
     elif part.is_Pow:
         text, own = _power(part.base, part.exp), 3
     elif part.args:

@@ -216,17 +216,25 @@ def test_the_spread_is_just_above_how_far_neighbouring_paths_end():
 
 
 @pytest.mark.parametrize(
-    "slopes", [[[-1, 0], [3, -1]], [[0, 1], [1, 0]], [[1, 2], [1, -9]], [[0, 9], [9, 0]], [[-9, 9], [9, -9]]]
+    ("slopes", "is_found"),
+    [
+        ("-1 0; 3 -1", True),
+        ("0 1; 1 0", True),
+        ("1 2; 1 -9", True),
+        ("0 0 0 0; 1 0 0 0; 0 1 0 0; 0 0 1 0", True),
+        ("0 9; 9 0", False),
+    ],
 )
-@pytest.mark.parametrize("radii", [(1, 1), (1, 0), (1, 2**-6)])
-def test_the_spread_covers_the_linear_system_that_bounds_it(slopes, radii):
-    path, h = after(GOOD, "replicator", "1/2 1/4 1/4", BEGIN), 0.25
-    path.position = [arb(0), *(arb(0, radius) for radius in radii)]
-    path.motion.slopes = lambda *_: {k + 1: [arb(0), *(arb(row[k]) for row in slopes)] for k in range(2)}
+@pytest.mark.parametrize("others", [0, 2**-6, 1])
+def test_the_spread_covers_the_linear_system_that_bounds_it(slopes, is_found, others):
+    path, h, slopes = after(GOOD, "replicator", "1/2 1/4 1/4", BEGIN), 0.25, np.array(rows(slopes), float)
+    radii = [1] + [others] * (len(slopes) - 1)
+    path.position = [arb(0, radius) for radius in radii]
+    path.motion.slopes = lambda *_: {k: list(map(arb, column)) for k, column in enumerate(slopes.T)}
     spread = path._spread(arb(h), SimpleNamespace(state=None))
     true = mpmath.expm(h * mpmath.matrix(slopes)) * mpmath.matrix(radii)
-    assert spread is not None or slopes[0][1] == 9
-    assert spread is None or all(spread[k + 1] >= float(true[k]) for k in range(2))
+    assert (spread is not None) == is_found
+    assert all(radius >= float(true[k]) for k, radius in (spread or {}).items())
 
 
 def test_no_action_is_both_best_and_worst():
@@ -244,3 +252,22 @@ def test_a_tie_is_left_for_an_action_that_gains_whichever_is_best(unit):
 def test_a_tie_that_one_of_its_actions_keeps_is_not_resolved():
     with pytest.raises(Rejected, match="way on from a tie"):
         after("0 1 -1; 0 0 0; -9 -9 -9", "imitate-best", "1/3 1/3 1/3", BEGIN)
+
+
+@pytest.mark.parametrize("order", [3, 4])
+def test_a_short_step_is_right_to_its_last_coefficient(order, monkeypatch):
+    monkeypatch.setattr(Enclosure, "_spread", lambda *_: None)
+    with precision(200):
+        odds = log_odds(after("0 1; 0 0", "replicator", "2/3 1/3", BEGIN, ("flow", 2**-16), order=order))
+        assert (odds + odds.exp()).overlaps(arb(2).log() + 2 + 2**-16)
+        assert odds.rad() < 2.0 ** (-16 * (order + 1))
+
+
+def test_a_slide_that_begins_on_a_tie_for_worst():
+    def begun(lower):
+        return after(f"0 1 0 0; 1 0 0 0; {lower}", "combination", "1/4 1/4 1/4 1/4", BEGIN).mode
+
+    assert begun("-2 -2 0 0; 0 0 -2 -2") == Mode((0, 1), 2)
+    assert begun("0 0 -2 -2; -2 -2 0 0") == Mode((0, 1), 3)
+    with pytest.raises(Rejected, match="worst response after a tie"):
+        begun("-4 0 0 0; 0 -4 0 0")

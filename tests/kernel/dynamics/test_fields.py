@@ -93,3 +93,5 @@ def test_a_worst_response_that_is_given_is_not_looked_for(worst, spread):
 def test_the_first_action_may_be_the_worst():
     population = question("0 0; 1 1", "combination", "1/2 1/2").population()
     assert field(population, vector("1 1"), [1])[0] == vector("-1/2 1/2")
+    population = question("0 0 0; 2 2 2; 1 1 1", "combination", "1/3 1/3 1/3").population()
+    assert [field(population, vector("1 1 1"), [1], worst)[0][0] for worst in (-1, 2)] == vector("-1/2 -1")

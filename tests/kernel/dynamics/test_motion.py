@@ -1,7 +1,7 @@
 import pytest
 from flint import arb, fmpq
 
-from tests.dynamics import question, vector
+from tests.dynamics import GOOD, question, vector
 from tests.kernel.dynamics.test_fields import field
 from verify.exact.linear import dot
 from verify.kernel.dynamics.motion import Chart, Mode, Motion, bernstein, integrals
@@ -78,3 +78,8 @@ def test_the_rates_are_the_fields_seen_from_the_anchor(best, anchor):
 def test_both_subpopulations_start_with_the_same_mix():
     position, _ = motion_of("two-subpopulations").start([arb(1) / 2, arb(1) / 4, arb(1) / 4])
     assert position[3:] == [0.5] * 3
+
+
+def test_a_slide_along_a_tie_of_three():
+    motion = Motion(question(GOOD, "imitate-best", "1/3 1/3 1/3").population().system(fmpq), dot, arb.exp, arb.log)
+    assert motion.expand(vector("1 1 1"), Mode((0, 1, 2)), Chart(0), 0).mix == [[fmpq(1, 3)]] * 3

@@ -87,7 +87,9 @@ def test_divergence(matrix, support):
     assert (found.shape, float(found.bound)) == (DIVERGENCE, pytest.approx(min(bounds)))
 
 
-@pytest.mark.parametrize("matrix", [HAWK_DOVE, "-2 2 -9; 0 1 2; -9 -9 -9", "0 1 1; 9 0 0; -90 -90 -90"])
+@pytest.mark.parametrize(
+    "matrix", [HAWK_DOVE, "-2 2 -9; 0 1 2; -9 -9 -9", "0 1 1; 9 0 0; -90 -90 -90", "-1/9 1/9 0; 0 0 0; -1 -1 -1"]
+)
 @pytest.mark.parametrize(
     ("dynamic", "rho"), [("combination", 0), ("two-subpopulations", 0.9), ("two-subpopulations", 0.01)]
 )
