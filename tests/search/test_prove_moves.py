@@ -14,7 +14,17 @@ from verify.exact.relations import COMPARISONS
 from verify.kernel.logic import reductions
 from verify.kernel.logic.boxes import Exclusion
 from verify.kernel.logic.reasoner import Reasoner
-from verify.kernel.logic.terms import Open, apply, compare, conjuncts, read_formula, read_term, replaced, symbol
+from verify.kernel.logic.terms import (
+    Open,
+    apply,
+    compare,
+    conjuncts,
+    read_formula,
+    read_term,
+    replaced,
+    subterms,
+    symbol,
+)
 from verify.search.prover.gaps import gap_in
 
 X, Y = symbol("x"), symbol("y")
@@ -34,6 +44,10 @@ def is_true(formula, point):
     if formula.head in ("and", "or"):
         return (all if formula.head == "and" else any)(is_true(part, point) for part in formula.args)
     with suppress(ArithmeticError, TypeError), mpmath.workdps(60):
+        for power in (part for part in subterms([formula]) if part.head == "^" and part.args[1].symbols):
+            base, exponent = (value(arg, point) for arg in power.args)
+            if not (base > 0 or base == 0 < exponent):  # mpmath takes (-1)^y where y happens to be whole
+                return False
         gap = value(formula.args[0], point)
         return COMPARISONS[formula.head](gap if abs(gap) > 1e-40 else 0, 0)
     return False

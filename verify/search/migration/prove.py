@@ -17,7 +17,7 @@ from verify.search.prover.budget import Exhausted
 from verify.search.prover.library import Library, witness_of
 from verify.search.prover.run import SolveChain, reported
 from verify.search.prover.search import Search
-from verify.search.prover.settle import MAX_EFFORT, Evidence, proof_or_refutation
+from verify.search.prover.settle import LATE_MOVES, MAX_EFFORT, Evidence, proof_or_refutation
 
 SECONDS = 300  # for one claim
 _NO_TERMS = ("id", "says", "note", "dynamic", "since", "uses", "given")
@@ -120,6 +120,7 @@ def _of_statement(ledger: Ledger, statement: Statement, old: Json, library: Libr
         return {key: value for key, value in old.items() if key != "open"}
     _, threshold, floors = fields(old, "its evidence", "steps", threshold=None, floors=[])
     search, place = Search(SECONDS, library), f"claim {brief(statement.claim.id)}"
+    search.moves_from = LATE_MOVES  # version 1 was proved without them
     finding, evidence = proof_or_refutation(search, statement, ledger.used(statement), lambda: None)
     why = f"it fails at {finding.counterexample}" if finding.verdict == REFUTED else finding.reason
     require(finding.verdict == PROVED, f"{place}: {why}")

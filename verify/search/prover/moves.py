@@ -156,8 +156,8 @@ class Moves:
     def _range(self, x: Term) -> tuple[Fraction | None, Fraction | None]:
         """The nearest numbers of the region between which all the points lie."""
         ends = {end for name in unknowns(*self._region) for end in self._ends(name)}
-        marks = sorted({0, 1, -1, 10, -10, *(end.value for end in ends if end.head == "number")})
-        lows, highs = ([Fraction(mark) for mark in marks if s not in self._probe.signs(x - mark)] for s in (-1, 1))
+        marks = sorted({*map(Fraction, (0, 1, -1, 10, -10)), *(end.value for end in ends if end.head == "number")})
+        lows, highs = ([mark for mark in marks if s not in self._probe.signs(x - mark)] for s in (-1, 1))
         return max(lows, default=None), min(highs, default=None)
 
     def _boxes(self) -> Iterator[Move]:
@@ -288,8 +288,8 @@ class Moves:
             a for a in self._anchors(x, g) if a.head == "number" and not self._probe.signs(*replaced([g], {x: a}))
         ]
         cuts = {a.value + side * near for a in special for side in (-1, 1)}
-        cuts |= {8 * min(high or 0, 0) - 4} if low is None and (high or 0) > -FARTHEST_CUT else set()
-        cuts |= {8 * max(low or 0, 0) + 4} if high is None and (low or 0) < FARTHEST_CUT else set()
+        cuts |= {8 * Fraction(min(high or 0, 0)) - 4} if low is None and (high or 0) > -FARTHEST_CUT else set()
+        cuts |= {8 * Fraction(max(low or 0, 0)) + 4} if high is None and (low or 0) < FARTHEST_CUT else set()
         if inner := sorted(cut for cut in cuts if (low is None or low < cut) and (high is None or cut < high)):
             middle = [apply("and", compare(x, ">=", a), compare(x, "<=", b)) for a, b in pairwise(inner)]
             yield self._split(compare(x, "<=", inner[0]), *middle, compare(x, ">=", inner[-1]))

@@ -36,6 +36,7 @@ class Search(Budget):
         self._library = library
         self._tried: dict[tuple[Term, ...], int] = {}  # the greatest effort that was spent in vain
         self.depth = self.moves_left = 0
+        self.moves_from = 1  # the least effort at which moves are tried
         self.narrowed: dict[frozenset[Term], list[Term]] = {}  # from formulas to their case that stayed open
         self.asked: dict[int, list[Term]] = {}  # a rule's last question, at each depth
 
@@ -143,7 +144,7 @@ class _Question:
         choice = next((term for term in parts if term.head in CHOICES), None)
         search, attempts = self._search, []
         search.moves_left = search.moves_left if search.depth else MOVES * search.effort
-        may_move = not labels or search.effort > 1  # a game's terms are too long for most moves
+        may_move = search.effort >= max(search.moves_from, 4 if labels else 1)  # a game's terms are long for moves
         is_movable = may_move and any(map(is_raised, parts))
         if may_move and high_powers(parts):
             yield from self._without_expanding()

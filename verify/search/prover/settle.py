@@ -27,6 +27,7 @@ from verify.search.prover.shapes import curves
 
 Evidence = dict[str, object]  # as in a certificate, but with lemmas and terms in place
 MAX_EFFORT = 10**4
+LATE_MOVES = 256  # the effort from which a paper's steps get moves, since they are cut to suit the polynomials
 
 
 class Settled(NamedTuple):
@@ -156,6 +157,7 @@ def proof_or_refutation(
 
 def settle(search: Search, statement: Statement, used: Sequence[Statement] | None, is_own: bool = False) -> Settled:
     """A proof, a counterexample, or what stayed open. Raises Contradiction if the assumptions are found to be false."""
+    search.moves_from = 1 if is_own else LATE_MOVES
     settled = proof_or_refutation(search, statement, used, lambda: _check_assumptions(search, statement))
     if is_own and settled.finding.verdict == PROVED:  # the proof may have drawn on a contradiction that was missed
         with suppress(Exhausted), watched(search.check):
