@@ -15,6 +15,7 @@ TITLES = {
     "golman": "Golman, Why Learning Doesn't Add Up",
 }
 _MODULES = {"pradelski-young": "proofs.pradelski_young.ledger", "golman": "proofs.golman"}
+HINTS = {"golman": Path(__file__).with_name("golman") / "hints" / "lemmas.json"}  # written by `proofs.hints`
 
 
 def claims_of(paper: str) -> "list[Claim]":

@@ -8,7 +8,8 @@ counts from there.
 from collections.abc import Sequence
 from typing import cast
 
-from proofs.golman import combination, imitation, remarks, replicator, stability, subpopulations
+from proofs.golman import combination, general, imitation, replicator, stability, subpopulations
+from proofs.golman.steps import LARGE
 from verify.base.errors import InputError
 from verify.exact.expressions import parse, symbols_in
 from verify.games.builtin import document
@@ -39,8 +40,15 @@ def argument(matrix: Sequence[Sequence[str]]) -> list[Claim]:
 def claims() -> list[Claim]:
     return [
         *stability.claims(),
-        *subpopulations.claims(GAME),
+        *subpopulations.equations(),
+        Claim(
+            id="golman/strict-equilibria",
+            says="Actions 2, 3 and 4 are strict equilibria of (6).",
+            assume=LARGE,
+            show=[f"{GAME[k][k]} > {row[k]}" for k in (1, 2, 3) for j, row in enumerate(GAME) if j != k],
+        ),
         *argument(GAME),
         *combination.footnote_6(GAME),
-        *remarks.claims(),
+        *general.claims(),
+        *subpopulations.claims(),
     ]

@@ -3,19 +3,27 @@
 Stochastic stability is that of Kandori, Mailath and Rob's rule, with one player revising at a time.
 """
 
-import random
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
-from typing import cast
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 import verify
 from proofs.golman.steps import LARGE, Steps
 from verify.exact.expressions import evaluate, parse
-from verify.kernel.logic.claims import REFUTED, TESTED, UNDECIDED, Claim, Finding, Json, Solve
+from verify.kernel.logic.claims import PROVED, REFUTED, UNDECIDED, Claim, Finding, Json, Solve, Theorem
+
+if TYPE_CHECKING:
+    from verify.kernel.logic.deduction import Theory
 
 FAMILY = [["1", "0", "0"], ["0", "N^2", "-N^3"], ["-1", "-1", "-1"]]
 PLAYERS = 10
+# Unanimity's potential is less than any other state's by at least 1.
+LIGHTER = (
+    "implies(odd and half_dominant and w != unanimous and is_tree(T, w),"
+    " any(is_tree(T1, unanimous) and weight(T1, unanimous) <= weight(T, w) - 1 for T1 in Tree))"
+)
 
 
 def selected(matrix: Sequence[Sequence[Fraction | int]], players: int) -> list[str]:
@@ -35,7 +43,6 @@ def _large_basin() -> Finding:
     if stable == [f"{PLAYERS},0,0"]:
         return Finding(UNDECIDED, scope, reason="this family is no counterexample")
     reason = f"the basin of action 1 fills the simplex, yet the stable states are {' and '.join(stable)}"
-    reason += f"; with 100 players and N = 10, the chain selects {' and '.join(selected(AT_TEN, 100))}"
     return Finding(REFUTED, scope, counterexample=COUNTEREXAMPLE, reason=reason)
 
 
@@ -47,19 +54,20 @@ def _refutes(example: Json, solve: Solve) -> bool:
     return example == COUNTEREXAMPLE and solve(problem)["stable"] != [f"{PLAYERS},0,0"]
 
 
-@cache
+def _lines(name: str) -> list[str]:
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and line[0] != "#"]
+
+
+def theory() -> "Theory":
+    from verify.kernel.logic.deduction import Theory
+
+    finite = {"Player": "ij", "Action": "ab", "State": "stw"}
+    return Theory(finite | {"Tree": "T", "Real": "xy"}, finite, _lines("definitions.txt"))
+
+
 def _half_dominant() -> Finding:
-    chance, count = random.Random(0), 0
-    scope = "3x3 games with entries from -9 to 9, each with 3, 5 and 7 players"
-    while count < 40:
-        first, *others = matrix = [[chance.randint(-9, 9) for _ in range(3)] for _ in range(3)]
-        # The states in which half play action 1 have the corners (e1 + ej)/2.
-        if all(first[0] + first[j] > row[0] + row[j] for row in others for j in range(3)):
-            count += 1
-            for players in (3, 5, 7):
-                if selected(matrix, players) != [f"{players},0,0"]:
-                    return Finding(REFUTED, scope, counterexample={"matrix": matrix, "population": players})
-    return Finding(TESTED, f"{count} {scope}", count)
+    return Finding(PROVED, steps=[*_lines("proof.txt"), f"show corrected: {LIGHTER} by turned_tree(), lighter()"])
 
 
 def claims() -> list[Claim]:
@@ -92,5 +100,10 @@ def claims() -> list[Claim]:
         says="An action that is the only best response wherever at least half play it is the only stochastically stable"
         " state of an odd number of players.",
         procedure=_half_dominant,
+        theorem=Theorem(
+            LIGHTER,
+            "all finite symmetric games with two or more actions, under sequential kmr with 3, 5, 7, ... players",
+            theory,
+        ),
     )
     return [*step.claims, printed, corrected]

@@ -1,7 +1,10 @@
 """The papers' ledgers, which run once for all these tests, and Golman's argument under changes."""
 
+import json
+import random
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 
 import mpmath
 import pytest
@@ -9,12 +12,17 @@ import pytest
 import proofs
 import verify
 from proofs import golman
+from proofs.golman import general, stability
 from tests.places import ROOT
+from verify.base.errors import Rejected
 from verify.checker import lemmas
+from verify.exact.values import are_equal, read_value
 from verify.kernel.logic.arguments import least_share
-from verify.kernel.logic.ledger import Ledger
+from verify.kernel.logic.ledger import Ledger, claim_from
+from verify.kernel.logic.terms import negated
 from verify.search.prover import numbers
-from verify.search.prover.library import Library
+from verify.search.prover.hints import Hints
+from verify.search.prover.library import Lemma, Library
 from verify.search.prover.search import Search
 from verify.search.prover.settle import settle
 
@@ -27,9 +35,30 @@ START = ["1/10", "1/5", "3/10", "1/4", "3/20"]
 def test_every_claim_stands(ledger):
     assert ledger.failing == []
     assert {claim.verdict for claim in ledger.claims} == {"proved", "tested", "refuted"}
-    for name in ["theorem-1", "footnote-6", "eq-8", *(f"eq-{number}" for number in range(10, 36))]:
-        assert ledger[f"golman/{name}"].verdict == "proved"
-    assert ledger["golman/introduction"].verdict == "refuted"
+    golmans = {name: ledger[f"golman/{name}"] for name in CLAIMS}
+    assert {name: claim.verdict for name, claim in golmans.items() if claim.verdict != "proved"} == {
+        "introduction": "refuted"
+    }
+    assert all(claim.certified for claim in golmans.values())
+
+
+def test_the_stored_lemmas_spare_every_search(ledger):
+    stored = json.loads(proofs.HINTS["golman"].read_text(encoding="utf-8"))
+    certificate = ledger.certificate
+    evidence = dict(
+        zip((claim["id"] for claim in certificate["problem"]["claims"]), certificate["witness"]["claims"], strict=True)
+    )
+    found = {
+        name: len(own["lemmas"]) for name, own in evidence.items() if name.startswith("golman") and "lemmas" in own
+    }
+    assert found == {name: len(own) for name, own in stored["claims"][0].items()}, "run: python -m proofs.hints"
+
+
+def test_a_stored_lemma_is_not_taken_on_trust():
+    statement = Ledger([claim_from({"id": "false", "show": "x^2 > 0"})], {}).statements["false"]
+    lemma = Lemma([negated(statement.goals[0])], "polynomials", {})
+    assert Hints({"false": [lemma]}).proof(statement, []) is None
+    assert verify.prove({"id": "golman/eq-35", "show": "x^2 > 0"}).claims[0].verdict == "refuted"
 
 
 def test_the_theorem_rests_on_every_numbered_step(ledger):
@@ -76,6 +105,10 @@ def without(name, text):
         ("theorem-1-combination", {"basin_of": 3}),
         ("theorem-1-combination", {"dynamic": "straightforward"}),
         ("theorem-1", {"assume": "0 < p <= 1"}),
+        ("footnote-8/combination", {"assume": [*general.CONSTANTS, "0 <= p < 1"]}),
+        ("footnote-8/replicator", {"assume": general.CONSTANTS[1:]}),
+        ("two-subpopulations", {"assume": [*general.CONSTANTS, "0 <= rho < 1"]}),
+        ("two-subpopulations", {"basin_of": 3}),
         ("theorem-1", {"uses": ["golman/theorem-1-combination", "golman/theorem-1-combination"]}),
     ],
 )
@@ -148,6 +181,49 @@ def test_the_bounds_hold_on_a_path_from_mpmath():
         assert mpmath.almosteq(x[2], then[2] * exp(x[5]), 1e-10)  # (30)
         assert x[0] >= then[0] * exp(x[5] - p * t / n**2)  # (31)
         assert x[3] >= then[3] * exp(x[5] + (1 - p) * t)  # (32)
+
+
+def test_the_game_is_that_of_footnote_8_with_each_constant_at_1():
+    entries = {name: text.replace(text[:2], "1") for name, text in general.ENTRIES.items()}
+    pairs = zip(chain(*general.game(entries)), chain(*golman.GAME), strict=True)
+    assert all(are_equal(read_value(mine), read_value(printed)) for mine, printed in pairs)
+
+
+@pytest.mark.parametrize(("dynamic", "action"), [*DYNAMICS.items(), ("two-subpopulations", 4)])
+def test_footnote_8_agrees_with_basin(dynamic, action):
+    constants = {"c1": 2, "c2": 1, "c3": "1/2", "c4": 3, "c5": "1/2", "c6": 2, "N": "10^8"}
+    path = verify.basin({"matrix": general.game(general.ENTRIES)}, dynamic, start=START, set=constants, seconds=600)
+    assert path.limit[action - 1] == 1
+
+
+def test_with_100_players_the_large_basin_is_not_stable_at_all():
+    assert stability.selected(stability.AT_TEN, 100) == ["0,100,0"]
+
+
+def test_the_chain_selects_a_half_dominant_action():
+    chance, count = random.Random(0), 0
+    while count < 20:
+        first, *others = matrix = [[chance.randint(-9, 9) for _ in range(3)] for _ in range(3)]
+        if all(first[0] + first[j] > row[0] + row[j] for row in others for j in range(3)):
+            count += 1
+            assert all(stability.selected(matrix, players) == [f"{players},0,0"] for players in (3, 5, 7))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "step"),
+    [
+        ("n == 2*m + 1", "n == 2*m + 2", "only_reply"),
+        ("+ u(first, b) >", "+ u(first, b) >=", "only_reply"),
+        ("else 1", "else 2", "meant"),
+    ],
+)
+def test_the_corrected_introduction_needs_its_hypotheses(old, new, step, monkeypatch):
+    lines = stability._lines
+    monkeypatch.setattr(
+        stability, "_lines", lambda name: [line.replace(old, new) if "def" in name else line for line in lines(name)]
+    )
+    with pytest.raises(Rejected, match=f"step {step}:"):
+        stability.theory().derive(CLAIMS["introduction-corrected"].procedure().steps, stability.LIGHTER)
 
 
 def test_ids_start_with_their_paper():

@@ -1,6 +1,6 @@
 """`verify prove`: gather the claims, and settle each in order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
 from numbers import Real
 from pathlib import Path
@@ -20,8 +20,8 @@ from verify.games.options import assumptions_in
 from verify.kernel.certificate import mapping
 from verify.kernel.logic.claims import CORRECTED, PROVED, REFUTED, TESTED, Json
 from verify.kernel.logic.ledger import FORMAT, Ledger
-from verify.search.prover import sources
-from verify.search.prover.library import witness_of
+from verify.search.prover import hints, sources
+from verify.search.prover.library import Lemma, witness_of
 from verify.search.prover.run import settle_all
 from verify.views.claims import worded
 
@@ -85,6 +85,12 @@ def solve_chain(problem: Json) -> dict[str, Json]:
     return {"claim": document["claim"], "witness": document["witness"]}
 
 
+def _found_before(ids: Collection[str]) -> dict[str, list[Lemma]]:
+    """The lemmas that ship with the papers' claims."""
+    paths = (papers().HINTS.get(paper) for paper in {name.partition("/")[0] for name in ids})
+    return {name: lemmas for path in paths if path for name, lemmas in hints.read(path, ids).items()}
+
+
 @call()
 def prove(
     *claims: object,
@@ -118,7 +124,8 @@ def prove(
     settings = read_settings(merged(read_settings(set), with_))
     progress("Reading the claims")
     ledger, shown, own = sources.gather(wanted, settings, assumptions_in(assume), game, start, papers().ledger)
-    result = Proofs(ledger, shown, settle_all(ledger, own, seconds, solve_chain, progress), require)
+    found = _found_before(ledger.statements.keys() - own) if game is None else {}
+    result = Proofs(ledger, shown, settle_all(ledger, own, seconds, solve_chain, progress, found), require)
     if report:
         result.save_report(report)
     if certificate:

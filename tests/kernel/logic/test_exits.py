@@ -43,3 +43,32 @@ def test_states_through_which_a_path_leaves(matrix, dynamic, keys, x1, expected)
 )
 def test_starts_that_break_a_claim_at_once(keys, expected):
     assert is_refuted({"matrix": STAG, "dynamic": "replicator", **keys}, x1_0="3/4", x2_0="1/4") == expected
+
+
+@pytest.mark.parametrize(
+    ("matrix", "dynamic", "x1", "expected"),
+    [
+        (STAG, "best-response", "3/5", True),
+        (STAG, "best-response", "2/3", False),
+        (STAG, "replicator", "2/3", True),
+        (STAG, "replicator", "3/4", False),
+        (HAWK, "combination", "3/4", True),
+        ([["1", "1"], ["1", "0"]], "replicator", "1/2", False),
+    ],
+)
+def test_starts_that_do_not_tend_to_an_action(matrix, dynamic, x1, expected):
+    claim = {"matrix": matrix, "dynamic": dynamic, "tends_to": 1, "define": {"p": "1/2"}}
+    assert is_refuted(claim, x1_0=x1, x2_0=f"1 - {x1}") == expected
+
+
+@pytest.mark.parametrize(
+    ("speed", "keys", "expected"),
+    [
+        ("-1", {"invariant": "x >= 0"}, True),
+        ("-1", {"invariant": "x > 0"}, True),
+        ("-1 - sqrt(x)", {"invariant": "x >= 0"}, False),  # no solution starts at 0
+        ("-1 + 10^9*t^2", {"invariant": "x > 0"}, False),  # nor was there a time before 0
+    ],
+)
+def test_a_field_must_have_the_path_that_leaves(speed, keys, expected):
+    assert is_refuted({"field": {"x": speed}, **keys}, x="0") == expected

@@ -55,7 +55,7 @@ def _show_relations(reasoner: Reasoner, statement: Statement, used: Sequence[Sta
     known = list(statement.hypotheses)
     for other in used:
         if other.kind == "show" and not other.claim.for_large:
-            known += reasoner.lemma(known, other)
+            known += reasoner.lemma(known, other, statement.values_for(other))
     for goal in [*statement.steps, *statement.goals]:
         reasoner.need(known, [goal])
         known += with_domain([goal])

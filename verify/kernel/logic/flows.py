@@ -124,6 +124,8 @@ class Flow:
         names = {term.label: term for term in [*self.states, *self.payoffs, named("pibar", mean)]}
         for x, y in zip(self.shares, self.states[self.size :], strict=False):
             names[f"z{x.label[1:]}"] = x - y
+        for i in range(self.size if self.dynamic.imitates and not self.is_smooth else 0):
+            names[f"br{i + 1}"] = apply("if", apply("and", *self.leads(i)), 1, 0)  # I(i|x)
         return {**names, "pimax": apply("Max", *self.payoffs), "pimin": apply("Min", *self.payoffs)}
 
     def leads(self, action: int) -> list[Term]:
@@ -185,10 +187,10 @@ class Flow:
         """The right-hand side of Golman's equation at any state. Best response moves towards the mix br1, br2, ..."""
         if self.is_smooth:
             return self.regimes[0]
-        best = [apply("and", *self.leads(i)) for i in range(self.size)]
         if self.dynamic.imitates:
-            indicators = {i: apply("if", test, 1, 0) for i, test in enumerate(best)}
+            indicators = {i: self.names[f"br{i + 1}"] for i in range(self.size)}
             return Regime(0, [], self._mixed(indicators, self.names["pimax"] if self.dynamic.parameter else ZERO))
+        best = [apply("and", *self.leads(i)) for i in range(self.size)]
         mix = [symbol(f"br{i + 1}") for i in range(self.size)]
         conditions = [*(compare(part, ">=") for part in mix), compare(_total(mix), "==", 1)]
         conditions += [apply("or", compare(part, "=="), test) for part, test in zip(mix, best, strict=True)]

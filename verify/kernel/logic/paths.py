@@ -26,7 +26,6 @@ from verify.kernel.logic.terms import (
     domain,
     is_affine,
     replaced,
-    symbol,
 )
 
 
@@ -206,12 +205,12 @@ def show_along(reasoner: Reasoner, statement: Statement, used: Sequence[Statemen
 
 
 def basin_conditions(statement: Statement, used: Sequence[Statement]) -> list[Term]:
-    """That the start is one whose path tends to the action. What `define` names stands for the used claim's symbol."""
+    """That the start is one whose path tends to the action."""
     for other in used:
         if other.claim.tends_to == statement.claim.basin_of and other.claim.dynamic == statement.claim.dynamic:
-            free = frozenset().union(*(entry.symbols for entry in other.flow.entries))
-            values = {symbol(name): statement.term("define", name) or ZERO for name in free}
-            if replaced(other.flow.entries, values) == statement.flow.entries:
+            values = statement.values_for(other)
+            is_fixed = all(value.symbols.isdisjoint(statement.moving) for value in values.values())
+            if is_fixed and replaced(other.flow.entries, values) == statement.flow.entries:
                 starts = {other.start[state]: statement.start[state] for state in statement.flow.states}
-                return replaced(other.hypotheses, values | starts)
+                return [*domain(values.values()), *replaced(other.hypotheses, values | starts)]
     raise Open(f"no claim used says that these paths tend to action {statement.claim.basin_of}")

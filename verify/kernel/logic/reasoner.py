@@ -1,13 +1,13 @@
 """The link between the rules and the lemmas: the prover searches for a lemma, and the checker looks it up."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from verify.base.errors import brief
 from verify.kernel.logic.statements import Statement
-from verify.kernel.logic.terms import FALSE, Open, Term, apply, conjuncts, domain, negated, with_domain
+from verify.kernel.logic.terms import FALSE, Open, Term, apply, conjuncts, domain, negated, replaced, with_domain
 from verify.kernel.logic.values import true_at
 
 if TYPE_CHECKING:
@@ -47,10 +47,10 @@ class Reasoner:
             return True
         return False
 
-    def lemma(self, context: Sequence[Term], used: Statement) -> list[Term]:
+    def lemma(self, context: Sequence[Term], used: Statement, values: Mapping[Term, Term] | None = None) -> list[Term]:
         """What a proved relation adds to a context: its conclusions, or else that its assumptions imply them."""
-        unmet: list[Term] = []
-        for hypothesis in used.hypotheses:
+        unmet, values = list[Term](), values or {}
+        for hypothesis in [*domain(values.values()), *replaced(used.hypotheses, values)]:
             if not self.shows([*context, *unmet], hypothesis):
                 unmet.append(hypothesis)
-        return conjuncts([apply("or", *map(negated, unmet), apply("and", *used.conclusions))])
+        return conjuncts([apply("or", *map(negated, unmet), apply("and", *replaced(used.conclusions, values)))])

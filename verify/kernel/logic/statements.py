@@ -129,9 +129,9 @@ class Statement:
         self.goals = self._formulas(self.kind, [*claim.show, *claim.invariant, *claim.along, *claim.reaches])
         self.steps, self.during = self._formulas("steps", claim.steps), self._formulas("during", claim.during)
         self.assumed = self._formulas("assume", claim.assume)
-        self.cofactor, self.rate = (self.term(key, getattr(claim, key)) for key in ("cofactor", "rate"))
-        self.floors = [self.term("floors", text) or ZERO for text in claim.floors]
-        self.integers = [self.term("integers", name) or ZERO for name in claim.integers]
+        self.cofactor, self.rate = (self._term(key, getattr(claim, key)) for key in ("cofactor", "rate"))
+        self.floors = [self._term("floors", text) or ZERO for text in claim.floors]
+        self.integers = [self._term("integers", name) or ZERO for name in claim.integers]
         self.moving = {term.label for term in self.start}
         self.setting = [*chain(*self.premises.values())]
         self.premises["assume"] = with_domain(self.assumed)
@@ -180,7 +180,7 @@ class Statement:
 
         claim, self.time = self.claim, symbol("t")
         velocity = {
-            symbol(name): self.term(f"field {name}", claim.field[name] or " ") or ZERO for name in sorted(claim.field)
+            symbol(name): self._term(f"field {name}", claim.field[name] or " ") or ZERO for name in sorted(claim.field)
         }
         start = {state: symbol(f"{state.label}_{claim.since}") for state in velocity}
         made = [*(term.label for term in start.values()), *(f"d{name}" for name in claim.field)]
@@ -236,7 +236,7 @@ class Statement:
         notation = self._notation(text)
         return notation.term(text) if notation else read_term(text, self._meaning)
 
-    def term(self, key: str, text: str) -> Term | None:
+    def _term(self, key: str, text: str) -> Term | None:
         with at(key):
             return self._read(text) if text else None
 
@@ -287,6 +287,10 @@ class Statement:
         """Whether this is an invariant that does not look back at the start."""
         named = apply("and", *self.goals, *self.assumed, *self.during).symbols
         return self.kind == "invariant" and not any(start.label in named for start in self.start.values())
+
+    def values_for(self, other: "Statement") -> dict[Term, Term]:
+        """Where this claim defines a name that is a free symbol of a claim that it uses, it takes that instance."""
+        return {symbol(name): self._names[name] for name in self.claim.define if name in other.symbols}
 
     def shares_paths_with(self, other: "Statement") -> bool:
         mine, theirs = ((s.claim.dynamic, s.system.states, s.system.entries) for s in (self, other))

@@ -60,8 +60,8 @@ class Tube:
     def __init__(self, statement: Statement, point: Mapping[Term, Term]) -> None:
         """`point` gives the start and the other symbols. Raises Open unless the claim speaks of them."""
         flow, self._statement = statement.system, statement
-        if statement.kind not in ("along", "invariant") or statement.claim.for_large:
-            raise Open("a path refutes only an along or an invariant, without for_large")
+        if statement.kind not in ("along", "invariant") or statement.claim.for_large or statement.functions:
+            raise Open("a path refutes only an along or an invariant, without for_large or functions")
         during = with_domain(statement.during)
         self._during = [formula for formula in during if formula.symbols & statement.moving]
         fixed = [formula for formula in during if formula not in self._during]
@@ -96,8 +96,7 @@ class Tube:
             leads[gap] = before.plus(_speed(gap, regimes, ranges).times(span))
             if before.high < 0 and leads[gap].high < 0:
                 lost.add(lead)
-        velocities = {tuple(own.velocity.values()): own.velocity for own in regimes if lost.isdisjoint(own.conditions)}
-        return list(velocities.values()), leads
+        return [regime.velocity for regime in regimes if lost.isdisjoint(regime.conditions)], leads
 
     def _box(self, span: Range) -> Box:
         """A path cannot reach the boundary of a box that moves strictly into itself. So it exists, and stays there."""

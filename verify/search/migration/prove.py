@@ -86,8 +86,10 @@ def _claim(item: object, lookup: Callable[[str], Claim | None]) -> Claim:
     if "procedure" not in data:
         return claim_from(data)
     name, flag = fields(data, "a claim", "id", "procedure")
-    if not (claim := lookup(typed(name, str, "an id"))) or not claim.procedure or flag is not True:
+    if not (claim := lookup(typed(name, str, "an id"))) or flag is not True:
         raise Rejected(f"the ledger of this release has no procedure for {brief(name)}")
+    if not claim.procedure:  # it was only tested then
+        return Claim(id=claim.id, procedure=lambda: Finding(TESTED))
     uses = [_PAPER + own for own in _USES.get(claim.id.removeprefix(_PAPER), "").split()]
     return replace(claim, uses=uses) if claim.theorem else claim
 

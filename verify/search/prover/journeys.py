@@ -116,6 +116,8 @@ def failing_path(budget: Budget, statement: Statement) -> Journey | None:
     effort = budget.effort
     if statement.kind not in ("along", "invariant") or statement.claim.for_large or effort > MAX_EFFORT:
         return None
+    if statement.functions:
+        return None
     integers = [term.label for term in statement.integers if term.head == "symbol"]
     space = Space([*statement.hypotheses, *statement.at_start(statement.during)], statement.symbols, integers)
     drawn = {tuple(point.values()): point for point in islice(space.samples(1000 * effort), STARTS * effort)}

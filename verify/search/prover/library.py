@@ -1,7 +1,7 @@
 """Lemmas as the search finds them, and as a certificate stores them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from verify.exact.rationals import spell
@@ -41,7 +41,9 @@ class Library:
         return next((lemma for lemma in near if known.issuperset(lemma.formulas)), self.solved.get(tuple(formulas)))
 
 
-def witness_of(evidence: Sequence[Mapping[str, object]]) -> dict[str, object]:
+def witness_of(
+    evidence: Sequence[Mapping[str, object]], cite: Callable[[Term | Lemma, int], object] = lambda _, place: place
+) -> dict[str, object]:
     """Each term and lemma is written once, after its parts, and is cited by its place."""
     places: dict[Term | Lemma, int] = {}
     terms: list[list[str | int]] = []
@@ -61,6 +63,6 @@ def witness_of(evidence: Sequence[Mapping[str, object]]) -> dict[str, object]:
             return {key: written(value) for key, value in item.items()}
         else:
             return list(map(written, item)) if isinstance(item, list | tuple) else item
-        return places[item]
+        return cite(item, places[item])
 
     return {"terms": terms, "lemmas": lemmas, "claims": written(evidence)}

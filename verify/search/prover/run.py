@@ -1,6 +1,6 @@
 """Settle the claims of a ledger in order."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from operator import call
@@ -10,7 +10,8 @@ from verify.base.progress import Progress
 from verify.kernel.logic.claims import PROVED, UNDECIDED, Claim, Finding, Json
 from verify.kernel.logic.ledger import Ledger
 from verify.search.prover import numbers
-from verify.search.prover.library import Library
+from verify.search.prover.hints import Hints
+from verify.search.prover.library import Lemma, Library
 from verify.search.prover.search import Search
 from verify.search.prover.settle import Contradiction, Evidence, Settled, settle
 
@@ -33,10 +34,18 @@ def reported(claim: Claim, finding: Finding, solve_chain: SolveChain) -> Settled
 
 
 def settle_all(
-    ledger: Ledger, own: Collection[str], seconds: float, solve_chain: SolveChain, progress: Progress
+    ledger: Ledger,
+    own: Collection[str],
+    seconds: float,
+    solve_chain: SolveChain,
+    progress: Progress,
+    found: Mapping[str, Sequence[Lemma]],
 ) -> list[Evidence]:
-    """Record each verdict in the ledger. The user's `own` claims are refused if their assumptions contradict."""
-    library, witness, theories = Library(), [], cache(call)
+    """Record each verdict in the ledger. The user's `own` claims are refused if their assumptions contradict.
+
+    Lemmas that were `found` before are tried first.
+    """
+    library, witness, theories, hints = Library(), [], cache(call), Hints(found)
     for done, statement in enumerate(ledger.statements.values()):
         claim, used, search = statement.claim, ledger.used(statement), Search(seconds, library)
         progress(f"{done} of {len(ledger.statements)} claims settled; now {brief(claim.id)}")
@@ -47,6 +56,8 @@ def settle_all(
                     settled = Settled(Finding(PROVED, theorem.scope, is_certified=True), {"steps": steps})
                 elif claim.procedure:
                     settled = reported(claim, claim.procedure(), solve_chain)
+                elif (lemmas := hints.proof(statement, used)) is not None:
+                    settled = Settled(Finding(PROVED, is_certified=True), {"lemmas": lemmas})
                 else:
                     settled = settle(search, statement, None if ledger.weak_link(claim) else used, claim.id in own)
             except Rejected as error:

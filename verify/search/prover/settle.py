@@ -104,6 +104,13 @@ def _refutation(search: Search, statement: Statement, suspect: list[Term] | None
     return None if values is None else Settled(finding, {"counterexample": values})
 
 
+def _later_failure(search: Search, statement: Statement) -> Settled | None:
+    if not (path := failing_path(search, statement)):
+        return None
+    finding = Finding(REFUTED, counterexample=path.values, is_certified=True)
+    return Settled(finding, {"counterexample": path.values, "path": path.witness})
+
+
 def _derivation(search: Search, statement: Statement, used: Sequence[Statement]) -> Settled:
     """The checker puts every cut into every question, so the last run must do the same."""
     cuts, count, lemmas = Cuts(search), -1, list[Lemma]()
@@ -132,20 +139,23 @@ def proof_or_refutation(
     reason, suspect = "no proof was found", []
     with suppress(Exhausted), watched(search.check):
         has_sums = any(term.body for term in subterms(statement.goals))
-        if (statement.is_path or has_sums) and (refutation := _refutation(search, statement, None)):
-            return refutation  # every rule would be tried in vain first
+        is_bare = statement.is_path and not (statement.claim.uses or statement.cofactor or statement.rate)
+        is_costly = statement.kind == "invariant" or is_bare or has_sums  # every rule would be tried in vain first
+        if is_costly and (refutation := _refutation(search, statement, None)):
+            return refutation
         while True:
             search.gave_up = False
             each_round()
-            if path := failing_path(search, statement):
-                finding = Finding(REFUTED, counterexample=path.values, is_certified=True)
-                return Settled(finding, {"counterexample": path.values, "path": path.witness})
+            if is_bare and (refutation := _later_failure(search, statement)):
+                return refutation
             try:
                 if used is not None:
                     return _proof(search, statement, used)
             except Open as error:
                 reason, suspect = str(error), error.case
             if refutation := _refutation(search, statement, suspect):
+                return refutation
+            if not is_bare and (refutation := _later_failure(search, statement)):
                 return refutation
             is_over = not search.gave_up and not (statement.is_path and search.effort < 16)  # more starts may be tried
             if is_over or used is None or search.effort > MAX_EFFORT:
