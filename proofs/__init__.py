@@ -14,12 +14,18 @@ TITLES = {
     "pradelski-young": "Pradelski and Young, Efficiency and Equilibrium in Trial and Error Learning",
     "golman": "Golman, Why Learning Doesn't Add Up",
 }
-_MODULES = {"pradelski-young": "proofs.pradelski_young.ledger", "golman": "proofs.golman"}
+_MODULES = {"pradelski-young": "proofs.pradelski_young.ledger", "golman": "proofs.golman.ledger"}
+_STATED = _MODULES | {"golman": "proofs.golman.stated"}
 HINTS = {"golman": Path(__file__).with_name("golman") / "hints" / "lemmas.json"}  # written by `proofs.hints`
 
 
 def claims_of(paper: str) -> "list[Claim]":
     return list(import_module(_MODULES[paper]).claims())
+
+
+def stated_in(paper: str) -> "list[Claim]":
+    """The same claims, in no order and without notes, for `verify check`."""
+    return list(import_module(_STATED[paper]).claims())
 
 
 def ledger(matrix: Sequence[Sequence[str]] | None = None) -> "list[Claim]":

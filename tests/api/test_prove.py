@@ -141,7 +141,7 @@ def test_velocities_and_invariants_under_each_dynamic(dynamic):
         # At the tie, one solution leaves.
         ({"matrix": STAG}, "best-response", "x1 >= 2/3", "refuted"),
         # The gradient vanishes on the boundary, so the field seems to touch it, yet paths cross.
-        ({"matrix": STAG}, "replicator", "(x1 - 3/4)^3 <= 0", "undecided"),
+        ({"matrix": STAG}, "replicator", "(x1 - 3/4)^3 <= 0", "refuted"),
         # The replicator only nears the mixed equilibrium. Best response arrives, and stays.
         ({"game": "example:hawk-dove"}, "replicator", "x1 < 2/3", "proved"),
         ({"game": "example:hawk-dove"}, "best-response", "x1 < 2/3", "refuted"),
@@ -173,7 +173,7 @@ def test_bounds_along_paths():
     assert settled(along="x2 <= x2_0*exp(-2*t)", cofactor="2", **path).verdict == "refuted"
     assert settled(along="x1 > x1_0", **path).verdict == "refuted"
     assert settled(along="x1 > x1_0", later=True, **path).verdict == "proved"
-    assert settled(along="x2 > 1/10", **path | {"assume": "x2 > 1/5"}).verdict == "undecided"
+    assert settled(along="x2 > 1/10", **path | {"assume": "x2 > 1/5"}).verdict == "refuted"
 
 
 def test_a_limit_needs_a_positive_rate_and_a_region_that_lasts():
@@ -184,7 +184,8 @@ def test_a_limit_needs_a_positive_rate_and_a_region_that_lasts():
         return verify.prove(region, limit)["limit"].verdict
 
     assert verdict("x1 > 3/4", "1") == "proved"
-    assert {verdict("x1 > 1/2", "1"), verdict("x1 > 3/4", "0"), verdict("x1 > 3/4", "2")} == {"undecided"}
+    assert verdict("x1 > 1/2", "1") == "refuted"
+    assert {verdict("x1 > 3/4", "0"), verdict("x1 > 3/4", "2")} == {"undecided"}
 
 
 def test_a_claim_is_no_surer_than_those_it_uses():
@@ -256,7 +257,7 @@ def test_exit_codes_and_corrections(run, tmp_path):
     assert (done.exit_code, len(json.loads(done.stdout)["claims"])) == (0, 2)
     assert run("check", "c.json").exit_code == 0
     assert run("prove", "golman/introduction-corrected").exit_code == 0
-    assert run("prove", "golman/introduction-corrected", "--require", "proved").exit_code == 1
+    assert run("prove", "golman/introduction-corrected", "--require", "proved").exit_code == 0
 
 
 def test_a_game_file_is_found_beside_the_claims(run, tmp_path):

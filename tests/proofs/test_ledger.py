@@ -11,8 +11,9 @@ import pytest
 
 import proofs
 import verify
-from proofs import golman
-from proofs.golman import general, stability
+from proofs import hints
+from proofs.golman import general, stability, stated
+from proofs.golman import ledger as golman
 from tests.places import ROOT
 from verify.base.errors import Rejected
 from verify.checker import lemmas
@@ -52,6 +53,10 @@ def test_the_stored_lemmas_spare_every_search(ledger):
         name: len(own["lemmas"]) for name, own in evidence.items() if name.startswith("golman") and "lemmas" in own
     }
     assert found == {name: len(own) for name, own in stored["claims"][0].items()}, "run: python -m proofs.hints"
+
+
+def test_the_stored_claims_are_current():
+    assert stated.PATH.read_text(encoding="utf-8") == hints.claims_as_text(), "run: python -m proofs.hints"
 
 
 def test_a_stored_lemma_is_not_taken_on_trust():

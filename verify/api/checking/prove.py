@@ -15,7 +15,7 @@ from verify.views.claims import restated, verdicts
 
 @cache
 def _claims_of(paper: str) -> dict[str, Claim]:
-    return {claim.id: claim for claim in papers().claims_of(paper)} if paper in papers().TITLES else {}
+    return {claim.id: claim for claim in papers().stated_in(paper)} if paper in papers().TITLES else {}
 
 
 def _lookup(name: str) -> Claim | None:
