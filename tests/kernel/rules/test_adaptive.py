@@ -34,7 +34,6 @@ def test_defaults_and_conventions():
     [
         ("example:assurance", {"sample": 4}, "longer than the memory"),
         ("example:assurance", {"memory": 12}, "16,777,216 states"),
-        ([[[0] * 10] * 10] * 2, {}, "large: 100,000,000 steps"),
         ([[[0]]] * 2, {"memory": 23}, "8,388,608 states"),
         ([[1, 2]], {}, "two players"),
     ],
@@ -47,3 +46,8 @@ def test_refusals(game, parameters, message):
 def test_each_profile_may_follow_each_history():
     rule = Adaptive(verify.Game([[[0] * 3] * 2] * 2), {"memory": 2, "sample": 1})
     assert rule.steps_in_full == 6**2 * 6
+
+
+def test_too_many_steps_are_refused_before_any_is_listed():
+    with pytest.raises(verify.InputError, match="large: 100,000,000 steps"):
+        Adaptive(verify.Game([[[0] * 10] * 10] * 2), {"memory": 3, "sample": 1})

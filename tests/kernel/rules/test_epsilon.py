@@ -14,7 +14,7 @@ from tests.stationary import ball, chain, holds
 from verify.exact.balls import precision
 from verify.exact.expressions import MAX_TOKENS, parse
 from verify.games.chain import Chain
-from verify.kernel.rules.epsilon import Epsilon, read_proportion
+from verify.kernel.rules.epsilon import Epsilon, _sign_of, read_proportion
 from verify.kernel.rules.probability import eps
 
 
@@ -63,6 +63,12 @@ def test_a_power_of_ten_has_its_value():
 def test_signs(text, epsilon, sign):
     with precision(128):
         assert Epsilon(epsilon).sign(parse(text)) == sign
+
+
+def test_a_ball_has_a_sign_only_if_it_is_certain():
+    assert list(map(_sign_of, [arb(0.5), arb(-0.5), arb(0), arb(1, 1), arb(0, 1e-99)])) == [1, -1, 0, None, None]
+    with precision(128):
+        assert [Epsilon("1/10")._sign_by_balls(parse(f"eps - 1/10 - {gap}")) for gap in ("10^-99", 0)] == [-1, None]
 
 
 def test_a_floor_is_exact_where_it_has_no_epsilon():

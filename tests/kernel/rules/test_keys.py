@@ -152,7 +152,7 @@ def test_a_tuple_that_keeps_its_hash_is_no_key_either(kind, wrap, monkeypatch):
         verify.stable(game(), rule)
 
 
-@pytest.mark.parametrize("value", [Fraction(-7, 3), Fraction(22, 7), 5 + Fraction(2**511 + 1, 2**512 - 1)])
+@pytest.mark.parametrize("value", [Fraction(-7, 3), Fraction(22, 7), 5 + Fraction(7**180, 3**323)])
 def test_a_rational_in_disguise_hashes_as_itself(value):
     assert _hash_of_value(read_exact(f"({value})*(sqrt(3 + 2*sqrt(2)) - sqrt(2))")) == hash(value)
 

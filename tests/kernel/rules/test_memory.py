@@ -150,12 +150,12 @@ def test_an_installed_rule_is_undone_but_the_libraries_that_it_calls_are_not(mon
 
 
 def test_new_globals_go_but_for_modules_and_modules_may_name_each_other(monkeypatch):
-    code = "class Mine:\n    def run(self): global math, kept; import math; kept = other.mine.other"
+    code = "class Mine:\n    def run(self): global math, kept; import math; kept = [other.mine]"
     other = module(monkeypatch, "other", "other.py", "")
     mine = other.mine = module(monkeypatch, "mine", "mine.py", code, other=other)
     with forgetting(mine.Mine):
         mine.Mine().run()
-        assert mine.kept is other
+        assert mine.kept == [mine]
     assert (hasattr(mine, "math"), hasattr(mine, "kept")) == (True, False)
 
 

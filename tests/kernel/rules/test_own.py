@@ -18,6 +18,7 @@ from tests.places import ROOT
 from tests.search.test_symbolic import agrees_at
 from tests.test_docs import blocks
 from verify import Rule, eps
+from verify.exact.expressions import MAX_TOKENS
 from verify.kernel.rules import own as own_rules
 from verify.strategies import games
 
@@ -282,3 +283,18 @@ def test_a_rule_is_run_once_more_if_it_compares(asks, runs):
     for _ in range(2):
         kind(verify.load(STAG_HUNT), {})
     assert count[0] == runs
+
+
+def test_a_comparison_that_is_a_tie_for_small_eps_holds():
+    """The root is CAP - eps there, though no formula shows it."""
+    tie = ((eps - CAP) ** 18) ** Fraction(1, 18) + eps - CAP
+    assert verify.stable(STAG_HUNT, rule(lambda s: [(1, s)], start=lambda _: tie >= 0)).stable == ["True"]
+
+
+def test_probabilities_and_comparisons_may_be_long_formulas():
+    def long():
+        return sum(eps**k / 3**k for k in range(1, MAX_TOKENS // 5))
+
+    result = verify.stable(STAG_HUNT, leaving(lambda: min(long(), 1)), epsilon="1/2")
+    mass = 1 / (1 + Fraction(1, 4) / sum(Fraction(1, 6**k) for k in range(1, MAX_TOKENS // 5)))
+    assert result.stable_mass.low <= mass <= result.stable_mass.high

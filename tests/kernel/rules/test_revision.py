@@ -49,10 +49,10 @@ def test_a_limit_is_met_exactly():
 
 
 def test_a_period_costs_the_cheapest_way_to_its_outcome():
-    """From 1,1 the players would swap. They stay by two mistakes or by none."""
-    rule = Kmr(verify.Game.symmetric([[1, 0], [0, 1]]), {"population": 2, "revision": "simultaneous"})
-    found = [rule.after(4, {"state": name, "resistance": "9"}) for name in ("0,2", "1,1", "2,0")]
-    assert found == [(2, 1), (4, 0), (6, 1)]
+    """From 2,2 the two pairs would swap, and mistakes on both sides cancel."""
+    rule = Kmr(verify.Game.symmetric([[1, 0], [0, 1]]), {"population": 4, "revision": "simultaneous"})
+    found = [rule.after(12, {"state": f"{k},{4 - k}", "resistance": "9"}) for k in range(5)]
+    assert found == [(5 * k + 4 - k, abs(k - 2)) for k in range(5)]
 
 
 def test_the_outcomes_and_steps_of_a_period_are_limited(monkeypatch):

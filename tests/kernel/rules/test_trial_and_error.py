@@ -64,3 +64,10 @@ def test_a_certificate_may_leave_a_function_at_its_default():
 def test_a_refusal_names_the_player():
     with pytest.raises(verify.InputError, match="player 2's G = u: G is a function of du"):
         verify.stable(GAME, **{"G.2": "u"})
+
+
+def test_the_theorem_is_about_this_rule_and_its_four_moods():
+    result = verify.stable("example:pradelski-young-2", method="chain")
+    moods = {label.split()[0] for own in result.certificate["witness"]["agents"] for label in own}
+    assert (result.theorem_applies, moods) == (True, {"content", "hopeful", "watchful", "discontent"})
+    assert (RULE.has_theorem, RULE.has_moods) == (True, True)
