@@ -120,3 +120,7 @@ def test_zero_to_the_power_of_a_symbol():
     for a in (0, 1, 2):
         with judged_by(Point({"a": Fraction(a)}).judge):
             assert read_number("0^a") == 0**a
+
+
+def test_the_power_zero_asks_nothing_of_its_base():
+    assert read_number("(log(3 + 2*sqrt(2)) - 2*log(1 + sqrt(2)))^0") == 1

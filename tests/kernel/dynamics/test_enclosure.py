@@ -1,8 +1,9 @@
 """Enclosures against paths that are known in closed form, and each reason to refuse a step."""
 
 from contextlib import suppress
-from itertools import product
+from itertools import cycle, product
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import mpmath
 import numpy as np
@@ -12,6 +13,7 @@ from flint import arb
 from tests.dynamics import GOOD, IDENTITY, question, rows
 from verify.base.errors import Rejected
 from verify.exact.balls import precision
+from verify.kernel.dynamics import enclosure
 from verify.kernel.dynamics.enclosure import Box, Enclosure, _stays_positive
 from verify.kernel.dynamics.motion import Mode
 from verify.search.basins.budget import Budget
@@ -271,3 +273,11 @@ def test_a_slide_that_begins_on_a_tie_for_worst():
     assert begun("0 0 -2 -2; -2 -2 0 0") == Mode((0, 1), 3)
     with pytest.raises(Rejected, match="worst response after a tie"):
         begun("-4 0 0 0; 0 -4 0 0")
+
+
+@pytest.mark.parametrize("gains", [(-1, 0), (0, -1)])
+def test_a_switch_must_be_certain_whichever_action_is_worst(gains, monkeypatch):
+    path = after("9 9 9; 1 0 0; 0 0 1", "combination", "0.3333 0.3333 0.3334", BEGIN)
+    monkeypatch.setattr(enclosure, "pull", Mock(side_effect=cycle(map(arb, gains))))
+    with pytest.raises(Rejected, match="no switch"):
+        path.sink(arb(0.002), 2)
