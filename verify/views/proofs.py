@@ -25,7 +25,7 @@ def advice(gap: Gap) -> str:
     found = {
         True: f"it held at {gap['points']:,} sampled points, so try more --seconds, or add a step towards it",
         False: "it fails at a point there, so try another assumption or another step",
-        None: "a numerical search found no point there",
+        None: "a numerical search could not test it there",
     }
     return f"the step {gap['step']} is open {where}; {found[gap['holds']]}"
 
