@@ -1,7 +1,6 @@
 """Probabilities that depend on a small ε, written as a theorist would: `1 - eps ** F(u)`."""
 
 from fractions import Fraction
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from verify.exact.rationals import Rational
@@ -35,7 +34,6 @@ class Probability:
     def __mul__(self, share: Fraction) -> "Probability":
         return Probability(*[(exponent, weight * share) for exponent, weight in self.terms])
 
-    @lru_cache(1 << 8)  # noqa: B019, for `eps` and `always`
     def __truediv__(self, count: int) -> "Probability":
         return Probability(*[(exponent, Fraction(weight, count)) for exponent, weight in self.terms])
 
