@@ -53,6 +53,8 @@ TRUE = [
 FALSE = [
     n("ceil(3*n/8) < ceil(2*n/5)", "n >= 8"),
     n("x^n >= 0"),
+    n("x > 0", ["x^m > 1", "n == 4"], "m", define={"m": "n/2"}),
+    {"show": "y > 0", "assume": ["y^floor(x) > 1", "x == 2"]},
     n("Sum(1/k, (k, 1, n)) <= 3"),
     n("Sum(1/k, (k, 1, n)) <= 7"),
     n("Sum(k, (k, 1, n)) < n*(n + 1)/2"),

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import Apply, Parser, Tree, is_symbol
 from verify.exact.relations import relations_in
-from verify.kernel.logic.terms import Open, Term, apply, compare, joined, number, summed, symbol, unknown, whole_number
+from verify.kernel.logic.claims import Claim
+from verify.kernel.logic.terms import Open, Term, apply, compare, joined, number, summed, unknown, whole_number
 
 
 def is_whole(term: Term, wholes: Collection[Term]) -> bool:
@@ -63,9 +64,11 @@ class _Parser(Parser):
 
 
 class Notation:
-    def __init__(self, names: Callable[[str], Term], functions: Collection[str], whole: Collection[str]) -> None:
-        """A power whose exponent is whole, given the `whole` symbols and the indices of sums, may have any base."""
-        self._names, self._functions, self._whole = names, functions, frozenset(map(symbol, whole))
+    def __init__(self, names: Callable[[str], Term], claim: Claim, is_path: bool) -> None:
+        """A power whose exponent is whole, given the `integers` and the indices of sums, may have any base."""
+        self._names, self._claim, self._functions = names, claim, claim.functions
+        is_real = claim.for_large or is_path  # orders of growth and paths need real powers
+        self._whole = frozenset(map(names, () if is_real else claim.integers))
 
     def term(self, text: str) -> Term:
         parser = _Parser(text, self._functions)
@@ -89,13 +92,14 @@ class Notation:
             return unknown(str(tree.args[1]), self._read(tree.args[0], whole))
         if tree.head not in ("diff", "Sum"):
             args = [self._read(arg, whole) for arg in tree.args]
-            is_widened = tree.head == "^" and args[1].symbols and is_whole(args[1], whole)
+            is_widened = tree.head == "^" and is_whole(args[1], whole)
             return apply("power" if is_widened else tree.head, *args)
         variable, *bounds = (self._read(arg, whole) for arg in tree.args[1:])
         if variable.head != "symbol":
             raise InputError(f"{tree.head} needs a symbol, but {tree.args[1]} stands for {brief(variable)}")
         if bounds:
-            return _sum(self._read(tree.args[0], whole | {variable}), variable, *bounds)
+            inside = frozenset(own for own in whole if variable.label not in own.symbols) | {variable}
+            return _sum(self._read(tree.args[0], inside), variable, *bounds)
         from verify.kernel.logic.derivatives import differentiated
 
         try:

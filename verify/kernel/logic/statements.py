@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 PATHS = ("invariant", "along", "reaches", "tends_to", "basin_of")
 FAR = 10**6  # where orders of growth do not serve, a claim for large N is tried for all N from here on
-_WIDER = re.compile(r"\b(diff|sum)\s*\(", re.IGNORECASE)
+_WIDER = re.compile(r"\b(diff|sum|floor|ceil|ceiling)\s*\(", re.IGNORECASE)
 _OF_GAMES = re.compile(r"(d?x|pi|br)_?\d+|d[yz]\d+|pi_?(bar|max|min)")
 # Why something may be assumed. The scope of a claim has words for each, so that a proof assumes nothing unseen.
 Premise = Literal[
@@ -224,13 +224,11 @@ class Statement:
 
     def _notation(self, text: str) -> "Notation | None":
         """The wider reader is loaded only for a text that may need it."""
-        claim = self.claim
-        if not (claim.integers or claim.functions or _WIDER.search(text)):
+        if not (self.claim.integers or self.claim.functions or _WIDER.search(text)):
             return None
         from verify.kernel.logic.notation import Notation
 
-        # Orders of growth and paths need real powers.
-        return Notation(self._meaning, claim.functions, () if claim.for_large or self.is_path else claim.integers)
+        return Notation(self._meaning, self.claim, self.is_path)
 
     def _read(self, text: str) -> Term:
         notation = self._notation(text)
