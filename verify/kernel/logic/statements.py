@@ -24,6 +24,7 @@ from verify.kernel.logic.terms import (
     read_term,
     replaced,
     subterms,
+    summand,
     symbol,
     whole,
     with_domain,
@@ -71,14 +72,8 @@ def _check_keys(claim: Claim) -> None:
     for key in ("best", "tends_to", "basin_of", "falls"):
         if not 0 <= getattr(claim, key) <= len(claim.matrix):
             raise InputError(f"{key} must be the number of an action, from 1 to {len(claim.matrix)}")
-    for name in [
-        *claim.define,
-        *claim.integrals,
-        *claim.field,
-        *claim.integers,
-        f"x_{claim.since}",
-        claim.for_large or "N",
-    ]:
+    names = [*claim.define, *claim.integrals, *claim.field, *claim.integers]
+    for name in [*names, f"x_{claim.since}", claim.for_large or "N"]:
         if not is_symbol(name):
             raise InputError(f"{brief(name)!r} is not the name of a symbol")
     for kind, key in (("basin_of", "for_large"), ("reaches", "during")):
@@ -87,7 +82,9 @@ def _check_keys(claim: Claim) -> None:
 
 
 def _takes_e_for_the_constant(term: Term) -> bool:
-    is_power = term.head == "^" and term.args[1].head != "number"
+    if term.body:
+        return any(map(_takes_e_for_the_constant, subterms([summand(term, symbol("#"))[1]])))
+    is_power = term.head in ("^", "power") and term.args[1].head != "number"
     return (is_power or term.head == "log") and term.args[0] is symbol("e")
 
 
