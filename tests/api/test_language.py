@@ -159,6 +159,7 @@ def test_the_scope_has_the_functions():
         ({"functions": {"log": ""}, "show": "x > 0"}, "not free"),
         ({"show": "Sum(k, k, 1, 3) > 0"}, "as in Sum"),
         ({"show": "diff(x, 2) > 0"}, "as in diff"),
+        ({"show": "Sum(1/2^k, (k, 1, oo)) == 1"}, "must be finite"),
         (n("e^n >= 1 + n"), "write exp"),
         (n("Sum(Sum(e^(-j), (j, k, k)), (k, 1, n)) <= 1"), "write exp"),
     ],

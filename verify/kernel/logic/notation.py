@@ -8,6 +8,8 @@ from verify.exact.relations import relations_in
 from verify.kernel.logic.claims import Claim
 from verify.kernel.logic.terms import Open, Term, apply, compare, joined, number, summed, unknown, whole_number
 
+_INFINITE = ("oo", "inf", "infty", "infinity")
+
 
 def is_whole(term: Term, wholes: Collection[Term]) -> bool:
     """Whether its form shows a term to be whole wherever it is defined and the `wholes` are whole."""
@@ -98,6 +100,8 @@ class Notation:
         if variable.head != "symbol":
             raise InputError(f"{tree.head} needs a symbol, but {tree.args[1]} stands for {brief(variable)}")
         if bounds:
+            if any(name.lower() in _INFINITE for bound in bounds for name in bound.symbols):
+                raise InputError("a sum must be finite; claim this for the sum up to each whole n")
             inside = frozenset(own for own in whole if variable.label not in own.symbols) | {variable}
             return _sum(self._read(tree.args[0], inside), variable, *bounds)
         from verify.kernel.logic.derivatives import differentiated
