@@ -1,12 +1,24 @@
 """The reader of a claim's terms: those of a payoff, and also diff, Sum, whole powers and unknown functions."""
 
+import re
 from collections.abc import Callable, Collection
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import Apply, Parser, Tree, is_symbol
 from verify.exact.relations import relations_in
 from verify.kernel.logic.claims import Claim
-from verify.kernel.logic.terms import Open, Term, apply, compare, joined, number, summed, unknown, whole_number
+from verify.kernel.logic.terms import (
+    Open,
+    Term,
+    apply,
+    compare,
+    joined,
+    number,
+    read_term,
+    summed,
+    unknown,
+    whole_number,
+)
 
 _INFINITE = ("oo", "inf", "infty", "infinity")
 
@@ -104,9 +116,21 @@ class Notation:
                 raise InputError("a sum must be finite; claim this for the sum up to each whole n")
             inside = frozenset(own for own in whole if variable.label not in own.symbols) | {variable}
             return _sum(self._read(tree.args[0], inside), variable, *bounds)
+        return self._derivative(self._read(tree.args[0], whole), variable)
+
+    def _states(self, term: Term) -> list[str]:
+        """Those of its symbols that depend on the time t, which a payoff's symbol t is not."""
+        claim = self._claim
+        if claim.dynamic and not any("t" in read_term(text).symbols for row in claim.matrix for text in row):
+            return [name for name in term.symbols if re.fullmatch(r"[xy]\d+|∫.*", name)]
+        return [name for name in term.symbols if name in claim.field or name.startswith("∫")]
+
+    def _derivative(self, term: Term, variable: Term) -> Term:
         from verify.kernel.logic.derivatives import differentiated
 
+        if variable.label == "t" and (states := self._states(term)):
+            raise InputError(f"diff would hold {min(states)} fixed; the velocity of a state x is written dx")
         try:
-            return differentiated(self._read(tree.args[0], whole), variable)
+            return differentiated(term, variable)
         except Open as error:
             raise InputError(str(error)) from None
