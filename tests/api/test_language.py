@@ -159,6 +159,7 @@ def test_the_scope_has_the_functions():
         ({"functions": {"log": ""}, "show": "x > 0"}, "not free"),
         ({"show": "Sum(k, k, 1, 3) > 0"}, "as in Sum"),
         ({"show": "diff(x, 2) > 0"}, "as in diff"),
+        ({"show": "diff(" * 14 + "x^x/(1 + x)" + ", x)" * 14 + " > 0"}, "at most 300"),
         ({"game": "example:assurance", "dynamic": "replicator", "along": "diff(x1, t) == 0"}, "hold x1 fixed"),
         ({"field": {"x": "x"}, "show": "diff(x*exp(t), t) == x*exp(t)"}, "hold x fixed"),
         ({"show": "Sum(1/2^k, (k, 1, oo)) == 1"}, "must be finite"),

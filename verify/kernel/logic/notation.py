@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 
-from verify.base.errors import InputError, brief
+from verify.base.errors import InputError, LimitError, brief
 from verify.exact.expressions import Apply, Parser, Tree, is_symbol
 from verify.exact.relations import relations_in
 from verify.kernel.logic.claims import Claim
@@ -15,11 +15,13 @@ from verify.kernel.logic.terms import (
     joined,
     number,
     read_term,
+    subterms,
     summed,
     unknown,
     whole_number,
 )
 
+MAX_DIFFERENTIATED = 300  # each derivative may double a term, and no clock runs while a claim is read
 _INFINITE = ("oo", "inf", "infty", "infinity")
 
 
@@ -130,6 +132,8 @@ class Notation:
 
         if variable.label == "t" and (states := self._states(term)):
             raise InputError(f"diff would hold {min(states)} fixed; the velocity of a state x is written dx")
+        if len(subterms([term])) > MAX_DIFFERENTIATED:
+            raise LimitError(f"diff takes a term of at most {MAX_DIFFERENTIATED} different parts")
         try:
             return differentiated(term, variable)
         except Open as error:
