@@ -170,3 +170,7 @@ def test_the_scope_has_the_functions():
 def test_refusals(claim, words):
     with pytest.raises(InputError, match=words):
         verify.prove(claim)
+
+
+def test_a_users_caution_is_listed_as_one():
+    assert "## Cautions" in verify.prove({"show": "x > 0", "caution": True}).report()

@@ -20,7 +20,7 @@ from verify.games.readers.documents import read_toml
 from verify.games.symmetric import matrix_of
 from verify.kernel.logic.claims import CORRECTED, Claim
 from verify.kernel.logic.flows import weight_of
-from verify.kernel.logic.ledger import Ledger, claim_from, claim_to_json
+from verify.kernel.logic.ledger import REMARKS, Ledger, claim_from, claim_to_json
 from verify.kernel.logic.terms import read_term, whole_number
 
 _OF_PATHS = r"d?[xyz]\d+(_\w+)?|pi(\d+|bar|max|min)"
@@ -39,7 +39,7 @@ def _with_values(claim: Claim, settings: Settings) -> Claim:
     changes["define"] = weight | {name: put(text) for name, text in claim.define.items()}
     changes |= {key: {name: put(text) for name, text in getattr(claim, key).items()} for key in ("integrals", "field")}
     changes["matrix"] = [list(map(put, row)) for row in claim.matrix]
-    return claim_from(claim_to_json(claim) | changes | {"says": claim.says, "note": claim.note})
+    return claim_from(claim_to_json(claim) | changes | {key: getattr(claim, key) for key in REMARKS})
 
 
 def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[str], game: object) -> Claim:
