@@ -10,9 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verify
+from proofs.golman import stability
 from tests.forgery import JUNK, certificates, changed, other, places
 from tests.places import STORED_FILES
+from verify.api.checking import prove as checking
 from verify.exact import smt
+from verify.kernel.logic.claims import TESTED, Claim, Finding
 
 LOADED = """import json, sys, verify
 from verify.exact import smt
@@ -22,17 +25,28 @@ ours = [name for name in sys.modules if name.startswith(("verify", "proofs"))]
 print(json.dumps({name: sys.modules[name].__file__ for name in ours}))"""
 STORED = sorted(STORED_FILES.glob("prove-*.json"))
 STAG = {"matrix": [[4, 0], [3, 2]], "dynamic": "combination"}
+SAMPLED = Claim(id="golman/sampled", procedure=lambda: Finding(TESTED, "40 games", 40))
 QUESTIONS = {
     "bound": ({"assume": "N >= 100", "show": "log(N)/N < 1/20"}, {}),
     "false": ({"assume": "x >= 0", "show": "exp(x) > 1 + x"}, {}),
     "large": ({"show": "N^2 > 1000*N*log(N)", "for_large": "N"}, {}),
     "region": ({"invariant": "x1 > 2/3", **STAG}, {}),
     "basin": ("golman/introduction/basin", {"set": {"N": 100}}),
-    "procedure": ("golman/introduction-corrected", {}),
+    "procedure": (SAMPLED.id, {}),
     "game": ("pradelski-young/eq-16", {}),
 }
 certificate = certificates(verify.prove, QUESTIONS)
 CLAIM, ROW, EVIDENCE = (("problem", "claims", 0), ("claim", "claims", 0), ("witness", "claims", 0))
+
+
+@pytest.fixture(autouse=True, scope="module")
+def with_a_tested_claim():
+    """The papers have none left."""
+    with pytest.MonkeyPatch.context() as changes:
+        changes.setattr(stability, "claims", lambda own=stability.claims: [*own(), SAMPLED])
+        checking._claims_of.cache_clear()
+        yield
+    checking._claims_of.cache_clear()
 
 
 @pytest.fixture(autouse=True)
@@ -121,12 +135,17 @@ def test_a_game_refutes_only_with_the_claims_that_it_needs():
 
 @pytest.mark.parametrize(("key", "verdict"), [("uses", "tested"), ("given", "proved")])
 def test_what_rests_on_a_procedure_is_not_certified(key, verdict):
-    document = verify.prove({"id": "a", "show": "1 > 0", key: "golman/introduction-corrected"}).certificate
+    document = verify.prove({"id": "a", "show": "1 > 0", key: SAMPLED.id}).certificate
     checked = verify.check(document)
     assert checked.claims == [{"id": "a", "verdict": verdict, "certified": False}]
     assert checked.claim == f"Not certified, only reported as {verdict}: a."
     assert "author's word" in checked.trusted[-1]
     assert "certified" in verify.check(changed(document, (*ROW, "certified"), True)).reason
+
+
+def test_tested_is_enough_unless_a_proof_is_required():
+    assert verify.prove(SAMPLED.id)
+    assert not verify.prove(SAMPLED.id, require="proved")
 
 
 def test_a_procedure_that_proves_is_reported_and_not_run():

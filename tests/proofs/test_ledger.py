@@ -35,7 +35,7 @@ START = ["1/10", "1/5", "3/10", "1/4", "3/20"]
 
 def test_every_claim_stands(ledger):
     assert ledger.failing == []
-    assert {claim.verdict for claim in ledger.claims} == {"proved", "tested", "refuted"}
+    assert {claim.verdict for claim in ledger.claims} == {"proved", "refuted"}
     golmans = {name: ledger[f"golman/{name}"] for name in CLAIMS}
     assert {name: claim.verdict for name, claim in golmans.items() if claim.verdict != "proved"} == {
         "introduction": "refuted"
@@ -129,7 +129,7 @@ def test_another_matrix_names_the_step_that_breaks():
     riskless = {"matrix": [row if k != 1 else ["log(N)"] * 5 for k, row in enumerate(golman.GAME)]}
     result = verify.prove("golman/theorem-1-replicator", "golman/replicator-field", game=riskless)
     assert result["golman/replicator-field"].verdict == "refuted"
-    assert result["golman/theorem-1-replicator"].reason == "it rests on golman/replicator-rise, which is refuted"
+    assert result["golman/theorem-1-replicator"].reason == "it rests on golman/replicator-limit, which is refuted"
 
 
 @pytest.mark.parametrize(("dynamic", "action"), DYNAMICS.items())

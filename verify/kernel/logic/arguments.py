@@ -15,6 +15,7 @@ from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import (
     Open,
     Term,
+    compare,
     conjuncts,
     domain,
     negated,
@@ -63,6 +64,9 @@ def _show_relations(reasoner: Reasoner, statement: Statement, used: Sequence[Sta
 
 def argue(reasoner: Reasoner, statement: Statement, used: Sequence[Statement]) -> None:
     """Derive the statement from the statements used, or raise Open."""
+    if statement.kind == "basin_of" and statement.flow.is_split:  # or there is no start, and no share to speak of
+        weight, assumed = statement.flow.weight, statement.premises["assume"]
+        reasoner.need(assumed, [compare(weight, ">"), compare(weight, "<", 1)], "with two subpopulations: ")
     if statement.is_limit:
         goals = [*statement.obligations, *statement.steps, *limit_goals(statement, used)]
         show_eventually(reasoner, statement, used, goals)
