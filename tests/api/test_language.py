@@ -1,5 +1,8 @@
 """Whole numbers, sums, derivatives and unknown functions, from a claim to the check of its certificate."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 import verify
@@ -174,3 +177,29 @@ def test_refusals(claim, words):
 
 def test_a_users_caution_is_listed_as_one():
     assert "## Cautions" in verify.prove({"show": "x > 0", "caution": True}).report()
+
+
+def test_a_version_1_proof_that_took_a_payoff_for_the_weight_is_rejected():
+    certificate = json.loads((Path(__file__).parents[1] / "stored" / "prove-1-weight.json").read_text())
+    certificate["problem"]["claims"][0]["show"] = ["p <= 1"]
+    checked = verify.check(certificate)
+    assert not checked.valid
+    assert "it fails at" in str(checked)
+
+
+@pytest.mark.parametrize(
+    ("claim", "forged"),
+    [
+        (n("n^2 > n"), {"n": "0"}),
+        (n("n^2 > n", ()), {"n": "1/2"}),
+        (n("Sum(1, (k, 1, n)) > 0", ()), {"n": "-1"}),
+        (n("Sum(0/(k - 3), (k, 1, n)) > 0"), {"n": "4"}),
+        (f("increasing", "F(1) > F(0)"), {"F(x)": "-x"}),
+        (f("positive", "F(1/x) > 2"), {"F(x)": "1", "x": "0"}),
+    ],
+)
+def test_a_counterexample_outside_the_scope_is_rejected(claim, forged):
+    certificate = verify.prove(claim).certificate
+    assert verify.check(certificate)
+    certificate["claim"]["claims"][0]["counterexample"] = certificate["witness"]["claims"][0]["counterexample"] = forged
+    assert "does not refute it" in str(verify.check(certificate))
