@@ -203,3 +203,10 @@ def test_a_counterexample_outside_the_scope_is_rejected(claim, forged):
     assert verify.check(certificate)
     certificate["claim"]["claims"][0]["counterexample"] = certificate["witness"]["claims"][0]["counterexample"] = forged
     assert "does not refute it" in str(verify.check(certificate))
+
+
+def test_a_whole_exponent_assumes_no_positive_base_for_large_n():
+    claim = {"integers": ["n"], "show": "x + 1/N > 0", "for_large": "N"}
+    with pytest.raises(verify.InputError, match=r"write exp\(\(n\)\*log\(x\)\)"):
+        verify.prove(claim | {"assume": ["x^n > 1"]})  # x = -2 and n = 2 refute it
+    assert verify.prove(claim | {"assume": ["x > 2^n"]})

@@ -92,8 +92,23 @@ class Notation:
         parser.finish()
         return self._read(tree, self._whole)
 
-    def formula(self, text: str) -> Term:
-        return joined(text, self._chain)
+    def formula(self, text: str, is_assumed: bool) -> Term:
+        formula = joined(text, self._chain)
+        if is_assumed and not self._whole:
+            self._refuse_real_powers(formula)
+        return formula
+
+    def _refuse_real_powers(self, formula: Term) -> None:
+        """To assume something of a real power is to assume that its base is positive, which a whole one need not be."""
+        wholes = list(map(self._names, self._claim.integers))
+        for term in subterms([formula]):
+            if term.head == "^" and term.args[1].symbols and is_whole(term.args[1], wholes):
+                base, exponent = term.args
+                if base.label != self._claim.for_large and base.value <= 0:
+                    raise InputError(
+                        "along a path and for large N, a whole exponent needs a positive base in an assumption;"
+                        f" if that is meant, write exp(({brief(exponent)})*log({brief(base)}))"
+                    )
 
     def _chain(self, text: str) -> Term:
         links, whole = relations_in(_Parser(text, self._functions)), self._whole

@@ -240,7 +240,8 @@ class Statement:
         for text in texts:
             with at(f"{key} {brief(text)!r}"):
                 notation = self._notation(text)
-                formulas.append(notation.formula(text) if notation else read_formula(text, self._meaning))
+                is_assumed = key in ("assume", "during", "invariant")
+                formulas.append(notation.formula(text, is_assumed) if notation else read_formula(text, self._meaning))
         return formulas
 
     def _check_symbols(self) -> None:
