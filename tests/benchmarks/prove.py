@@ -25,7 +25,7 @@ def rows(folder):
         elapsed, _ = command("-m", "verify", "prove", paper, "--certificate", folder / f"{paper}.json", repeats=1)
         total += elapsed
         yield f"The ledger of {paper}", elapsed, None, ""
-    yield "Both ledgers", total, 300, "5 minutes"
+    yield "Both ledgers", total, 20, "20 s"
     yield "check of Golman's ledger", command("-m", "verify", "check", folder / "golman.json", repeats=1)[0], None, ""
 
 
