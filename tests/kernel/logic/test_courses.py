@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kernel.logic.asking import HAWK, STAG, follows
+from tests.kernel.logic.asking import COPIES, HAWK, STAG, follows
 
 STAG_HUNT = {"matrix": STAG, "dynamic": "replicator", "assume": "x1 > 2/3"}
 PURE = {"matrix": [["1", "0", "0"], ["0", "1", "0"], ["0", "0", "1"]], "dynamic": "replicator", "tends_to": 1}
@@ -59,3 +59,10 @@ def test_a_relation_takes_the_instance_that_define_names():
     assert follows(general, {"define": {"q": "x^2 + 1"}, "show": "a > 0"})
     assert not follows(general, {"define": {"q": "x^2"}, "show": "a > 0"})
     assert not follows({"show": "0*q == 0"}, {"define": {"q": "1/x"}, "show": "0*q == 0"})
+
+
+def test_a_bound_that_fades_with_an_integral_gives_no_compact_set():
+    paths = {"matrix": COPIES, "dynamic": "replicator"}  # x1 rises while x3 > 0, but x1/x2 stays as it is
+    fading = {**paths, "integrals": {"I": "1"}, "along": "x3*exp(I) >= x3_0, x1 >= x1_0"}
+    assert not follows(fading, {**paths, "tends_to": 1})
+    assert follows({**paths, "along": "x3 >= x3_0, x1 >= x1_0"}, {**paths, "tends_to": 1})

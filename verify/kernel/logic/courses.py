@@ -68,9 +68,9 @@ def _show_relations(reasoner: Reasoner, statement: Statement, used: Sequence[Sta
     _with_lasting(reasoner, statement, used, finish)
 
 
-def _show_rise(stretch: Stretch, share: Term) -> None:
+def _show_rise(stretch: Stretch, used: Sequence[Statement], share: Term) -> None:
     """On a compact set, a continuous velocity that is positive has a least value. So the share passes each level."""
-    moving, clocks = stretch.statement.moving, {clock.label for clock in stretch.statement.clocks}
+    moving, clocks = stretch.statement.moving, {x.label for own in (stretch.statement, *used) for x in own.clocks}
 
     def is_closed(fact: Term) -> bool:
         has_poles = any(condition.symbols & moving for condition in domain([fact], moving))
@@ -121,7 +121,7 @@ def show_tends_to(reasoner: Reasoner, statement: Statement, used: Sequence[State
         def finish(lasting: list[Term]) -> None:
             stretch = Stretch(reasoner, statement, used, Aim((), lasting, statement.steps))
             if statement.rate is None:
-                return _show_rise(stretch, share)
+                return _show_rise(stretch, used, share)
             return _show_rate(stretch, lambda moves, rate: compare(moves[share], ">=", rate * (1 - share)))
 
         return _with_lasting(reasoner, statement, used, finish)
