@@ -72,3 +72,20 @@ def test_starts_that_do_not_tend_to_an_action(matrix, dynamic, x1, expected):
 )
 def test_a_field_must_have_the_path_that_leaves(speed, keys, expected):
     assert is_refuted({"field": {"x": speed}, **keys}, x="0") == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"along": "x > 2"}, True),
+        ({"along": "abs(x) > 2", "during": "x > 0, x != 3"}, True),
+        ({"along": "floor(x) < 1/2"}, False),  # it holds as soon as x has fallen
+        ({"along": "x > 2", "during": "x >= 1"}, False),  # during ceases at once, here and below
+        ({"along": "x > 2", "during": "floor(x) > 1/2"}, False),
+        ({"along": "x > 2", "during": "sqrt(x - 1) > -1"}, False),
+    ],
+)
+def test_a_claim_for_later_must_fail_after_the_start(keys, expected):
+    claim = {"field": {"x": "-1"}, **keys}
+    assert is_refuted(claim, x_0="1")
+    assert is_refuted(claim | {"later": True}, x_0="1") == expected

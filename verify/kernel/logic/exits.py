@@ -1,37 +1,47 @@
 """States from which a path breaks a claim, as far as that can be told without following it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from operator import sub
 
 from verify.kernel.logic.flows import Flow, derivative, jumps
 from verify.kernel.logic.paths import sides
 from verify.kernel.logic.statements import Statement
-from verify.kernel.logic.terms import FALSE, Open, Term, apply, compare, conjuncts, domain, negated
+from verify.kernel.logic.terms import FALSE, Open, Term, apply, closure, compare, conjuncts, domain, negated
+
+
+def _nearby(formulas: Sequence[Term], moving: Collection[str]) -> list[Term]:
+    """Conditions under which the formulas hold at a state and all around it."""
+    if jumps(formulas, moving):
+        return [FALSE]
+    strict = (negated(closure(negated(own))) if own.symbols & moving else own for own in conjuncts(formulas))
+    return [*domain(formulas, moving), *strict]
+
+
+def _false_starts(statement: Statement) -> Iterator[list[Term]]:
+    """Conditions on a start under which an `along` fails there, or with `later` just after it."""
+    goals, during = [goal for goal in statement.conclusions if goal not in domain(statement.goals)], statement.during
+    if statement.claim.later:
+        goals = [closure(goal) for goal in conjuncts(statement.goals) if not jumps([goal], statement.moving)]
+        during = _nearby(during, statement.moving)
+    return ([*statement.hypotheses, *during, negated(goal)] for goal in goals)
 
 
 def _exits(statement: Statement) -> Iterator[list[Term]]:
     """Conditions on a state under which a path through it breaks the claim."""
-    flow, region = statement.system, sides(statement.goals)
-
-    def strictly(formulas: Sequence[Term]) -> list[Term]:
-        fixed = [formula for formula in conjuncts(formulas) if not formula.symbols & statement.moving]
-        moving = [formula for formula in conjuncts(formulas) if formula not in fixed]
-        return fixed + [compare(side.args[0], ">") for side in sides(moving)]
-
-    during = strictly(statement.during)
-    smooth = list(domain([*region, *during, *statement.clocks.values()], statement.moving))
-    if jumps([*during, *statement.clocks.values()], statement.moving):
+    flow, region, during = statement.system, sides(statement.goals), _nearby(statement.during, statement.moving)
+    smooth = list(domain([*region, *statement.clocks.values()], statement.moving))
+    if jumps(statement.clocks.values(), statement.moving):
         return
     has_past = statement.is_about_states and not any(statement.time.label in own.symbols for own in flow.entries)
     for side in region:
         margin, is_open = side.args[0], side.head == ">" and not statement.claim.later
-        if is_open and not (has_past and not jumps([*statement.assumed, *region], statement.moving)):
+        if is_open and not has_past:
             continue
         known = statement.hypotheses
         if is_open:  # the state is not in the region, but the states just before it are
             others = [other for other in conjuncts([*statement.assumed, *region]) if other is not side]
-            known = [*statement.setting, *domain(others, statement.moving), *strictly(others)]
+            known = [*statement.setting, *_nearby(others, statement.moving)]
         known = [*known, *smooth, *flow.distinct, *during, compare(margin, "==")]
         falls = [compare(derivative(margin, {**regime.velocity, **statement.clocks}), "<") for regime in flow.regimes]
         if flow.is_smooth:
@@ -65,9 +75,7 @@ def breaches(statement: Statement) -> list[list[Term]]:
     """Lists of formulas. A start that meets all of one refutes an `along`, an `invariant` or a `tends_to`."""
     if action := statement.claim.tends_to:
         return [[*statement.hypotheses, *detour] for detour in _detours(statement.flow, action - 1)]
-    at_once = statement.conclusions if statement.kind == "along" else []
-    known = [*statement.hypotheses, *statement.during]
-    found = [[*known, negated(goal)] for goal in at_once if goal not in domain(statement.goals)]
+    found = list(_false_starts(statement)) if statement.kind == "along" else []
     with suppress(Open):
         found.extend(_exits(statement))
     return [[*formulas, *statement.system.regular] for formulas in found]  # so that there is a path (Peano)
