@@ -89,3 +89,9 @@ def test_a_claim_for_later_must_fail_after_the_start(keys, expected):
     claim = {"field": {"x": "-1"}, **keys}
     assert is_refuted(claim, x_0="1")
     assert is_refuted(claim | {"later": True}, x_0="1") == expected
+
+
+def test_a_whole_start_cannot_be_moved_back_from_the_boundary():
+    claim = {"field": {"x": "Min(0, x - 1/2)"}, "invariant": "x > 0"}
+    assert is_refuted(claim, x="0")
+    assert not any(is_refuted(claim | {"integers": "x_0"}, **{name: "0"}) for name in ("x", "x_0"))

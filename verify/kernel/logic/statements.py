@@ -281,7 +281,7 @@ class Statement:
     @cached_property
     def is_about_states(self) -> bool:
         """Whether this is an invariant that does not look back at the start."""
-        named = apply("and", *self.goals, *self.assumed, *self.during).symbols
+        named = apply("and", *self.goals, *self.assumed, *self.during, *self.integers).symbols
         return self.kind == "invariant" and not any(start.label in named for start in self.start.values())
 
     def values_for(self, other: "Statement") -> dict[Term, Term]:
