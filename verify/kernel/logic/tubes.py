@@ -186,7 +186,7 @@ def _applied(term: Term, args: list[arb_series], length: int) -> arb_series:
         result: arb_series = _ARITHMETIC[head](first, last)
         return result
     if whole is not None:
-        return _power(first if whole > 0 else 1 / first, abs(whole), length)
+        return _power(first if whole >= 0 else 1 / first, abs(whole), length)
     if head in ("log", "^") and not first[0] > 0:
         raise Open("the field may not be smooth")
     return (
