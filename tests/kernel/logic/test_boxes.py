@@ -49,6 +49,7 @@ def test_what_a_box_excludes(text, expected):
         ("0.6", "x", "0 y", [-1], False),
         ("0.6", "x x", "0 1 0 1", [0, -1, -1], False),
         ("0.6", "2*x", "0 2", [-1], False),
+        ("0.6", "x x 1", "0 1 0 1 0", [-1], False),
     ],
 )
 def test_subdivisions(level, symbols, ends, cuts, expected):

@@ -66,7 +66,7 @@ def by_boxes(
 ) -> None:
     """`ends` has two numbers for each symbol. `cuts` has the symbol in which each box is halved, or else -1."""
     heads = [term.head for term in (*symbols, *ends)]
-    if heads != ["symbol"] * len(set(symbols)) + ["number"] * 2 * len(symbols):
+    if heads != ["symbol"] * len(symbols) + ["number"] * 2 * len(symbols) or len(set(symbols)) < len(symbols):
         raise Open("a box has two numbers for each of some symbols")
     box = {x: (low.value, high.value) for x, low, high in zip(symbols, ends[::2], ends[1::2], strict=True)}
     if any(low > high for low, high in box.values()):
