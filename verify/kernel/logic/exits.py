@@ -1,6 +1,6 @@
 """States from which a path breaks a claim, as far as that can be told without following it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from operator import sub
 
@@ -10,7 +10,7 @@ from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import FALSE, Open, Term, apply, closure, compare, conjuncts, domain, negated
 
 
-def _nearby(formulas: Sequence[Term], moving: Collection[str]) -> list[Term]:
+def _nearby(formulas: Sequence[Term], moving: set[str]) -> list[Term]:
     """Conditions under which the formulas hold at a state and all around it."""
     if jumps(formulas, moving):
         return [FALSE]
