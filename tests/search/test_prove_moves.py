@@ -111,3 +111,19 @@ def test_only_an_undecided_claim_has_a_gap():
     result = verify.prove({"show": "x^2 >= 0"}, {"assume": "x > 0", "steps": "x > 1", "show": "x > -1"})
     assert result.claims[0].gap is None
     assert "the step x > 1 is open for x > 0; it fails at a point there" in " ".join(str(result).split())
+
+
+@pytest.mark.parametrize(
+    ("assume", "show", "verdict"),
+    [
+        ("p > 0, q > 0", "(2*p + q)^90 > p^90 + q^90", "proved"),  # by the signs of the coefficients
+        ("p > 0, q > 0, r > 0", "(p + q + r)^25 > p^25 + (q + r)^25", "proved"),
+        ("0 < p < q", "(q - p)^32 + p^32 < q^32", "proved"),  # by homogeneity
+        ("p >= 0, q > 0", "(p + q)^90 > p^90 + q^90", "refuted"),
+        ("0 < p <= q", "(q - p)^32 + p^32 < q^32", "refuted"),
+    ],
+)
+def test_sums_of_high_powers(assume, show, verdict):
+    result = verify.prove({"assume": assume, "show": show})
+    assert result.claims[0].verdict == verdict
+    assert verify.check(result.certificate)

@@ -96,6 +96,16 @@ class Attempt:
         }
         return Lemma([self._formulas[k] for k in facts if k <= self._goal], "polynomials", hints)
 
+    def at_sight(self) -> Lemma | None:
+        """If the signs of its coefficients settle the goal, or another formula is about the same polynomial."""
+        compared = [text.partition(" ")[2] for text in self._texts[: self._goal + 1]]
+        facts = [k for k, own in enumerate(compared) if own == compared[-1] and self._texts[k] != "true"]
+        if len(facts) < 2 and self._texts[self._goal] != "false":
+            return None
+        needed = sorted({*facts, *self._problem.support(facts)})
+        reply, tactic = self._budget.ask(self._problem.script(needed), ["core"])  # nlsat would expand the product
+        return self._found(needed, [], tactic) if reply.verdict == smt.UNSAT else None
+
     def lemma(self, plan: str, quickly: bool, work: float = inf) -> Lemma | None:
         """No question is begun once `work` is spent."""
         until = self._budget.spent + work

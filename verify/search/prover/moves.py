@@ -93,6 +93,8 @@ class Moves:
     def before_expanding(self) -> Iterator[Move]:
         if powers := high_powers(self._formulas):
             yield from self._names()
+            if self._goal.head in _INEQUALITIES and len(self._symbols) <= MAX_SYMBOLS and not curves(self._goal):
+                yield from self._scalings()
             yield from self._logarithms(powers)
             heavy = [own for own in self._formulas if high_powers([own])]
             light = [own for own in self._formulas if own not in heavy]

@@ -18,12 +18,13 @@ from verify.search.prover.budget import Budget, Exhausted
 from verify.search.prover.library import Holds, Lemma, Library
 from verify.search.prover.moves import Move, Moves, Step
 from verify.search.prover.points import Space, may_hold
-from verify.search.prover.shapes import high_powers, is_raised
+from verify.search.prover.shapes import expanded_length, high_powers, is_raised
 
 # Names to leave folded, from the most to none.
 _OPAQUE = (("d", "pibar"), ("d",), ())
 MAX_SAMPLES = 5000
 FIRST_TRY = 100_000  # the work for polynomials alone, before the moves
+SHORT_EXPANSION = 2000  # terms
 MAX_DEPTH, MOVES = 6, 24  # moves within moves, and moves for one question and one unit of effort
 
 
@@ -127,11 +128,14 @@ class _Question:
         for point in islice(self._space.samples(min(200 * self._search.effort, MAX_SAMPLES)), 5):
             self._confirm(point)
 
-    def _without_expanding(self) -> Iterator[Lemma | None]:
+    def _with_high_powers(self) -> Iterator[Lemma | None]:
         light = [formula for formula in self._formulas if not high_powers([formula])]
         if self._formulas[-1] in light and isinstance(answer := self._search.answer(light), Lemma):
             yield answer
         self._sample()
+        with suppress(Open):
+            if expanded_length(high_powers(self._formulas)) <= SHORT_EXPANSION:
+                yield Attempt(self._search, self._formulas, (), self._confirm).at_sight()
         yield self._search.first_to_work(self._moves.before_expanding())
 
     def tries(self) -> Iterator[Lemma | None]:
@@ -147,7 +151,7 @@ class _Question:
         may_move = search.effort >= max(search.moves_from, 4 if labels else 1)  # a game's terms are long for moves
         is_movable = may_move and any(map(is_raised, parts))
         if may_move and high_powers(parts):
-            yield from self._without_expanding()
+            yield from self._with_high_powers()
         for opaque in levels.values():
             with suppress(Open):
                 attempts.append(Attempt(self._search, self._formulas, opaque, self._confirm))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import islice
+from math import comb
 
 from flint import arb
 
@@ -39,6 +40,12 @@ def high_powers(formulas: Sequence[Term]) -> list[Term]:
     """Those that are better not expanded. A power of a symbol expands to one term, so it may be higher."""
     powers = ((term, whole_number(term.args[1])) for term in subterms(formulas) if term.head == "^" and term.symbols)
     return [term for term, whole in powers if abs(whole or 0) >= HIGH_POWER * (1 if term.args[0].args else 3)]
+
+
+def expanded_length(powers: Sequence[Term]) -> int:
+    """About how many terms the longest of these whole powers has."""
+    forms = ((Algebra([base]).form(base), abs(whole_number(e) or 0)) for base, e in (power.args for power in powers))
+    return max(comb(n + max(len(form.top), len(form.bottom)) - 1, n) for form, n in forms)
 
 
 def unknowns(*terms: Term) -> list[Term]:
