@@ -1,10 +1,10 @@
 """`verify prove`: gather the claims, and settle each in order."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from numbers import Real
 from pathlib import Path
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 from verify.api.answers import Certified
 from verify.api.options import Certificate, merged
@@ -15,15 +15,14 @@ from verify.base.files import Place, call
 from verify.base.options import Option
 from verify.base.progress import Progress, tell
 from verify.base.writing import will_write, write_bytes
+from verify.exact import smt
 from verify.exact.settings import read_settings
 from verify.games.options import assumptions_in
 from verify.kernel.certificate import mapping
 from verify.kernel.logic.claims import CORRECTED, PROVED, REFUTED, TESTED, Json
-from verify.kernel.logic.ledger import FORMAT, Ledger
-from verify.search.prover import hints, sources
-from verify.search.prover.library import Lemma, witness_of
-from verify.search.prover.run import settle_all
-from verify.views.claims import worded
+
+if TYPE_CHECKING:  # the prover itself is loaded while z3 starts, which takes as long
+    from verify.kernel.logic.ledger import Ledger
 
 DEFAULT_SECONDS = 30
 
@@ -33,7 +32,9 @@ class Proofs(Certified):
 
     view = "proofs.answer"
 
-    def __init__(self, ledger: Ledger, shown: list[str], evidence: Sequence[Json], require: str) -> None:
+    def __init__(self, ledger: "Ledger", shown: list[str], evidence: Sequence[Json], require: str) -> None:
+        from verify.views.claims import worded
+
         self._ledger, self._shown, self._evidence, self._rows = ledger, shown, evidence, worded(ledger)
         self.failing = [name for name in shown if not self._stands(name, require)]
         super().__init__({"claims": [self._rows[name] for name in shown]}, self.failing, self._rows)
@@ -52,6 +53,9 @@ class Proofs(Certified):
         return found
 
     def _certify(self) -> dict[str, object]:
+        from verify.kernel.logic.ledger import FORMAT
+        from verify.search.prover.library import witness_of
+
         problem, claim = self._ledger.problem(self._shown), self._ledger.answer(self._shown)
         return deepcopy({"format": FORMAT, "problem": problem, "claim": claim}) | {
             "witness": witness_of(self._evidence)
@@ -83,12 +87,6 @@ def solve_chain(problem: Json) -> dict[str, Json]:
     result = stable(problem["game"], problem["rule"], method="chain", resistances=True, with_=parameters)
     document = cast(dict[str, Json], result.certificate)
     return {"claim": document["claim"], "witness": document["witness"]}
-
-
-def _found_before(ids: Collection[str]) -> dict[str, list[Lemma]]:
-    """The lemmas that ship with the papers' claims."""
-    paths = (papers().HINTS.get(paper) for paper in {name.partition("/")[0] for name in ids})
-    return {name: lemmas for path in paths if path for name, lemmas in hints.read(path, ids).items()}
 
 
 @call()
@@ -123,8 +121,12 @@ def prove(
         _is_latex(report)
     settings = read_settings(merged(read_settings(set), with_))
     progress("Reading the claims")
+    smt.start()
+    from verify.search.prover import hints, sources
+    from verify.search.prover.run import settle_all
+
     ledger, shown, own = sources.gather(wanted, settings, assumptions_in(assume), game, start, papers().ledger)
-    found = _found_before(ledger.statements.keys() - own) if game is None else {}
+    found = hints.shipped(papers().HINTS, ledger.statements.keys() - own) if game is None else {}
     result = Proofs(ledger, shown, settle_all(ledger, own, seconds, solve_chain, progress, found), require)
     if report:
         result.save_report(report)

@@ -17,13 +17,14 @@ from contextlib import suppress
 from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO, NamedTuple, cast
-
-from flint import fmpq
+from typing import IO, TYPE_CHECKING, NamedTuple, cast
 
 from verify.base.errors import InputError
 from verify.base.threads import turn
 from verify.exact.rationals import spell
+
+if TYPE_CHECKING:
+    from flint import fmpq
 
 SAT, UNSAT, UNKNOWN = "sat", "unsat", "unknown"
 # The ways to run z3. How long each takes on a problem differs without limit, so a proof names the one that worked.
@@ -37,7 +38,7 @@ _VARIABLE = re.compile(r"\bv([0-9]+)")
 _ALLOCATION = {"MALLOC_MMAP_THRESHOLD_": str(30 << 20), "MALLOC_TRIM_THRESHOLD_": str(100 << 20)}
 
 
-def numeral(value: int | Fraction | fmpq) -> str:
+def numeral(value: "int | Fraction | fmpq") -> str:
     text = spell(abs(int(value.numerator))) + ".0"
     text = text if value.denominator == 1 else f"(/ {text} {spell(int(value.denominator))}.0)"
     return f"(- {text})" if value < 0 else text
@@ -50,7 +51,7 @@ def joined(operator: str, parts: Sequence[str]) -> str:
     return parts[0] if parts else {"+": "0.0", "*": "1.0", "and": "true", "or": "false"}[operator]
 
 
-def polynomial(terms: Iterable[tuple[int | Fraction | fmpq, Sequence[str]]]) -> str:
+def polynomial(terms: "Iterable[tuple[int | Fraction | fmpq, Sequence[str]]]") -> str:
     """Each term is a coefficient and its factors, which repeat to make a power."""
     return joined("+", [joined("*", factors if c == 1 else [numeral(c), *factors]) for c, factors in terms])
 
@@ -98,12 +99,19 @@ class _Server:
 _servers: dict[str, _Server] = {}
 
 
+def start(solver: str = "z3") -> None:
+    """Without waiting for it, so that a caller who will need it can do other work while it loads."""
+    with turn:
+        server = _servers.get(solver)
+        if server is None or server.owner != os.getpid() or server.process.poll() is not None:
+            if server:
+                server.stop()
+            _servers[solver] = _Server(solver)
+
+
 def _server(solver: str) -> _Server:
-    server = _servers.get(solver)
-    if server is None or server.owner != os.getpid() or server.process.poll() is not None:
-        if server:
-            server.stop()
-        server = _servers[solver] = _Server(solver)
+    start(solver)
+    server = _servers[solver]
     if not server.version:
         try:
             server.version = pickle.load(server.answers)

@@ -19,7 +19,6 @@ from verify.games.readers.chains import chain_document
 from verify.games.readers.documents import read_json, read_toml
 from verify.games.readers.libraries import game_document
 from verify.games.readers.nfg import read_nfg
-from verify.games.readers.spreadsheet import read_table
 
 __all__ = ["Reading", "load", "load_game", "read_document", "split_reading"]
 
@@ -93,4 +92,8 @@ def read_document(source: str | os.PathLike[str], reading: Reading | None = None
         text = read_text(source)
         if not text.strip():
             raise InputError("the file is empty")
-        return read_table(text, not flag) if suffix in _TABLES else _DOCUMENTS.get(suffix, read_nfg)(text)
+        if suffix in _TABLES:
+            from verify.games.readers.spreadsheet import read_table  # its many patterns are slow to compile
+
+            return read_table(text, not flag)
+        return _DOCUMENTS.get(suffix, read_nfg)(text)

@@ -65,3 +65,9 @@ class Hints:
         except (Open, Rejected):
             return None
         return self._found[name]
+
+
+def shipped(files: Mapping[str, Path], ids: Collection[str]) -> dict[str, list[Lemma]]:
+    """The lemmas for these claims, from the file of each one's paper."""
+    paths = (files.get(paper) for paper in {name.partition("/")[0] for name in ids})
+    return {name: lemmas for path in paths if path for name, lemmas in read(path, ids).items()}
