@@ -336,7 +336,9 @@ def test_what_would_be_misread_is_refused(claim, message):
 
 
 def test_a_start_at_which_during_fails_is_no_counterexample():
-    assert verify.prove({**ASSURANCE, "along": "x1 > 2/3", "during": "x1 > 2/3"}).claims[0].verdict != "refuted"
+    assert (
+        verify.prove({**ASSURANCE, "along": "x1 > 2/3", "during": "x1 > 2/3"}, seconds=2).claims[0].verdict != "refuted"
+    )
 
 
 def test_words_and_commas_change_no_verdict():

@@ -23,7 +23,7 @@ def _false_starts(statement: Statement) -> Iterator[list[Term]]:
     goals, during = [goal for goal in statement.conclusions if goal not in domain(statement.goals)], statement.during
     if statement.claim.later:
         goals = [closure(goal) for goal in conjuncts(statement.goals) if not jumps([goal], statement.moving)]
-        during = _nearby(during, statement.moving)
+        during = [*_nearby(during, statement.moving), *domain(statement.clocks.values(), statement.moving)]
     return ([*statement.hypotheses, *during, negated(goal)] for goal in goals)
 
 
