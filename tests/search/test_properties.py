@@ -76,9 +76,21 @@ def test_theorem_agrees_where_it_applies(game, data):
         assert verify.check(theorem.certificate).reason is None
 
 
+def lemmas_and_theorem(p):
+    """Every other class has a greater potential than each contender, and theirs differ just as W~ - S~ does."""
+    contenders = p.E0 or p.C0
+    rest = {z: p.rho[z] - p.sum_F(z) + (0 if p.E0 else predicates.least_G(p, z)) for z in contenders}
+    return (
+        predicates.section_6_lemmas(p)
+        and predicates.eq_14_corrected(p)
+        and all(p.rho[z] < p.rho[w] for z in contenders for w in p.rho if w not in contenders)
+        and len(set(rest.values())) == 1
+    )
+
+
 @given(games(SHAPES, interdependent=True), st.data())
 def test_the_lemmas_hold_on_the_whole_chain(game, data):
-    assert predicates.lemmas_and_theorem(Numeric(game, data.draw(acceptance_functions(game))))
+    assert lemmas_and_theorem(Numeric(game, data.draw(acceptance_functions(game))))
 
 
 def everything_agrees(game):
@@ -91,7 +103,7 @@ def everything_agrees(game):
         assert verify.stable(game, method="enumerate", **texts).classes == chain.classes
     if chain.theorem_applies:
         assert verify.stable(game, method="theorem", **texts).classes == chain.classes
-        assert predicates.lemmas_and_theorem(Numeric(game, texts))
+        assert lemmas_and_theorem(Numeric(game, texts))
     if chain.states < 200 and not choices.below(30):
         assert reference.summary(chain) == reference.solve(game.payoffs, *reference.functions(texts, game.players))
 

@@ -7,10 +7,12 @@ from verify.base.errors import Rejected, brief
 from verify.exact.settings import Settings
 from verify.games.game import Game
 from verify.games.normal_form import NormalForm
-from verify.kernel.rules.kind import Kind
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.entries import Column, Entry, between, exact, joined, typed
 from verify.kernel.theory.posing import pose, shared_out
+
+if TYPE_CHECKING:
+    from verify.kernel.rules.kind import Kind
 
 if TYPE_CHECKING:
     from verify.games.chain import Chain
@@ -68,7 +70,7 @@ def _by_class(answer: Json, problem: Json, key: str) -> Entry:
 class Stable(Command):
     name, axes, defaults = "stable", ("rule", "epsilon"), pose.__kwdefaults__ or {}
 
-    def __init__(self, kinds: Mapping[str, Kind]) -> None:
+    def __init__(self, kinds: Mapping[str, "Kind"]) -> None:
         """`kinds` has each rule of the table by name. A chain has none."""
         self.kinds = kinds
         self._blank = Game([[0]])  # the names of a rule's parameters are the same in every game

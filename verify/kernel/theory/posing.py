@@ -1,7 +1,7 @@
 """From what a user gives to the problem that a certificate states."""
 
 from collections.abc import Mapping
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, brief
 from verify.exact.settings import Settings
@@ -10,11 +10,13 @@ from verify.games.normal_form import NormalForm
 from verify.games.symmetric import need_one_population
 from verify.games.transitions import Transitions, is_epsilon
 from verify.kernel.rules.catalogue import ALL, RULES
-from verify.kernel.rules.kind import Kind
 from verify.kernel.theory.problem import Problem
 
+if TYPE_CHECKING:
+    from verify.kernel.rules.kind import Kind
 
-def find_rule(rule: object) -> Kind:
+
+def find_rule(rule: object) -> "Kind":
     """For a name, None for the default, a user's class, or FILE.py:NAME, which is run."""
     if rule is None:
         return next(iter(RULES.values()))
@@ -25,7 +27,7 @@ def find_rule(rule: object) -> Kind:
     from verify.base.user_code import load_class
     from verify.kernel.rules.own import Own
 
-    return cast(Kind, Own(load_class(rule) if isinstance(rule, str) else rule))
+    return cast("Kind", Own(load_class(rule) if isinstance(rule, str) else rule))
 
 
 def pose(
@@ -33,7 +35,7 @@ def pose(
     parameters: Mapping[str, object],
     settings: Settings,
     *,
-    rule: Kind | None = None,
+    rule: "Kind | None" = None,
     epsilon: object = None,
     mass: object = None,
 ) -> Problem:
@@ -58,7 +60,7 @@ def pose(
 
 
 def shared_out(
-    game: NormalForm, given: Mapping[str, object], kinds: Mapping[str, Kind] = RULES, by_value: bool = True
+    game: NormalForm, given: Mapping[str, object], kinds: Mapping[str, "Kind"] = RULES, by_value: bool = True
 ) -> dict[str, dict[str, str]]:
     """For each rule, from its parameters to the keys of `given` that set them.
 
