@@ -1,5 +1,8 @@
 """A proof by each rule, found with no hint, and forgeries of it."""
 
+import os
+import subprocess
+import sys
 from functools import cache
 
 import pytest
@@ -66,3 +69,12 @@ def test_forgeries(rule, key, forge, message):
     lemma = certificate["witness"]["lemmas"][place]
     forged = changed(certificate, ("witness", "lemmas", place), lemma | {key: forge(lemma)})
     assert message in verify.check(forged).reason
+
+
+def test_a_proof_does_not_depend_on_the_order_of_sets(tmp_path):
+    (tmp_path / "c.toml").write_text('[[claim]]\nid = "a"\nassume = "x > 0"\nshow = "x*y <= x*log(x) + exp(y - 1)"')
+    for seed, args in enumerate(["prove c.toml --certificate c.json", *["check c.json"] * 4]):
+        command, environment = [sys.executable, "-m", "verify", *args.split()], {"PYTHONHASHSEED": str(seed)}
+        done = subprocess.run(command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+    assert '"slope"' in (tmp_path / "c.json").read_text()

@@ -12,7 +12,7 @@ from verify.kernel.logic.splits import cases
 from verify.kernel.logic.steps import MAX_ORDER, Bound, Encoding
 from verify.kernel.logic.terms import CHOICES, RELATIONS, Term, apply, is_formula, named, number, symbol
 
-Z3_WORK, CVC5_SECONDS, MAX_POWER = (3 * 10**6, 3 * 10**7, 3 * 10**8), 1.0, 1000
+Z3_WORK, CVC5_SECONDS, MAX_POWER = (3 * 10**6, 3 * 10**7, 3 * 10**8), 0.1, 1000
 # Whether each argument is a formula. The heads in _SEVERAL take any number of one sort.
 _SORTS = {
     **dict.fromkeys("+-*/^", (False, False)),

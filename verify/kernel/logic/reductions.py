@@ -65,7 +65,7 @@ def by_slope(reasoner: Reasoner, formulas: Terms, variable: Term, anchor: Term, 
         raise Open("a slope is taken in a symbol, from an anchor that is free of it")
     region, (g,) = with_domain(formulas[:-1]), formulas[-1].args
     rate, names = slope(g, variable), anchor.symbols.union(variable.symbols, *(own.symbols for own in formulas))
-    between = symbol(max(names, key=len) + "'")
+    between = symbol(max(sorted(names), key=len) + "'")
     reasoner.need(region, [*domain([anchor]), *([compare(variable, "!=", anchor)] if strictly else [])])
     for side, falls in ((">", "<"), ("<", ">")):
         part = [*region, compare(variable, side, anchor)]
