@@ -138,7 +138,8 @@ def at_one_epsilon(seed):
 @click.option("--seed", default=1)
 def main(seed):
     peers = (row for peer in (against_networkx, against_storm, against_scipy) for row in peer(random.Random(seed)))
-    report(itertools.chain(peers, in_symbols(seed), at_one_epsilon(seed)))
+    # The commands come first, since a child's peak memory starts from its parent's.
+    report(itertools.chain(at_one_epsilon(seed), peers, in_symbols(seed)))
 
 
 if __name__ == "__main__":

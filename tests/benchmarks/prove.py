@@ -15,11 +15,11 @@ CLAIMS = {
 
 
 def rows(folder):
-    start, _ = command("-m", "verify", "inspect", "example:golman", "--set", "N=10")
-    yield "Start-up: inspect, with logarithms", start, None, ""
+    start, _ = command("-c", "import sympy")
+    yield "import sympy", start, None, ""
     for name, text in CLAIMS.items():
         (path := folder / "claims.toml").write_text(f'[[claim]]\nid = "mine"\n{text}\n')
-        yield f"One claim: {name}", command("-m", "verify", "prove", path)[0], 2 * start, "2 x start-up"
+        yield f"One claim: {name}", command("-m", "verify", "prove", path)[0], 2 * start, "2 x import sympy"
     total = 0
     for paper in ("golman", "pradelski-young"):
         elapsed, _ = command("-m", "verify", "prove", paper, "--certificate", folder / f"{paper}.json", repeats=1)

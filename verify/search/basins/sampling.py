@@ -31,6 +31,8 @@ PRECISE_DIGITS = 16
 # Steps for one start that floats leave unsettled, and for all of them. They are not seconds, so that a seed always
 # gives the same answer. The precise path is not tried again once it has failed several times more than it has helped.
 STEPS_FOR_ONE, STEPS_FOR_ALL, EXACT_STEPS_FOR_ALL, MAX_FAILURES = 1_000, 5_000, 100_000, 2
+# mpmath settles a few dozen starts at most, in seconds each. Among more than this many, they hardly count.
+MAX_SAMPLES_FOR_MPMATH = 10_000
 
 Block = tuple[np.random.Generator, tuple[int, int]]  # the generator as it stands before some starts, and their shape
 Rough = tuple[Integers, Floats]  # each start's outcome in floats, and the starts that they leave unsettled
@@ -55,7 +57,8 @@ class Sorter:
         self.integrator = Integrator(self.population, reachable, tolerance=min(1e-4, 10 / samples))
         self.all_cycle = question.law.is_replicator and has_closed_orbits(question.matrix)
         self.guide = Guide(Flow(question.matrix)) if question.law.is_linear else None
-        self.steps, self.failures = EXACT_STEPS_FOR_ALL if self.guide else STEPS_FOR_ALL, 0
+        steps = STEPS_FOR_ALL if samples <= MAX_SAMPLES_FOR_MPMATH else 0
+        self.steps, self.failures = EXACT_STEPS_FOR_ALL if self.guide else steps, 0
 
     def in_floats(self, starts: Floats) -> Integers:
         return self.integrator(starts, _threads())
