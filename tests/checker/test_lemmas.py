@@ -6,7 +6,7 @@ from tests.forgery import changed
 from verify.base.errors import Rejected
 from verify.checker.lemmas import Lemmas
 from verify.exact import smt
-from verify.kernel.logic.terms import Open, conjuncts, read_formula
+from verify.kernel.logic.terms import Open, compare, conjuncts, named, read_formula, read_term
 
 WITNESS = {
     "terms": [
@@ -100,3 +100,15 @@ def test_the_second_solver(monkeypatch):
         lemmas.seconded()
     monkeypatch.setattr(smt, "is_installed", lambda _: False)
     assert lemmas.seconded() is None
+
+
+def test_every_power_of_a_bound_needs_an_unknown():
+    with pytest.raises(Rejected, match="no unknown"):
+        contradict(FALSEHOODS[0], changed(WITNESS, ("lemmas", 0, "bounds", 0, "powers"), [[0, 1], [-2, 1]]))
+
+
+def test_a_name_among_the_unknowns_is_not_written_out():
+    terms = [*WITNESS["terms"], ["named", "b", 2], [">", 16], ["-", 3, 16], [">", 18]]
+    b = named("b", read_term("exp(x) - x"))
+    lemmas = Lemmas(terms=terms, lemmas=[{"formulas": [17, 19], "rule": "polynomials", "unknowns": [16]}])
+    assert lemmas.oracle([0])([compare(b, ">"), compare(b, "<")])

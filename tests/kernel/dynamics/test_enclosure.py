@@ -281,3 +281,13 @@ def test_a_switch_must_be_certain_whichever_action_is_worst(gains, monkeypatch):
     monkeypatch.setattr(enclosure, "pull", Mock(side_effect=cycle(map(arb, gains))))
     with pytest.raises(Rejected, match="no switch"):
         path.sink(arb(0.002), 2)
+
+
+def test_a_gain_that_may_be_zero_does_not_settle_the_worst_response(monkeypatch):
+    path = Mock(mode=None, _box=lambda _, modes: (Mock(), [None] * len(modes)))
+    monkeypatch.setattr(enclosure, "pull", lambda _, a, b, *__: arb(a - b))
+    Enclosure._resolve(path, arb(1), [0], [1, 2], None)
+    assert path._cross.call_args.args[2] == Mode((0,), 1)
+    monkeypatch.setattr(enclosure, "pull", lambda *_: arb(0))
+    with pytest.raises(Rejected, match="worst response"):
+        Enclosure._resolve(path, arb(1), [0], [1, 2], None)

@@ -66,3 +66,8 @@ def test_a_bound_that_fades_with_an_integral_gives_no_compact_set():
     fading = {**paths, "integrals": {"I": "1"}, "along": "x3*exp(I) >= x3_0, x1 >= x1_0"}
     assert not follows(fading, {**paths, "tends_to": 1})
     assert follows({**paths, "along": "x3 >= x3_0, x1 >= x1_0"}, {**paths, "tends_to": 1})
+
+
+def test_only_a_claim_that_reaches_shows_that_during_ends():
+    stretch = STAG_HUNT | {"during": "x1 > 1/2"}
+    assert not follows(stretch | {"along": "x1 >= 0"}, stretch | {"reaches": "x1 == 1/2", "falls": 1, "rate": "1/4"})

@@ -1,8 +1,9 @@
 import pytest
 import sympy
 
-from verify.kernel.logic.derivatives import slope, smooth
-from verify.kernel.logic.terms import Open, named, read_term, symbol
+from verify.kernel.logic.derivatives import differentiated, slope, smooth
+from verify.kernel.logic.terms import Open, compare, domain, named, number, read_term, symbol
+from verify.kernel.logic.values import true_at
 
 X = symbol("x")
 
@@ -22,3 +23,10 @@ def test_a_kink_has_no_slope():
 
 def test_a_root_is_smooth_only_where_its_base_is_positive():
     assert list(map(repr, smooth(read_term("sqrt(x)/y"), X))) == ["x > 0", "y != 0"]
+
+
+def test_a_claim_s_derivative_is_defined_between_kinks_only():
+    rate = differentiated(read_term("Max(3*x, x)"), X)
+    assert true_at([compare(rate, "==", 3)], {X: number(1)})
+    assert true_at([compare(rate, "==", 1)], {X: number(-1)})
+    assert not true_at(domain([rate]), {X: number(0)})

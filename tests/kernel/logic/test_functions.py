@@ -6,6 +6,7 @@ from itertools import pairwise
 import mpmath
 import pytest
 
+from tests.kernel.logic.asking import follows
 from verify.kernel.logic.functions import concrete, properties_of, read_functions
 from verify.kernel.logic.terms import read_term
 
@@ -46,3 +47,9 @@ def test_a_counterexample_needs_each_function_with_its_properties():
     assert (
         concrete({"F(x)": "x^2"}, stated) is concrete({"F(x)": "Max(x, 2*x)"}, stated) is concrete({}, stated) is None
     )
+
+
+@pytest.mark.parametrize(("shape", "right", "wrong"), [("concave", "<=", ">="), ("convex", ">=", "<=")])
+def test_a_chord_lies_on_one_side(shape, right, wrong):
+    assert not follows({"functions": {"F": shape}, "show": f"F(0) + F(2) {wrong} 2*F(1)"})
+    assert follows({"functions": {"F": shape}, "show": f"F(0) + F(2) {right} 2*F(1)"})

@@ -114,3 +114,17 @@ def pairs(*rows):
 def test_a_true_claim_follows_and_its_neighbour_does_not(claims, changes):
     assert follows(*claims)
     assert not follows(*claims[:-1], claims[-1] | changes)
+
+
+def test_a_path_that_rests_on_the_boundary_is_not_inside_later():
+    claim = {"field": {"x": "x"}, "assume": "x >= 0", "along": "x > 0", "later": True}
+    assert follows(claim | {"field": {"x": "1"}})
+    assert not follows(claim)
+
+
+def test_a_rest_point_is_not_reached_however_negative_the_payoffs():
+    assert follows({"matrix": [["-10", "0"], ["0", "-20"]], "dynamic": "replicator", "invariant": "x1^2 > 4/9"})
+
+
+def test_a_whole_power_of_a_state_may_be_shown_though_not_assumed():
+    assert follows({"field": {"x": "0"}, "integers": "n", "assume": "x > 0", "along": "x^n > 0"})

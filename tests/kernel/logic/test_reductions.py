@@ -138,3 +138,8 @@ def test_logarithms_of_both_sides():
         ("0 < a < b", "a^99 <= b^99", False),
     ]:
         assert works(by_logarithms, f"{region}, {relation}", formulas(relation)) == expected
+
+
+def test_factors_of_opposite_signs_each_get_a_logarithm():
+    target, expected = terms("log((x*y)^2)", "2*(log(x) + log(-y))")
+    assert in_logarithms(reasoner(), formulas("x > 0, y < 0"), [target]) == {target: expected}

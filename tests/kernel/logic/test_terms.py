@@ -123,3 +123,9 @@ def test_replacing_and_listing():
 )
 def test_affine_terms(text, expected):
     assert is_affine(named("a", read_term(text)), "x") == expected
+
+
+def test_a_whole_power_is_a_real_one_where_the_two_agree():
+    assert apply("power", x, 2) is apply("^", x, 2)
+    assert apply("power", 2, y) is apply("^", 2, y)
+    assert apply("power", x, y).head == apply("power", -2, y).head == "power"
