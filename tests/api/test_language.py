@@ -210,3 +210,21 @@ def test_a_whole_exponent_assumes_no_positive_base_for_large_n():
     with pytest.raises(verify.InputError, match=r"write exp\(\(n\)\*log\(x\)\)"):
         verify.prove(claim | {"assume": ["x^n > 1"]})  # x = -2 and n = 2 refute it
     assert verify.prove(claim | {"assume": ["x > 2^n"]})
+
+
+def test_a_floor_behind_an_abbreviation_is_whole():
+    claim = {"define": {"m": "floor(z)"}, "assume": ["x^m > 1", "z == 2"], "show": "x > 0"}  # false at x = -2
+    assert verify.prove(claim, seconds=0.5).claims[0].verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        ({"integers": ["n"], "matrix": [["x^n", "0"], ["0", "1"]], "show": "pi1 >= 0"}, "x > 0"),
+        ({"integers": ["n"], "field": {"y": "a^n"}, "along": "y >= y_0"}, "a > 0"),
+        ({"field": {"x": "e^t - 1"}, "along": "x >= x_0"}, "write exp"),
+    ],
+)
+def test_a_game_or_a_field_assumes_nothing_of_a_base(claim, message):
+    with pytest.raises(verify.InputError, match=message):
+        verify.prove(claim)

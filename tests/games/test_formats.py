@@ -274,3 +274,11 @@ def test_a_frame_is_read_by_its_labels():
     for ambiguous in (roles, [roles, roles.T]):
         with pytest.raises(InputError, match="should name the same actions"):
             verify.load(ambiguous)
+
+
+@pytest.mark.parametrize("corner", ["sqrt(2)", "2*cost", "cost", "v/c"])
+def test_a_formula_in_the_corner_is_no_heading(read, corner):
+    with pytest.raises(InputError, match="line 1"):
+        read("csv", f"{corner},3,1\n3,3,0\n1,0,5\n")
+    assert read("csv", f"({corner}),3,1\n3,3,0\n1,0,5\n").shape == (3, 3)
+    assert read("csv", "Quantity,10,20\n10,3,0\n20,0,5\n").actions[0] == ("10", "20")

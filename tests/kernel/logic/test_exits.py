@@ -84,6 +84,7 @@ def test_a_field_must_have_the_path_that_leaves(speed, keys, expected):
         ({"along": "x > 2", "during": "floor(x) > 1/2"}, False),
         ({"along": "x > 2", "during": "sqrt(x - 1) > -1"}, False),
         ({"along": "x > 2", "during": "I < 1", "integrals": {"I": "sqrt(x - 1)"}}, False),
+        ({"along": "x > 2", "during": "I < 1", "integrals": {"I": "1/floor(x)"}}, False),
     ],
 )
 def test_a_claim_for_later_must_fail_after_the_start(keys, expected):

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain
+from fractions import Fraction
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
@@ -61,7 +62,8 @@ def _filled_margins(table: list[Row], as_symmetric: bool) -> tuple[bool, bool]:
     # With two columns, [[a, b], [b, c]] is a game in symbols.
     if len(top) > 1 and len(side) > 1 and (same or (header and names)) and (is_square or not as_symmetric):
         # A game of common interest has its first row down its first column too.
-        if numbers and _is_formula(corner) and (not header or _COMPUTED.search(corner)):
+        is_formula = _is_formula(corner) or (not header and is_readable(corner) and not _are_rising(top))
+        if numbers and is_formula and (not header or _COMPUTED.search(corner)):
             if corner[0] == "(":
                 return False, False
             raise _names_or_symbols(table[0])
@@ -80,6 +82,14 @@ def _filled_margins(table: list[Row], as_symmetric: bool) -> tuple[bool, bool]:
     return margins
 
 
+def _are_rising(cells: list[str]) -> bool:
+    """As numbers are that name actions, such as quantities. Words have no order to break."""
+    try:
+        return all(a < b for a, b in pairwise(map(Fraction, cells)))
+    except (ValueError, ZeroDivisionError):
+        return True
+
+
 def _is_name(cell: str) -> bool:
     """Whether it looks more like a word than like a symbol."""
     return bool(_WORD.fullmatch(cell)) and not _GREEK.fullmatch(cell.lower())
@@ -87,7 +97,8 @@ def _is_name(cell: str) -> bool:
 
 def _is_formula(corner: str) -> bool:
     """Whether it looks more like a payoff than like a heading, such as `Payoff` or `A/B`."""
-    is_heading = _HEADING.fullmatch(corner) or _TWO_NAMES.fullmatch(corner) or any(map(_is_name, _WORD.findall(corner)))
+    has_name = any(map(_is_name, _WORD.findall(corner))) and not _COMPUTED.search(corner)
+    is_heading = _HEADING.fullmatch(corner) or _TWO_NAMES.fullmatch(corner) or has_name
     return not is_heading and is_readable(corner)
 
 

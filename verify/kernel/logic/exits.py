@@ -23,6 +23,8 @@ def _false_starts(statement: Statement) -> Iterator[list[Term]]:
     goals, during = [goal for goal in statement.conclusions if goal not in domain(statement.goals)], statement.during
     if statement.claim.later:
         goals = [closure(goal) for goal in conjuncts(statement.goals) if not jumps([goal], statement.moving)]
+        if jumps(statement.clocks.values(), statement.moving):
+            return iter(())
         during = [*_nearby(during, statement.moving), *domain(statement.clocks.values(), statement.moving)]
     return ([*statement.hypotheses, *during, negated(goal)] for goal in goals)
 

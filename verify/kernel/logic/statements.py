@@ -221,7 +221,8 @@ class Statement:
 
     def _notation(self, text: str) -> "Notation | None":
         """The wider reader is loaded only for a text that may need it."""
-        if not (self.claim.integers or self.claim.functions or _WIDER.search(text)):
+        texts = [text, *self.claim.define.values()]
+        if not (self.claim.integers or self.claim.functions or any(map(_WIDER.search, texts))):
             return None
         from verify.kernel.logic.notation import Notation
 
@@ -250,8 +251,17 @@ class Statement:
             raise InputError("assume speaks of the start of a path; a condition on time goes under during")
         if self.kind == "invariant" and self.time.label in apply("and", *self.goals, *self.during).symbols:
             raise InputError("an invariant is a region of states, and t is the time; claim this with along")
-        if "e" not in assumed and any(map(_takes_e_for_the_constant, subterms(self.goals))):
+        stated = [*self.goals, *self.during, *self.clocks.values(), *(self.system.entries if claim.field else ())]
+        if "e" not in {*assumed, *claim.field} and any(map(_takes_e_for_the_constant, subterms(stated))):
             raise InputError("e is a symbol like any other; write exp(x) for e^x, or assume something about e")
+        if claim.integers and (claim.matrix or claim.field):
+            from verify.kernel.logic.notation import is_whole
+
+            for term in subterms(self.system.entries):
+                if term.head == "^" and term.args[1].symbols and is_whole(term.args[1], self.integers):
+                    base = term.args[0]
+                    if base.value <= 0 and compare(base, ">") not in conjuncts(self.assumed):
+                        raise InputError(f"in a game or a field, {brief(term)} needs the assumption {brief(base)} > 0")
         if clash := self.functions.keys() & {*self._names, *self.symbols, *claim.field}:
             raise InputError(f"functions {min(clash)}: this name is taken")
         if self.rate and self.rate.symbols & self.moving:
