@@ -222,6 +222,7 @@ def test_a_floor_behind_an_abbreviation_is_whole():
     [
         ({"integers": ["n"], "matrix": [["x^n", "0"], ["0", "1"]], "show": "pi1 >= 0"}, "x > 0"),
         ({"integers": ["n"], "field": {"y": "a^n"}, "along": "y >= y_0"}, "a > 0"),
+        ({"matrix": [["a^floor(z)", "0"], ["0", "1"]], "assume": "z == 1", "show": "pi1 >= 0"}, "a > 0"),
         ({"field": {"x": "e^t - 1"}, "along": "x >= x_0"}, "write exp"),
     ],
 )

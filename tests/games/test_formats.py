@@ -282,3 +282,11 @@ def test_a_formula_in_the_corner_is_no_heading(read, corner):
         read("csv", f"{corner},3,1\n3,3,0\n1,0,5\n")
     assert read("csv", f"({corner}),3,1\n3,3,0\n1,0,5\n").shape == (3, 3)
     assert read("csv", "Quantity,10,20\n10,3,0\n20,0,5\n").actions[0] == ("10", "20")
+
+
+@pytest.mark.parametrize(
+    "text", ["cost;3,5;1,5\n3,5;3;0\n1,5;0;5", "cost,sqrt(2),1\nsqrt(2),3,0\n1,0,5", "-cost,1,3\n1,3,0\n3,0,5"]
+)
+def test_a_symmetric_matrix_loses_no_row_to_names(read, text):
+    with pytest.raises(InputError, match="line 1"):
+        read("csv", text)

@@ -83,11 +83,11 @@ def _filled_margins(table: list[Row], as_symmetric: bool) -> tuple[bool, bool]:
 
 
 def _are_rising(cells: list[str]) -> bool:
-    """As numbers are that name actions, such as quantities. Words have no order to break."""
+    """As numbers are that name actions, such as quantities."""
     try:
-        return all(a < b for a, b in pairwise(map(Fraction, cells)))
+        return all(a < b for a, b in pairwise(Fraction(cell.replace(",", ".")) for cell in cells))
     except (ValueError, ZeroDivisionError):
-        return True
+        return False
 
 
 def _is_name(cell: str) -> bool:
@@ -97,7 +97,7 @@ def _is_name(cell: str) -> bool:
 
 def _is_formula(corner: str) -> bool:
     """Whether it looks more like a payoff than like a heading, such as `Payoff` or `A/B`."""
-    has_name = any(map(_is_name, _WORD.findall(corner))) and not _COMPUTED.search(corner)
+    has_name = any(map(_is_name, _WORD.findall(corner))) and not _COMPUTED.search(corner) and corner[0] != "-"
     is_heading = _HEADING.fullmatch(corner) or _TWO_NAMES.fullmatch(corner) or has_name
     return not is_heading and is_readable(corner)
 

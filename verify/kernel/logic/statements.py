@@ -254,7 +254,7 @@ class Statement:
         stated = [*self.goals, *self.during, *self.clocks.values(), *(self.system.entries if claim.field else ())]
         if "e" not in {*assumed, *claim.field} and any(map(_takes_e_for_the_constant, subterms(stated))):
             raise InputError("e is a symbol like any other; write exp(x) for e^x, or assume something about e")
-        if claim.integers and (claim.matrix or claim.field):
+        if any(map(_WIDER.search, chain(*claim.matrix))) or (claim.integers and (claim.matrix or claim.field)):
             from verify.kernel.logic.notation import is_whole
 
             for term in subterms(self.system.entries):
