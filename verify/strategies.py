@@ -17,8 +17,8 @@ from hypothesis import strategies as st
 from verify.base.errors import InputError, brief
 from verify.exact.values import as_text
 from verify.games.arrays import rows_of
+from verify.games.counts import count_compositions
 from verify.games.game import Game
-from verify.games.group import count_compositions
 from verify.games.normal_form import spell_shape
 from verify.games.readers import load_game
 from verify.search.conjectures import building

@@ -17,7 +17,10 @@ from verify.exact.expressions import MAX_TOKENS
 
 GOLMAN = verify.load("example:golman", set={"N": 100})
 ROUND_FOUR = Game.symmetric([[0, -3, -9, 1], [1, 0, -3, -9], [-9, 1, 0, -3], [-3, -9, 1, 0]])
+TRIO = {"group": 3, "payoff": ["n1^2", "n3^2 + n2/4", "n2^2 + n3/4"]}
 QUESTIONS = {
+    "group": (TRIO, {"start": "1/10,1/2,2/5"}),
+    "regions": (TRIO, {"within": "1/2"}),
     "enclosure": (GOLMAN, {"dynamic": "combination", "start": ["1/5"] * 5}),
     "slide": (Game.symmetric([[-2, 2, 3], [0, 1, 2], [-1, 0, 1]]), {"dynamic": "combination", "start": "0.2,0.1,0.7"}),
     "moves": (GOLMAN, {"dynamic": "imitate-best", "start": ["1/5"] * 5}),
@@ -182,19 +185,31 @@ def test_different_problems_never_read_alike():
     assert len({verify.check(document).problem for document in documents} - {None}) == len(documents)
 
 
-@pytest.mark.parametrize("names", [["enclosure", "slide"], ["moves", "circle", "pieces", "rest", "cycling", "symbols"]])
-def test_checking_loads_little_and_no_search(tmp_path, names):
+TRAPS = [f"verify.kernel.dynamics.trapping.{kind}" for kind in ("classic", "sinks", "ties", "vertices")]
+
+
+@pytest.mark.parametrize(
+    ("names", "besides", "most"),
+    [
+        (["pieces", "circle", "logarithms", "moves"], [], 5_600),
+        (["rest", "cycling", "symbols"], [], 5_800),
+        (["enclosure", "slide"], [], 6_000),
+        (["group"], TRAPS, 7_000),
+        (["regions"], TRAPS, 7_000),  # the most of all, if each region had another kind of trap
+    ],
+)
+def test_checking_loads_little_and_no_search(tmp_path, names, besides, most):
     for name in names:
         (tmp_path / f"{name}.json").write_text(json.dumps(certificate(name)))
-    program = """import json, sys, verify
+    program = f"""import json, sys, {", ".join(["verify", *besides])}
 assert all(verify.check(path).valid for path in sys.argv[1:])
-print(json.dumps({name: getattr(module, "__file__", "") for name, module in sys.modules.items()}))"""
+print(json.dumps({{name: getattr(module, "__file__", "") for name, module in sys.modules.items()}}))"""
     done = subprocess.run([sys.executable, "-c", program, *tmp_path.iterdir()], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     files = json.loads(done.stdout.splitlines()[-1])
     assert not files.keys() & {"sympy", "mpmath", "numpy", "numba", "z3", "verify.search"}
     own = [Path(file) for name, file in files.items() if name.split(".")[0] == "verify"]
-    assert sum(path.read_bytes().count(b"\n") for path in own) <= 7_000
+    assert sum(path.read_bytes().count(b"\n") for path in own) <= most
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,18 @@
 from fractions import Fraction
 from itertools import product
-from math import comb
 
 import pytest
 
 import verify
 from verify import Game, InputError
 from verify.checker.groups import read_group
-from verify.games.group import compositions, count_compositions
+from verify.games.counts import compositions
 
 GOODS = {"actions": ["C", "D"], "group": 5, "payoff": ["3*(n1 + 1)/5 - 1", "3*n1/5"]}
 
 
 def goods(n1, n2):
     return Fraction(3 * (n1 + 1), 5) - 1, Fraction(3 * n1, 5)
-
-
-def test_compositions_are_all_there_in_order():
-    assert list(compositions(4, 3)) == [own for own in product(range(5), repeat=3) if sum(own) == 4]
-    assert count_compositions(4, 3) == comb(6, 2)
 
 
 def test_formulas_functions_and_lists_give_one_game():

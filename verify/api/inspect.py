@@ -11,8 +11,9 @@ from verify.exact.rationals import Rational, spell
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text, read_exact
 from verify.games import incentives
+from verify.games.counts import compositions, count_compositions
 from verify.games.fitness import Fitness
-from verify.games.group import Group, compositions, count_compositions
+from verify.games.group import Group
 from verify.games.interdependence import isolated_group
 from verify.games.normal_form import NormalForm
 from verify.games.readers import Reading, load_game

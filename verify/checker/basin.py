@@ -1,28 +1,23 @@
 """Checking a certificate of `verify basin` by replaying its witness. See docs/reference/basin-certificates.md."""
 
-from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from flint import fmpq
-
 from verify.base.errors import Rejected, at, require
-from verify.exact.balls import to_fmpq
-from verify.exact.rationals import read_fraction
 from verify.exact.values import are_equal, read_value
-from verify.games.arrays import flatten
 from verify.kernel.certificate import fields, listed, mapping, numbers, same, strings, typed
-from verify.kernel.dynamics.assumptions import Signs, is_example
 from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim, shares_claim
 from verify.kernel.dynamics.limits import Shown, nested
-from verify.kernel.dynamics.plain import plain_end, plain_shares
-from verify.kernel.dynamics.question import GameJson, Question, has_moves
+from verify.kernel.dynamics.payoffs import entries
+from verify.kernel.dynamics.plain import plain_end
+from verify.kernel.dynamics.question import GameJson, Question, has_moves, sign_of_number
 
 if TYPE_CHECKING:
     from verify.kernel.dynamics.rest_points import RestClaim
 
 _GAMES = (["matrix"], ["payoffs"], ["group", "payoff"], ["fitness"])
 _OPTIONAL = ("kind", "near", "support", "corners", "corners_near")  # a claim may say less, as older ones do
-# For each kind of witness, the modules of `kernel.dynamics` that it rests on.
+_SHARED = "question catalogue payoffs model program crowd velocities soundness claims"
+# For each kind of witness, the modules of `kernel.dynamics` that it rests on besides.
 _MODULES = {
     "plain": "plain assumptions population equilibria uniqueness cycles separable sets continua",
     "moves": "plain population equilibria best_replies uniqueness polygons",
@@ -56,7 +51,7 @@ def _read_game(item: object) -> GameJson:
     require(len(sizes) == 1 or keys[0] in ("payoffs", "fitness"), "a matrix or a group has one population")
     for row in rows:
         if "payoffs" in keys:
-            strings(flatten(row, sizes, "a table of payoffs"), "a table of payoffs")
+            entries(row, sizes)
         elif "matrix" in keys or ("group" in keys and isinstance(row, list)):
             strings(row, f"a row of the {keys[-1]}", sizes[0] if "matrix" in keys else None)
         else:
@@ -77,36 +72,12 @@ def read_question(problem: object) -> Question:
     return Question(_read_game(game), dynamic, dict(zip(given, values, strict=True)), shares)
 
 
-class _StatedSigns(Signs):
-    def __init__(self, question: Question, combinations: Iterable[object] = ()) -> None:
-        super().__init__(question)
-        self.combinations = [
-            [to_fmpq(read_fraction(text)) for text in listed(own, "a combination", len(self.known))]
-            for own in combinations
-        ]
-
-    def candidates(self, target: object, strictly: bool) -> Iterable[Sequence[fmpq]]:
-        return self.combinations
-
-
-def _plain(question: Question, witness: object) -> PathClaim | SharesClaim:
-    _, example, combinations = fields(witness, "witness", "kind", example={}, combinations=[])
-    values = {name: str(read_fraction(text)) for name, text in mapping(example, "witness.example").items()}
-    require(is_example(question, values), "the example does not meet the assumptions with every payoff defined")
-    signs = _StatedSigns(question, listed(combinations, "witness.combinations"))
-    if question.start is None:
-        if (outcomes := plain_shares(question, signs)) is None:
-            raise Rejected("the shares do not follow from the game alone")
-        return shares_claim(question, outcomes, bool(outcomes))
-    if end := plain_end(question, question.start, signs):
-        return path_claim(question, end, "proved", signs)
-    raise Rejected("the limit does not follow from the start alone")
-
-
 def _replayed(question: Question, kind: object, witness: object) -> "PathClaim | SharesClaim | RestClaim":
     """The claim that the witness proves."""
     if kind == "plain":
-        return _plain(question, witness)
+        from verify.checker.plain import plain_claim
+
+        return plain_claim(question, witness)
     require(not question.symbols, "only a plain witness can have symbols")
     if kind == "rest-points" and question.start is None:
         from verify.kernel.dynamics.rest_points import MAX_WORK, Census
@@ -120,7 +91,7 @@ def _replayed(question: Question, kind: object, witness: object) -> "PathClaim |
 
         outcomes = Survey(question).outcomes(listed(fields(witness, "witness", "kind", "regions")[1], "the regions"))
         return shares_claim(question, outcomes, sum(share for _, share in outcomes) == 1)
-    start, is_linear, signs = question.start, has_moves(question), _StatedSigns(question)
+    start, is_linear = question.start, has_moves(question)
     if start is None and is_linear and kind == "pieces":
         from verify.checker.moves import exact_shares
 
@@ -128,14 +99,16 @@ def _replayed(question: Question, kind: object, witness: object) -> "PathClaim |
     if start is None or kind != ("moves" if is_linear else "enclosure"):
         raise Rejected("that kind of witness does not fit the problem")
     # A rest point is a steady state by convention, whatever other solutions leave it.
-    require(not plain_end(question, start, signs), "this start needs a plain witness")
+    require(not plain_end(question, start, sign_of_number, shared=False), "this start needs a plain witness")
     if is_linear:
         from verify.checker.moves import exact_limit
 
-        return path_claim(question, exact_limit(question, start, witness), "proved", signs)
+        return path_claim(question, exact_limit(question, start, witness), "proved", sign_of_number)
     from verify.checker.paths import enclosed_limit
 
-    return path_claim(question, enclosed_limit(question.population(start, stand_in=True), witness), "proved", signs)
+    return path_claim(
+        question, enclosed_limit(question.population(start, stand_in=True), witness), "proved", sign_of_number
+    )
 
 
 def _respelled(stated: object, expected: object, key: str = "") -> object:
@@ -162,20 +135,7 @@ def check_basin(problem: object, claim: object, witness: object) -> Checked:
             if mapping(own, "a basin").get("share") is None and row["low"] != row["high"]:
                 row["share"] = None  # a long formula may be left out, as its bounds are there
     same(_respelled(claim, expected), expected, "claim")
-    modules = ", ".join(
-        [
-            "question",
-            "catalogue",
-            "payoffs",
-            "model",
-            "program",
-            "crowd",
-            "velocities",
-            "soundness",
-            "claims",
-            *_MODULES[str(kind)].split(),
-        ]
-    )
+    modules = ", ".join(f"{_SHARED} {_MODULES[str(kind)]}".split())
     trusted = [
         "the lemmas in docs/theory/basin-proofs.md and docs/theory/share-proofs.md",
         f"verify.kernel.dynamics ({modules})",

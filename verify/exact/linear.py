@@ -67,3 +67,9 @@ def is_positive(form: Sequence[Sequence[Entry]], strictly: bool = True) -> bool:
         else:
             return False
     return True
+
+
+def total(values: Sequence[Exact]) -> Exact:
+    """Summed in halves: neighbours have like denominators, which then cancel early."""
+    half = len(values) // 2
+    return total(values[:half]) + total(values[half:]) if half else sum(values, fmpq(0))

@@ -10,7 +10,7 @@ from verify.exact.expressions import parse, symbols_in
 from verify.exact.settings import Settings, substitute
 from verify.exact.values import as_text, read_value
 from verify.games.arrays import rows_of
-from verify.games.group import compositions, count_compositions
+from verify.games.counts import compositions, count_compositions
 
 MAX_LISTED = 2_000_000
 

@@ -13,10 +13,11 @@ from verify.exact.settings import read_settings
 from verify.exact.values import Value, as_text
 from verify.games import aggregates
 from verify.games.arrays import MAX_PLAYERS, check_size, flatten, rows_of
+from verify.games.counts import compositions, count_compositions
 from verify.games.decimals import Decimals, together
 from verify.games.entries import negated, read_payoffs, rescaled
 from verify.games.fitness import Fitness
-from verify.games.group import Group, compositions, count_compositions
+from verify.games.group import Group
 from verify.games.noise import long_decimals, unrounded_texts
 from verify.games.normal_form import NormalForm, nest, spell_shape
 from verify.games.options import Options, assumptions_in, open_assumptions

@@ -7,13 +7,13 @@ from flint import fmpq
 
 from tests.dynamics import GOOD, question, vector
 from verify.exact.linear import dot
-from verify.kernel.dynamics.fields import Work, balance, dimension, velocity
+from verify.kernel.dynamics.fields import Work, balance, dimension, system_of, velocity
 
 MATRIX = "3 -1 0 2; 1 4 -2 0; 0 1 5 -3; 2 2 -1 4"
 
 
 def field(population, state, best, worst=-1, plain=True):
-    system = population.system(fmpq)
+    system = system_of(population, fmpq)
     out, count = [0] * dimension(system), len(best)
     work = Work([plain] * system.size, [0] * system.rows, [0] * count * len(out), [0] * count**2, [0] * count)
     velocity(system, state, best, count, worst, work, out)

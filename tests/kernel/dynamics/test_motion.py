@@ -2,13 +2,14 @@ from flint import arb, fmpq
 
 from tests.dynamics import question
 from verify.exact.linear import dot
+from verify.kernel.dynamics.fields import system_of
 from verify.kernel.dynamics.motion import Chart, Mode, Motion
 
 GAME = "0 3 1; 1 0 2; -1 -1 0"
 
 
 def motion_of(dynamic, number=arb):
-    return Motion(question(GAME, dynamic, "1/2 1/4 1/4").population().system(number), dot, arb.exp, arb.log)
+    return Motion(system_of(question(GAME, dynamic, "1/2 1/4 1/4").population(), number), dot, arb.exp, arb.log)
 
 
 def test_imitation_raises_the_odds_of_the_best_as_an_exponential():

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.dynamics import rows, vector
-from verify.kernel.dynamics.polytopes import simplices, split, total, volume
+from verify.exact.linear import total
+from verify.kernel.dynamics.polytopes import simplices, split, volume
 from verify.kernel.dynamics.polytopes import whole as product_of
 
 

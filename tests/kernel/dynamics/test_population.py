@@ -1,6 +1,7 @@
 import pytest
 
 from tests.dynamics import IDENTITY, asked, question, rows, vector
+from verify.kernel.dynamics.fields import system_of
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population
 
@@ -33,7 +34,7 @@ def test_cells_keep_their_proportions_and_absent_actions_do_not_disturb_rest():
 
 
 def test_rows_are_differenced_before_rounding():
-    system = question("10^20+1 0; 10^20 2", "straightforward", "1/2 1/2", p="1/4").population().system(float)
+    system = system_of(question("10^20+1 0; 10^20 2", "straightforward", "1/2 1/2", p="1/4").population(), float)
     assert system[1:] == (0.25, 0.75, 2, 2, [0, 0, 1, -2, -1, 2, 0, 0])
 
 

@@ -11,7 +11,7 @@ import verify
 from tests.forgery import changed
 from tests.stability import reason
 from tests.theorems import agrees, cournot, minimum_effort, proved, refusal
-from verify.games.group import compositions
+from verify.games.counts import compositions
 from verify.games.normal_form import nest
 from verify.kernel.theory import potential
 from verify.kernel.theory.maxima import functions, networks, populations

@@ -14,9 +14,8 @@ import verify
 from verify import strategies
 from verify.exact.balls import precision, rational
 from verify.exact.reals import Field
-from verify.kernel.dynamics.catalogue import Law
+from verify.kernel.dynamics.catalogue import COMBINATION, STRAIGHTFORWARD, TWO_SUBPOPULATIONS, Law
 from verify.kernel.dynamics.enclosure import Enclosure
-from verify.kernel.dynamics.fields import COMBINATION, STRAIGHTFORWARD, TWO_SUBPOPULATIONS
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.trapping.classic import Near

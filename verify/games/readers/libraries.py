@@ -2,7 +2,7 @@
 
 from verify.base.errors import InputError
 from verify.games.arrays import rows_of
-from verify.games.group import compositions, count_compositions
+from verify.games.counts import compositions, count_compositions
 from verify.games.readers.nfg import read_nfg
 
 

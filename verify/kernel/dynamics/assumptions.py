@@ -77,7 +77,7 @@ def is_example(question: Question, values: Mapping[str, str]) -> bool:
 
 
 class Signs(ABC):
-    """Called with a value that may hold symbols, it gives the sign. Weakly, 1 may also stand for "not negative"."""
+    """The `Sign` of values that may hold symbols."""
 
     def __init__(self, question: Question) -> None:
         self.field = question.field

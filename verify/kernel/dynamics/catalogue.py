@@ -8,12 +8,12 @@ from flint import fmpq
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import Apply, Tree, evaluate, parse
-from verify.kernel.dynamics.fields import COMBINATION, STRAIGHTFORWARD, TWO_SUBPOPULATIONS
 
 if TYPE_CHECKING:
     from verify.exact.reals import Exact
 
-PROTOCOL, BNN, LOGIT, MUTATOR = range(3, 7)  # the forms beyond Golman's
+STRAIGHTFORWARD, COMBINATION, TWO_SUBPOPULATIONS = range(3)  # Golman's forms
+PROTOCOL, BNN, LOGIT, MUTATOR = range(3, 7)
 SMITH = "Max(pi_j - pi_i, 0)"
 RATE_SYMBOLS = ("x_i", "x_j", "pi_i", "pi_j", "pibar")
 

@@ -9,13 +9,11 @@ from flint import fmpq
 
 from verify.base.errors import LimitError
 from verify.exact.expressions import NotRational
-from verify.exact.linear import Vector
+from verify.exact.linear import Vector, total
 from verify.exact.reals import Exact, Quotient, floor, rounded
-from verify.kernel.dynamics.assumptions import Signs
 from verify.kernel.dynamics.limits import POINT, SET, Limit, LimitJson, Shown, limit_json
-from verify.kernel.dynamics.polytopes import total
 from verify.kernel.dynamics.program import EXACT
-from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.question import Question, Sign
 from verify.kernel.dynamics.sets import basin_of, equilibria_on, located
 
 DIGITS = 13
@@ -70,7 +68,7 @@ def head(question: Question) -> Head:
     return {"dynamic": question.dynamic, "parameters": dict(question.spelled), "populations": question.populations}
 
 
-def _is_nash(question: Question, point: Vector, sign: Signs) -> bool | None:
+def _is_nash(question: Question, point: Vector, sign: Sign) -> bool | None:
     model = question.model
     try:
         payoffs = model.payoffs(point, EXACT)
@@ -80,7 +78,7 @@ def _is_nash(question: Question, point: Vector, sign: Signs) -> bool | None:
     return all(sign(means[owner] - own, weakly=True) >= 0 for owner, own in zip(model.owner, payoffs, strict=True))
 
 
-def path_claim(question: Question, limit: Limit, status: str, sign: Signs) -> PathClaim:
+def path_claim(question: Question, limit: Limit, status: str, sign: Sign) -> PathClaim:
     if limit.point is not None and question.law.rests_at_ties and not question.symbols:
         limit = located(question.model, limit)
     elif limit.kind == SET and limit.nash and status == "proved" and question.matrix and question.law.rests_at_ties:

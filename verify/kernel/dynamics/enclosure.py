@@ -9,7 +9,7 @@ from flint import arb
 from verify.base.errors import Rejected, require
 from verify.exact.linear import dot
 from verify.exact.reals import ball
-from verify.kernel.dynamics.fields import lead, pull
+from verify.kernel.dynamics.fields import lead, pull, system_of
 from verify.kernel.dynamics.motion import Chart, Expansion, Mode, Motion
 from verify.kernel.dynamics.polynomials import bernstein, integrals, scaled
 from verify.kernel.dynamics.population import Population
@@ -56,7 +56,7 @@ class Enclosure:
 
     def __init__(self, population: Population, order: int) -> None:
         self.population, self.order = population, order
-        self.motion = motion = Motion(population.system(ball), dot, arb.exp, arb.log)
+        self.motion = motion = Motion(system_of(population, ball), dot, arb.exp, arb.log)
         self.system = motion.system
         self.mode: Mode | None = None
         position, self.chart = motion.start(list(map(ball, population.start)))

@@ -8,11 +8,13 @@ is s_i while i is a best response: it can leap up from almost 0, and is then fol
 Best response (1) has no field of its own here: inside the simplex it follows the paths of imitate-the-best (2).
 """
 
+from collections.abc import Callable
 from typing import Generic, NamedTuple
 
+from verify.exact.reals import Exact
+from verify.kernel.dynamics.catalogue import COMBINATION, TWO_SUBPOPULATIONS
+from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.scalars import N, Row, S
-
-STRAIGHTFORWARD, COMBINATION, TWO_SUBPOPULATIONS = 0, 1, 2
 
 
 class System(NamedTuple, Generic[S]):
@@ -37,6 +39,11 @@ class Work(NamedTuple, Generic[S]):
     pure: Row[S]
     table: Row[S]
     mix: Row[S]
+
+
+def system_of(population: Population, convert: Callable[[Exact], S]) -> System[S]:
+    law, gaps = population.law, list(map(convert, population.gaps))
+    return System(law.form, convert(law.weight), convert(1 - law.weight), population.size, len(population.matrix), gaps)
 
 
 def dimension(system: System[S]) -> int:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Generic, NamedTuple, cast
 
-from verify.kernel.dynamics.fields import STRAIGHTFORWARD, System, Work, dimension, velocity
+from verify.kernel.dynamics.catalogue import STRAIGHTFORWARD
+from verify.kernel.dynamics.fields import System, Work, dimension, velocity
 from verify.kernel.dynamics.scalars import N, is_exactly
 from verify.kernel.dynamics.series import Dot, Node, Tape, Traced
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import islice
-from typing import NotRequired, TypedDict, cast
+from typing import NotRequired, TypedDict
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.balls import to_fmpq
@@ -13,7 +13,7 @@ from verify.exact.rationals import match_fraction
 from verify.exact.reals import Exact, Field
 from verify.exact.values import as_text, read_value
 from verify.exact.written import spell_tree
-from verify.games.arrays import flatten
+from verify.kernel.certificate import listed, strings
 from verify.kernel.dynamics.limits import Shown, flat, nested
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.program import RECORDING, constants_in, evaluated, record
@@ -43,6 +43,14 @@ def numbers_in(text: str, variables: Sequence[str]) -> list[str]:
     return list(map(spell_tree, constants_in(tree)))
 
 
+def entries(table: object, sizes: Sequence[int]) -> list[str]:
+    """One player's payoffs, with the last player's action varying fastest."""
+    level = [table]
+    for size in sizes:
+        level = [item for row in level for item in listed(row, "a row of a table of payoffs", size)]
+    return strings(level, "a table of payoffs")
+
+
 class Payoffs:
     """`rows` holds the texts: of a matrix, of each player's table, or of each action against a group's `counts`."""
 
@@ -51,16 +59,16 @@ class Payoffs:
         self.shares = [f"x{k + 1}" for k in range(sum(self.sizes))]
         self.rows = game.get("matrix", [])
         if "payoffs" in game:
-            self.rows = [cast(list[str], flatten(table, self.sizes, "the payoffs")) for table in game["payoffs"]]
+            self.rows = [entries(table, self.sizes) for table in game["payoffs"]]
         if "group" in game:
             self.counts, self.rows = self._group()
 
     def _group(self) -> tuple[list[tuple[int, ...]], list[list[str]]]:
-        from verify.games.group import Group, compositions, count_compositions
+        from verify.games.counts import CountedPayoffs, compositions, count_compositions
 
         size, names = self.game["group"], flat(self.game["actions"])
         payoff = [own if isinstance(own, str) else list(map(read_value, own)) for own in self.game["payoff"]]
-        group = Group(names, size, payoff)
+        group = CountedPayoffs(names, size, payoff)
         if size > MAX_GROUP or count_compositions(size - 1, len(names)) > MAX_COUNTS:
             raise LimitError(
                 f"a group of {size} with {len(names)} actions is too large: the limits are {MAX_GROUP} members, and"

@@ -5,11 +5,10 @@ from flint import fmpq
 from verify.exact.expressions import NotRational
 from verify.exact.linear import Matrix, Vector
 from verify.exact.reals import Exact
-from verify.kernel.dynamics.assumptions import Signs
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import EXACT
-from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.question import Question, Sign
 
 _PURE: list[list[Exact]] = [[fmpq(1), fmpq(0)], [fmpq(0), fmpq(1)]]
 
@@ -24,7 +23,7 @@ def _tie(matrix: Matrix) -> list[Exact]:
     return [second / (first + second), first / (first + second)]
 
 
-def limit_of_two(matrix: Matrix, start: Vector, sign: Signs) -> list[Exact] | None:
+def limit_of_two(matrix: Matrix, start: Vector, sign: Sign) -> list[Exact] | None:
     """The better action's share grows until the payoffs tie or it is alone. None if they tie at the start."""
     edges = _edges(matrix)
     ahead = sign(edges[0] * start[0] - edges[1] * start[1])
@@ -34,7 +33,7 @@ def limit_of_two(matrix: Matrix, start: Vector, sign: Signs) -> list[Exact] | No
     return _PURE[better] if sign(edges[better], weakly=True) >= 0 else _tie(matrix)
 
 
-def shares_of_two(matrix: Matrix, sign: Signs) -> list[tuple[list[Exact], Exact]]:
+def shares_of_two(matrix: Matrix, sign: Sign) -> list[tuple[list[Exact], Exact]]:
     """Each limit that attracts, with its share. There is none if the two actions always earn the same."""
     if len(matrix) == 1:
         return [([fmpq(1)], fmpq(1))]
@@ -66,8 +65,8 @@ def _shared_end(population: Population) -> Limit | None:
     return shared_end(population)
 
 
-def plain_end(question: Question, start: Vector, sign: Signs) -> Limit | None:
-    """None unless the limit, or the lack of one, follows at once from the start."""
+def plain_end(question: Question, start: Vector, sign: Sign, shared: bool = True) -> Limit | None:
+    """None unless the limit, or the lack of one, follows at once from the start or, if `shared`, from the game."""
     imitates, at_rest = question.law.imitates, Limit.at(start)
     if not question.is_classic:
         from verify.kernel.dynamics.soundness import is_sound_at
@@ -91,10 +90,10 @@ def plain_end(question: Question, start: Vector, sign: Signs) -> Limit | None:
     if question.is_classic and len(population.rivals) == population.size == 2:
         limit = limit_of_two(population.matrix, population.start, sign)
         return Limit.at(population.lifted(limit)) if limit else at_rest
-    return _shared_end(population)
+    return _shared_end(population) if shared else None
 
 
-def plain_shares(question: Question, sign: Signs) -> list[tuple[Limit, Exact]] | None:
+def plain_shares(question: Question, sign: Sign) -> list[tuple[Limit, Exact]] | None:
     """Each end that attracts, with its share. None unless they follow at once from the game."""
     law, model = question.law, question.model
     if model.populations == 1 and model.size <= 2 and model.matrix and law.rests_at_ties:

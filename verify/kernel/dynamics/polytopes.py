@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from verify.exact.double_description import cut
-from verify.exact.linear import Vector, absolute_determinant, dot
+from verify.exact.linear import Vector, absolute_determinant, dot, total
 from verify.exact.reals import Exact, sign
 
 
@@ -95,9 +95,3 @@ def volume(piece: Piece, triangulation: Sequence[Sequence[int]]) -> Exact:
     starts = [[corner[k] for k in range(piece.size) if k not in implied] for corner in piece.corners]
     unit = fmpq(prod(factorial(size - 1) for size in piece.sizes), factorial(piece.dimension))
     return unit * total([absolute_determinant([starts[k] for k in corners]) for corners in triangulation])
-
-
-def total(values: Sequence[Exact]) -> Exact:
-    """Summed in halves: neighbours have like denominators, which then cancel early."""
-    half = len(values) // 2
-    return total(values[:half]) + total(values[half:]) if half else sum(values, fmpq(0))

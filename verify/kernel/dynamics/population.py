@@ -5,20 +5,21 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice, permutations
 from operator import sub
+from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
 from verify.base.errors import require
 from verify.exact.linear import Vector, dot
 from verify.exact.reals import Exact, ball
-from verify.kernel.dynamics.catalogue import PROTOCOL, Law
+from verify.kernel.dynamics.catalogue import PROTOCOL, STRAIGHTFORWARD, Law
 from verify.kernel.dynamics.equilibria import support_of
-from verify.kernel.dynamics.fields import STRAIGHTFORWARD, System
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.program import BALLS
-from verify.kernel.dynamics.scalars import S
-from verify.kernel.dynamics.velocities import Field
+
+if TYPE_CHECKING:
+    from verify.kernel.dynamics.velocities import Field
 
 MAX_MIRRORS = 120
 
@@ -113,7 +114,9 @@ class Population:
         return Model.linear(self.matrix[: self.size], speeds=self.whole.speeds)
 
     @cached_property
-    def field(self) -> Field:
+    def field(self) -> "Field":
+        from verify.kernel.dynamics.velocities import Field  # Golman's setting has a form of its own
+
         return Field(self.law, self.model)
 
     def _row(self, row: Vector) -> list[Exact]:
@@ -151,7 +154,3 @@ class Population:
     @cached_property
     def gaps(self) -> list[Exact]:
         return [a - b for upper in self.matrix for lower in self.matrix for a, b in zip(upper, lower, strict=True)]
-
-    def system(self, convert: Callable[[Exact], S]) -> System[S]:
-        weight, rest, gaps = convert(self.law.weight), convert(1 - self.law.weight), list(map(convert, self.gaps))
-        return System(self.law.form, weight, rest, self.size, len(self.matrix), gaps)

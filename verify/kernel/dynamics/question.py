@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TypedDict
+from typing import Protocol, TypedDict
 
 from flint import fmpq
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.expressions import parse, symbols_in
 from verify.exact.linear import Vector
-from verify.exact.reals import Exact, Field, ball
+from verify.exact.reals import Exact, Field, ball, sign
 from verify.exact.relations import split_at_commas
 from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR, RATE_SYMBOLS, find_dynamic
 from verify.kernel.dynamics.limits import Shown, flat, nested
@@ -27,6 +27,17 @@ class ProblemJson(TypedDict):
     dynamic: str
     parameters: dict[str, str]
     start: Shown[str] | None
+
+
+class Sign(Protocol):
+    """Weakly, 1 may also stand for "not negative"."""
+
+    def __call__(self, value: Exact, weakly: bool = False) -> int: ...
+
+
+def sign_of_number(value: Exact, weakly: bool = False) -> int:
+    """The `Sign` of a question without symbols."""
+    return sign(value)
 
 
 class Question:

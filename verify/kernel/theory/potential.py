@@ -11,7 +11,8 @@ from typing import cast
 from verify.base.errors import require
 from verify.exact.expressions import NotRational, Tree, evaluate, parse
 from verify.exact.rationals import Rational, spell
-from verify.games.group import Counts, Group
+from verify.games.counts import Counts
+from verify.games.group import Group
 from verify.kernel.certificate import listed as items
 from verify.kernel.certificate import numbers
 from verify.kernel.rules.meetings.neighbours import Neighbours

@@ -21,7 +21,7 @@ from mpmath.libmp import from_man_exp
 from verify.exact.balls import precision
 from verify.exact.reals import Exact, ball
 from verify.kernel.dynamics.charts import Anchors, Charts, Expander
-from verify.kernel.dynamics.fields import lead
+from verify.kernel.dynamics.fields import lead, system_of
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.motion import Chart, Mode, Motion
 from verify.kernel.dynamics.polynomials import integrals
@@ -236,7 +236,7 @@ class Path(Reference):
 
     def __init__(self, population: Population, digits: int) -> None:
         super().__init__(digits)
-        self.motion = motion = Motion(population.system(self.number), self.dot, self._exp, self._log)
+        self.motion = motion = Motion(system_of(population, self.number), self.dot, self._exp, self._log)
         self.stepper = Stepper(motion, self.arithmetic, -digits * math.log(10))
         self.position, self.chart = motion.start(list(map(self.number, population.start)))
         self.mode: Mode | None = None

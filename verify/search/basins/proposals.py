@@ -13,12 +13,11 @@ from flint import acb_mat, arb, arb_mat, fmpq
 
 from verify.base.errors import LimitError
 from verify.exact.balls import precision, to_fmpq
-from verify.exact.linear import Matrix, Vector, dot, solve
+from verify.exact.linear import Matrix, Vector, dot, solve, total
 from verify.exact.reals import Exact, ball, to_float
 from verify.kernel.dynamics.catalogue import BNN
 from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating, support_of
 from verify.kernel.dynamics.limits import POINT, SET, Limit
-from verify.kernel.dynamics.polytopes import total
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import FLOATS
 from verify.kernel.dynamics.sets import basin_of, corners, equilibria_on, pattern

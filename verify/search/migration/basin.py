@@ -3,8 +3,6 @@
 from verify.base.errors import InputError, Rejected
 from verify.checker.basin import Checked, check_basin, read_question
 from verify.kernel.certificate import mapping
-from verify.search.basins.answers import follow, measure
-from verify.search.basins.budget import Budget
 
 # These witnesses rest on the trap that a path ends in, or on the order of facts about symbols, which may change.
 REBUILT = ("enclosure", "plain")
@@ -24,6 +22,9 @@ def check_version_1(problem: object, claim: object, witness: object) -> Checked:
 
 def with_new_witness(problem: object, claim: object, error: Exception) -> Checked:
     """Raises the error if none is found."""
+    from verify.search.basins.answers import follow, measure
+    from verify.search.basins.budget import Budget
+
     question, budget = read_question(problem), Budget(SECONDS)
     found = follow(question, question.start, budget) if question.start else measure(question, budget)
     if found is None or found.witness is None:

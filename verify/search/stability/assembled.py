@@ -12,7 +12,7 @@ from typing import cast
 import numpy as np
 
 from verify.exact.rationals import Rational, over_common_denominator
-from verify.games.group import compositions
+from verify.games.counts import compositions
 from verify.kernel.rules.meetings.groups import Groups
 from verify.kernel.rules.meetings.meeting import Meeting
 from verify.kernel.rules.meetings.populations import Counts, Populations

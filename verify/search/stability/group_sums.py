@@ -2,7 +2,8 @@
 
 import math
 
-from verify.games.group import Group, count_compositions
+from verify.games.counts import count_compositions
+from verify.games.group import Group
 from verify.kernel.rules.revision import refuse_large
 
 MAX_SUMMED = 400  # samples of a group that are summed over whole arrays

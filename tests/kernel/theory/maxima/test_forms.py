@@ -4,7 +4,8 @@ import pytest
 
 import verify
 from verify.exact.expressions import parse
-from verify.games.group import Group, compositions
+from verify.games.counts import compositions
+from verify.games.group import Group
 from verify.kernel.theory.maxima.forms import is_affine, is_pairwise, saturates, spread
 
 

@@ -10,9 +10,8 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from verify.exact.balls import rational
 from verify.exact.linear import Matrix, Vector, dot, is_positive
 from verify.exact.reals import Exact, ball, is_zero
-from verify.kernel.dynamics.catalogue import Law
+from verify.kernel.dynamics.catalogue import STRAIGHTFORWARD, Law
 from verify.kernel.dynamics.equilibria import support_of
-from verify.kernel.dynamics.fields import STRAIGHTFORWARD
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.population import Population

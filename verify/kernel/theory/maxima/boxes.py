@@ -6,7 +6,7 @@ from operator import gt
 
 from verify.base.errors import require
 from verify.exact.rationals import Rational
-from verify.games.group import Counts
+from verify.games.counts import Counts
 from verify.kernel.certificate import listed, numbers
 from verify.kernel.theory.maxima.functions import Symmetric
 

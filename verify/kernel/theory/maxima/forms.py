@@ -8,7 +8,8 @@ from itertools import product
 
 from verify.base.errors import InputError
 from verify.exact.expressions import Apply, NotRational, Tree, apply_rational, evaluate, symbols_in
-from verify.games.group import Counts, Group
+from verify.games.counts import Counts
+from verify.games.group import Group
 from verify.games.normal_form import NormalForm
 
 Range = tuple[Fraction, Fraction]

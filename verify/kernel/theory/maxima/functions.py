@@ -8,7 +8,8 @@ from typing import NoReturn, cast
 
 from verify.base.errors import brief
 from verify.exact.rationals import Rational, divide, spell
-from verify.games.group import Counts, Group, compositions, count_compositions
+from verify.games.counts import Counts, compositions, count_compositions
+from verify.games.group import Group
 from verify.games.normal_form import NormalForm
 from verify.kernel.theory.maxima.forms import alike, is_pairwise, saturates, spread
 from verify.kernel.theory.theorem import Unmet

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, product
 from math import prod
 
-from verify.games.group import Counts, compositions, count_compositions
+from verify.games.counts import Counts, compositions, count_compositions
 from verify.kernel.theory.maxima.functions import MAX_MAXIMISERS, moved, too_many
 
 MAX_WORK = 20_000_000  # terms that are added up

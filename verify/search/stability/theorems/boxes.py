@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement, permutations
 from operator import gt
 
 from verify.exact.rationals import Rational
-from verify.games.group import Counts
+from verify.games.counts import Counts
 from verify.kernel.theory.maxima.boxes import Box, halves
 from verify.kernel.theory.maxima.functions import Symmetric, moved
 from verify.kernel.theory.theorem import Unmet
