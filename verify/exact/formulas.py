@@ -100,6 +100,9 @@ class Guard(ABC):
     @abstractmethod
     def power(self, base: Operand, exponent: Number) -> Value: ...
 
+    def denominator(self, formula: "Formula") -> int:
+        return 1
+
 
 guard: ContextVar[Guard | None] = ContextVar("guard", default=None)
 
@@ -118,13 +121,16 @@ class Infinitesimal(str, ABC):
 class Formula(signs.Signed):
     """`hash` looks at the normal form alone, so two equal values may be two keys of a dict."""
 
-    denominator = 1
     written: str | None = None  # how a user spelled it
     _symbols: frozenset[str] | None = None
     _ball: arb | None = None
 
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
+
+    @property
+    def denominator(self) -> int:
+        return watching.denominator(self) if (watching := guard.get()) else 1
 
     @property
     def symbols(self) -> frozenset[str]:

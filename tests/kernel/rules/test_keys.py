@@ -117,7 +117,7 @@ class Unsigned:
 @pytest.mark.parametrize("one", [1, 1.0])
 @pytest.mark.parametrize(
     "state",
-    [lambda level: ("x", level), Holding, Handmade, lambda level: Unsigned(1 if type(level) is int else -level)],
+    [lambda level: ("x", level), Holding, Handmade, lambda level: Unsigned(1 if str(level) == "1" else -level)],
 )
 def test_states_with_equal_values_are_one(state, one):
     def step(self, _):

@@ -153,7 +153,7 @@ def test_memory_that_cannot_be_undone_is_refused_every_time():
 
 
 def test_a_rule_that_tells_symbols_from_numbers_is_refused_and_rejected():
-    rule = with_best(lambda self, key, payoffs: replies(payoffs) if type(self.payoffs((0, 0))[0]) is Fraction else [1])
+    rule = with_best(lambda self, key, payoffs: replies(payoffs) if str(self.payoffs((0, 0))[0]) != "a" else [1])
     with pytest.raises(verify.InputError, match=r"with a = .*other steps on these numbers"):
         verify.stable(GAME, rule)
     certificate = verify.stable(GAME, with_best(lambda self, key, payoffs: [1]), assume="1 < a < 2").certificate
@@ -240,7 +240,7 @@ def with_leaving(leave):
     """Between two states without profiles. `leave` has the payoff a, the state, and whether a is a number."""
 
     def step(self, state):
-        chance = leave(a := self.payoffs((0, 0))[0], state, type(a) is Fraction)
+        chance = leave(a := self.payoffs((0, 0))[0], state, str(a) != "a")
         return [(chance, 1 - state), (1 - chance, state)]
 
     return type("Mine", (Rule,), {"start": lambda _: 0, "step": step})
@@ -300,3 +300,55 @@ def test_probabilities_and_comparisons_may_be_long_formulas():
     result = verify.stable(STAG_HUNT, leaving(lambda: min(long(), 1)), epsilon="1/2")
     mass = 1 / (1 + Fraction(1, 4) / sum(Fraction(1, 6**k) for k in range(1, MAX_TOKENS // 5)))
     assert result.stable_mass.low <= mass <= result.stable_mass.high
+
+
+def by_test(test, **more):
+    """The state 1 is stable where the test holds, and otherwise the state 0."""
+
+    def step(self, state):
+        chance = eps ** (3 if test(self, self.payoffs((0, 0))[0]) else 1) if state else eps**2
+        return [(chance, 1 - state), (1 - chance, state)]
+
+    return type("Mine", (Rule,), {"start": lambda _: 0, "step": step, **more})
+
+
+@pytest.mark.parametrize(
+    "is_number",
+    [
+        lambda u: isinstance(u, Fraction),
+        lambda u: type(u) is Fraction,
+        lambda u: hasattr(u, "numerator"),
+        lambda u: getattr(u, "numerator", None),
+        lambda u: u.denominator > 1,
+    ],
+)
+def test_a_test_of_type_is_refused_though_the_example_point_would_not_show_it(is_number):
+    mine = by_test(lambda _, a: is_number(a) and a > Fraction(11, 4))
+    with pytest.raises(verify.InputError, match=r"type or form of a is tested at test_own.py, line"):
+        verify.stable(GAME, mine)
+    assert verify.stable({"matrix": [["14/5", 0], [1, 2]]}, mine).stable == ["1"]
+    assert not {"type", "isinstance", "hasattr", "getattr"} & globals().keys()
+
+
+def test_the_type_of_a_parameter_is_no_more_known_than_that_of_a_payoff():
+    mine = by_test(lambda self, _: isinstance(self.k, int), parameters={"k": 1})
+    with pytest.raises(verify.InputError, match="type or form of k"):
+        verify.stable(STAG_HUNT, mine, k="k", assume="0 < k < 2")
+
+
+def test_tests_of_type_that_no_value_changes_are_allowed():
+    mine = by_test(lambda _, a: not isinstance(a, tuple) and type(eps) and type(()) is tuple and a > 2)
+    assert [(own.stable, own.where) for own in verify.stable(GAME, mine).outcomes] == [
+        (["0"], [["a <= 2"]]),
+        (["1"], [["a > 2"]]),
+    ]
+    assert verify.stable(STAG_HUNT, by_test(lambda _, a: isinstance(Fraction, type))).stable == ["1"]
+
+
+@pytest.mark.parametrize(("player", "where"), [(0, [[["a == 1"]]]), (1, [])])
+def test_payoffs_are_one_object_where_they_are_equal_and_one_players(player, where):
+    mine = by_test(lambda self, a: any(a is u for u in self.game.tables[player][1:]))
+    game = {**GAME, "assume": ["0 < a < 2"]}
+    assert [own.where for own in verify.stable(game, mine).outcomes if own.stable == ["1"]] == where
+    for a in (1, "1", "2/2", "1/2"):
+        assert verify.stable({"matrix": [[a, 0], [1, 2]]}, mine).stable == [str(int(bool(where) and a != "1/2"))]

@@ -1,12 +1,13 @@
-"""Where a formula would not act as a plain number in a user's rule: as a key, and as a divisor or a base."""
+"""Where a formula would not act as a plain number in a user's rule: as a key, a divisor or a base, or by its type."""
 
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from types import FrameType
 
@@ -58,6 +59,28 @@ class _Guard(formulas.Guard):
     def __init__(self) -> None:
         self.refusal: InputError | None = None
         self._hashes: dict[Formula, int] = {}
+        # To stand for Python's own in the user's code.
+        self.builtins = {own.__name__: partial(self._ask, own) for own in (type, isinstance, hasattr, getattr)}
+
+    def _refuse_form(self, item: object, frame: FrameType) -> None:
+        if isinstance(item, Formula) and item.symbols - {"eps"} and is_users(frame):
+            self.refusal = InputError(
+                f"the type or form of {brief(item)} is tested{line_of(frame)}, and is not that of the numbers that it"
+                " stands for. Use comparisons, or give values with --set"
+            )
+            raise self.refusal
+
+    def _ask(self, builtin: Callable[..., object], item: object, *rest: object) -> object:
+        """Refuses a question that a number would answer otherwise, since no case records what turns on that."""
+        answer = builtin(item, *rest)
+        with suppress(AttributeError):  # no number has it
+            if isinstance(item, Formula) and any(builtin(own, *rest) != answer for own in (1, Fraction(1, 2))):
+                self._refuse_form(item, sys._getframe(1))
+        return answer
+
+    def denominator(self, formula: Formula) -> int:
+        self._refuse_form(formula, sys._getframe(2))
+        return 1
 
     def hash(self, formula: Formula) -> int | None:
         frame = sys._getframe(1)
@@ -90,10 +113,10 @@ class _Guard(formulas.Guard):
 
 
 @contextmanager
-def guarded() -> Iterator[None]:
+def guarded() -> Iterator[_Guard]:
     token = formulas.guard.set(watching := _Guard())
     try:
-        yield
+        yield watching
     finally:
         formulas.guard.reset(token)
     if watching.refusal:  # the user's code has caught it

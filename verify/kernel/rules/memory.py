@@ -4,7 +4,7 @@ import dis
 import gc
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, cached_property, lru_cache, partial, wraps
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
@@ -89,9 +89,9 @@ def _reset(kind: type, attributes: dict[str, object]) -> None:
 class _Snapshot:
     """Of all that the user's code names, directly or not. The insides of libraries are left alone."""
 
-    def __init__(self, root: type, later: Callable[..., object]) -> None:
+    def __init__(self, root: type, later: Callable[..., object], builtins: Mapping[str, object]) -> None:
         self._packages = {kind.__module__.partition(".")[0] for kind in root.__mro__}
-        self._later, self._is_users = later, cache(self._find_if_users)
+        self._later, self._builtins, self._is_users = later, builtins, cache(self._find_if_users)
         found: list[object] = [root]
         seen = {id(root)}
         for item in found:  # which grows
@@ -142,6 +142,8 @@ class _Snapshot:
             self._later(_put, space, name, value := space.get(name, _ABSENT))
             if isinstance(value, _CACHE):
                 space[name] = screened(value)
+            if name in self._builtins:
+                space.setdefault(name, self._builtins[name])
             if isinstance(value, ModuleType) and self._is_users(value.__name__):
                 inside = vars(value)
                 if not any(inside is known for known, _ in places):
@@ -150,8 +152,11 @@ class _Snapshot:
 
 
 @contextmanager
-def forgetting(kind: type) -> Iterator[None]:
-    """After the block, containers, attributes and variables are as they were, and caches of functools are empty."""
+def forgetting(kind: type, builtins: Mapping[str, object] = {}) -> Iterator[None]:
+    """After the block, containers, attributes and variables are as they were, and caches of functools are empty.
+
+    Within it, the user's code finds `builtins` in place of Python's own.
+    """
     with ExitStack() as undoing:
-        _Snapshot(kind, undoing.callback)
+        _Snapshot(kind, undoing.callback, builtins)
         yield

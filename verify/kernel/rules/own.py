@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
+from copy import copy
 from fractions import Fraction
 from functools import cache
 from itertools import product, takewhile
@@ -18,7 +19,7 @@ from verify.base.errors import InputError, LimitError, at, brief
 from verify.base.user_code import own_line
 from verify.exact.evaluation import Point
 from verify.exact.expressions import parse
-from verify.exact.formulas import Formula, Number, as_number, judge, judged_by
+from verify.exact.formulas import Formula, Number, Value, as_number, judge, judged_by
 from verify.exact.rationals import Rational, spell
 from verify.exact.relations import is_algebraic
 from verify.exact.settings import Settings
@@ -123,6 +124,12 @@ def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
         ) from error
 
 
+def _apart(table: Sequence[Value]) -> list[Value]:
+    """New objects, one for each value, so that `is` says the same of symbols as of the numbers that they stand for."""
+    new = {own: copy(own) if isinstance(own, Formula) else Fraction(own) for own in set(table)}
+    return [new[own] for own in table]
+
+
 def _plain_term(chance: Number) -> tuple[Rational, Rational] | None:
     """Its leading term, if that shows at once and could be a probability's."""
     term = chance.leading if type(chance) is Quotient else None
@@ -138,16 +145,17 @@ class Expanded(Explicit):
     def __init__(self, kind: type[Rule], game: NormalForm, values: Mapping[str, object]) -> None:
         # The rule sees just what a certificate holds of the game, whether it is being solved or checked.
         self.kind, self.game, self.values = kind, Game.__new__(Game), values
-        NormalForm.__init__(self.game, game.actions, game.tables, game.title)
+        NormalForm.__init__(self.game, game.actions, list(map(_apart, game.tables)), game.title)
         self.profiles: dict[str, Sequence[int] | None] = {}
         self._named: dict[str, Hashable] = {}
         self.asked: list[Formula] = []
         self.places: dict[Number, str] = {}
         self._small, self._outer = Small(), judge.get()
         self._for_small_eps: dict[Number, bool] = {}
+        has_symbols = game.symbols or any(isinstance(own, Formula) and own.symbols for own in values.values())
         with _users_code(kind, lambda: self._doing):
             self._doing = "in __init__"
-            with forgetting(kind), judged_by(self._judge), guarded():
+            with guarded() as guard, forgetting(kind, guard.builtins if has_symbols else {}), judged_by(self._judge):
                 rule = kind.__new__(kind)
                 vars(rule).update(values, **({"game": self.game} if game.players else {}))
                 kind.__init__(rule)
