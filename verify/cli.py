@@ -14,7 +14,8 @@ from click.core import ParameterSource
 
 import verify
 from verify.api.results import Result
-from verify.base.errors import InputError, Remark, printable
+from verify.base.errors import InputError, Remark
+from verify.base.markup import printable
 from verify.base.options import Option, options_of
 from verify.base.progress import listening, quiet, tell
 

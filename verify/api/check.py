@@ -10,7 +10,6 @@ from verify.api.results import Result
 from verify.base.errors import InputError, Rejected, at, brief, require
 from verify.base.files import call, read_text
 from verify.base.options import Option
-from verify.base.progress import Progress, tell
 from verify.kernel.certificate import IN_A_TABLE, MANIFEST, opened, parse_json
 
 
@@ -59,7 +58,7 @@ def _confirm(document: object, rule: object = None) -> Words:
 def check(
     certificate: object,
     rule: Annotated[object, Option("Run this rule of your own, which PATH is about.", "FILE.py:NAME", list)] = None,
-    progress: Progress = tell,
+    progress: Callable[[str], None] | None = None,
 ) -> Verdict:
     """Whether a certificate, the file or result that holds one, or a table's folder, proves its claim.
 

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from verify.api.answers import Exact
-from verify.base.errors import InputError, printable
+from verify.base.errors import InputError
 from verify.base.files import Place, call
+from verify.base.markup import printable
 from verify.kernel.sheets.command import Json
 from verify.views import table_files, table_latex
 from verify.views.table_sheet import Sheet

@@ -46,8 +46,3 @@ def whole(option: str, value: object, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{option} takes a whole number from {low:,} to {high:,}, not {brief(value)}")
     return int(value)
-
-
-def printable(text: str) -> str:
-    """`text` with its control characters spelled out, so that a terminal cannot obey them."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -1,11 +1,9 @@
-"""Users' text as LaTeX, Markdown and spreadsheets must get it to keep it text.
+"""Users' text as terminals, LaTeX, Markdown and spreadsheets must get it to keep it text.
 
 The bodies of stored tables are compared with what this returns, so a change there needs a new format version.
 """
 
 import re
-
-from verify.base.errors import printable
 
 _TEX = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "<": r"\textless{}"}
 _TEX |= {">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "`": r"\textasciigrave{}"}
@@ -18,6 +16,11 @@ _TEX |= {character: f"$\\{name}$" for character, name in _MATHS.items()} | {"−
 # What pdflatex sets as it is, with the T1 encoding.
 _SETTABLE = re.compile("[ -~À-ÖØ-öø-ÿĂ-ćČ-ďĘ-ěĞğıŁ-ńŇňŐ-œŘ-śŞ-ťŮ-űŸ-ž–—‘’“”]")
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelled out, so that a terminal cannot obey them."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def latex_text(text: str, may_break: bool = False) -> str:

@@ -64,7 +64,7 @@ def _check_tie(
     order_of = {text: read_scaled(text, chain.ranking.denominator) for text in texts}
     masses = list(map(chain.coefficient, strings(coefficients, "a limit's coefficients", len(states))))
 
-    barrier = chain.ranking.barrier(closed)
+    barrier = chain.barrier(closed)
     by_order: dict[Rational, list[Flow]] = defaultdict(list)
     for source, (own, text, mass) in enumerate(zip(states, texts, masses, strict=True)):
         for target, term in chain.steps(own, barrier - order_of[text]).items():

@@ -131,8 +131,8 @@ class Field:
                     result = Apply("*", (result, Apply("*", (Fraction(factor) ** whole, root))))
         return result
 
-    def read(self, text: str) -> Exact:
-        return self.value(parse(text))
+    def read(self, text: str, any_length: bool = False) -> Exact:
+        return self.value(parse(text, any_length))
 
     def value(self, tree: Tree) -> Exact:
         return self._value(self._over_base(_folded(tree)))

@@ -8,7 +8,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from verify.base.errors import printable
+from verify.base.markup import printable
 
 MAX_ROWS = 70
 # Where the output is no terminal, nothing is folded to fit one.

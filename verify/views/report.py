@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from verify.base.errors import printable
-from verify.base.markup import latex_text, markdown_text
+from verify.base.markup import latex_text, markdown_text, printable
 from verify.kernel.logic.claims import CORRECTED, REFUTED, UNDECIDED, Claim
 from verify.views.claims import WordedRow, tally
 from verify.views.proofs import findings, witness

@@ -10,8 +10,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from verify.base.errors import printable
-from verify.base.markup import latex_text
+from verify.base.markup import latex_text, printable
 from verify.kernel.sheets.body import is_numeric, latex_entry, with_standings
 from verify.kernel.sheets.entries import NUMBER, Entry
 from verify.views.table_sheet import Sheet

@@ -4,7 +4,7 @@ from html import escape
 
 from rich.console import Group, RenderableType
 
-from verify.base.errors import printable
+from verify.base.markup import printable
 from verify.kernel.sheets.body import with_standings
 from verify.kernel.sheets.entries import TEXT
 from verify.views.layout import MAX_ROWS, line, omitted, table

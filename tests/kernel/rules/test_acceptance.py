@@ -4,33 +4,15 @@ from itertools import product
 import pytest
 
 import verify
-from verify.exact.expressions import parse
 from verify.exact.values import read_exact
-from verify.kernel.rules.acceptance import Acceptance, degree, largest_gain, payoffs_by_action, read_function
+from verify.kernel.rules.acceptance import Acceptance, largest_gain, match_line, payoffs_by_action
 
 
-@pytest.mark.parametrize(
-    ("text", "is_straight"),
-    [
-        ("a", True),
-        ("u - a*u + 2", True),
-        ("(u + 1)/log(2)", True),
-        ("u*u", False),
-        ("1 - u*u", False),
-        ("1/u", False),
-        ("log(u)", False),
-    ],
-)
-def test_the_form_of_a_line(text, is_straight):
-    assert (degree(parse(text), "u") <= 1) == is_straight
-
-
-def test_only_a_rational_line_has_a_slope():
-    assert read_function("F", "1/5 - (u + 1)/7")[1] == (Fraction(-1, 7), Fraction(2, 35))
-    assert read_function("G", "3")[1] == (0, 3)
-    assert [read_function("F", text)[1] for text in ("u^2", "a*u", "log(2) - u")] == [None] * 3
-    with pytest.raises(verify.InputError, match="in place of du"):
-        read_function("F", "du")
+def test_a_line_that_is_spelled_like_the_defaults():
+    assert match_line("F", "-9/40 - 1/20*u") == (Fraction(-1, 20), Fraction(-9, 40))
+    assert match_line("G", "0 - 0*du") == (0, 0)
+    others = ("1 - 2*du", "1 - 2*u^2", "1 - 2*u + 1", "1/0 - 2*u", "1 - 2/0*u", "1/2/3 - 2*u", "1-1 - 2*u", "1 - -2*u")
+    assert [match_line("F", text) for text in others] == [None] * len(others)
 
 
 def test_a_line_takes_numerators():

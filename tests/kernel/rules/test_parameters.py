@@ -5,7 +5,7 @@ import pytest
 import verify
 from verify.base.errors import Rejected
 from verify.exact.settings import read_settings
-from verify.kernel.rules.parameters import read_parameters, stated_parameters, symbols_of
+from verify.kernel.rules.parameters import as_stated, read_parameters, symbols_of
 
 DEFAULTS = {"size": 4, "c": Fraction(1, 2), "timing": ("fast", "slow"), "note": "a"}
 USUAL = {"size": 4, "c": "1/2", "timing": "fast", "note": "a"}
@@ -36,11 +36,15 @@ def test_refusals(given):
         read(**given)
 
 
+def stated_parameters(given):
+    return as_stated(read_parameters("mine", DEFAULTS, given, None), given, "it")
+
+
 def test_a_certificate_spells_them_in_one_way():
-    assert stated_parameters("mine", DEFAULTS, {"size": 5}, "it") == USUAL | {"size": 5}
-    for stated in ({"size": "5"}, {"size": None}, {"timing": "Slow"}, {"c": 1}, []):
+    assert stated_parameters({"size": 5}) == USUAL | {"size": 5}
+    for stated in ({"size": "5"}, {"size": None}, {"timing": "Slow"}, {"c": 1}):
         with pytest.raises(Rejected):
-            stated_parameters("mine", DEFAULTS, stated, "it")
+            stated_parameters(stated)
 
 
 def test_a_rule_may_need_two_players():

@@ -9,6 +9,7 @@ from tests.stationary import WELLS, chain, solved
 from verify.exact.expressions import MAX_TOKENS
 from verify.kernel.stationary import leading
 from verify.kernel.stationary.leading import LeadingChain, Term
+from verify.kernel.theory.ranking import Ranking, RecurrentClass
 
 
 def test_a_sum_keeps_its_terms_of_least_order():
@@ -48,3 +49,9 @@ def test_the_steps_are_limited(monkeypatch):
 
 def test_a_coefficient_may_be_a_long_formula():
     assert LeadingChain(*solved(WELLS)).coefficient("3" + " + 0" * MAX_TOKENS) == 3
+
+
+def test_the_barrier_is_the_depth_below_the_group_that_joins_the_stable_classes():
+    classes = [RecurrentClass(name, None, 1, 0, potential) for name, potential in zip("abc", (2, 2, 3), strict=True)]
+    process, _ = solved(chain("a b eps", "b a eps"))
+    assert LeadingChain(process, Ranking(classes, 1, [3, 3, 4, 4, -1], [7, 7, 6, 2, 0])).barrier(0) == 5

@@ -30,8 +30,3 @@ def test_members_are_listed_in_order():
         process, 3
     )
     assert ([row.get("members") for row in answer["classes"]], answer["gap"]) == ([["0", "5"], None], None)
-
-
-def test_the_barrier_is_the_depth_below_the_group_that_joins_the_stable_classes():
-    classes = [RecurrentClass(name, None, 1, 0, potential) for name, potential in zip("abc", (2, 2, 3), strict=True)]
-    assert Ranking(classes, 1, [3, 3, 4, 4, -1], [7, 7, 6, 2, 0]).barrier(0) == 5

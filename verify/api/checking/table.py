@@ -6,7 +6,7 @@ from pathlib import Path
 from verify.api.checking import Words
 from verify.base.errors import at, brief, require
 from verify.base.files import read_text
-from verify.base.progress import Progress
+from verify.base.progress import Progress, tell
 from verify.checker.table import Confirm, check_table, read_grid, read_problem
 from verify.games.documents import is_chain
 from verify.kernel.certificate import MANIFEST, fields, mapping, opened, parse_json
@@ -54,7 +54,7 @@ def _basin(problem: TableProblem, rules: Sequence[object], is_old: bool) -> tupl
 _COMMANDS = {"stable": _stable, "basin": _basin}
 
 
-def confirm(folder: Path, rules: Sequence[object], progress: Progress) -> Words:
+def confirm(folder: Path, rules: Sequence[object], progress: Progress | None) -> Words:
     def read(name: str) -> str:
         require((folder / name).is_file(), f"{name} is missing")
         with at(name):
@@ -73,7 +73,7 @@ def confirm(folder: Path, rules: Sequence[object], progress: Progress) -> Words:
     grid = read_grid(problem, command)
     if is_old:
         manifest = migration.with_columns(manifest, grid, read)
-    checked = check_table(manifest, grid, read, confirm_cell, progress)
+    checked = check_table(manifest, grid, read, confirm_cell, progress or tell)
     return Words(
         problem=table_words.restated(grid),
         claim=table_words.confirmed(grid, checked),

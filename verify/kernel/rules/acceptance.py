@@ -1,14 +1,12 @@
 """The acceptance functions F and G: exponents of ε, as exact functions of a payoff or of a gain."""
 
+import re
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
 from math import lcm
 
 from verify.base.errors import InputError, brief
-from verify.exact.expressions import Apply, NotRational, Tree, evaluate, parse, symbols_in
-from verify.exact.rationals import Rational, divide, spell
+from verify.exact.rationals import Rational, divide, match_fraction, spell
 from verify.games.normal_form import NormalForm
 
 VARIABLE = {"F": "u", "G": "du"}
@@ -16,27 +14,11 @@ VARIABLE = {"F": "u", "G": "du"}
 Line = tuple[Fraction, Fraction]  # the slope, and the value at 0
 
 
-def degree(tree: Tree, variable: str) -> int:
-    """0 for a constant, 1 for what its form shows to be a straight line, and more for anything else."""
-    if not isinstance(tree, Apply):
-        return int(tree == variable)
-    degrees = [degree(arg, variable) for arg in tree.args]
-    if tree.head in ("+", "-"):
-        return max(degrees)
-    return sum(degrees) if tree.head == "*" or (tree.head == "/" and not degrees[1]) else 2 * any(degrees)
-
-
-@lru_cache(1 << 10)
-def read_function(name: str, text: str) -> tuple[Tree, Line | None]:
-    """Its tree, and the rational line that its form shows it to be."""
-    tree, variable = parse(text), VARIABLE[name]
-    if other := (symbols_in(tree) - {variable}).intersection(VARIABLE.values()):
-        raise InputError(f"{name} is a function of {variable}; write it in place of {min(other)}")
-    with suppress(NotRational):
-        if degree(tree, variable) <= 1:
-            start = evaluate(tree, {variable: Fraction(0)})
-            return tree, (evaluate(tree, {variable: Fraction(1)}) - start, start)
-    return tree, None
+def match_line(name: str, text: str) -> Line | None:
+    """The line that is spelled as the defaults are, "9/40 - 1/20*u". Like a fraction, it needs no parser."""
+    found = re.fullmatch(rf"([-0-9/]{{1,999}}) - ([0-9/]{{1,999}})\*{VARIABLE[name]}", text)
+    start, fall = map(match_fraction, found.groups()) if found else (None, None)
+    return None if start is None or fall is None else (-fall, start)
 
 
 class Acceptance:

@@ -11,22 +11,24 @@ from typing import TYPE_CHECKING
 from verify.base.errors import InputError, at
 from verify.exact.rationals import Rational
 from verify.games.normal_form import NormalForm
-from verify.kernel.certificate import mapping, same
 from verify.kernel.rules.counts import read_counts
 from verify.kernel.rules.parameters import Defaults, Parameters, read_parameters
 from verify.kernel.rules.probability import Probability, always
 from verify.kernel.rules.process import Weigh, Weight
 from verify.kernel.rules.replies import with_mistakes
-from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Draw, Revision, refuse_large
+from verify.kernel.rules.revision import MAX_EDGES, MAX_STATES, Code, Draw, Revising, refuse_large
 
 if TYPE_CHECKING:
     from verify.exact.settings import Settings
 
 
-class Adaptive(Revision):
-    """The digits are the positions of the remembered profiles, the oldest first."""
+class Adaptive(Revising[int]):
+    """The digits are the positions of the remembered profiles, the oldest first.
 
-    name, title = "adaptive", "Adaptive play"
+    What a mover sees is a number, so the engine asks for its options once for each.
+    """
+
+    name, title, form = "adaptive", "Adaptive play", "revision"
 
     @classmethod
     def defaults(cls, game: NormalForm) -> Defaults:
@@ -41,12 +43,6 @@ class Adaptive(Revision):
                 raise InputError(f"expected one size, or one for each of the {game.players} players")
         sample = samples[0] if len(set(samples)) == 1 else ",".join(map(str, samples))
         return read_parameters(cls.name, cls.defaults(game), {**given, "sample": 1}, settings) | {"sample": sample}
-
-    @classmethod
-    def stated(cls, game: NormalForm, given: object, place: str) -> dict[str, object]:
-        parameters = cls.read(game, stated := mapping(given, place), None)
-        same(stated, {name: parameters[name] for name in stated}, place)
-        return parameters
 
     def __init__(self, game: NormalForm, parameters: Parameters) -> None:
         self.need_two_players(game)
@@ -83,6 +79,9 @@ class Adaptive(Revision):
         return sum(
             (own - own // stride % count * stride) * place for own, place in zip(digits, self.places, strict=True)
         )
+
+    def observations(self, digits: Sequence[int]) -> Iterator[tuple[int, int]]:
+        return ((mover, self.observe(mover, digits)) for mover in range(self.movers))
 
     def _chances(self, mover: int, history: Sequence[int]) -> list[Probability]:
         table, stride, actions = self.game.scaled[0][mover], self.game.strides[mover], range(self.game.shape[mover])

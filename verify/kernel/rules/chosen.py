@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from verify.base.errors import InputError, at
 from verify.exact.values import as_text, symbols_named
 from verify.games.normal_form import NormalForm
-from verify.kernel.certificate import mapping, same
 from verify.kernel.rules.parameters import Defaults, Parameters, read_parameters
 from verify.kernel.rules.parts import Parts
 
@@ -42,12 +41,6 @@ class Chosen(Parts):
             if read["choice"] != "logit" and cost != "w":
                 raise InputError("only choice=logit has a cost")
         return read | cls.read_meeting(game, given, settings) | ({"cost": cost} if read["choice"] == "logit" else {})
-
-    @classmethod
-    def stated(cls, game: NormalForm, given: object, place: str) -> dict[str, object]:
-        parameters = cls.read(game, stated := mapping(given, place), None)
-        same(stated, {name: parameters[name] for name in stated if name in parameters}, place)
-        return parameters
 
     @classmethod
     def symbols(cls, game: NormalForm, parameters: Parameters) -> set[str]:

@@ -11,7 +11,8 @@ from verify.exact.rationals import Rational, divide, over_common_denominator, sp
 from verify.exact.settings import Settings
 from verify.exact.slopes import has_corners, slope_bounds
 from verify.games.normal_form import NormalForm
-from verify.kernel.rules.acceptance import VARIABLE, Acceptance, degree
+from verify.kernel.rules.acceptance import VARIABLE, Acceptance
+from verify.kernel.rules.straight import degree
 
 
 class _Curve(Acceptance):

@@ -28,12 +28,13 @@ from verify.games.chain import Chain
 from verify.games.game import Game
 from verify.games.normal_form import NormalForm
 from verify.games.transitions import is_epsilon
+from verify.kernel.certificate import mapping
 from verify.kernel.rules.at_epsilon import sign_at
 from verify.kernel.rules.explicit import Explicit
 from verify.kernel.rules.keys import States, guarded, is_users, line_of
 from verify.kernel.rules.memory import forgetting, screened
 from verify.kernel.rules.orders import Resistance, Small, read_chance
-from verify.kernel.rules.parameters import Defaults, Parameters, read_parameters, stated_parameters, symbols_of
+from verify.kernel.rules.parameters import Defaults, Parameters, as_stated, read_parameters, symbols_of
 from verify.kernel.rules.process import OWN
 from verify.kernel.rules.quotients import Quotient, total_of
 
@@ -329,11 +330,11 @@ class Own:
         with _users_code(self.rule, lambda: "in its parameters"):
             return {name: _default(own) for name, own in given}
 
-    def read(self, game: NormalForm, given: Parameters, settings: Settings) -> dict[str, object]:
+    def read(self, game: NormalForm, given: Parameters, settings: Settings | None) -> dict[str, object]:
         return read_parameters(self.rule.__name__, self.defaults(game), given, settings)
 
     def stated(self, game: NormalForm, given: object, place: str) -> dict[str, object]:
-        return stated_parameters(self.rule.__name__, self.defaults(game), given, place)
+        return as_stated(self.read(game, stated := mapping(given, place), None), stated, place)
 
     def symbols(self, game: NormalForm, parameters: Parameters) -> set[str]:
         return symbols_of(self.defaults(game), parameters)

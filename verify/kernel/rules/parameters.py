@@ -51,10 +51,9 @@ def read_parameters(rule: str, defaults: Defaults, given: Parameters, settings: 
     return result
 
 
-def stated_parameters(rule: str, defaults: Defaults, stated: object, place: str) -> dict[str, object]:
-    """Those of a certificate, which spells each as an answer does, or leaves it at its default."""
-    parameters = read_parameters(rule, defaults, given := mapping(stated, place), None)
-    same(given, {name: parameters[name] for name in given}, place)
+def as_stated(parameters: dict[str, object], stated: Parameters, place: str) -> dict[str, object]:
+    """What was read from a certificate, which spells each as an answer does, or leaves it at its default."""
+    same(stated, {name: parameters[name] for name in stated if name in parameters}, place)
     return parameters
 
 
@@ -73,12 +72,12 @@ class Typed:
     def defaults(cls, game: NormalForm) -> Defaults: ...
 
     @classmethod
-    def read(cls, game: NormalForm, given: Parameters, settings: "Settings") -> dict[str, object]:
+    def read(cls, game: NormalForm, given: Parameters, settings: "Settings | None") -> dict[str, object]:
         return read_parameters(cls.name, cls.defaults(game), given, settings)
 
     @classmethod
     def stated(cls, game: NormalForm, given: object, place: str) -> dict[str, object]:
-        return stated_parameters(cls.name, cls.defaults(game), given, place)
+        return as_stated(cls.read(game, stated := mapping(given, place), None), stated, place)
 
     @classmethod
     def symbols(cls, game: NormalForm, parameters: Parameters) -> set[str]:

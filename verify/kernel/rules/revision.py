@@ -99,19 +99,6 @@ class Revising(GameRule[int], Typed, Generic[Seen]):
         return (target, outcomes[target][0]) if target in outcomes else None
 
 
-class Revision(Revising[int]):
-    """What a mover sees is a number, so the engine asks for its options once for each."""
-
-    form = "revision"
-    movers: int
-
-    @abstractmethod
-    def observe(self, mover: int, digits: Sequence[Code]) -> Code: ...
-
-    def observations(self, digits: Sequence[int]) -> Iterable[tuple[int, int]]:
-        return ((mover, self.observe(mover, digits)) for mover in range(self.movers))
-
-
 class _Listing(Generic[Seen]):
     """Every state, in rising order. A rule with slips then lists each again, as an outcome in the making."""
 

@@ -1,28 +1,39 @@
 """Trial-and-error learning (Pradelski and Young, section 3, with each player's own F and G from section 6)."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from verify.base.errors import at, brief
-from verify.exact.expressions import Tree, symbols_in
 from verify.exact.rationals import Rational
+from verify.exact.values import symbols_named
 from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, typed
-from verify.kernel.rules.acceptance import VARIABLE, Acceptance, Line, largest_gain, read_function
+from verify.kernel.rules.acceptance import VARIABLE, Acceptance, Line, largest_gain, match_line
 from verify.kernel.rules.acceptance_hypotheses import AcceptanceHypotheses
 from verify.kernel.rules.agents import CONTENT, DISCONTENT, HOPEFUL, WATCHFUL, Agent, AgentRule
 from verify.kernel.rules.probability import Probability, always, eps
 
 if TYPE_CHECKING:
+    from verify.exact.expressions import Tree
     from verify.exact.settings import Settings
 
 
-def _functions(parameters: Mapping[str, object], name: str) -> Iterator[tuple[str, Tree | None, Line | None]]:
-    """Each player's, with its place for a refusal. The default has no tree."""
+class _Function(NamedTuple):
+    place: str  # for a refusal
+    text: str | None  # which the default lacks
+    tree: "Tree | None"
+    line: Line | None
+
+
+def _functions(parameters: Mapping[str, object], name: str) -> Iterator[_Function]:
     for player, text in enumerate(cast(list[str | None], parameters[name]), 1):
-        with at(place := f"player {player}'s {name} = {brief(text or 'the default')}"):
-            tree, line = (None, None) if text is None else read_function(name, text)
-        yield place, tree, line
+        place, tree = f"player {player}'s {name} = {brief(text or 'the default')}", None
+        if (line := match_line(name, text or "")) is None and text is not None:
+            from verify.kernel.rules.straight import read_function
+
+            with at(place):
+                tree, line = read_function(name, text)
+        yield _Function(place, text, tree, line)
 
 
 class TrialAndError(AgentRule):
@@ -48,8 +59,8 @@ class TrialAndError(AgentRule):
 
     @staticmethod
     def symbols(game: NormalForm, parameters: Mapping[str, object]) -> set[str]:
-        trees = (tree for name in VARIABLE for _, tree, _ in _functions(parameters, name) if tree is not None)
-        return set().union(*map(symbols_in, trees)) - set(VARIABLE.values())
+        texts = (own.text for name in VARIABLE for own in _functions(parameters, name) if own.text and not own.line)
+        return set().union(*map(symbols_named, texts)) - set(VARIABLE.values())
 
     def __init__(self, game: NormalForm, parameters: Mapping[str, object]) -> None:
         super().__init__(game)
@@ -57,7 +68,7 @@ class TrialAndError(AgentRule):
 
     def _acceptances(self, name: str, parameters: Mapping[str, object]) -> Iterator[Acceptance]:
         tables, denominator = self.game.scaled
-        for player, (place, tree, line) in enumerate(_functions(parameters, name)):
+        for player, (place, _, tree, line) in enumerate(_functions(parameters, name)):
             ends = (min(tables[player]), max(tables[player])) if name == "F" else (0, largest_gain(self.game, player))
             if line:
                 yield Acceptance(name, place, ends, denominator, line)

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from verify.base.errors import LimitError
 from verify.exact.balls import to_fmpq, to_fraction
-from verify.exact.expressions import parse
 from verify.exact.rationals import Rational, divide, match_fraction, scale, spell
 from verify.exact.values import read_exact
 from verify.kernel.rules.process import Chance, Process
 from verify.kernel.stationary.distribution import Answer, members, need_coefficients, rows_of
+from verify.kernel.theory.forest import Forest
 from verify.kernel.theory.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ class LeadingChain:
     def __init__(self, process: Process, ranking: Ranking, by_state: bool = False) -> None:
         self.process, self.ranking, self._work = process, ranking, 0
         self.irrationals = [str(c) for c in process.coefficients if not isinstance(c, int | Fraction)]
+        self._forest = Forest(ranking.parent)
         self._steps = process.weighted(cache(self._weigh))
         # For each closed class with several stable classes, or `by_state` several stable states, those of each.
         self.ties = {
@@ -66,7 +67,7 @@ class LeadingChain:
 
     def coefficient(self, text: str) -> Exact:
         fraction = match_fraction(text)
-        return self._field.value(parse(text, any_length=True)) if fraction is None else to_fmpq(fraction)
+        return self._field.read(text, any_length=True) if fraction is None else to_fmpq(fraction)
 
     def _weigh(self, chance: Chance) -> Term:
         r, c = chance.leading
@@ -74,6 +75,11 @@ class LeadingChain:
             scale(r, self.ranking.denominator),
             to_fmpq(c) if isinstance(c, int | Fraction) else self.coefficient(str(c)),
         )
+
+    def barrier(self, closed: int) -> Rational:
+        """The order in ε of the rate at which play passes between the stable classes of a closed class."""
+        stable, depth = self.ranking.stable[closed], self.ranking.depth
+        return depth[stable[0]] - depth[reduce(self._forest.meet, stable)]
 
     def steps(self, state: Hashable, most: Rational) -> dict[Hashable, Term]:
         """Those to other states that have at most this resistance."""

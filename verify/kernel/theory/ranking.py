@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from functools import cached_property, reduce
 from typing import NamedTuple
 
 from verify.exact.rationals import Rational, spell
 from verify.kernel.rules.process import Process
-from verify.kernel.theory.forest import Forest
 
 
 class RecurrentClass(NamedTuple):
@@ -63,15 +61,6 @@ class Ranking:
     @property
     def stable_profiles(self) -> list[list[int]]:
         return [profile for own in self.stable.values() for k in own if (profile := self.classes[k].profile)]
-
-    def barrier(self, closed: int) -> Rational:
-        """The order in ε of the rate at which play passes between the stable classes of a closed class."""
-        stable = self.stable[closed]
-        return self.depth[stable[0]] - self.depth[reduce(self._forest.meet, stable)]
-
-    @cached_property
-    def _forest(self) -> Forest:
-        return Forest(self.parent)
 
     def row(self, name: str, own: RecurrentClass, is_stable: bool) -> dict[str, object]:
         _, profile, size, closed, potential, _ = own

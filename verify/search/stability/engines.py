@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from verify.base.errors import LimitError
 from verify.base.progress import Progress
 from verify.exact.rationals import Rational, over_common_denominator
+from verify.kernel.rules.adaptive import Adaptive
 from verify.kernel.rules.agents import AgentRule, State
 from verify.kernel.rules.explicit import Explicit
 from verify.kernel.rules.meetings.groups import Groups
 from verify.kernel.rules.process import Process
-from verify.kernel.rules.revision import Revision
 from verify.kernel.theory.answer import Period
 from verify.search.graphs.backend import Backend
 from verify.search.graphs.graph import Graph, Ints
@@ -84,13 +84,13 @@ class _Explicit(Engine):
 
 class _Revision(Engine):
     def steps(self) -> int:
-        (rule := cast(Revision, self.rule)).check_size()
+        (rule := cast(Adaptive, self.rule)).check_size()
         return rule.steps_in_full
 
     def build(self, backend: Backend, progress: Progress) -> Built:
         from verify.search.stability.revisions import Tabulated  # which needs numpy
 
-        rule = cast(Revision, self.rule)
+        rule = cast(Adaptive, self.rule)
         return Built(*Tabulated(rule).graph(), rule.starts.__getitem__)
 
 

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from verify.base.pace import Count
 from verify.exact.rationals import Rational, over_common_denominator
-from verify.kernel.rules.revision import MAX_EDGES, Revising, Revision, Seen, refuse_large
+from verify.kernel.rules.adaptive import Adaptive
+from verify.kernel.rules.revision import MAX_EDGES, Revising, Seen, refuse_large
 from verify.search.graphs.graph import Graph
 
 Array = NDArray[np.int64]  # or of shorter words, or of Python's numbers where no word is long enough
@@ -135,7 +136,7 @@ class Blocks(ABC, Generic[Seen]):
 class Tabulated(Blocks[int]):
     """The rule is asked once for each thing that a mover can see. Its movers move together, and it has no slips."""
 
-    def __init__(self, rule: Revision) -> None:
+    def __init__(self, rule: Adaptive) -> None:
         super().__init__(rule)
         self.rule = rule
 

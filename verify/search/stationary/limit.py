@@ -103,7 +103,7 @@ class _Groups:
 
 
 def solve_tie(chain: LeadingChain, closed: int) -> Tie:
-    ranking, barrier = chain.ranking, chain.ranking.barrier(closed)
+    ranking, barrier = chain.ranking, chain.barrier(closed)
     excesses = zip(ranking.classes, ranking.excess, strict=True)
     orders = {own.root: x for own, x in excesses if own.closed == closed and x is not None and x <= barrier}
     busy, root = _busy_part(chain, orders, barrier), ranking.classes[ranking.stable[closed][0]].root
