@@ -4,7 +4,7 @@ import pytest
 
 import verify
 from verify import InputError
-from verify.exact import formulas
+from verify.exact import asymptotics, formulas, identities
 from verify.exact.asymptotics import eps, leading_term
 from verify.exact.evaluation import evaluate, read_number
 from verify.exact.expressions import parse
@@ -35,6 +35,7 @@ def leading(text):
         ("(1/(2 + eps) - 1/2)/log(1 + eps)^2", -1, "-1/4"),
         ("(1 - (1 - eps)^2)^sqrt(2)", "sqrt(2)", "2^sqrt(2)"),
         ("exp(3*log(eps))", 3, 1),
+        ("log(1 + 3*eps)^2", 2, 9),
         ("Min(1/2, sqrt(2*eps^sqrt(2)))", "sqrt(2)/2", "sqrt(2)"),
         ("eps^(1/2)/(eps^(1/2) + 2*eps^(1/3))", "1/6", "1/2"),
     ],
@@ -84,3 +85,13 @@ def test_a_power_of_the_logarithm_is_small_or_large_but_no_power_of_eps():
 def test_the_power_of_eps_is_factored_out():
     (name,) = eps.symbols
     assert (name.factors(eps**2 + eps**3), name.factors(1 + eps)) == ([(eps, 2), (1 + eps, 1)], [(1 + eps, 1)])
+
+
+def test_a_shallow_cancellation_multiplies_no_high_power_out(monkeypatch):
+    monkeypatch.setattr(identities, "expanded", None)
+    assert leading("(1 - eps)^400 - 1 + 400*eps") == (2, 400 * 399 // 2)
+
+
+def test_two_terms_of_a_rational_function_are_enough(monkeypatch):
+    monkeypatch.setattr(asymptotics, "LENGTHS", (1, 2))
+    assert leading("1/(1 - eps) - 1 - eps - eps^2") == (3, 1)

@@ -1,11 +1,14 @@
+import operator
+from contextvars import copy_context
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
 from verify import InputError
-from verify.exact import formulas
+from verify.exact import formulas, reals
 from verify.exact.asymptotics import eps
-from verify.exact.evaluation import Point, all_hold, evaluate, read_number
+from verify.exact.evaluation import Point, all_hold, evaluate, evaluate_again, evaluated, read_number
 from verify.exact.expressions import NotReal, parse
 from verify.exact.formulas import judged_by
 from verify.exact.rationals import (
@@ -124,3 +127,48 @@ def test_zero_to_the_power_of_a_symbol():
 
 def test_the_power_zero_asks_nothing_of_its_base():
     assert read_number("(log(3 + 2*sqrt(2)) - 2*log(1 + sqrt(2)))^0") == 1
+
+
+def test_only_a_negative_base_asks_whether_its_power_is_whole():
+    one = "(1 + log(3 + 2*sqrt(2)) - 2*log(1 + sqrt(2)))"  # which no identity shows
+    assert read_number(f"0^{one}") == 0
+    assert Fraction(49, 100) < read_number(f"(1/2)^{one}") < Fraction(51, 100)
+    with pytest.raises(InputError, match="undecided"):
+        read_number(f"(-2)^{one}")
+
+
+def test_the_root_of_a_sum_leaves_its_leading_term_unasked():
+    value = evaluate(parse("sqrt(x^2 + exp(-1/x))"), {"x": eps})
+    assert (value * value).terms == (eps**2 + formulas.exp(-1 / eps)).terms
+    assert evaluate(parse("sqrt(1/(1 + x)^2 - 1/(1 + 2*x + x^2))"), {"x": eps}) ** 2 == 0
+
+
+def test_a_value_is_used_again_only_where_all_its_comparisons_come_out_the_same():
+    tree, places = parse("Max(a, 0) + 2*Max(b, 0) + c"), list(product((1, -1), repeat=2))
+
+    def at(a, b):
+        with judged_by(Point({"a": Fraction(a), "b": Fraction(b)}).judge):
+            return evaluate_again(tree, {})
+
+    def twice():
+        evaluated.set({})
+        return [[at(*place) for place in places] for _ in range(2)]
+
+    first, second = copy_context().run(twice)
+    assert list(map(spell, first)) == ["a + 2*b + c", "a + c", "2*b + c", "c"]
+    assert all(map(operator.is_, first, second))
+
+
+def test_only_so_many_trees_are_remembered(monkeypatch):
+    def sizes():
+        evaluated.set(known := {})
+        return [len(known) for k in range(1, 9) if read_number(f"{k} + 1") == k + 1]
+
+    monkeypatch.setattr(formulas, "MAX_REMEMBERED", 3)
+    assert max(copy_context().run(sizes)) == 3
+
+
+def test_a_point_tells_apart_formulas_that_have_no_key():
+    difference = reals.Field(["a", "b"]).read("a - b")
+    point = Point({"a": Fraction(3), "b": Fraction(0)})
+    assert [point.judge(difference), point.judge(-difference)] == [True, False]

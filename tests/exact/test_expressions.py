@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 
 from verify import InputError
+from verify.exact import expressions
 from verify.exact.expressions import NotRational, is_readable, is_symbol, parse, symbols_in
 from verify.exact.expressions import evaluate as rational_value
 from verify.exact.values import read_value
@@ -105,3 +106,10 @@ def test_no_sum_within_the_limit_on_length_is_regrouped():
         assert (tree.head, tree.args[1]) == ("-", "x")
         tree, depth = tree.args[0], depth + 1
     assert depth == 249
+
+
+def test_three_digits_are_allowed_ten_bits(monkeypatch):
+    monkeypatch.setattr(expressions, "MAX_DIGITS", 3)
+    assert rational_value(parse("31*33"), {}) == 1023
+    with pytest.raises(InputError, match="too large"):
+        rational_value(parse("32*32"), {})

@@ -18,6 +18,7 @@ from verify.exact.evaluation import Point, read_number
 from verify.exact.rationals import (
     spell,
 )
+from verify.exact.relations import COMPARISONS
 from verify.exact.values import as_text, read_value
 
 ROOT = read_value("sqrt(2)")
@@ -172,9 +173,57 @@ def test_what_is_remembered_is_what_would_be_worked_out(monkeypatch, room):
     def worked_out():
         return [str(operation(*pair)) for pair in pairs for operation in operations]
 
-    def twice():
+    assert remembering(lambda: [worked_out(), worked_out()]) == [worked_out()] * 2
+
+
+def remembering(job):
+    def run():
         formulas.results.set({})
         formulas.verdicts.set({})
-        return [worked_out(), worked_out()]
+        return job()
 
-    assert copy_context().run(twice) == [worked_out()] * 2
+    return copy_context().run(run)
+
+
+def test_arithmetic_is_done_once_and_equal_results_are_one_object(monkeypatch):
+    a, b = map(formulas.symbol, "ab")
+    monkeypatch.setattr(formulas, "from_terms", made := Mock(wraps=formulas.from_terms))
+    found = remembering(lambda: [a + other for other in (2, 2, Fraction(2), Fraction(2), b, b)])
+    assert (made.call_count, len(set(map(id, found)))) == (3, 2)
+
+
+def test_only_so_many_verdicts_are_remembered(monkeypatch):
+    monkeypatch.setattr(formulas, "MAX_REMEMBERED", 3)
+    assert max(remembering(lambda: [len(formulas.verdicts.get()) for k in range(2, 9) if k > ROOT])) == 3
+
+
+class Told(formulas.Infinitesimal):
+    factors = None
+
+    def at_least_zero(self, formula):
+        return self.answer
+
+
+def test_an_infinitesimal_is_asked_each_time_though_it_is_spelled_the_same():
+    name = Told("(told)")
+    mixed = formulas.unknown(name, "eps", [name]) + formulas.symbol("a")
+
+    def asked(answer):
+        name.answer = answer
+        return mixed >= 0
+
+    assert remembering(lambda: [asked(True), asked(False)]) == [True, False]
+
+
+@pytest.mark.parametrize("value", [Fraction(k, 2) for k in range(-3, 6)])
+def test_a_symbol_compares_as_its_value_does(value):
+    a = formulas.symbol("a")
+    with formulas.judged_by(Point({"a": value}).judge):
+        for comparison, other in product(COMPARISONS.values(), (-1, 0, 1, 2, Fraction(0))):
+            assert comparison(a, other) == comparison(value, other)
+        assert str(abs(a)) == ("-a" if value < 0 else "a")
+
+
+def test_exact_balls_that_coincide_are_equal():
+    one = formulas.Formula(formulas.terms_of(1))
+    assert [one == 1, one >= 1, one <= 1, one < 1, one > 1] == [True, True, True, False, False]

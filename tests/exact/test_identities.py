@@ -69,6 +69,8 @@ def test_no_surd_but_zero_is_below_its_separation(text):
 def test_the_separation_as_worked_out_by_hand():
     # The number 3 has sizes (3, 1) and its root (3, 1). As the one term of a sum, with the coefficient 5/2: (7, 3).
     assert identities.separation(terms("5*sqrt(3)/2")) == 7 * (2 - 1) + 3
+    # Its cube root has sizes (2, 1), and three conjugates.
+    assert identities.separation(terms("5*3^(1/3)/2")) == 6 * (3 - 1) + 3
 
 
 def conjugate_bounds(terms, degrees):

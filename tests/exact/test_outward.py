@@ -21,3 +21,7 @@ a, b = sympy.symbols("a b")
 )
 def test_users_get_the_form_that_they_would_write(text, expression):
     assert for_users(text) == expression
+
+
+def test_an_answer_may_be_longer_than_an_input():
+    assert for_users("+".join(["a"] * 300)) == 300 * a

@@ -7,7 +7,7 @@ import pytest
 from flint import fmpq
 
 from verify import InputError
-from verify.exact import formulas, reals, written
+from verify.exact import formulas, reals, sums, written
 from verify.exact.expressions import NotReal
 from verify.exact.values import read_value
 
@@ -138,3 +138,17 @@ def test_rounding_at_and_beside_powers_of_ten(exponent):
 
 def test_rounding_keeps_the_zeros_of_a_whole_number():
     assert [reals.rounded(fmpq(k), 3) for k in (10, 100, 120)] == ["10", "100", "120"]
+
+
+def test_a_power_of_ten_is_rounded_to_no_more_digits_than_asked():
+    assert [reals.rounded(fmpq(10**k), 3) for k in range(3, 99)] == [f"1.00e+{k}" for k in range(3, 99)]
+
+
+def test_a_polynomial_is_spelled_with_its_fractions():
+    field = reals.Field(["a"])
+    assert field.spell(field.read("a^2/2 - a/3 + 1/4").top) == "1/2*a**2 - 1/3*a + 1/4"
+
+
+def test_a_field_multiplies_out_what_is_too_long_for_a_formula(monkeypatch):
+    monkeypatch.setattr(sums, "MAX_PRODUCTS", 3)
+    assert values("2*(u + v)^2 - 2*u^2 - 4*u*v - 2*v^2") == [0]

@@ -93,3 +93,44 @@ def test_a_surd_is_refuted_by_the_first_ball_that_leaves_zero_out(monkeypatch):
     terms = read_value("sqrt(2)/10").terms
     monkeypatch.setattr(signs, "precision", opened := Mock(wraps=signs.precision))
     assert (signs.vanishes(terms), opened.call_count) == (False, 1)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "is_zero"),
+    [(0, 0, True), (-7, 7, True), (0, 4, True), (0, 8, False), (-9, 9, False), (2, 4, False)],
+)
+def test_a_surd_is_zero_just_if_its_ball_holds_zero_and_nothing_as_large_as_its_separation(
+    low, high, is_zero, monkeypatch
+):
+    terms, unit = read_value("sqrt(2)").terms, flint.arb(high / 2**13)
+    ball = (
+        (unit * flint.arb(0, 1)).nonnegative_part()
+        if low == 0
+        else flint.arb((low + high) / 2**14, (high - low) / 2**14)
+    )
+    monkeypatch.setattr(signs.identities, "separation", lambda _: 10)
+    monkeypatch.setattr(signs, "enclose", lambda _: ball)
+    assert signs.vanishes(terms) == is_zero
+
+
+def test_an_identity_is_sought_once_a_thousand_bits_have_shown_no_sign(monkeypatch):
+    near, zero = map(read_value, ("sqrt(10^100 + 1) - 10^50", "1/(1 + sqrt(2)) - sqrt(2) + 1"))
+    monkeypatch.setattr(signs, "vanishes", sought := Mock(return_value=True))
+    monkeypatch.setattr(signs, "precision", opened := Mock(wraps=signs.precision))
+    assert (near.sign(), sought.called) == (1, False)
+    assert (zero.sign(), opened.call_args.args) == (0, (1024,))
+
+
+def test_the_precision_doubles_until_a_ball_is_accurate_enough():
+    tried = []
+
+    class Cancelling(signs.Signed):
+        def sign(self):
+            return 1
+
+        def enclosure(self):
+            tried.append(flint.ctx.prec)
+            return Mock(rel_accuracy_bits=lambda: flint.ctx.prec - 70)
+
+    Cancelling().accurate(10)
+    assert tried == [20, 40, 80]

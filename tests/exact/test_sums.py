@@ -85,3 +85,8 @@ def test_the_limit_on_digits_goes_by_the_largest_coefficient(monkeypatch):
     for base, exponent in ((2 * eps, 101), (1 + 2**50 * eps, 4)):
         with pytest.raises(LimitError, match="too large"):
             sums.power(terms_of(base), exponent)
+
+
+def test_numbers_of_96_bits_are_factorised():
+    p, q = 2**48 - 59, 2**48 - 65
+    assert terms_of(read_value(f"log({p * q})")) == terms_of(read_value(f"log({p}) + log({q})"))

@@ -25,8 +25,9 @@ class _Name(formulas.Infinitesimal):
         return (term := leading_term(formula)) is None or term[1] > 0
 
     def factors(self, formula: Formula) -> list[tuple[Number, Number]]:
-        r, _ = leading_term(formula) or (0, 0)
-        return [(eps, r), (formula * formulas.power(eps, -r), 1)] if r else [(formula, 1)]
+        if (term := leading_term(formula)) and (r := term[0]):
+            return [(eps, r), (formula * formulas.power(eps, -r), 1)]
+        return [(formula, 1)]
 
 
 eps = formulas.unknown(EPS, "eps", [_Name(EPS)])

@@ -59,7 +59,7 @@ def _log(value: Number) -> Value:
 
 
 def _power(base: Number, exponent: Number) -> Value:
-    if isinstance(exponent, Formula) and not exponent.symbols and base <= 0:
+    if isinstance(exponent, Formula) and not exponent.symbols and base < 0:
         whole = floor(exponent)
         exponent = whole if exponent == whole else exponent
     is_whole = not isinstance(exponent, Formula) and exponent.denominator == 1
@@ -109,7 +109,7 @@ def evaluate_again(tree: Tree, values: Mapping[str, Value]) -> Value:
     """For a tree that every case evaluates. A value is used again wherever its comparisons come out the same."""
     if (known := evaluated.get()) is None:
         return evaluate(tree, values)
-    if len(known) > formulas.MAX_REMEMBERED:
+    if len(known) >= formulas.MAX_REMEMBERED:
         known.clear()
     decide, (_, earlier) = formulas.judge.get(), known.setdefault((id(tree), *values.items()), (tree, []))
     for asked, value in earlier:

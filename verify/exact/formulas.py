@@ -77,7 +77,7 @@ def _remembered(
         first = left.key if isinstance(left, Formula) else _key(left)
         second = right.key if isinstance(right, Formula) else right if type(right) is int else _key(right)
         if (result := known.get(key := (operation, first, second))) is None:
-            if len(known) > MAX_REMEMBERED:
+            if len(known) >= MAX_REMEMBERED:
                 known.clear()
             result = operation(left, right)
             if first is not None and second is not None:
