@@ -30,6 +30,7 @@ def holds(meeting, states, scores, plays, only_rising=False):
                 assert [Fraction(score, meeting.unit) for score in found] == scores(digits, mover)
         assert list(meeting.slips(digits)) == moves
         assert len({0, *(step for can, step in moves if can)}) <= meeting.changes
+        assert meeting.changes <= len(moves) + len(crowds)  # or chains within the limits would be refused
         met = Counter()
         for profile, weight in plays(digits):
             met[meeting.game.position(profile)] += weight

@@ -27,3 +27,9 @@ def test_a_weighted_graph():
     holds(meeting, states, scores, lambda own: (((own[a], own[b]), weight) for a, b, weight in BOTH_WAYS))
     assert [sorted(meeting.peers(node)) for node in (0, 3)] == [[0, 1, 2], [2, 3]]
     assert max(max(map(max, meeting.scores(own))) for own in states) <= meeting.summands * max(meeting.tables[0])
+
+
+def test_two_actions_and_whole_weights():
+    meeting = Neighbours(verify.Game.symmetric([[4, 0], [3, 2]]), parse_graph("edges:a-b=2 b-c"))
+    assert meeting.scores([0, 1, 1]) == [[0, 4], [8, 8], [0, 2]]
+    assert round(10**meeting.log_states) == 8

@@ -4,6 +4,7 @@ import pytest
 
 from tests.bounds import CROSSING
 from verify.base.errors import Rejected
+from verify.kernel.theory.bounding import cases
 from verify.kernel.theory.bounding.cases import examined
 from verify.kernel.theory.bounding.crowds import Crowd
 
@@ -43,3 +44,19 @@ def test_a_case_without_weights_keeps_its_parents_bound():
 def test_forgeries(node, message):
     with pytest.raises(Rejected, match=message):
         bounds(node)
+
+
+def test_a_weight_may_be_0_or_as_small_as_it_likes():
+    assert bounds({"cases": [{"weights": {"0": "0", "2": "1"}}]})[-1][1] == (0, 0)
+
+
+def test_the_limit_on_rows_is_met_exactly(monkeypatch):
+    monkeypatch.setattr(cases, "MAX_ROWS", 3)
+    assert len(bounds({"cases": [{}]})) == 2
+    monkeypatch.setattr(cases, "MAX_ROWS", 2)
+    with pytest.raises(Rejected, match="too deeply"):
+        bounds({"cases": [{}]})
+
+
+def test_the_value_of_a_form():
+    assert cases.dot((3, 0, Fraction(1, 2), -1), (5, 7, 8, 0)) == 19

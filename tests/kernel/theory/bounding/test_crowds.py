@@ -131,3 +131,44 @@ def test_each_run_of_one_action_s_players_is_judged_exactly():
 @pytest.mark.parametrize("size", [5, 6, 7, 8])
 def test_lower_bounds_count_only_the_other_players(size):
     holds_the_chain(verify.Game.symmetric(YOUNG), "kmr", population=size, revision="sequential")
+
+
+def by_lemma_1a(matrix, reply, start, end):
+    """A lead is whole, so the lemma's bound may be rounded up."""
+    moves = {a: start[a] - end[a] for a in range(len(start)) if start[a] > end[a]}
+    for other, (mover, count) in product(set(range(len(start))) - {reply}, moves.items()):
+        lead = [x - y for x, y in zip(matrix[reply], matrix[other], strict=True)]
+        first, last = (sum(map(int.__mul__, lead, stop)) for stop in (start, end))
+        least = min(first, last + Fraction(first - last, count)) - lead[mover]
+        least -= sum(max(0, lead[a] - lead[reply]) for a in moves if a != mover)
+        if least <= (0 if other == mover else -1):
+            return False
+    return True
+
+
+def test_a_run_of_several_actions_players_allows_for_those_who_are_ahead():
+    random, verdicts = Random(7), set()
+    for _ in range(40):
+        model = crowd(matrix := coordination(random, 4, 5), "sequential")
+        for reply in list(range(4)) * 10:
+            start = [random.randint(1, 3) for _ in range(4)]
+            end = [random.randint(0, x) for x in start]
+            end[reply] += sum(start) - sum(end)
+            verdicts.add(taken := is_taken(model, reply, start, end))
+            assert taken == by_lemma_1a(matrix, reply, start, end) <= is_free(matrix, "sequential", reply, start, end)
+    assert verdicts == {False, True}
+
+
+def test_one_free_run_does_not_excuse_another():
+    free, dear = run(1, [5, 5, 0], [0, 10, 0]), run(2, [0, 10, 0], [0, 0, 10])
+    with pytest.raises(Rejected, match="not free"):
+        crowd(YOUNG, "sequential").exact((0, 2), [free, dear], (10, 1))
+
+
+def test_the_reserve_is_the_least_that_lemma_1b_allows():
+    """The second action's lead over the third is (5, 2, -3), so h = 3 and δ = 2. That of the third has h = 0."""
+    assert [crowd(YOUNG, "sequential").reserve(reply) for reply in (1, 2)] == [5, 2]
+
+
+def test_a_player_sees_all_but_itself():
+    assert crowd(YOUNG, "sequential").sides.seen == [(1, -1)]

@@ -125,3 +125,20 @@ def test_best_replies_must_lead_to_a_strict_equilibrium():
         model_of("example:matching-pennies")
     with pytest.raises(Unmet, match="player 1's action 2"):
         model_of([[[1, 0, 0], [0, 1, 0], [0, 0, 1]], [[1, 0, 0], [0, 0, 1], [0, 1, 0]]])
+
+
+def test_two_stages_need_a_memory_of_both_and_of_either_sample():
+    steps = [stage(1, 2, [0, 0, 4]), stage(0, 2, [0, 0, 8])]
+    price = model_of(verify.Game.symmetric(YOUNG)).exact((0, 2), steps, (8, 4, 20, 1))
+    assert [hold(price.needs, (8, 4, memory, 1)) for memory in (19, 20)] == [False, True]
+
+
+def test_every_stage_has_its_player_s_sample():
+    steps = [stage(1, 2, [0, 0, 4]), stage(0, 2, [0, 0, 4])]
+    with pytest.raises(Rejected, match="another size"):
+        model_of(verify.Game.symmetric(YOUNG)).exact((0, 2), steps, (8, 4, 20, 1))
+
+
+def test_a_sample_of_one_action_needs_no_reserve():
+    model = model_of(verify.Game.symmetric(YOUNG))
+    assert model.scaled((1, 0), [stage(0, 0, [1, 0, 0])]).cost == (1, 0, 0, 0)

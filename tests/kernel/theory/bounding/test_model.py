@@ -1,10 +1,10 @@
 import pytest
 
 import verify
-from tests.bounds import YOUNG, holds_the_chain
+from tests.bounds import YOUNG, holds_the_chain, theorem
 from verify.base.errors import Rejected
 from verify.kernel.theory.bounding.crowds import Crowd
-from verify.kernel.theory.bounding.model import Relaxed, _lowest, hold
+from verify.kernel.theory.bounding.model import Classes, Relaxed, _lowest, hold
 
 STAG = Crowd([[4, 0], [3, 2]], "sequential")
 BARE = {"cycles": None, "cases": [[{}], [{}]]}
@@ -43,3 +43,31 @@ def test_a_path_for_all_sizes_is_scaled():
 def test_forms():
     assert _lowest([(2, 0), (1, 3), (2, 1), (1, 3)]) == [(1, 3), (2, 0)]
     assert [hold([(1, -2), (1, -5)], (size, 1)) for size in (4, 5)] == [False, True]
+
+
+# From the first action, a third of the others must err.
+THIRD = {"cycles": None, "cases": [[{"cases": [{"weights": {"0": "1/3", "1": "1/3", "2": "1"}}]}], [{}]]}
+
+
+def test_a_case_bounds_the_paths_to_the_classes_that_it_reaches():
+    assert Relaxed(STAG, THIRD).lower((10, 1)) == {(0, 1): 3, (1, 0): 0}
+
+
+def test_the_best_relaxation_counts_and_the_worst_of_its_cases():
+    relaxed = Relaxed(STAG, BARE)
+    relaxed.forms = {(0, 1): [[(1, 9), (5, 0)], [(2, -3), (3, -9)]]}
+    assert [relaxed.lower((size, 1))[0, 1] for size in (2, 20)] == [10, 37]
+    assert [relaxed.steepest((1, 0)).lower((size, 1))[0, 1] for size in (2, 20)] == [-3, 37]
+
+
+@pytest.mark.parametrize(("slack", "ranges"), [((2, 5), [(0, 15), (1, 15)]), ((9, 0), [(0, 10), (0, 10)])])
+def test_other_classes_widen_the_ranges(slack, ranges):
+    relaxed = Relaxed(STAG, THIRD)
+    relaxed.classes = Classes([], slack)
+    assert relaxed.potentials((10, 1), []) == ranges
+
+
+def test_conventions_off_the_diagonal():
+    game = verify.Game([[[0, 3], [1, 0]], [[0, 1], [2, 0]]])
+    assert theorem(game, "adaptive").model.marks == [(0, 0), (0, 1)]
+    assert holds_the_chain(game, "adaptive", memory=4, sample=2)

@@ -32,3 +32,8 @@ def test_verdicts():
     assert verdicts([(3, 5), (4, 9)]) == [None, None]
     assert verdicts([(4, 4), (4, 4)]) == [True, True]
     assert verdicts([(0, 7)]) == [True]
+
+
+def test_a_cycle_of_three_is_broken_where_that_costs_least():
+    costs = dict.fromkeys(permutations(range(4), 2), 9) | {(1, 2): 1, (2, 3): 1, (3, 1): 4, (3, 0): 6, (1, 0): 5}
+    assert sorted(least_tree(costs, 0)) == [(1, 2), (2, 3), (3, 0)]

@@ -57,3 +57,11 @@ def test_what_one_size_leaves_to_the_chain():
         verify.stable({"matrix": [[2, 0], [0, 1]]}, "kmr", population=2, method="theorem")
     with pytest.raises(verify.InputError, match="only with --for-large"):
         verify.stable({"matrix": [["a", 0], [0, 1]]}, "kmr", population=10**6, assume="a > 1")
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+def test_a_dominant_action_and_a_tie_decide_from_the_least_sizes(timing):
+    for matrix, action in (([[1, 1], [0, 0]], 0), ([[0, 0], [1, 1]], 1)):
+        dominant = TwoActions(matrix, timing)
+        assert (dominant.rates, dominant.least) == ({action: 0}, 2)
+    assert TwoActions([[1, 0], [0, 1]], timing).least == (3 if timing == "simultaneous" else 2)

@@ -53,14 +53,13 @@ class Populations(Meeting):
         return [math.prod(radices[k + 1 :]) for k in range(len(radices))]
 
     def states(self) -> Sequence[int]:
-        rows = [(0, 0)]  # a state's first digits, and how many players they leave in the population
+        codes = [0]
         for size, span in zip(self.sizes, self.spans, strict=True):
-            rows = [(code, size) for code, _ in rows]
+            rows = [(code, size) for code in codes]  # a state's first digits, and the players that they leave
             *places, last = self.worth(span.start)
             for place in places:
                 rows = [(code + count * place, left - count) for code, left in rows for count in range(left + 1)]
             codes = [code + left * last for code, left in rows]
-            rows = [(code, 0) for code in codes] if span is not self.spans[-1] else []
         return codes
 
     def peers(self, mover: int) -> range:

@@ -25,7 +25,7 @@ def _contracted(edges: Mapping[Pair, tuple[Rational, Pair]]) -> list[Pair]:
     for (source, target), (cost, _) in edges.items():
         pair = start if source in walk else source, start if target in walk else target
         if pair[0] != pair[1]:
-            edge = cost - best[source][0] * (source in walk), (source, target)
+            edge = cost - best[source][0], (source, target)
             merged[pair] = min(edge, merged.get(pair, edge))
     chosen = {source: best[source][1] for source in walk} | dict(_contracted(merged))
     return [edges[pair][1] for pair in chosen.items()]

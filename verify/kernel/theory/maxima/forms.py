@@ -49,7 +49,7 @@ def _range(tree: Tree, cell: Sequence[Mapping[str, Fraction]]) -> Range | None:
             raise NotRational
         if tree.head == "/" and known[1][0] <= 0 <= known[1][1]:
             raise NotRational
-        if tree.head == "^" and (known[0][0] < 0 or known[1][0] < 0):
+        if tree.head == "^" and known[0][0] < 0:
             raise NotRational
         # Each operation is now monotone in each argument while the others are fixed, so its extremes are at corners.
         corners = zip(*known, strict=True) if tree.head in ("Min", "Max") else product(*known)

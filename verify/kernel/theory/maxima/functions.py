@@ -92,7 +92,7 @@ class Symmetric:
             return
         self.size, self.earns = game.size, earns
         caps = takewhile(lambda cap: cap < 4 and (cap + 2) ** width * game.size <= 10 * MAX_PATTERNS, count(1))
-        self.cap = next((cap for cap in caps if cap < others and saturates(game, cap)), 0)
+        self.cap = next((cap for cap in caps if saturates(game, cap)), 0)
         if self.cap:
             self.earns = lambda counts: earns(alike(counts, self.cap))
         elif count_compositions(others, width) * width > MAX_PAYOFFS:

@@ -1,8 +1,9 @@
 """The counts at which every meeting of the populations has the greatest potential of a meeting."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, product
 from math import prod
+from operator import gt, lt
 
 from verify.games.counts import Counts, compositions, count_compositions
 from verify.kernel.theory.maxima.functions import MAX_MAXIMISERS, moved, too_many
@@ -29,11 +30,9 @@ def flawless(best: set[Counts], spans: Sequence[range], sizes: Sequence[int], se
     states: list[Counts] = []
     level, work = best, 0
 
-    def above(counts: Counts, bounds: Sequence[int], sign: int) -> Iterator[int]:
-        """The actions of those populations whose number of players is on that side of their bound."""
-        return chain(
-            *(own for own, k in zip(spans, bounds, strict=True) if sign * (sum(counts[a] for a in own) - k) > 0)
-        )
+    def actions(counts: Counts, side: Callable[[int, int], bool], bounds: Sequence[int]) -> Iterator[int]:
+        """Those of the populations whose number of players is on that side of their bound."""
+        return chain(*(own for own, k in zip(spans, bounds, strict=True) if side(sum(counts[a] for a in own), k)))
 
     while level:
         larger = set()
@@ -42,7 +41,7 @@ def flawless(best: set[Counts], spans: Sequence[range], sizes: Sequence[int], se
             if len(states) + prod(map(len, parts)) > MAX_MAXIMISERS or (work := work + len(counts) ** 2) > MAX_WORK:
                 too_many()
             states += (tuple(chain(*own)) for own in product(*parts))
-            larger |= {moved(counts, None, a) for a in above(counts, sizes, -1) if counts[a] < seats}
+            larger |= {moved(counts, None, a) for a in actions(counts, lt, sizes) if counts[a] < seats}
         spare = [seats] * len(spans)
-        level = {own for own in larger if all(moved(own, a, None) in level for a in above(own, spare, 1) if own[a])}
+        level = {own for own in larger if all(moved(own, a, None) in level for a in actions(own, gt, spare) if own[a])}
     return states
