@@ -45,3 +45,7 @@ def test_definiteness_is_strict_by_default():
 
 def test_one_equation():
     assert linear.solve([[2]], [3]) == [fmpq(3, 2)]
+
+
+def test_totals():
+    assert [linear.total([fmpq(k) for k in range(1, n + 1)]) for n in range(6)] == [0, 1, 3, 6, 10, 15]

@@ -1,8 +1,11 @@
+from fractions import Fraction
+
 import pytest
 from flint import fmpq
 
 from tests.dynamics import asked
 from verify import InputError
+from verify.exact.expressions import evaluate
 from verify.kernel.dynamics.catalogue import find_dynamic
 
 QUALITIES = ("imitates", "is_replicator", "is_linear", "is_split", "is_normalised", "may_wait")
@@ -51,6 +54,7 @@ def test_refusals():
         ("x_j^(1/2)*pi_j^3", False, False),
         ("Min(1, pi_j)", False, False),
         ("Max(pi_i, pi_j)", False, False),
+        ("Max(pi_i, pi_j, -pi_i)", False, True),
         ("x_i - x_j", False, False),
         ("log(x_j)", False, False),
     ],
@@ -73,3 +77,34 @@ def test_what_the_form_of_a_rate_shows(rate, imitates, is_safe):
 def test_which_laws_rest_at_ties(dynamic, options, is_smith, rests_at_ties):
     law = asked("example:assurance", dynamic, **options).law
     assert (law.is_smith, law.rests_at_ties) == (is_smith, rests_at_ties)
+
+
+@pytest.mark.parametrize(
+    ("rate", "copying"),
+    [("x_j", 1), ("x_j^1*5", 5), ("x_j^3", Fraction(1, 9)), ("2*x_j^2/7", Fraction(2, 21)), ("x_j + 1", None)],
+)
+def test_copying_is_the_rate_divided_by_the_share(rate, copying):
+    tree = find_dynamic("protocol").law({}, rate).copying
+    assert (tree and evaluate(tree, {"x_j": Fraction(1, 3)})) == copying
+
+
+@pytest.mark.parametrize(
+    ("dynamic", "rate", "jumps", "sees_only_gaps"),
+    [
+        ("replicator", "", False, True),
+        ("imitate-best", "", True, True),
+        ("smith", "", False, True),
+        ("protocol", "exp(pi_j)", False, False),
+    ],
+)
+def test_which_fields_jump_and_which_see_the_level_of_payoffs(dynamic, rate, jumps, sees_only_gaps):
+    law = find_dynamic(dynamic).law({}, rate)
+    assert (law.jumps, law.sees_only_gaps) == (jumps, sees_only_gaps)
+
+
+def test_no_mutation_is_the_replicator_but_no_noise_is_no_logit():
+    mutator = find_dynamic("replicator-mutator")
+    assert mutator.law({"mutation": fmpq(0)}) == find_dynamic("replicator").law({})
+    assert not any(mutator.law({"mutation": fmpq(1, own)}).imitates for own in (1, 100))
+    with pytest.raises(InputError, match="noise must be positive"):
+        find_dynamic("logit").law({"noise": fmpq(0)})

@@ -33,7 +33,14 @@ def test_a_short_step_along_the_series_follows_the_field(law):
 def test_the_anchor_moves_to_an_action_that_is_well_ahead():
     own, position = charts("replicator"), [0.5, log(9), 0.0]
     assert own.anchored([0.5, 0.9, 0.0], (1, 2)) == (1, 2)
+    assert own.anchored([1.5, 0.0, 0.0], (1, 2)) == (0, 2)
     assert (new := own.anchored(position, (1, 2))) == (0, 3)
     expected = [1 / (1 + exp(-0.5)), 1 / (1 + exp(0.5)), 1 / 11, 9 / 11, 1 / 11]
     assert own.shares(own.moved(position, (1, 2), new), new, FLOATS) == pytest.approx(expected)
     assert charts("smith").anchored(position, (1, 2)) == (1, 2)
+
+
+def test_an_absent_action_has_no_logarithm():
+    own = Charts(asked({"fitness": ["x1^2", "1"]}, "imitate-best", "1,0").population())
+    assert own.origin(FLOATS) == [0]
+    assert own.shares([0.25], own.first, FLOATS) == [0.75, 0.25]

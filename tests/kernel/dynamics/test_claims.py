@@ -68,6 +68,7 @@ def test_a_limit_is_nash_where_a_rival_may_tie():
 
 def test_decimals_round_down_unless_told():
     assert [decimal(fmpq(2, 3)), decimal(fmpq(2, 3), True)] == ["0.6666666666666", "0.6666666666667"]
+    assert [decimal(fmpq(own), up) for own in (0, 1) for up in (False, True)] == ["0", "0", "1", "1"]
 
 
 def test_a_point_of_a_set_is_named_by_the_whole_set_though_the_start_s_face_holds_only_part():
@@ -75,3 +76,9 @@ def test_a_point_of_a_set_is_named_by_the_whole_set_though_the_start_s_face_hold
     asked = question("0 0 -1 -1; 0 0 0 -1; -1 0 0 -1; -1 -1 -1 0", start="1/2 1/4 0 1/4")
     limit = Limit.within([arb(0.75, 1e-9), arb(0.25, 1e-9), arb(0), arb(0)], [0, 1], SET, True)
     assert [path_claim(asked, limit, own, sign)["support"] for own in ("proved", "numerical")] == [[1, 2, 3], [1, 2]]
+
+
+def test_a_limit_that_is_no_equilibrium_is_named_by_its_continuum_of_rest_points():
+    asked = question("0 0 0; 0 0 0; 1 1 1", start="1 0 0")
+    claim = path_claim(asked, Limit.at(asked.start), "proved", sign)
+    assert (claim["kind"], claim["support"], claim["nash"]) == ("set", [1, 2], False)

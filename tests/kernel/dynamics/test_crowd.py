@@ -35,3 +35,9 @@ def test_a_combination_weighs_payoffs_against_the_best_response(dynamic, unit):
 def test_logit_does_not_overflow_with_many_actions():
     found = crowd(asked(GAMES["nine"], "logit", noise="1").law, [0.0] * 9, [5000.0, 4000.0] + [0.0] * 7).velocity()
     assert found == pytest.approx([1] + [0] * 8)
+
+
+@pytest.mark.parametrize("law", [*LAWS, "imitate-best"])
+def test_a_population_with_one_action_stands_still(law):
+    dynamic, options, _ = LAWS.get(law, (law, {}, None))
+    assert crowd(asked(GAMES["one"], dynamic, **options).law, [1.0], [2.0]).velocity() == [0]

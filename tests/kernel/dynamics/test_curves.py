@@ -35,3 +35,37 @@ def test_no_value_is_no_bound():
 def test_a_step_is_certain_only_off_zero():
     assert all(map(Curve(arb_poly([-1, 2]), 5).step().span().contains, (0, 1)))
     assert [Curve(arb_poly([sign * 2, -2 * sign, sign]), 5).step().span() for sign in (1, -1)] == [1, 0]
+
+
+def line(*terms, length=4):
+    return Curve(arb_poly(list(terms)), length)
+
+
+def test_signs_and_whole_numbers_are_exact():
+    u, v = line(1, 2), line(4, -1, 1)
+    found = [-u, u - v, u - 3, 3 - u, u / 4, u * v]
+    expected = [[-1, -2], [-3, 3, -1], [-2, 2], [2, -2], [0.25, 0.5], [4, 7, -1, 2]]
+    assert [own.terms.coeffs() for own in found] == expected
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_short_reciprocal_has_its_remainder_on_the_right_side(sign):
+    found = 1 / line(sign, sign / 4, length=2)
+    assert all(found.terms(s).contains(sign / (1 + s / 4)) for s in map(arb, (0.5, 0.75, 1)))
+
+
+def test_a_ramp_keeps_a_curve_that_is_positive_however_small():
+    assert line(0.25, 0.125).ramp().terms.coeffs() == [0.25, 0.125]
+    assert line(-0.25, -0.125).ramp().span() == 0
+    assert line(-0.25, 1).ramp().terms(arb(0)).contains(0)
+
+
+def test_a_step_at_zero_may_be_anything_between_and_a_logarithm_there_is_nothing():
+    assert all(map(line(0).step().span().contains, (0, 1)))
+    assert all(map(line(-0.25, 0.5).step().span().contains, (0, 1)))
+    assert not line(0).log().span().is_finite()
+
+
+def test_a_span_is_tight_where_the_sign_is_in_doubt():
+    assert line(1, -2, 2).span().contains(0.5)
+    assert line(1, -3, 3, 0.5).span().lower() > -0.01

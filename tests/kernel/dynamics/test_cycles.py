@@ -123,3 +123,7 @@ def test_all_imitation_circles_in_two_populations_of_two(dynamic):
 def test_a_continuum_of_ties_may_miss_the_inside(first, is_inside):
     """All tie on the plane where the first action earns 0."""
     assert _rests_inside(rows(first + "; 0 0 0 0" * 3), [range(4)]) == is_inside
+
+
+def test_a_continuum_is_searched_from_its_vertices_on_for_up_to_ten_actions():
+    assert [_rests_inside(rows(";".join(["0 " * size] * size)), [range(size)]) for size in (10, 11)] == [True, False]

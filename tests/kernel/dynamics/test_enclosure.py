@@ -291,3 +291,40 @@ def test_a_gain_that_may_be_zero_does_not_settle_the_worst_response(monkeypatch)
     monkeypatch.setattr(enclosure, "pull", lambda *_: arb(0))
     with pytest.raises(Rejected, match="worst response"):
         Enclosure._resolve(path, arb(1), [0], [1, 2], None)
+
+
+def test_a_slide_needs_each_side_to_gain_strictly(monkeypatch):
+    slide = after(HAWK_DOVE, "imitate-best", "2/3 1/3", BEGIN)
+    monkeypatch.setattr(enclosure, "pull", lambda *_: arb(0))
+    with pytest.raises(Rejected, match="its other side"):
+        slide.drop(arb(2**-10), 0)
+    with pytest.raises(Rejected, match="way on from a tie"):
+        after(HAWK_DOVE, "imitate-best", "2/3 1/3", BEGIN)
+
+
+def test_a_lead_that_may_just_reach_zero_is_no_switch(monkeypatch):
+    path = after(HAWK_DOVE, "imitate-best", "1/4 3/4", BEGIN)
+    monkeypatch.setattr(enclosure, "lead", lambda *_: arb(2**-10))
+    monkeypatch.setattr(enclosure, "pull", lambda *_: arb(-1))
+    with pytest.raises(Rejected, match="no switch"):
+        path.rise(arb(2**-10), 1)
+
+
+def test_a_step_may_lose_the_tolerance_and_no_more():
+    def step(tolerance):
+        path = after("0 1; 0 0", "replicator", "1/2 1/2", BEGIN, order=2)
+        path.flow(arb(0.25), tolerance)
+        return log_odds(path).rad()
+
+    loss = 3 * step(None)  # the bound is on the last rate, which integrating divides by 3
+    step(loss * 1.25)
+    with pytest.raises(Rejected, match="loses too much"):
+        step(loss * 0.75)
+
+
+def test_a_path_that_only_falls_or_stands_still_has_a_box():
+    for matrix, start in (("0 0; 0 0", "1/2 1/2"), ("0 0 0; -1 -1 -1; -9 -9 -9", "1/2 1/4 1/4")):
+        path = Enclosure(question(matrix, "replicator", start).population(merge=False), 4)
+        path.begin(arb(1))
+        path.flow(arb(2**-6))
+        assert float(log_odds(path)) == pytest.approx(0 if len(start) < 9 else np.log(2) + 2**-6)

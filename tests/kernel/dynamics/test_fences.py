@@ -1,14 +1,19 @@
 """Each rule of a certain region, with a forgery that only it rejects."""
 
+from cmath import phase
 from fractions import Fraction
+from itertools import pairwise, product
+from math import tau
+from random import Random
 
 import pytest
 from flint import arb, fmpq
 
 from tests.dynamics import BAD, IDENTITY, question, two_players, vector
 from verify.base.errors import Rejected
+from verify.kernel.dynamics import fences
 from verify.kernel.dynamics.certain import Survey
-from verify.kernel.dynamics.fences import fenced_share, span_share, winding
+from verify.kernel.dynamics.fences import _beside, fenced_share, span_share, winding
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.plane import GRID
 from verify.kernel.dynamics.question import Question
@@ -102,6 +107,7 @@ def test_a_pole_that_all_payoffs_share_is_no_part_of_a_region():
         ("1/8; 1/4", "leave the span"),
         ("0; 1", "rest point"),
         ("1/4; 0", "in order"),
+        ("0; 0", "in order"),
         ("0; 1/8; 1/4", "two ends"),
     ],
 )
@@ -145,15 +151,6 @@ def test_both_sides_of_a_jump_must_cross():
     assert plane.moves(tuple(places("7/16 1/8; 9/16 1/8; 1/2 3/16")))
 
 
-def test_winding_numbers():
-    loop = [(0, 0), (9, 0), (9, 9), (0, 9)]
-    edges = list(zip(loop, loop[1:] + loop[:1], strict=True))
-    inside, outside = ((3, 3), (4, 3), (3, 4)), ((-3, 3), (-4, 3), (-3, 4))
-    backwards = [edge[::-1] for edge in edges]
-    assert [winding(*own) for own in ((edges, inside), (edges * 2, inside), (backwards, inside))] == [1, 2, -1]
-    assert winding(edges, outside) == winding(edges, ((-3, 8), (-4, 9), (-3, 10))) == 0
-
-
 @pytest.mark.parametrize("rest", [fmpq(9, 32), fmpq(1, 2), fmpq(23, 32)])
 def test_no_part_of_a_span_is_passed_over(rest):
     """The field heads in at both ends, and the trap holds everything but the rest point between them."""
@@ -161,3 +158,39 @@ def test_no_part_of_a_span_is_passed_over(rest):
     assert span_share(plane, places("1/4; 3/4"), lambda x: abs(x[1] - rest) < 0.01) == fmpq(1, 2)
     with pytest.raises(Rejected, match="rest point"):
         span_share(plane, places("1/4; 3/4"), lambda x: abs(x[1] - rest) > 0.01)
+
+
+def test_winding_numbers_add_up_the_angles():
+    source, seen = Random(0), set()
+    for _ in range(300):
+        loop = [(source.randint(-4, 4), source.randint(-4, 4)) for _ in range(7)]
+        cell = [(source.randint(-2, 2), source.randint(-2, 2)) for _ in range(3)]
+        edges, middle = list(pairwise([*loop, loop[0]])), sum(complex(*own) for own in cell) / 3
+        rays = [(complex(*a) - middle, complex(*b) - middle) for a, b in edges]
+        if all(abs(a) + abs(b) > abs(a - b) + 1e-9 for a, b in rays):
+            seen.add(count := round(sum(phase(b / a) for a, b in rays) / tau))
+            assert winding(edges, cell) == count
+    assert seen >= {-1, 0, 1, 2}
+
+
+def test_an_edge_is_beside_a_cell_if_it_so_much_as_touches_it():
+    """The cell is x ≥ 0, y ≥ 4, x + y ≤ 6. An edge of this grid meets those lines at whole 60ths of its length."""
+    cell, grid = ((0, 4), (2, 4), (0, 6)), list(product(range(-1, 4), range(3, 8)))
+    for (p, q), (r, s) in product(grid, grid):
+        points = [(60 * p + k * (r - p), 60 * q + k * (s - q)) for k in range(61)]
+        is_beside = bool(_beside([((p, q), (r, s))], cell))
+        if any(x >= 0 and y >= 240 and x + y <= 360 for x, y in points):
+            assert is_beside
+        elif max(p, r) < 0 or min(p, r) > 2 or max(q, s) < 4 or min(q, s) > 6 or (p + q == r + s > 6 and p != r):
+            assert not is_beside
+
+
+def test_a_region_is_rejected_if_its_cells_run_out(monkeypatch):
+    monkeypatch.setattr(fences, "MAX_CELLS", 3)
+    with pytest.raises(Rejected, match="cannot be told apart"):
+        Survey(SQUARE).outcome(region(FIRST, "0 0; 3/4 0; 0 3/4"))
+
+
+def test_no_corner_lies_beyond_any_side():
+    with pytest.raises(Rejected, match="leaves the state space"):
+        Survey(question(IDENTITY)).outcome(region([0], "0 0; 1 0; 1 1"))

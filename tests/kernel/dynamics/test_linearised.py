@@ -5,20 +5,22 @@ import pytest
 from flint import arb, fmpq_mat
 
 from tests.dynamics import vector
-from tests.kernel.dynamics.trapping.setting import asked, two_players
+from tests.kernel.dynamics.trapping.setting import asked, fitness, two_players
 from verify.exact.balls import precision
-from verify.kernel.dynamics.linearised import Linearised, _exactly
+from verify.kernel.dynamics.linearised import Linearised, _by_signs, _exactly
 from verify.kernel.dynamics.velocities import Field
 
 
-def marks(source, dynamic, point, is_exact=True):
-    question, shares = asked(source, dynamic), vector(point)
+def at(source, dynamic, point, is_exact=True, **parameters):
+    question, shares = asked(source, dynamic, **parameters), vector(point)
     used = [k for k, share in enumerate(shares) if share != 0]
+    return Linearised(Field(question.law, question.model), list(map(arb, shares)), shares if is_exact else None, used)
+
+
+def marks(*rest_point, is_linear=True, **options):
     with precision(256):
-        local = Linearised(
-            Field(question.law, question.model), list(map(arb, shares)), shares if is_exact else None, used
-        )
-        return local.stability(), local.nash(), local.ess(True)
+        local = at(*rest_point, **options)
+        return local.stability(), local.nash(), local.ess(is_linear)
 
 
 def text(matrix):
@@ -74,8 +76,76 @@ def test_a_tie_in_balls_is_not_decided():
     assert marks(game, "replicator", "1/3 2/3 0", is_exact=False)[1:] == (None, None)
 
 
-def test_an_eigenvalue_that_is_only_near_0_proves_nothing_though_another_is_certain():
-    question = asked("0 1 0; 2 0 0; 0 1 0")
+@pytest.mark.parametrize(
+    ("matrix", "dynamic", "point", "is_exact", "is_proved"),
+    [
+        ("0 1 0; 2 0 0; 0 1 0", "replicator", "1/3 2/3 0", False, False),  # only near 0, though another is certain
+        ("0 1 0; 2 0 0; 0 1 0", "replicator", "1/3 2/3 0", True, True),
+        ("0 0 0; 0 1 0; -log(2) 0 0", "replicator", "1 0 0", True, True),  # exactly 0 in balls
+    ],
+)
+def test_an_eigenvalue_on_the_axis_is_proved_only_if_it_is_exactly_there(matrix, dynamic, point, is_exact, is_proved):
     with precision(256):
-        local = Linearised(Field(question.law, question.model), list(map(arb, vector("1/3 2/3 0"))), None, [0, 1])
-        assert (local.stability(), local.is_proved) == ("neutral", False)
+        local = at(matrix, dynamic, point, is_exact)
+        assert local.is_proved
+        assert (local.stability(), local.is_proved) == ("neutral", is_proved)
+
+
+def test_one_sign_in_doubt_leaves_the_kind_open():
+    assert _by_signs([arb(-1), arb(0, 1)]) is None
+
+
+@pytest.mark.parametrize("unit", ["1/10^30", "1/2", "10^30"])
+@pytest.mark.parametrize("is_exact", [True, False])
+def test_the_unit_of_payoffs_does_not_matter(unit, is_exact):
+    def scaled(matrix):
+        return "; ".join(" ".join(f"{own}*{unit}" for own in row.split()) for row in matrix.split(";"))
+
+    for matrix, dynamic, point, expected in [
+        ("0 1; 2 0", "replicator", "1/3 2/3", ("sink", True, True)),
+        ("0 1 0; 1 0 0; 0 0 0", "replicator", "1/2 1/2 0", ("sink", True, True)),
+        ("0 1 0; 2 0 0; -1 -1 -1", "bnn", "1/3 2/3 0", ("neutral", True, True)),
+        ("0 1; 2 0", "bnn", "1/3 2/3", ("sink", True, True)),
+        ("0 -2 1; 1 0 -2; -2 1 0", "bnn", "1/3 1/3 1/3", ("source", True, False)),
+        ("0 1 0; 1 0 0; 0 0 -1", "replicator", "0 0 1", ("source", False, False)),
+    ]:
+        assert marks(scaled(matrix), dynamic, point, is_exact) == expected
+
+
+@pytest.mark.parametrize(
+    ("matrix", "dynamic", "point", "expected"),
+    [
+        ("0 0; 0 -1", "best-response", "1 0", (None, True, True)),  # a tie leaves the kink undecided
+        ("0 0; 0 1", "best-response", "1 0", (None, True, False)),
+        ("0 1; 1 0", "logit", "1/2 1/2", ("sink", True, True)),
+        ("1 0; 0 1", "logit", "1/2 1/2", ("source", True, False)),
+    ],
+)
+def test_ties_with_and_without_a_kink(matrix, dynamic, point, expected):
+    assert marks(matrix, dynamic, point) == expected
+
+
+@pytest.mark.parametrize("matrix", ["1/2 1/2; 0 0", "0 0; 1/2 1/2"])
+def test_a_mix_whose_actions_earn_differently_is_no_equilibrium(matrix):
+    assert marks(matrix, "logit", "1/2 1/2")[1:] == (False, False)
+
+
+def test_no_curvature_decides_only_where_payoffs_are_linear():
+    assert marks(fitness("(1/2 - x1)^3", "0"), "replicator", "1/2 1/2", is_linear=False) == ("neutral", True, None)
+    assert marks("0 0 0; 0 0 0; 0 0 0", "replicator", "1/3 1/3 1/3") == ("neutral", True, False)
+
+
+def test_a_slow_direction_beside_a_fast_one_has_its_sign():
+    slow = "0 1 0; 2 0 0; -1/10^20 1 0"
+    assert marks(slow, "replicator", "1/3 2/3 0", False)[0] == marks(slow, "smith", "1/3 2/3 0", False)[0] == "sink"
+
+
+def test_a_double_eigenvalue_in_balls_has_its_sign():
+    assert marks("0 1 1; 1 0 1; 1 1 0", "smith", "1/3 1/3 1/3", False)[0] == "sink"
+    assert marks("0 1 1; 1 0 1; 1 1 0", "replicator", "1/3 1/3 1/3", False)[0] == "sink"
+
+
+def test_a_kink_that_is_squared_away_leaves_an_exact_derivative():
+    with precision(256):
+        local = at("0 1; 2 0", "protocol", "1/3 2/3", rate="Max(pi_j - pi_i, 0)^2")
+        assert (local.stability(), local.is_proved) == ("neutral", True)

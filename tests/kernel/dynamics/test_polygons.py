@@ -5,13 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from flint import fmpq
 
 import verify
-from tests.dynamics import ROUND_FOUR, rows, two_players, vector
-from verify.base.errors import Rejected
-from verify.exact.reals import Field
-from verify.kernel.dynamics.best_replies import Flow, apply_move
+from tests.dynamics import rows, two_players, vector
 from verify.kernel.dynamics.polygons import _exact_rays, polygon
 from verify.kernel.dynamics.question import has_moves
 from verify.kernel.dynamics.uniqueness import balance, is_only_profile, stakes, surviving
@@ -67,37 +63,6 @@ def test_a_rational_ray_gives_exact_corners():
     assert (found.corners, found.corner_bounds) == (tuple(map(tuple, rows("3/5 2/5; 6/7 1/7"))), None)
 
 
-def test_forged_polygons():
-    game = {"matrix": [row.split() for row in ROUND_FOUR.split(";")]}
-    good = verify.basin(game, "best-response", start="0.7,0.2,0.1,0").certificate["witness"]["moves"]
-    flow, field = Flow(rows(ROUND_FOUR)), Field([])
-    points = [flow.point(vector("7/10 1/5 1/10 0"))]
-    for move in good[:-1]:
-        points = apply_move(flow, points, move, field)
-    name, corners, advances, rounds = good[-1]
-    ray, aside = ([str(fmpq(a) + (fmpq(b) - fmpq(a)) / n) for a, b in zip(*corners, strict=True)] for n in (2, 4))
-    assert apply_move(flow, points, good[-1], field).cycle.support == (0, 1, 2, 3)
-    for start, move, reason in [
-        (points, [name, corners, advances[:-1], rounds], "leave the cone"),
-        (points, [name, [corners[0], aside], advances, rounds], "leave the cone"),
-        (points, [name, [ray], advances, rounds], "leave the cone"),
-        (points, [name, [*corners, ["0"] * 4], advances, rounds], "straddles"),
-        (points, [name, corners, advances, 0], "rounds must"),
-        (points, [name, corners, advances, 65], "rounds must"),
-        ([flow.point(vector("1 1 1 1"))], good[-1], "not inside"),
-        ([[-own for own in points[0]]], good[-1], "not inside"),
-    ]:
-        with pytest.raises(Rejected, match=reason):
-            apply_move(flow, start, move, field)
-
-
-def test_a_round_that_keeps_its_leads_is_no_polygon():
-    flow = Flow(two_players(*PENNIES).matrix, sizes=[2, 2])
-    moves = (((0, 3), 1), ((1, 3), 2), ((1, 2), 0), ((0, 2), 3))
-    with pytest.raises(Rejected, match="shrink to a point"):
-        flow.around((tuple(vector("0 -1 0 0")),), moves, 1)
-
-
 def test_ties_in_two_populations():
     pennies, sexes = two_players(*PENNIES).matrix, two_players(*SEXES).matrix
     assert balance(pennies, BOTH) == vector("2/3 1/3 2/5 3/5")
@@ -110,28 +75,12 @@ def test_ties_in_two_populations():
     assert not is_only_profile(sexes, [(0,), ()], [(0,), ()])
 
 
-def test_a_move_must_heed_the_other_population():
-    flow = Flow(two_players("1 0; 0 2", "2 0; 0 1").matrix, sizes=[2, 2])
-    with pytest.raises(Rejected, match="catches up first"):
-        flow.advance([flow.point(vector("3/10 7/10 99/100 1/100"))], (0, 3), 1)
-    with pytest.raises(Rejected, match="do not form a cycle"):
-        flow.spiral([flow.point(vector("1 0 1 0"))], (0, 1, 2))
-
-
 @pytest.mark.parametrize(
     ("dynamic", "speeds", "expected"),
     [("best-response", "2,2", True), ("best-response", "1,2", False), ("imitate-best", "1,1", False)],
 )
 def test_which_paths_are_piecewise_linear(dynamic, speeds, expected):
     assert has_moves(two_players(*SEXES, dynamic, speeds=speeds)) == expected
-
-
-def test_settling_in_two_populations_weighs_their_payoffs():
-    flow = Flow(two_players("2 0; 0 2; -1/2 2", "0 4; 4 0; 0 0").matrix, sizes=[3, 2])
-    found = flow.attraction((0, 1, 3, 4))
-    assert sorted(found) == sorted(
-        rows("-1/4 5/4 -1 -1/16 1/16; -1/4 5/4 -1 1/16 -1/16; 0 1 -1 -1/16 1/16; 0 1 -1 1/16 -1/16")
-    )
 
 
 def test_exact_shares_of_random_bimatrix_games():

@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.dynamics import rows, vector
-from verify.exact.linear import total
 from verify.kernel.dynamics.polytopes import simplices, split, volume
 from verify.kernel.dynamics.polytopes import whole as product_of
 
@@ -72,7 +71,3 @@ def test_parts_make_up_the_piece_however_degenerate(data, size):
         assert sum(map(share, parts)) == share(piece)
         assert all(volume(part, [own]) > 0 for part in parts for own in simplices(part))
         piece = max(parts, key=lambda part: len(part.corners))
-
-
-def test_totals():
-    assert [total([fmpq(k) for k in range(1, n + 1)]) for n in range(6)] == [0, 1, 3, 6, 10, 15]

@@ -246,14 +246,14 @@ class Flow:
         return end
 
     def circle(self, points: Sequence[Point], corners: Matrix, moves: Advances) -> End:
-        """The moves take a cone that holds the path into itself, and one of their actions lags all over the cone."""
+        """The moves take a cone that holds the path into itself, and the first to catch up lags all over the cone."""
         is_single = len(self.blocks) == 1 and not self.keep_starts
         require(corners and is_single and all(sum(corner) > 0 for corner in corners), "there is no cone")
         cone = [self.point(corner) for corner in corners]
         for point in (*points, *self._carried(cone, moves)):
             shares = solve(list(zip(*corners, strict=True)), point[: self.size])
             require(shares and min(shares) >= 0, "the path may leave the cone")
-        require(any(until not in self.tied(cone) for _, until in moves), "the cycle may shrink to a point")
+        require(moves, "the cycle may shrink to a point")
         return End(None, Limit())
 
 

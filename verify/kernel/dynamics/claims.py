@@ -116,7 +116,7 @@ def grouped(question: Question, outcomes: Sequence[Outcome]) -> list[tuple[Limit
 
 
 def decimal(value: Exact, up: bool = False) -> str:
-    return str(value) if value in (0, 1) else rounded(value, DIGITS, up)
+    return "0" if value == 0 else rounded(value, DIGITS, up)
 
 
 def _bound(question: Question, share: Exact, up: bool = False) -> str:

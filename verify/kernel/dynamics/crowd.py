@@ -7,7 +7,7 @@ from typing import Generic
 from flint import fmpq
 
 from verify.exact.expressions import Tree
-from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR, PROTOCOL, Law
+from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR, Law
 from verify.kernel.dynamics.scalars import Numbers, S, total
 
 # Up to so many actions, logit compares them in pairs. That cannot overflow, and needs no switch.
@@ -93,7 +93,7 @@ class Crowd(Generic[S]):
         if form == BNN:  # the protocol, with its sums worked out
             excess = [self.numbers.ramp(payoff - self.mean) for payoff in self.pi]
             return [excess[i] - x[i] * whole for whole in [total(excess)] for i in self.actions]
-        if form == PROTOCOL and self.law.rate is not None:
+        if self.law.rate is not None:
             flows = {(i, j): x[i] * rate for (i, j), rate in self.rates(self.law.rate).items()}
             return [sum((flows[j, i] - flows[i, j] for j in self.others(i)), zero) for i in self.actions]
         if form == MUTATOR:

@@ -27,11 +27,11 @@ def _rests_inside(matrix: Matrix, parts: Sequence[Actions]) -> bool:
 
 
 def _is_planar(form: Matrix) -> bool:
-    """Whether a matrix that is antisymmetric, but for a factor in each row, has rank 2."""
+    """Whether a nonzero matrix that is antisymmetric, but for a factor in each row, has rank 2."""
     pairs = list(product(range(len(form)), repeat=2))
-    return any(
-        all(form[c][d] == form[c][a] * form[b][d] / form[b][a] + form[c][b] * form[a][d] / form[a][b] for c, d in pairs)
-        for a, b in [pair for pair in pairs if form[pair[0]][pair[1]] != 0][:1]
+    a, b = next((a, b) for a, b in pairs if form[a][b] != 0)
+    return all(
+        form[c][d] == form[c][a] * form[b][d] / form[b][a] + form[c][b] * form[a][d] / form[a][b] for c, d in pairs
     )
 
 

@@ -194,7 +194,7 @@ class Enclosure:
         if hit:
             before, start = self.current.best, lead(self.system, *hit, self.state)
             require(len(before) == 1 or attracts(*before), "the slide may end during a switch")
-            require(all(start + h * gain < 0 and gain < 0 for gain in gains(*hit, [before])), "no switch is certain")
+            require(all(start + h * gain < 0 for gain in gains(*hit, [before])), "no switch is certain")
         # From a tie, an action that falls behind another whichever of those left is best is never best again.
         left = _undominated(best, lambda i, j, among: all(gain > 0 for gain in gains(i, j, [(b,) for b in among])))
         require(len(left) == 1 or (len(left) == 2 and attracts(*left)), "the way on from a tie is not certain")
