@@ -118,3 +118,7 @@ def test_a_long_formula_is_confirmed_too():
     names = sympy.symbols("x:260")
     tree = parse("exp(2*log(3)) + " + " + ".join(map(str, names)), any_length=True)
     assert symbolic.to_sympy(tree) == sympy.Add(9, *names)
+
+
+def test_what_is_not_delicate_has_sympys_usual_form():
+    assert symbolic.to_sympy(parse("a + a - sqrt(8)/2")) == 2 * a - sympy.sqrt(2)

@@ -81,3 +81,12 @@ def test_what_has_a_value_everywhere_cancels(text):
 def test_only_a_positive_even_power_is_taken_out_of_a_root(text):
     with pytest.raises(NotReal):
         written.read(parse(text))
+
+
+def test_the_power_zero_under_a_root_asks_for_no_sign():
+    assert written.read(parse("sqrt((log(3 + 2*sqrt(2)) - 2*log(1 + sqrt(2)))^0)")) == 1
+
+
+def test_the_root_of_a_hidden_zero_squared_gets_no_minus_sign():
+    zero = "sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2)"
+    assert as_text(written.read(parse(f"sqrt(({zero})^2)"))) == zero

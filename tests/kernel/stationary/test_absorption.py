@@ -39,3 +39,11 @@ def test_a_rule_has_the_chances_from_its_start_though_that_is_no_class():
     assert "The start 0.100000 0.900000" in " ".join(repr(result).split())
     assert verify.check(result.certificate, rule=Split).valid
     assert not verify.check(changed(result.certificate, ("claim", "absorption", 0, "low"), "0.2"), rule=Split).valid
+
+
+def test_a_class_of_a_built_in_rule_ends_in_its_own_closed_class():
+    result = verify.stable([[[0, 0], [0, 0]], [[1, 1], [1, 0]]], epsilon="1/10")
+    assert result.closed_classes > 1
+    for row in result.classes:
+        assert sum(own.low for own in row.absorption) <= 1 <= sum(own.high for own in row.absorption)
+        assert not row.closed_class or row.absorption[row.closed_class - 1].low == 1

@@ -65,3 +65,12 @@ def test_the_steps_are_limited(monkeypatch):
     assert verify.stable(chain("a b eps", "b a eps"), epsilon="1/10").stable == ["a", "b"]
     with pytest.raises(verify.InputError, match="every step"):
         verify.stable(chain("a b eps", "b a eps", "c a eps"), epsilon="1/10")
+
+
+def test_one_population_has_its_actions_shares_and_two_have_none():
+    # Defect is dominant, and each player errs with probability 1/10 in each period, taking either action then.
+    one = verify.stable({"matrix": [[3, 0], [4, 1]], "actions": ["C", "D"]}, "kmr", population=3, epsilon="1/10")
+    assert [row.name for row in one.actions] == ["C", "D"]
+    assert all(map(holds, one.actions, [Fraction(1, 20), Fraction(19, 20)]))
+    assert all(map(holds, one.played, [Fraction(k, 400) for k in (1, 19, 19, 361)]))
+    assert "actions" not in verify.stable([[[2, 0], [0, 1]]] * 2, "logit", epsilon="1/10").to_json()

@@ -55,3 +55,15 @@ def test_the_barrier_is_the_depth_below_the_group_that_joins_the_stable_classes(
     classes = [RecurrentClass(name, None, 1, 0, potential) for name, potential in zip("abc", (2, 2, 3), strict=True)]
     process, _ = solved(chain("a b eps", "b a eps"))
     assert LeadingChain(process, Ranking(classes, 1, [3, 3, 4, 4, -1], [7, 7, 6, 2, 0])).barrier(0) == 5
+
+
+SPREAD = chain("a b 1/2", "b a 1/4", "c c 1", "d e eps", "e d eps/2", "f g eps", "g f eps^2")
+
+
+def test_a_tie_is_several_stable_classes_or_if_asked_several_stable_states():
+    assert [len(LeadingChain(*solved(SPREAD), by_state).ties) for by_state in (False, True)] == [1, 2]
+
+
+def test_each_stable_state_has_its_limit():
+    limits = {row.name: 3 * row.limit for row in verify.stable(SPREAD, states=True).state_masses}
+    assert limits == {"a": 1, "b": 2, "c": 3, "d": 1, "e": 2, "g": 3}

@@ -1,7 +1,7 @@
 import pytest
 
 import verify
-from tests.stationary import chain
+from tests.stationary import chain, holds
 
 FORK = chain("s t 1/2", "t s 1/3", "s a eps", "t b eps^2", "b c 1/2", "c b 1/4", "u a eps", "z z 1", "v u eps")
 HUNT = verify.Game.symmetric([[4, 0], [3, 2]], ["Stag", "Hare"])
@@ -54,3 +54,11 @@ def test_the_time_in_a_target_is_at_most_1():
 def test_refusals(source, options, message):
     with pytest.raises(verify.InputError, match=message):
         verify.stable(source, **(KMR if source is HUNT else {"epsilon": "1/10"}) | options)
+
+
+def test_a_wait_is_no_share_and_may_be_above_1():
+    assert holds(verify.stable(chain("a b eps", "b a 1/2"), epsilon="1/10", target_states="b").target.wait, 10)
+
+
+def test_a_chain_of_one_state_has_its_shares():
+    assert verify.stable([[[1]], [[1]]], "logit", epsilon="1/10", target="x1 = x2").target.mass.low == 1
