@@ -12,9 +12,9 @@ from typing import cast, overload
 
 from verify.exact.rationals import Rational
 
-# With these lengths, no number or sum of numbers outgrows the precision.
-_WHOLES = re.compile(r"(?:-?[0-9]{1,40}+,)*+")
-_DECIMALS = re.compile(r"(?:-?[0-9]{1,40}+(?:\.[0-9]{1,40}+)?(?:[eE][-+]?[0-9]{1,2}+)?,)*+")
+# A text's form has 0 for every digit. With these lengths, no number or sum of numbers outgrows the precision.
+_AS_FORM = str.maketrans("123456789", "0" * 9)
+_FORM = re.compile(r"-?0{1,40}(?:\.0{1,40})?(?:[eE][-+]?00?)?")
 _EXACTLY = Context(prec=400, traps=[Inexact])
 
 
@@ -44,16 +44,21 @@ def read_decimals(entries: Sequence[object]) -> tuple[Decimals, Sequence[str]] |
     if (kinds := set(map(type, entries))) not in ({str}, {float}):
         return None
     texts = cast(Sequence[str], entries) if kinds == {str} else list(map(repr, entries))
-    if (joined := ",".join(texts) + ",").count(",") != len(texts):
+    forms = (joined := ",".join(texts)).translate(_AS_FORM).split(",")
+    if len(forms) != len(texts) or not all(map(_FORM.fullmatch, distinct := set(forms))):
         return None
-    if _WHOLES.fullmatch(joined):
+    if "e" in joined or "E" in joined:
+        del forms
+        numbers = list(map(Decimal, texts))
+        # An exact sum has as many places as the longest of its terms.
+        most = -int(reduce(_EXACTLY.add, numbers, Decimal(0)).as_tuple().exponent)
+        return Decimals(list(map(int, map(_EXACTLY.scaleb, numbers, repeat(Decimal(most))))), 10**most), texts
+    places = {form: len(form.partition(".")[2]) for form in distinct}
+    if not (most := max(places.values())):
         return Decimals(list(map(int, texts))), texts
-    if not _DECIMALS.fullmatch(joined):
-        return None
-    numbers = list(map(Decimal, texts))
-    # An exact sum has as many places as the longest of its terms.
-    places = -int(reduce(_EXACTLY.add, numbers, Decimal(0)).as_tuple().exponent)
-    return Decimals(list(map(int, map(_EXACTLY.scaleb, numbers, repeat(Decimal(places))))), 10**places), texts
+    factors = list(map({form: 10 ** (most - own) for form, own in places.items()}.__getitem__, forms))
+    del forms  # which is as large as the table
+    return Decimals(list(map(mul, map(int, joined.replace(".", "").split(",")), factors)), 10**most), texts
 
 
 def together(tables: Sequence[Decimals]) -> tuple[list[list[Rational]], int]:
