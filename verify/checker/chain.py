@@ -77,7 +77,7 @@ class CheckedChain:
         chain, depth, sink = self.chain, self.state_depth, self.sink
 
         @cache
-        def shared_depth(a: int, b: int) -> Rational:
+        def shared(a: int, b: int) -> Rational:
             return self.depth[self.forest.meet(a, b)]
 
         met = set(chain.codes[: chain.starts])
@@ -98,9 +98,9 @@ class CheckedChain:
                 raise Rejected(f"the drift of state {state} is no step of resistance 0")
             if (own := depth.get(code)) is not None:
                 # Most steps are dear enough by themselves, but with symbols asking that would split cases for nothing.
-                for target, resistance in steps if self.has_symbols else [step for step in steps if step[1] < own]:
-                    need = own - resistance
-                    if depth.get(target, 0) < need or shared_depth(sink[state], sink[self.number[target]]) < need:
+                for target, resistance in steps if self.has_symbols else [(to, r) for to, r in steps if r < own]:
+                    need, there = own - resistance, depth.get(target, 0)
+                    if need > there or (target in depth and need > shared(sink[state], sink[self.number[target]])):
                         raise Rejected(f"a step from state {state} is cheaper than the witness's lower bound")
 
     def path(self, path: object, place: str) -> tuple[int, int, Rational]:

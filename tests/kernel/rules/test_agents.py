@@ -100,7 +100,7 @@ def test_the_steps_of_a_state_are_limited(monkeypatch):
     both = ["discontent", "content 1 0", "content 2 0"]
     listing = {"agents": [both, both, both[:2]], "states": [0]}
     monkeypatch.setattr(agents, "MAX_STEPS_OF_A_STATE", 8)
-    assert len(set(rule.listing(listing, 1).steps(0))) == 3 * 3 * 2
+    assert len(set(rule.listing(listing, 1).steps(0))) == 3 * 3 * 2 - 1  # all but staying
     monkeypatch.setattr(agents, "MAX_STEPS_OF_A_STATE", 7)
     with pytest.raises(Rejected, match="too large"):
         rule.listing(listing, 1).steps(0)

@@ -154,6 +154,7 @@ class _Listing:
         require(self.codes[:1] == [0], "the first state must be the start")
         self._moves, self._partial = cache(self._find_moves), cache(self._find_partial)
         self._seen = list(map(rule.observations, range(rule.game.players)))
+        self._plays = [tuple(a for _, a in rule.play(rule.game.players - 1, agent)) for agent in self.agents[-1]]
 
     def state(self, number: int) -> State:
         return tuple(
@@ -163,26 +164,24 @@ class _Listing:
     def _find_moves(self, player: int, digit: int) -> list[list[tuple[int, Rational]]]:
         """For each profile, the player's next agents as parts of a code, with their resistances."""
         parts: dict[Observation, list[tuple[int, Rational]]] = {seen: [] for seen in self._seen[player]}
-        for own, options in zip(
-            parts.values(), self.rule.moves(player, self.agents[player][digit], parts), strict=True
-        ):
+        moves = self.rule.moves(player, self.agents[player][digit], parts)
+        for own, options in zip(parts.values(), moves, strict=True):
             for agent, resistance in options:
                 if (after := self.digits[player].get(agent)) is None:
                     raise Rejected(f"the witness does not list player {player + 1}'s agent {self.rule.label(agent)!r}")
                 own.append((after * self.places[player], scale(resistance or 0, self.factor)))
         return [parts[seen] for seen in self._seen[player]]
 
-    def _find_partial(self, players: int, code: int) -> list[tuple[int, int, Rational]]:
-        """What the first so many players can do together: (profile, their part of the next code, resistance)."""
+    def _find_partial(self, players: int, code: int, plays: tuple[int, ...]) -> list[tuple[int, int, Rational]]:
+        """(profile, part of the next code, resistance) for the first so many players, if the last one `plays` so."""
         if not players:
-            return [(profile, 0, 0) for profile in range(len(self.rule.game.profiles))]
+            return [(at, 0, 0) for at, profile in enumerate(self.rule.game.profiles) if profile[-1] in plays]
         digit, rest = divmod(code, self.places[players - 1])
-        own, others = self._moves(players - 1, digit), self._partial(players - 1, rest)
+        own, others = self._moves(players - 1, digit), self._partial(players - 1, rest, plays)
         require(len(others) <= MAX_STEPS_OF_A_STATE, "the chain is too large to check")
-        return [(profile, part + more, r + s) for profile, part, r in others for more, s in own[profile]]
+        return [(at, part + more, r + s) for at, part, r in others for more, s in own[at]]
 
     def steps(self, number: int) -> list[tuple[int, Rational]]:
-        last = len(self.agents) - 1
-        digit, rest = divmod(self.codes[number], self.places[last])
-        own = self._moves(last, digit)
-        return [(part + more, r + s) for profile, part, r in self._partial(last, rest) for more, s in own[profile]]
+        digit, rest = divmod(code := self.codes[number], self.places[last := len(self.agents) - 1])
+        own, others, stay = self._moves(last, digit), self._partial(last, rest, self._plays[digit]), code - rest
+        return [(part + more, r + s) for at, part, r in others for more, s in own[at] if part != rest or more != stay]

@@ -69,7 +69,7 @@ class Listing(Protocol):
     def state(self, number: int) -> Hashable: ...
 
     def steps(self, number: int) -> Collection[tuple[int, Rational]]:
-        """Every (next code, resistance) of one period."""
+        """Every (next code, resistance) of one period. Steps that stay in the state may be left out."""
 
 
 class ProcessOn(ABC, Generic[State]):
