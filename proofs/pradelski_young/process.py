@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import product
+from itertools import compress, product
 from typing import TypedDict, cast
 
 from verify.exact.expressions import evaluate, parse
@@ -46,15 +46,22 @@ class Numeric:
         self.u = cast(tuple[tuple[Fraction, ...], ...], game.tables)
         self._gains = incentives.gains(game.scaled[0], game.shape, game.strides)  # numerators, which are quicker
         self.C0 = list(range(len(game.profiles)))
-        self.E0 = [z for z in self.C0 if not self.gainers(z)]
-        self.unstable = [z for z in self.C0 if self.gainers(z)]
+        self.unstable = list(compress(self.C0, map(any, zip(*self._gains, strict=True))))
+        self.E0 = sorted(set(self.C0).difference(self.unstable))
         self.functions, self._solve = functions, solve
         self._texts = {name: [own] * self.n if isinstance(own, str) else list(own) for name, own in functions.items()}
-        self.W, self.S = map(self._divided, (incentives.welfare(game.scaled[0]), incentives.instability(self._gains)))
         self._values: dict[tuple[str, int, Fraction | int], Fraction] = {}
 
     def _divided(self, numerators: list[Rational]) -> list[Fraction]:
         return [divide(own, self.game.scaled[1]) for own in numerators]
+
+    @cached_property
+    def W(self) -> list[Fraction]:
+        return self._divided(incentives.welfare(self.game.scaled[0]))
+
+    @cached_property
+    def S(self) -> list[Fraction]:
+        return self._divided(incentives.instability(self._gains))
 
     @cached_property
     def S_i(self) -> list[list[Fraction]]:

@@ -17,3 +17,13 @@ def test_a_change_in_a_helpers_file_is_compiled_afresh(tmp_path):
         done = subprocess.run([sys.executable, "-c", PROGRAM], cwd=tmp_path, capture_output=True, text=True)
         assert done.stdout.strip() == value, done.stderr
     assert len(list(base.rglob("*.nbi"))) == 1
+
+
+def test_stored_code_is_loaded_without_the_compiler():
+    program = (
+        "import sys, verify; from verify.search.graphs import choice; choice.expect_many();"
+        "result = verify.stable('example:pradelski-young-2', method='chain', resistances=True);"
+        "print(result.stable, 'numba.np.linalg' in sys.modules)"
+    )
+    first, second = (subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True) for _ in range(2))
+    assert second.stdout == first.stdout.replace(b"True", b"False") != b"", second.stderr

@@ -9,6 +9,8 @@ from types import FunctionType
 from typing import cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import overload, register_jitable
 
 from verify.base import release
@@ -41,6 +43,15 @@ def _named_for_this_release(function: Function) -> Function:
     return renamed
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: object, context: object) -> object:
+        """numba's own first imports all that it can compile, which takes longer than most commands."""
+        rtsys.initialize(context)
+        with suppress(OSError):
+            return self._load_overload(signature, context)
+        return None
+
+
 @cache
 def _compiled(function: Function, floats: bool) -> Function:
     options: dict[str, object] = {"nogil": True}
@@ -48,11 +59,10 @@ def _compiled(function: Function, floats: bool) -> Function:
         # Without numba's runtime, passing an array to a helper costs no reference counting.
         options |= {"error_model": "numpy", "_nrt": False, "forceinline": True, "fastmath": {"contract"}}
     _register_helpers(function, options)
-    try:
-        dispatcher = numba.njit(_named_for_this_release(function), cache=True, **options)
-    except RuntimeError:  # numba found no folder that it may write to
-        return cast(Function, numba.njit(function, **options))
-    with suppress(OSError):
+    dispatcher = numba.njit(_named_for_this_release(function), **options)
+    # A RuntimeError says that numba found no folder that it may write to.
+    with suppress(OSError, RuntimeError):
+        dispatcher._cache = _Cache(dispatcher.py_func)
         for path in Path(dispatcher.stats.cache_path).glob("*.nb[ci]"):
             if release.digest()[:16] not in path.name:
                 path.unlink()

@@ -8,6 +8,7 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import chain, product
 from math import prod
+from operator import mul
 from typing import TypedDict, cast
 
 from verify.base.errors import InputError, brief
@@ -109,7 +110,7 @@ class NormalForm:
         return over_common_denominator(tables) if self.is_rational else ([[scale(u, 1) for u in t] for t in tables], 1)
 
     def position(self, profile: Sequence[int]) -> int:
-        return sum(action * stride for action, stride in zip(profile, self.strides, strict=True))
+        return sum(map(mul, profile, self.strides))
 
     def name(self, profile: Sequence[int]) -> str:
         return ",".join(map(tuple.__getitem__, self.labels, profile))

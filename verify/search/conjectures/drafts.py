@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import ceil, prod
+from typing import cast
 
 from verify.exact.rationals import Rational
 from verify.games.game import Game
@@ -19,14 +20,14 @@ TOPS = (4, 1, 2, 2, 3, 3, 6, 9, 30, 1000)
 
 
 def game_of(shape: Shape, tables: Iterable[Sequence[Rational]]) -> Game:
-    return Game([nest(table, shape) for table in tables])
+    return cast(Game, layout(shape, False)[0].with_tables(map(Fraction, table) for table in tables))
 
 
 @lru_cache(maxsize=64)
 def layout(shape: Shape, symmetric: bool) -> tuple[Game, list[list[int]]]:
     """A game of this shape, and by player and position the payoff's cell. A symmetric game's players share cells."""
     size = prod(shape)
-    frame = game_of(shape, [[0] * size] * len(shape))
+    frame = Game([nest([0] * size, shape)] * len(shape))
     if symmetric:
         return frame, [list(range(size)), [frame.position(profile[::-1]) for profile in frame.profiles]]
     return frame, [list(range(player * size, (player + 1) * size)) for player in range(len(shape))]

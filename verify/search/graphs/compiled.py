@@ -51,7 +51,8 @@ class Compiled(Backend):
     def pack(self, costs: Sequence[Rational]) -> Costs:
         whole = cast(Sequence[int], costs)
         if max(whole) <= LOW_MASK:
-            pairs = np.stack([np.zeros(len(whole), np.int64), np.fromiter(whole, np.int64, len(whole))], axis=1)
+            pairs = np.zeros((len(whole), 2), dtype=np.int64)
+            pairs[:, 1] = whole
         else:
             pairs = np.array([(cost >> LOW_BITS, cost & LOW_MASK) for cost in whole], dtype=np.int64)
         return cast(Costs, pairs)

@@ -107,9 +107,11 @@ def _built(tabulation: Tabulation, backend: Backend, progress: Progress) -> tupl
     graph = Graph(ints(1, kind="q"), ints(0), ints(0, kind="q"), bits)
     expanded, met, edges = states.counts
     while expanded < met:
-        room = profiles * outcomes + min(STEPS_AT_A_TIME, 4 * edges + 256)
+        room = profiles * outcomes + min(STEPS_AT_A_TIME, 4 * edges + 2 * len(states.vertex))
         _make_room(edges + room, graph.target, graph.label)
-        _make_room(met + room + 1, states.code, states.latest, graph.first)
+        _make_room(
+            min(met + room, len(states.vertex) + profiles * outcomes) + 1, states.code, states.latest, graph.first
+        )
         backend.kernel(_expand)(tables, states, graph, scratch)
         expanded, met, edges = states.counts
         progress(f"Building the chain: {expanded:,} of {met:,} states so far")

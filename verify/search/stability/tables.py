@@ -2,12 +2,14 @@
 
 from array import array
 from fractions import Fraction
-from itertools import accumulate, chain
+from itertools import chain
 from math import prod
+from operator import add, sub
 from typing import NamedTuple
 
 from verify.exact.rationals import Rational, over_common_denominator
 from verify.kernel.rules.agents import Agent, AgentRule, State
+from verify.kernel.rules.probability import always
 from verify.search.graphs.graph import Ints
 
 
@@ -26,47 +28,55 @@ class Tables(NamedTuple):
 
 
 class Tabulation:
-    """`terms` holds the distinct resistances of moves, as numerators over `denominator`, with 0 first."""
+    """`terms` holds the resistances of moves, as numerators over `denominator`, with 0 first."""
 
     def __init__(self, rule: AgentRule) -> None:
         game = rule.game
         self.tables = tables = Tables(*(array("q") for _ in Tables._fields))
         self.agents: list[list[Agent]] = []
         self.most_outcomes = 1
-        resistances: list[Rational] = [0]
-        term_numbers: dict[object, int] = {}
-        counts: list[int] = []  # of moves, by agent and observation
-        seen_by_player, add_after, add_term = [], tables.after.append, tables.term.append
+        costs: list[tuple[Rational, Rational]] = [(0, 0)]  # of playing and of becoming, added up once they are whole
+        numbers: dict[object, int] = {(0, 0): 0}
+        first_move, next_parts, next_terms = tables.first_move, tables.after, tables.term
+        seen_by_player = []
         for player in range(game.players):
             at_profile = rule.observations(player)
             distinct = {observation: k for k, observation in enumerate(dict.fromkeys(at_profile))}
             seen_by_player.append(map(distinct.__getitem__, at_profile))
-            place, before = prod(tables.radix), len(counts)
+            place, before = prod(tables.radix), len(first_move)
             agents, parts = [rule.start], {rule.start: 0}
             tables.base.append(len(tables.row))
             for agent in agents:  # which grows as new ones are met
                 tables.first_play.append(len(tables.play))
-                tables.play.extend(action * game.strides[player] for _, action in rule.play(player, agent))
-                tables.row.append(len(counts))
-                counts += map(len, by_observation := rule.moves(player, agent, distinct))
-                for after, resistance in chain.from_iterable(by_observation):
-                    if (part := parts.get(after)) is None:
-                        part = parts[after] = len(agents) * place
-                        agents.append(after)
-                    # A pair of ints hashes several times faster than a Fraction.
-                    key = resistance.as_integer_ratio() if type(resistance) is Fraction else resistance
-                    if (term := term_numbers.get(key)) is None:
-                        term = term_numbers[key] = len(resistances) if resistance else 0
-                        resistances += [resistance] if term else []
-                    add_after(part)
-                    add_term(term)
+                playing = {action: chance.resistance for chance, action in rule.play(player, agent)}
+                tables.play.extend([action * game.strides[player] for action in playing])
+                tables.row.append(len(first_move))
+                for action, payoff in distinct:
+                    first_move.append(len(next_parts))
+                    if (first := playing.get(action)) is None:
+                        continue
+                    for chance, after in rule.update(player, agent, action, payoff):
+                        if (second := 0 if chance is always else chance.resistance) is None:
+                            continue
+                        if (part := parts.get(after)) is None:
+                            part = parts[after] = len(agents) * place
+                            agents.append(after)
+                        next_parts.append(part)
+                        # Ints hash several times faster than a Fraction.
+                        key = first, second.as_integer_ratio() if type(second) is Fraction else second
+                        if (number := numbers.get(key)) is None:
+                            number = numbers[key] = len(costs) if first or second else 0
+                            costs += [(first, second)] if number else []
+                        next_terms.append(number)
             tables.radix.append(len(agents))
             self.agents.append(agents)
-            self.most_outcomes *= max([1, *counts[before:]])
+            starts = [*first_move[before:], len(next_parts)]
+            self.most_outcomes *= max(1, *map(sub, starts[1:], starts))
         tables.first_play.append(len(tables.play))
-        tables.first_move.extend(accumulate(counts, initial=0))
-        tables.seen.extend(number for numbers in zip(*seen_by_player, strict=True) for number in numbers)
-        (self.terms,), self.denominator = over_common_denominator([resistances])
+        first_move.append(len(next_parts))
+        tables.seen.extend(chain.from_iterable(zip(*seen_by_player, strict=True)))
+        halves, self.denominator = over_common_denominator(list(zip(*costs, strict=True)))
+        self.terms: list[Rational] = list(map(add, *halves))
 
     def __eq__(self, other: object) -> bool:
         """Whether the graph is the same, whatever resistances its labels stand for."""
