@@ -13,10 +13,11 @@ import click
 from click.core import ParameterSource
 
 import verify
+from verify.api.options import options_of
 from verify.api.results import Result
 from verify.base.errors import InputError, Remark
 from verify.base.markup import printable
-from verify.base.options import Option, options_of
+from verify.base.options import Option
 from verify.base.progress import listening, quiet, tell
 
 Options = dict[str, Option]

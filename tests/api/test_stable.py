@@ -218,3 +218,18 @@ def test_the_classes_of_a_users_rule_have_their_profiles():
             return [(1, state)]
 
     assert [row.profile for row in verify.stable("example:stag-hunt", Stay).classes] == [[1, 2]]
+
+
+@pytest.mark.parametrize(
+    ("payoffs", "message"),
+    [
+        ([[["1 - eps", "eps"], ["1/2", "1/2"]]] * 2, "look like transition"),
+        ([[["1 - eps", "eps", 0], [0, 0, 1]], [[7] * 3] * 2], "look like transition"),
+        ([["1 - eps", "eps"]], "no symbol x"),
+        ([[["1 - eps", "eps"], [1, 1]]] * 2, "no symbol x"),
+        ([[[1, 0], [0, 1]]] * 2, "no symbol x"),
+    ],
+)
+def test_a_transition_matrix_is_not_taken_for_payoffs(payoffs, message):
+    with pytest.raises(verify.InputError, match=message):
+        verify.stable(payoffs, set={"x": 1})

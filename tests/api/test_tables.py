@@ -15,10 +15,11 @@ import pytest
 import verify
 from tests.places import STORED_FILES
 from verify.api import table as solve
+from verify.api.options import options_of
 from verify.base import release
 from verify.base.errors import LimitError, Remark
 from verify.base.markup import _MATHS, _SETTABLE
-from verify.base.options import Option, options_of
+from verify.base.options import Option
 from verify.search.tables import cells
 
 HUNT = {"actions": ["Stag", "Hare"], "matrix": [["a", 0], [3, 2]]}
@@ -491,7 +492,8 @@ print(json.dumps([is_valid, files]))
     done = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True)
     is_valid, files = json.loads(done.stdout)
     assert (is_valid, [name for name in files if name.startswith("verify.search")]) == (True, [])
-    most = 9800 if "verify.kernel.sheets.basin" in files else 8000  # the cells' checkers, and the readers of games
+    assert "verify.games.game" not in files
+    most = 8100 if path.name == "table-2-paths" else 7000  # whose cells need two checkers of paths, of 6,400 lines
     assert sum(Path(own).read_bytes().count(b"\n") for own in files.values()) <= most
 
 
@@ -508,3 +510,16 @@ def test_a_game_that_is_symmetric_in_one_cell_only_has_its_populations_said_and_
     assert said in text.read_text()
     assert "(action 1; action 1)" in text.read_text()
     assert said in verify.check(tmp_path / "t").problem
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "names"),
+    [
+        (HUNT, {"rule": "kmr"}, "a, population, revision, rule, epsilon"),
+        (HUNT, {"rule": "kmr", "set": {"a": 1}}, "population, revision, rule, epsilon"),
+        ({"transitions": [["x", "y", "eps^k"], ["y", "x", "eps"]]}, {}, "k, epsilon"),
+    ],
+)
+def test_a_name_that_cannot_vary_is_answered_with_those_that_can(game, options, names):
+    with pytest.raises(verify.InputError, match=f"parameter. Besides .* can vary here: {names}$"):
+        verify.table("stable", game, {"t": [1]}, **options)

@@ -19,8 +19,8 @@ from verify.base.writing import will_write
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text, read_value
 from verify.games.arrays import rows_of
-from verify.games.documents import only_game
 from verify.games.noise import unrounded_texts
+from verify.games.options import only_game
 from verify.games.readers import load_game, split_reading
 from verify.kernel.dynamics.catalogue import DYNAMICS
 from verify.kernel.dynamics.problem import pose

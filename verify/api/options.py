@@ -1,7 +1,8 @@
-"""The options that several commands take."""
+"""The options that several commands take, and how to find those of one."""
 
-from collections.abc import Mapping
-from typing import Annotated
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Annotated, get_type_hints
 
 from verify.base.errors import InputError
 from verify.base.files import Place
@@ -20,3 +21,13 @@ def merged(*assignments: Mapping[str, object] | None) -> dict[str, object]:
             raise InputError(f"{name} is given two values")
         result[name] = value
     return result
+
+
+def options_of(declarer: Callable[..., object]) -> dict[str, Option]:
+    """By keyword, for a function or a TypedDict."""
+    keywords = inspect.signature(declarer).parameters if inspect.isfunction(declarer) else {}
+    return {
+        name: note._replace(default=keywords[name].default) if keywords else note
+        for name, hint in get_type_hints(declarer, include_extras=True).items()
+        for note in getattr(hint, "__metadata__", ())
+    }

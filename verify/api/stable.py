@@ -12,13 +12,25 @@ from verify.base.options import Option
 from verify.base.progress import tell
 from verify.base.writing import will_write
 from verify.exact.settings import read_settings
+from verify.exact.values import as_text
 from verify.games.documents import no_game
 from verify.games.game import Game
+from verify.games.group import Group
 from verify.games.readers import load, split_reading
+from verify.games.transitions import is_epsilon
 from verify.kernel.rules.catalogue import ALL
 from verify.kernel.theory.posing import find_rule, pose
 from verify.search.stability.methods import METHODS, Asked
 from verify.search.stability.solving import compare, solve
+
+
+def _looks_like_a_chain(game: Game) -> bool:
+    if isinstance(game, Group) or game.is_rational:  # a fitness game has no payoffs, and is refused here
+        return False
+    if game.players != 2 or not any(map(is_epsilon, game.symbols)):
+        return False
+    table, width = game.tables[0], game.shape[-1]
+    return {as_text(sum(table[start : start + width])) for start in range(0, len(table), width)} == {"1"}
 
 
 @call()
@@ -76,6 +88,10 @@ def stable(
     asked = Asked(resistances, explain, limit, radius, states)
     parameters = merged(parameters, with_)
     masses = {"epsilon": epsilon, "mass": mass, "target": target, "target_states": target_states}
+    if for_large is None and isinstance(source, Game) and source.players and _looks_like_a_chain(source):
+        raise InputError(
+            'these payoffs look like transition probabilities; a chain has "transitions", or is a sympy Matrix'
+        )
     result: Stability | Comparison
     if is_comparison and game is not None and isinstance(source, Game):
         if plot or picture or for_large is not None:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Annotated, cast
 
 from verify.api.check import check
-from verify.api.options import LocalWorkers, Scheduler, merged
+from verify.api.options import LocalWorkers, Scheduler, merged, options_of
 from verify.api.own_keywords import claimed
 from verify.api.table_result import Table
 from verify.base import release
 from verify.base.errors import InputError, brief
 from verify.base.files import Place, call
-from verify.base.options import Option, options_of
+from verify.base.options import Option
 from verify.base.pace import Count
 from verify.base.parallel import Workers
 from verify.base.progress import Progress, is_command, tell

@@ -3,9 +3,7 @@
 The command line and tables are both built from those declarations.
 """
 
-import inspect
-from collections.abc import Callable
-from typing import NamedTuple, get_type_hints
+from typing import NamedTuple
 
 
 class Option(NamedTuple):
@@ -17,13 +15,3 @@ class Option(NamedTuple):
     flag: str | None = None  # where it is not the keyword with dashes
     in_cells: bool = True  # whether it is part of the question that each cell of a table asks
     default: object = None  # which `options_of` takes from the signature
-
-
-def options_of(declarer: Callable[..., object]) -> dict[str, Option]:
-    """By keyword, for a function or a TypedDict."""
-    keywords = inspect.signature(declarer).parameters if inspect.isfunction(declarer) else {}
-    return {
-        name: note._replace(default=keywords[name].default) if keywords else note
-        for name, hint in get_type_hints(declarer, include_extras=True).items()
-        for note in getattr(hint, "__metadata__", ())
-    }

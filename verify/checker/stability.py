@@ -7,7 +7,7 @@ from verify.base.errors import brief, require
 from verify.checker.chain import KEYS, CheckedChain
 from verify.exact.values import read_stated
 from verify.games.normal_form import NormalForm
-from verify.kernel.certificate import fields, listed, mapping, same, strings, typed
+from verify.kernel.certificate import fields, flat, listed, mapping, same, strings, typed
 from verify.kernel.rules.catalogue import MORAN, RULES
 from verify.kernel.rules.process import OWN
 from verify.kernel.theory.problem import Problem
@@ -45,12 +45,8 @@ def _read_game(given: object) -> NormalForm:
     actions, payoffs, title = fields(given, "problem.game", "actions", "payoffs", title="")
     names = [strings(own, "each player's actions") for own in listed(actions, "problem.game.actions")]
     require((shape := list(map(len, names))) and all(shape), "problem.game needs players, and each of them an action")
-    tables = []
-    for array in listed(payoffs, place := "problem.game.payoffs", len(shape)):
-        level = [array]
-        for length in shape:
-            level = [item for row in level for item in listed(row, f"each row of {place}", length)]
-        tables.append(list(map(read_stated, strings(level, place))))
+    arrays = listed(payoffs, place := "problem.game.payoffs", len(shape))
+    tables = [list(map(read_stated, flat(array, shape, place))) for array in arrays]
     return NormalForm(names, tables, typed(title, str, "a title"))
 
 

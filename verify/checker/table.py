@@ -7,16 +7,15 @@ from itertools import zip_longest
 from typing import NamedTuple, cast
 
 from verify.base.errors import InputError, Rejected, brief, require
-from verify.base.options import options_of
 from verify.base.progress import Progress
 from verify.checker.frames import MARKUPS
 from verify.exact.values import are_equal, read_value
-from verify.games.documents import Reading
 from verify.kernel.certificate import fields, listed, mapping, parse_json, same, strings, typed
 from verify.kernel.sheets.body import BODIES, REFUSED, Line, Row, line_of, split_columns
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.entries import Column
 from verify.kernel.sheets.grid import TABLE, Axis, Cell, Grid, TableProblem
+from verify.kernel.sheets.source import READING
 
 _FILE = re.compile(r"(certificates|unproved)/[0-9a-z-]+\.json")
 PARTIAL = "partly undecided"
@@ -34,6 +33,7 @@ class Checked(NamedTuple):
     cells: int
     unproved: list[tuple[Cell, str]]
     vacuous: list[Cell]
+    populations: list[tuple[Cell, int]]
     trusted: list[str]
 
 
@@ -71,8 +71,7 @@ def read_problem(given: object) -> TableProblem:
 
 
 def read_grid(problem: TableProblem, command: Command) -> Grid:
-    kinds = {name: own.kind for name, own in options_of(Reading).items() if name != "set"}
-    kinds |= {name: int if name in command.wholes else str for name in command.defaults}
+    kinds = READING | {name: int if name in command.wholes else str for name in command.defaults}
     for name, value in problem["options"].items():
         place = f"problem.options.{brief(name)}"
         require(name in kinds, f"problem.options has the unknown key {brief(name)}")
@@ -155,7 +154,7 @@ def check_table(manifest: object, grid: Grid, read: Read, confirm: Confirm, prog
     strings(list(mapping(written, "written").values()), "written")
     columns, entries, command = read_columns(given), listed(stated, "rows"), grid.command
     require(len(entries) == grid.size, f"table.json has {len(entries)} rows, but its grid has {grid.size}")
-    lines, unproved, vacuous = [], [], []
+    lines, unproved, vacuous, populations = [], [], [], []
     trusted: dict[str, None] = {}
     seen: dict[tuple[str, ...], tuple[str, str]] = {}
     for number, (cell, entry) in enumerate(zip(grid.cells(), entries, strict=True), 1):
@@ -184,6 +183,7 @@ def check_table(manifest: object, grid: Grid, read: Read, confirm: Confirm, prog
                 answer = _unproved(command, problem, document)
             _need_columns(columns, command.named_columns(answer, problem))
             lines.append(line_of(grid, columns, Row(cell, answer), problem))
+            populations.append((cell, command.populations(problem)))
             if (status := command.status(answer)) != "proved" or command.is_partial(answer):
                 unproved.append((cell, PARTIAL if status == "proved" else status))
             if command.may_be_vacuous(answer):
@@ -192,4 +192,4 @@ def check_table(manifest: object, grid: Grid, read: Read, confirm: Confirm, prog
     for name in BODIES:
         _check_text(name, read(name), lines)
     own = "verify.kernel.sheets and verify.games, for the cells' problems and the bodies"
-    return Checked(columns, len(lines), unproved, vacuous, [*trusted, own])
+    return Checked(columns, len(lines), unproved, vacuous, populations, [*trusted, own])

@@ -11,13 +11,12 @@ from verify.exact.values import as_text
 from verify.games.arrays import flatten
 from verify.games.game import Game, is_frame, labelled, shape_of
 from verify.games.normal_form import NormalForm, nest, spell_shape
-from verify.games.options import Options, assumptions_in, open_assumptions
+from verify.games.options import CHAINS, Options, assumptions_in, is_chain, open_assumptions
 
 if TYPE_CHECKING:
     from verify.games.chain import Chain
 
 _SHARED_KEYS = ("title", "assume", "description")
-CHAINS = ("transitions", "resistances")
 # By the key that holds the body: what it describes, and its other keys.
 KINDS = {
     **dict.fromkeys(("payoffs", "cells", "matrix"), ("game", ("actions",))),
@@ -60,10 +59,6 @@ def fields_of(document: object) -> dict[str, object]:
     if unknown := fields.keys() - set(keys):
         raise InputError(f"unknown key {brief(min(unknown))!r}; a {kind} has {', '.join(keys)}")
     return fields
-
-
-def is_chain(fields: Mapping[str, object]) -> bool:
-    return any(key in fields for key in CHAINS)
 
 
 def split_single(reading: Reading) -> tuple[str | None, Options]:
@@ -127,12 +122,6 @@ def from_document(document: object, reading: Reading) -> "Game | Chain":
     if is_frame(cells := fields.get("cells")):
         (fields["cells"],), actions = labelled([cells], actions)
     return Game(_from_cells(fields["cells"]) if "cells" in fields else fields["payoffs"], actions, title, **options)
-
-
-def only_game(loaded: "Game | Chain") -> Game:
-    if not isinstance(loaded, Game):
-        raise InputError("this is a Markov chain, which only `verify stable` takes; a game is needed here")
-    return loaded
 
 
 def no_game(reading: Reading) -> Game:

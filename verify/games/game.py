@@ -13,9 +13,10 @@ from verify.exact.settings import read_settings
 from verify.exact.values import Value, as_text
 from verify.games import aggregates
 from verify.games.arrays import MAX_PLAYERS, check_size, flatten, rows_of
+from verify.games.changes import changed
 from verify.games.counts import compositions, count_compositions
 from verify.games.decimals import Decimals, together
-from verify.games.entries import negated, read_payoffs, rescaled
+from verify.games.entries import read_payoffs
 from verify.games.fitness import Fitness
 from verify.games.group import Group
 from verify.games.noise import long_decimals, unrounded_texts
@@ -88,12 +89,12 @@ class Game(NormalForm):
             del self.tables
             self.scaled, self.is_rational = together(plain), True
         else:
-            self.tables = _mapped([own.values for own in read], options)
+            self.tables = changed([own.values for own in read], options)
         self.noise = max(own.noise for own in read)
         if options.get("rescale") is not None:
             self.noise = _carried(self.noise, [own.values for own in read], self.tables)
         if any(own.unrounded for own in read):
-            meant = _mapped([own.unrounded or own.values for own in read], options)
+            meant = changed([own.unrounded or own.values for own in read], options)
             self.unrounded = cast(Game, self.with_tables(meant))
 
     @cached_property
@@ -220,11 +221,11 @@ class GroupGame(Group, Game):
         read = read_payoffs(
             flat, lambda k: self.place_of(k // shape[1], every[k % shape[1]]), settings, options.get("round")
         )
-        (values,) = _mapped([read.values], options)
+        (values,) = changed([read.values], options)
         super().__init__(names, players, cast(list[list[Value]], nest(values, shape)), title)
         self.noise = _carried(read.noise, [read.values], [values])
         if read.unrounded:
-            exact = nest(_mapped([read.unrounded], options)[0], shape)
+            exact = nest(changed([read.unrounded], options)[0], shape)
             self.unrounded = GroupGame(names, players, exact, title, assume=self.assume)
 
     def _reread(self, options: Options) -> Game:
@@ -275,13 +276,6 @@ def _check_keywords(title: object, options: Options) -> None:
         raise InputError(f"unknown option {min(unknown)}; there are {', '.join(Options.__annotations__)}")
     if not isinstance(title, str):
         raise InputError(f"the title must be text, not {brief(repr(title))}")
-
-
-def _mapped(tables: Sequence[Sequence[Value]], options: Options) -> tuple[tuple[Value, ...], ...]:
-    if options.get("costs"):
-        tables = [list(map(negated, table)) for table in tables]
-    bounds = options.get("rescale")
-    return tuple(map(tuple, tables if bounds is None else rescaled(tables, bounds)))
 
 
 def _literal(value: Value) -> int | str:

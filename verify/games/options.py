@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Annotated, TypedDict
+from typing import TYPE_CHECKING, Annotated, TypedDict, TypeVar
 
 from verify.base.errors import InputError, at, brief
 from verify.base.options import Option
@@ -10,6 +10,13 @@ from verify.exact.expressions import symbols_in
 from verify.exact.relations import COMPARISONS, differences, split_at_commas, symbols_related
 from verify.exact.settings import Settings
 from verify.exact.values import as_text, from_tree, sign
+from verify.games.normal_form import NormalForm
+
+if TYPE_CHECKING:
+    from verify.games.transitions import Transitions
+
+AnyGame = TypeVar("AnyGame", bound=NormalForm)
+CHAINS = ("transitions", "resistances")
 
 
 class Options(TypedDict, total=False):
@@ -20,6 +27,16 @@ class Options(TypedDict, total=False):
     round: Annotated[int | None, Option("Round payoffs to this many decimal places first.", "DIGITS", int)]
     costs: Annotated[bool, Option("The numbers are costs: negate them.", kind=bool)]
     rescale: Annotated[str | Sequence[object] | None, Option("Map all payoffs onto this range together.", "LO,HI")]
+
+
+def is_chain(fields: Mapping[str, object]) -> bool:
+    return any(key in fields for key in CHAINS)
+
+
+def only_game(loaded: "AnyGame | Transitions") -> AnyGame:
+    if not isinstance(loaded, NormalForm):
+        raise InputError("this is a Markov chain, which only `verify stable` takes; a game is needed here")
+    return loaded
 
 
 def _relation_text(relation: object) -> str:

@@ -86,6 +86,13 @@ def strings(items: object, place: str, length: int | None = None) -> list[str]:
     return texts
 
 
+def flat(array: object, shape: Sequence[int], place: str) -> list[str]:
+    level = [array]
+    for length in shape:
+        level = [item for row in level for item in listed(row, f"each row of {place}", length)]
+    return strings(level, place)
+
+
 def numbers(items: object, place: str, low: int, high: int, length: int | None = None) -> list[int]:
     """A list of integers from `low` up to, but without, `high`."""
     whole = [item for item in listed(items, place, length) if type(item) is int and low <= item < high]

@@ -110,4 +110,5 @@ def _remarks(grid: Grid, rows: Sequence[Row], columns: Sequence[Column], lines: 
 def sheet_of(grid: Grid, rows: Sequence[Row], columns: list[Column], lines: list[Line]) -> Sheet:
     """The label stays the same when the grid gets more values."""
     label = f"tab:{grid.command.name}-{digest([subject(grid), game(grid)])[:6]}"
-    return Sheet(caption(grid), label, list(grid.axes), columns, lines, list(_remarks(grid, rows, columns, lines)))
+    text = caption(grid, [(row.cell, grid.command.populations(row.result)) for row in rows if row.result])
+    return Sheet(text, label, list(grid.axes), columns, lines, list(_remarks(grid, rows, columns, lines)))

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from contextlib import suppress
-from typing import NamedTuple, cast
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from verify.base.errors import InputError, brief
+from verify.base.errors import brief
 from verify.checker.table import PARTIAL, Checked
 from verify.kernel.certificate import digest
 from verify.kernel.sheets.body import BODIES
@@ -18,7 +17,6 @@ _NAMES = {"wait_order": "Order of the wait", "sufficient": "An epsilon that is e
 _GROUPS = {"rate": "Rate of", "potential": "Potential of", "share": "Share of the starts that go to"}
 _NAMES |= {"limit_range": "Most frequent class"}
 _GROUPS |= {"limit_range": "Share of time in", "basin": _GROUPS["share"], "place": "The limit on"}
-_WITH_POPULATIONS = ("kmr", "ring", "network", "population", "moran")
 _ARRAYS = {
     "matrix": "The row player's payoffs",
     "payoffs": "Each player's payoffs",
@@ -88,35 +86,17 @@ def subject(grid: Grid) -> str:
     return f"{text}, by {', '.join(grid.axes)}."
 
 
-def _count(grid: Grid, cell: Cell) -> int:
-    """Of the populations, which is 0 where single players learn."""
-    if grid.command.name == "basin":
-        actions = cast(Mapping[str, list[object]], grid.problem_of(cell)["game"])["actions"]
-        return len(actions) if isinstance(actions[0], list) else 1
-    if cell.options.get("rule") not in _WITH_POPULATIONS:
-        return 0
-    return int(str(cast(Mapping[str, object], grid.problem_of(cell)["parameters"]).get("populations", 1)))
-
-
-def _populations(grid: Grid) -> str:
-    """Each cell is posed, since a game may be symmetric at some values only."""
-    processes = {*grid.axes.get(grid.process, ()), grid.options.get(grid.process)}
-    if grid.command.name == "stable" and processes.isdisjoint(_WITH_POPULATIONS):
-        return ""
+def caption(grid: Grid, populations: Iterable[tuple[Cell, int]]) -> str:
+    """Each answered cell has its number of populations, since a game may be symmetric at some values only."""
     places = defaultdict[int, list[str]](list)
-    for cell in grid.cells():
-        with suppress(InputError):  # such a cell has no answer
-            places[_count(grid, cell)].append(cell.place)
-    return "".join(
+    for cell, count in populations:
+        places[count].append(cell.place)
+    return subject(grid) + "".join(
         f" There {'is one population' if count == 1 else f'are {count} populations'}"
         + (f" at {brief('; '.join(own), 200)}." if len(places) > 1 else ".")
         for count, own in sorted(places.items())
         if count
     )
-
-
-def caption(grid: Grid) -> str:
-    return subject(grid) + _populations(grid)
 
 
 def game(grid: Grid) -> str:
@@ -136,11 +116,12 @@ def game(grid: Grid) -> str:
     return f"{text}."
 
 
-def restated(grid: Grid) -> str:
+def restated(grid: Grid, checked: Checked) -> str:
     """The digest covers all that the words cut short or leave out."""
     actions = f" The actions are {brief(_nested(own), 300)}." if (own := grid.document.get("actions")) else ""
     axes = "; ".join(f"{name} = {brief(', '.join(values), 200)}" for name, values in grid.axes.items())
-    return f"{caption(grid)} {game(grid)}{actions} The grid is {axes}. The problem's digest is {digest(grid.problem)}."
+    asked = f"{caption(grid, checked.populations)} {game(grid)}{actions}"
+    return f"{asked} The grid is {axes}. The problem's digest is {digest(grid.problem)}."
 
 
 def confirmed(grid: Grid, checked: Checked) -> str:

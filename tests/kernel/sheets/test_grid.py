@@ -44,9 +44,9 @@ def test_a_symbol_goes_before_a_parameter_or_an_option():
 @pytest.mark.parametrize(
     ("vary", "more", "message"),
     [
-        ({"t": "1"}, {}, "vary here: a, population, revision, rule, epsilon$"),
-        ({"s": "1"}, {"set": {"a": "1"}}, "vary here: population"),
-        ({"x": "1"}, {"game": CHAIN, "rules": ()}, "vary here: k, epsilon$"),
+        ({"t": "1"}, {}, "no such symbol or parameter.$"),
+        ({"s": "1"}, {}, "no such symbol"),
+        ({"x": "1"}, {"game": CHAIN, "rules": ()}, "no such symbol"),
         ({"a": "1"}, {"set": {"a": "1"}}, "both varied"),
         ({"population": "1"}, {"parameters": {"population": "1"}}, "both varied"),
         ({"rule": ["kmr"]}, {"options": {"rule": "kmr"}}, "both varied"),

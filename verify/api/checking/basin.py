@@ -6,7 +6,6 @@ from verify.checker.basin import Checked, check_basin
 from verify.kernel.certificate import Certificate, mapping
 from verify.kernel.dynamics.limits import Untrapped
 from verify.kernel.dynamics.question import FORMAT
-from verify.views import basin_words
 
 
 def verified(certificate: Certificate) -> Checked:
@@ -29,6 +28,8 @@ def verified(certificate: Certificate) -> Checked:
 
 
 def confirm(certificate: Certificate) -> Words:
+    from verify.views import basin_words  # a table has its own words
+
     question, claim, trusted = verified(certificate)
     if "rest_points" in claim:
         from verify.views import rest_words

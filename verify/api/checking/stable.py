@@ -7,7 +7,6 @@ from verify.base.errors import require
 from verify.checker.stability import Checked, check_stability
 from verify.kernel.certificate import Certificate, digest
 from verify.kernel.theory.problem import STABLE
-from verify.views.stability_words import restatement
 
 if TYPE_CHECKING:
     from verify.kernel.rules.kind import Kind
@@ -35,6 +34,8 @@ def checked(certificate: Certificate, own: "Kind | None") -> Checked:
 
 
 def confirm(certificate: Certificate, rule: object) -> Words:
+    from verify.views.stability_words import restatement  # a table has its own words
+
     own = None
     if rule is not None:
         from verify.kernel.theory.posing import find_rule

@@ -8,7 +8,7 @@ from verify.base.errors import at, brief, require
 from verify.base.files import read_text
 from verify.base.progress import Progress, tell
 from verify.checker.table import Confirm, check_table, read_grid, read_problem
-from verify.games.documents import is_chain
+from verify.games.options import is_chain
 from verify.kernel.certificate import MANIFEST, fields, mapping, opened, parse_json
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.grid import Cell, TableProblem
@@ -75,7 +75,7 @@ def confirm(folder: Path, rules: Sequence[object], progress: Progress | None) ->
         manifest = migration.with_columns(manifest, grid, read)
     checked = check_table(manifest, grid, read, confirm_cell, progress or tell)
     return Words(
-        problem=table_words.restated(grid),
+        problem=table_words.restated(grid, checked),
         claim=table_words.confirmed(grid, checked),
         trusted=checked.trusted,
         cells=checked.cells,

@@ -8,15 +8,14 @@ from verify.exact.relations import split_at_commas
 from verify.exact.settings import Settings
 from verify.exact.values import Value, are_equal, as_text, read_value
 from verify.games.arrays import rows_of
-from verify.games.documents import only_game
-from verify.games.game import Game
 from verify.games.normal_form import NormalForm
+from verify.games.options import only_game
 from verify.kernel.dynamics.catalogue import find_dynamic
 from verify.kernel.dynamics.limits import Shown
 from verify.kernel.dynamics.question import GameJson, Question
 
 if TYPE_CHECKING:
-    from verify.games.chain import Chain
+    from verify.games.transitions import Transitions
 
 
 def _listed(given: object, settings: Settings, what: str) -> list[str]:
@@ -76,7 +75,7 @@ def spelled(game: NormalForm, populations: int | None = None) -> GameJson:
 
 
 def pose(
-    source: "Game | Chain",
+    source: "NormalForm | Transitions",
     parameters: Mapping[str, object],
     settings: Settings,
     *,

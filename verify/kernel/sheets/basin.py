@@ -8,27 +8,29 @@ from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import Rejected, brief
 from verify.exact.settings import Settings
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.kernel.dynamics.catalogue import find_dynamic
 from verify.kernel.dynamics.claims import BasinRow
 from verify.kernel.dynamics.limits import BOUNDARY, POINT, LimitJson, Shown, nested
 from verify.kernel.dynamics.problem import pose
-from verify.kernel.sheets import rest
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.entries import MAX_FRACTION, NUMBER, Column, Entry, between, exact, joined
 
 if TYPE_CHECKING:
-    from verify.games.chain import Chain
+    from verify.games.transitions import Transitions
 
 # The two bounds on an irrational share of cycles are closer than this, though nothing is left undecided.
 _ROUNDING = Fraction(1, 10**12)
 _MIXING = ("logit", "replicator-mutator")  # every action is used at their limits
 
 
+def _actions(problem: Json) -> list[list[str]]:
+    return nested(cast(Mapping[str, Shown[str]], problem["game"])["actions"])
+
+
 def _names(problem: Json) -> Iterator[list[str]]:
     """Without end, since the one population of a symmetric game may be several in another cell."""
-    actions = nested(cast(Mapping[str, Shown[str]], problem["game"])["actions"])
-    return cycle([f"action {name}" if name.isascii() and name.isdigit() else name for name in own] for own in actions)
+    return cycle([f"action {k}" if k.isascii() and k.isdigit() else k for k in own] for own in _actions(problem))
 
 
 def _together(parts: Sequence[str]) -> str:
@@ -123,12 +125,10 @@ class Basin(Command):
     def taken(self, options: Json, given: Json) -> dict[str, str]:
         return {key: key for key in given if key in _weights(options["dynamic"], options)}
 
-    def problem(self, source: "Game | Chain", parameters: Json, settings: Settings, options: Json) -> Json:
+    def problem(self, source: "NormalForm | Transitions", parameters: Json, settings: Settings, options: Json) -> Json:
         return pose(source, parameters, settings, **options).to_json()  # type: ignore[arg-type]
 
     def entry(self, column: Column, answer: Json, problem: Json) -> Entry:
-        if column in rest.COLUMNS:
-            return rest.rest_entry(column, answer)
         # A sampled range is about as wide as one over the root of the samples.
         places = len(str(answer["samples"])) // 2 + 2 if answer["status"] == "statistical" else None
         match column:
@@ -136,6 +136,10 @@ class Basin(Command):
                 return _limit(answer, problem)
             case ("share" | "basin" | "estimate" | "place", _):
                 return _of_basins(column, answer, problem, places)
+            case ("sinks" | "other_rest_points", ""):
+                from verify.kernel.sheets.rest import rest_entry
+
+                return rest_entry(column, answer)
             case ("elsewhere", ""):
                 if answer.get("undecided", "0") == "0":
                     return Entry()
@@ -150,6 +154,9 @@ class Basin(Command):
     def named_columns(self, answer: Json, problem: Json) -> list[Column]:
         namings = {"share": by_place, "basin": by_support}
         return [Column(key, name(basin, answer, problem)) for basin in basins(answer) for key, name in namings.items()]
+
+    def populations(self, given: Json) -> int:
+        return len(_actions(given)) if "game" in given else cast(int, given["populations"])
 
     def status(self, answer: Json) -> str:
         is_empty = answer["status"] == "proved" and answer.get("basins") == [] and answer["no_limit"] == "0"

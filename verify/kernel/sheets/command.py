@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from verify.exact.settings import Settings
-from verify.games.game import Game
+from verify.games.normal_form import NormalForm
 from verify.kernel.sheets.entries import Column, Entry
 
 if TYPE_CHECKING:
-    from verify.games.chain import Chain
+    from verify.games.transitions import Transitions
 
 Json = Mapping[str, object]
 
@@ -31,7 +31,7 @@ class Command(ABC):
         """Where the process varies: from the parameters of this cell's process to the keys that set them."""
 
     @abstractmethod
-    def problem(self, source: "Game | Chain", parameters: Json, settings: Settings, options: Json) -> Json:
+    def problem(self, source: "NormalForm | Transitions", parameters: Json, settings: Settings, options: Json) -> Json:
         """The `problem` of a cell's certificate."""
 
     @abstractmethod
@@ -41,6 +41,10 @@ class Command(ABC):
     @abstractmethod
     def named_columns(self, answer: Json, problem: Json) -> list[Column]:
         """One for each class or limit of the answer."""
+
+    @abstractmethod
+    def populations(self, given: Json) -> int:
+        """In a cell's problem, or in its answer. There are none where single players learn."""
 
     def status(self, answer: Json) -> str:
         """Either "proved" or the standing of an answer that is not."""

@@ -1,15 +1,19 @@
 """The `problem` of a table, and from it the problem of each cell."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import product
 from math import prod
-from typing import NamedTuple, TypedDict, cast
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from verify.base.errors import InputError, LimitError, brief
 from verify.exact.settings import Settings, read_settings
-from verify.games.documents import CHAINS, Reading, from_document, is_chain, no_game
+from verify.games.options import CHAINS, is_chain
 from verify.kernel.sheets.command import Command, Json
+from verify.kernel.sheets.source import source_at
+
+if TYPE_CHECKING:
+    from verify.games.normal_form import NormalForm
+    from verify.games.transitions import Transitions
 
 TABLE = {"name": "eqverify/table", "version": 2}
 MAX_CELLS = 100_000
@@ -63,6 +67,7 @@ class Grid:
     def __init__(self, problem: TableProblem, command: Command) -> None:
         self.problem, self.command, self.process = problem, command, command.axes[0]
         self.document, self.options = problem["game"], problem["options"]
+        self.reading = {key: own for key, own in self.options.items() if key not in command.defaults}
         self.axes = {axis["name"]: axis["values"] for axis in problem["vary"]}
         self.size = prod(map(len, self.axes.values()))
         if self.size > MAX_CELLS:
@@ -76,7 +81,7 @@ class Grid:
         self._everywhere = self._mentioned([*game.values(), *with_symbols])
         varied = [values for name, values in self.axes.items() if name != self.process]
         self._symbols = self._everywhere | self._mentioned([*problem["parameters"].values(), varied])
-        self._parameter_names = command.parameters(self.options, self.axes.get(self.process, ()))
+        self.parameter_names = command.parameters(self.options, self.axes.get(self.process, ()))
         self._roles = {name: self._role(name) for name in self.axes}
 
     def _mentioned(self, texts: list[object]) -> set[str]:
@@ -88,7 +93,7 @@ class Grid:
 
     def _is_parameter(self, name: str) -> bool:
         stem, _, player = name.rpartition(".")
-        return (stem if player.isdecimal() else name) in self._parameter_names
+        return (stem if player.isdecimal() else name) in self.parameter_names
 
     def _role(self, name: str) -> str:
         """A name that is both a symbol without a value and a parameter is the symbol."""
@@ -102,17 +107,14 @@ class Grid:
         elif name in self.problem["set"]:
             role, is_fixed = SYMBOL, True
         else:
-            raise InputError(f"--vary {brief(name)}: there is no such symbol or parameter. {self._choices()}")
+            raise InputError(f"--vary {brief(name)}: there is no such symbol or parameter.{self.advice()}")
         if is_fixed:
             raise InputError(f"{brief(name)} is both varied and given one value; leave one out")
         return role
 
-    def _choices(self) -> str:
-        names = sorted(key for key in self._parameter_names if "." not in key)
-        with suppress(InputError):
-            names[:0] = sorted(from_document(self.document, self._reading()).symbols - self.problem["set"].keys())
-        names += self.command.axes[1:] if self.is_chain else self.command.axes
-        return f"Besides a symbol in --with, these can vary here: {brief(', '.join(names), 300)}"
+    def advice(self) -> str:
+        """For someone who varies a name that is not there."""
+        return ""
 
     def _cell(self, vary: dict[str, str]) -> Cell:
         def having(role: str) -> dict[str, str]:
@@ -135,13 +137,11 @@ class Grid:
         """The last axis runs fastest."""
         return [self._cell(dict(zip(self.axes, values, strict=True))) for values in product(*self.axes.values())]
 
-    def _reading(self, **more: object) -> Reading:
-        return cast(Reading, {key: own for key, own in self.options.items() if key not in self.command.defaults} | more)
+    def source(self, settings: Settings) -> "NormalForm | Transitions":
+        return source_at(self.document, self.reading, settings)
 
     def problem_of(self, cell: Cell) -> Json:
         """What the cell's certificate must be about."""
         settings = read_settings(cell.set)
-        reading = self._reading(set=settings)
         options = {name: value for name, value in cell.options.items() if name in self.command.defaults}
-        source = from_document(self.document, reading) if self.document else no_game(reading)
-        return self.command.problem(source, cell.parameters, settings, options)
+        return self.command.problem(self.source(settings), cell.parameters, settings, options)

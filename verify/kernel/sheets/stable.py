@@ -2,21 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import Rejected, brief
 from verify.exact.settings import Settings
-from verify.games.game import Game
 from verify.games.normal_form import NormalForm
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.entries import Column, Entry, between, exact, joined, typed
 from verify.kernel.theory.posing import pose, shared_out
 
 if TYPE_CHECKING:
+    from verify.games.transitions import Transitions
     from verify.kernel.rules.kind import Kind
-
-if TYPE_CHECKING:
-    from verify.games.chain import Chain
     from verify.kernel.theory.answer import Answer, Bounds, ClassRow, Outcome, Sufficient
 
 MAX_NAMES = 12
@@ -91,7 +89,7 @@ class Stable(Command):
     def __init__(self, kinds: Mapping[str, "Kind"]) -> None:
         """`kinds` has each rule of the table by name. A chain has none."""
         self.kinds = kinds
-        self._blank = Game([[0]])  # the names of a rule's parameters are the same in every game
+        self._blank = NormalForm([["1"]], [[Fraction(0)]])  # a rule's parameters have the same names in every game
 
     def parameters(self, options: Json, processes: Sequence[str]) -> set[str]:
         own = [(name, key) for name, kind in self.kinds.items() for key in kind.defaults(self._blank)]
@@ -100,7 +98,7 @@ class Stable(Command):
     def taken(self, options: Json, given: Json) -> dict[str, str]:
         return shared_out(self._blank, given, self.kinds, by_value=False)[str(options["rule"])]
 
-    def problem(self, source: "Game | Chain", parameters: Json, settings: Settings, options: Json) -> Json:
+    def problem(self, source: "NormalForm | Transitions", parameters: Json, settings: Settings, options: Json) -> Json:
         rule = self.kinds[str(options["rule"])] if "rule" in options else None
         return pose(source, parameters, settings, **{**options, "rule": rule}).to_json()  # type: ignore[arg-type]
 
@@ -136,6 +134,11 @@ class Stable(Command):
         rows = [] if "regions" in answer else classes(answer, problem, answer["rule"])
         ranges = [Column("limit_range", row["name"]) for row in rows if "limit_range" in row]
         return [Column("rate" if "rate" in row else "potential", row["name"]) for row in rows] + ranges
+
+    def populations(self, given: Json) -> int:
+        if given.get("rule") not in OF_POPULATIONS or given["rule"] == "adaptive":
+            return 0
+        return int(str(cast(Json, given["parameters"]).get("populations", 1)))
 
     def may_be_vacuous(self, answer: Json) -> bool:
         if "regions" not in answer:

@@ -2,11 +2,14 @@
 
 from fractions import Fraction
 from itertools import groupby
+from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import at
 from verify.exact.values import Value, in_case
-from verify.games.group import Group
 from verify.games.normal_form import NormalForm
+
+if TYPE_CHECKING:
+    from verify.games.group import Group
 
 
 def _one_formula_a_value(table: list[Value]) -> list[Value]:
@@ -18,8 +21,8 @@ def _one_formula_a_value(table: list[Value]) -> list[Value]:
 
 def in_current_case(game: NormalForm, merge_ties: bool) -> NormalForm:
     """With `merge_ties`, a player's equal payoffs are one key of a dict."""
-    if isinstance(game, Group) and not merge_ties:
-        return game.in_current_case()
+    if hasattr(game, "earns") and not merge_ties:
+        return cast("Group", game).in_current_case()
     tables = list(map(list, game.tables))
     for player, table in enumerate(tables):
         for position, payoff in enumerate(table):

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.settings import Settings
-from verify.exact.values import as_text
-from verify.games.group import Group
 from verify.games.normal_form import NormalForm
 from verify.games.symmetric import need_one_population
-from verify.games.transitions import Transitions, is_epsilon
 from verify.kernel.rules.catalogue import ALL, RULES
 from verify.kernel.rules.process import OWN
 from verify.kernel.theory.problem import Problem
 
 if TYPE_CHECKING:
+    from verify.games.transitions import Transitions
     from verify.kernel.rules.kind import Kind
+
+_OTHERWISE = ". --rule population takes groups and several populations"
 
 
 def find_rule(rule: object) -> "Kind":
@@ -32,15 +32,6 @@ def find_rule(rule: object) -> "Kind":
     return cast("Kind", Own(load_class(rule) if isinstance(rule, str) else rule))
 
 
-def _looks_like_a_chain(game: NormalForm) -> bool:
-    if isinstance(game, Group) or game.is_rational:  # a fitness game has no payoffs, and is refused here
-        return False
-    if game.players != 2 or not any(map(is_epsilon, game.symbols)):
-        return False
-    table, width = game.tables[0], game.shape[-1]
-    return {as_text(sum(table[start : start + width])) for start in range(0, len(table), width)} == {"1"}
-
-
 def _target(relation: object, states: object, settings: Settings) -> str | list[str] | None:
     if states is None:
         with at("--target"):
@@ -51,15 +42,8 @@ def _target(relation: object, states: object, settings: Settings) -> str | list[
     return sorted({str(name).strip() for name in names})
 
 
-def _need_one_population(game: NormalForm, rule: str) -> None:
-    try:
-        need_one_population(game, rule)
-    except InputError as error:
-        raise InputError(f"{str(error).rstrip('.')}. --rule population takes groups and several populations") from None
-
-
 def pose(
-    source: NormalForm | Transitions,
+    source: "NormalForm | Transitions",
     parameters: Mapping[str, object],
     settings: Settings,
     *,
@@ -84,20 +68,16 @@ def pose(
             source, rule or find_rule(None), parameters, settings, str(for_large).strip(), source.assume
         )
         if problem.kind and problem.kind.has_one_population:
-            _need_one_population(source, problem.kind.name)
+            need_one_population(source, problem.kind.name, _OTHERWISE)
         settings.refuse_unused()
         return problem
     if isinstance(source, NormalForm):
         if not source.players and not (rule and rule.name.startswith(OWN)):
             raise InputError("a game or a chain is needed, unless the rule is your own")
-        if source.players and _looks_like_a_chain(source):
-            raise InputError(
-                'these payoffs look like transition probabilities; a chain has "transitions", or is a sympy Matrix'
-            )
         rule = rule or find_rule(None)
         parameters = rule.read(source, parameters, settings)
         if rule.has_one_population:
-            _need_one_population(source, rule.name)
+            need_one_population(source, rule.name, _OTHERWISE)
     elif rule is not None or parameters:
         raise InputError("a chain is its own rule, so it takes neither --rule nor --with; symbols take --set")
     elif source.symbols and source.symbols == source.names:

@@ -8,17 +8,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from numbers import Integral, Real
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from verify.base.errors import InputError, Remark, at, brief
 from verify.base.options import Option
 from verify.exact.relations import split_at_commas
-from verify.exact.settings import read_settings
+from verify.exact.settings import Settings, read_settings
 from verify.exact.values import as_text
 from verify.games.arrays import rows_of
-from verify.games.documents import Reading, fields_of, is_chain
+from verify.games.documents import Reading, fields_of, from_document, no_game
 from verify.games.game import Game
-from verify.games.options import Options, assumptions_in
+from verify.games.options import Options, assumptions_in, is_chain
 from verify.games.readers import load, read_document
 from verify.kernel.rules.catalogue import ALL, COMPARED, RULES
 from verify.kernel.rules.kind import Kind
@@ -26,8 +26,26 @@ from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.grid import MAX_CELLS, Axis, Grid, TableProblem
 from verify.kernel.theory.posing import find_rule
 
+if TYPE_CHECKING:
+    from verify.games.chain import Chain
+
 _NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s*[-−–—]\s*({_NUMBER})")
+
+
+class _AskedGrid(Grid):
+    """It reads the game as its cells do, with the guards and the messages that users need."""
+
+    def source(self, settings: Settings) -> "Game | Chain":
+        reading = cast(Reading, {**self.reading, "set": settings})
+        return from_document(self.document, reading) if self.document else no_game(reading)
+
+    def advice(self) -> str:
+        names = sorted(key for key in self.parameter_names if "." not in key)
+        with suppress(InputError):
+            names[:0] = sorted(self.source(Settings()).symbols - self.problem["set"].keys())
+        names += self.command.axes[1:] if self.is_chain else self.command.axes
+        return f" Besides a symbol in --with, these can vary here: {brief(', '.join(names), 300)}"
 
 
 class Asked(NamedTuple):
@@ -199,4 +217,4 @@ def read_question(
         options={key: options.pop(key) for key in recorded},
         vary=axes,
     )
-    return Asked(Grid(problem, command), source, options, own_rules)
+    return Asked(_AskedGrid(problem, command), source, options, own_rules)
