@@ -240,3 +240,8 @@ def test_outcomes_in_the_making_are_not_counted_as_states():
 def test_a_state_outside_may_step_to_every_state():
     result = verify.stable(chain(["a", "a", "1 - eps"], ["a", "b", "eps"]))
     assert (result.potentials, reason(result.certificate)) == ({"a": None, "b": 0}, None)
+
+
+def test_a_sole_class_may_list_its_depth_of_0():
+    good = verify.stable(DRIFTING).certificate
+    assert reason(good | {"witness": good["witness"] | {"groups": [TOP], "depths": {"0": [0, 1]}}}) is None

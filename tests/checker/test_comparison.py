@@ -38,3 +38,8 @@ def test_the_rules_may_be_any_in_any_order():
 )
 def test_forgeries(path, value, why):
     assert why in reason(changed(GOOD, path, value))
+
+
+def test_every_built_in_rule_may_have_a_row():
+    rest = [{"rule": name, "result": None} for name in ("population", "network", "moran")]
+    assert reason(changed(GOOD, ("claim", "rules"), lambda rows: rows + rest)) is None

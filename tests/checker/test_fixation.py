@@ -56,3 +56,15 @@ def test_the_ranges_stand_in_for_exact_limits():
 )
 def test_forgeries(name, path, value, message):
     assert message in reason(changed(certificate(name), path, value))
+
+
+@pytest.mark.parametrize(("bits", "is_valid"), [(65536, True), (65537, False)])
+def test_the_limit_on_bits(bits, is_valid):
+    good = verify.stable("example:assurance", "moran", population=2).certificate
+    assert verify.check(changed(good, ("witness", "fixation", "bits"), bits)).valid == is_valid
+
+
+def test_a_range_ends_at_1_however_near_the_limit_is():
+    good = verify.stable({"matrix": [[99, 99], [0, 0]]}, "moran", population=9).certificate
+    assert good["claim"]["classes"][0]["limit_range"]["high"] == "1"
+    assert verify.check(good).valid

@@ -3,9 +3,11 @@
 from fractions import Fraction
 
 import pytest
+from flint import fmpq
 
 import verify
 from tests.stationary import WELLS, chain, reason
+from verify.checker.limits import _join
 
 
 def forged(source, terms, limits=None, **options):
@@ -99,3 +101,9 @@ def test_each_closed_class_has_its_own_tie():
     assert verify.check(certificate).valid
     certificate["witness"]["stationary"]["limit"].reverse()
     assert reason(certificate)
+
+
+def test_a_small_group_joins_a_large_one_so_that_few_states_move():
+    group = [[0], large := [1, 2], large]
+    _join(group, [(0, 1, fmpq(1)), (2, 0, fmpq(1))])
+    assert all(own is large for own in group)

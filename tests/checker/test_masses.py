@@ -93,9 +93,10 @@ def test_each_merger_counts_the_surplus_of_the_smaller_group_in_units_of_its_flo
     assert _imbalance(flows).overlaps(ball(Fraction(2, 64) + Fraction(2, 7) + Fraction(1, 2)))
 
 
-def test_a_flow_that_may_not_be_positive_vouches_for_nothing():
+@pytest.mark.parametrize("flow", [arb(1, 2), arb(0)])
+def test_a_flow_that_may_not_be_positive_vouches_for_nothing(flow):
     with pytest.raises(Rejected, match="too few"):
-        _error({0: {1: arb(1, 2)}, 1: {0: arb(1, 2)}})
+        _error({0: {1: flow}, 1: {0: flow}})
 
 
 def test_the_error_grows_with_the_states_and_stops_at_a_half():

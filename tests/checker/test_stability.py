@@ -8,6 +8,7 @@ import verify
 from tests.forgery import changed, other, places, with_junk
 from tests.places import STORED_FILES
 from tests.stability import GAMES, certificate, reason
+from verify.checker import stability
 
 STORED = sorted(path for kind in ("certificate", "rules", "stable") for path in STORED_FILES.glob(f"{kind}-*.json"))
 
@@ -155,3 +156,40 @@ def test_payoffs_that_are_equal_but_spelled_apart_make_the_same_states():
     )
     assert (spelled.states, spelled.potentials) == (plain.states, plain.potentials)
     assert reason(spelled.certificate) is None
+
+
+class Coin(verify.Rule):
+    def start(self):
+        return "heads"
+
+    def step(self, state):
+        return [(verify.eps, "tails"), (1 - verify.eps, "heads")]
+
+
+def test_only_a_rule_of_the_users_own_may_do_without_a_game():
+    good = verify.stable(rule=Coin).certificate
+    assert "game" not in good["problem"]
+    assert verify.check(good, Coin).reason is None
+    assert "problem.game must be an object" in verify.check(changed(good, ("problem", "game"), None), Coin).reason
+    assert "problem.game must be an object" in reason(changed(certificate("cycle"), ("problem", "game"), ...))
+
+
+@pytest.mark.parametrize(("key", "value"), [("epsilon", "1/10"), ("mass", "1/2"), ("target", "x1 > 0")])
+def test_an_answer_for_large_sizes_has_no_masses(key, value):
+    good = verify.stable("example:assurance", "kmr", population=4).certificate
+    forged = changed(changed(good, ("problem", "for_large"), "N"), ("problem", key), value)
+    assert "has no masses" in reason(forged)
+
+
+def test_the_members_of_a_class_are_checked_though_other_classes_have_none():
+    good = verify.stable("example:assurance", "ring", population=4, method="chain").certificate
+    assert ["members" in row for row in good["claim"]["classes"]] == [False, True, False]
+    assert reason(good) is None
+    assert "members" in reason(changed(good, ("claim", "classes", 1, "members", 0), other))
+
+
+def test_limits_in_one_region_are_enough_to_trust_the_tree_theorem():
+    source = {"transitions": [["a", "b", "eps^p"], ["b", "a", "eps"]], "assume": "p > 0"}
+    problem = stability.read_problem(verify.stable(source).certificate["problem"], None)
+    claim = {"method": "chain", "regions": [{"classes": [{}]}, {"classes": [{"limit": "1"}]}]}
+    assert "the Markov chain tree theorem" in stability._trusted(problem, claim)

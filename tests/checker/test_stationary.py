@@ -95,3 +95,20 @@ def test_a_near_tie_with_the_mass_asked_for_is_decided_and_confirmed():
         result = verify.stable(LEAKY, mass=f"10/11 {gap}")
         assert (result.to_json()["sufficient"]["epsilon"], result.sufficient.reached) == (epsilon, True)
         assert verify.check(result.certificate).valid
+
+
+def test_the_shares_of_actions_are_checked_if_stated():
+    good = verify.stable("example:assurance", "kmr", population=3, epsilon="1/10").certificate
+    assert verify.check(good).valid
+    assert verify.check(changed(good, ("claim", "actions"), ...)).valid
+    assert "actions" in reason(changed(good, ("claim", "actions", 0, "low"), "0.999"))
+
+
+@pytest.mark.parametrize(("options", "key"), [({"epsilon": "1e-30"}, "mass"), ({"limit": True}, "limit")])
+def test_each_state_may_have_only_a_mass_or_only_a_limit(options, key):
+    good = verify.stable(LEAKY, states=True, **options).certificate
+    rows = good["claim"]["state_masses"]
+    assert rows[0].keys() == {"name", key}
+    assert key == "limit" or rows[1]["mass"]["high"] == "1"
+    assert verify.check(good).valid
+    assert "state_masses" in reason(changed(good, ("claim", "state_masses", 0, "name"), "c"))

@@ -15,6 +15,7 @@ from verify.exact.expressions import NotReal, parse
 from verify.exact.formulas import symbol
 from verify.exact.regions import cases
 from verify.exact.regions.cases import explore
+from verify.exact.regions.region import Region
 from verify.exact.relations import differences
 
 a, b = symbol("a"), symbol("b")
@@ -101,3 +102,14 @@ def test_what_earlier_cases_worked_out_is_used_only_where_it_holds(text):
         point = Point({"a": x, "b": y})
         ((*_, own),) = (own for case, own in found if all_hold(differences(map(str, case.region.conditions)), point))
         assert (own and (point.value(own[0]), *own[1:])) == value_and_sign(point)
+
+
+def test_a_condition_of_the_region_is_answered_without_a_search(monkeypatch):
+    own = region("a*b-1 >= 0")
+    monkeypatch.setattr(Region, "takes", None)
+    assert [result for _, result in explore(own, lambda _: a * b >= 1)] == [True]
+
+
+def test_cases_share_their_arithmetic():
+    first, second = (total for _, (_, total) in explore(region(""), lambda _: (a > 0, a + b)))
+    assert first is second

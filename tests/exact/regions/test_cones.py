@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 import z3
 from hypothesis import given
@@ -6,7 +8,7 @@ from hypothesis import strategies as st
 from verify.base.errors import LimitError
 from verify.exact.regions import cones
 from verify.exact.regions.conditions import RELATIONS
-from verify.exact.regions.cones import whole_space
+from verify.exact.regions.cones import inner_point, whole_space
 from verify.exact.relations import COMPARISONS
 
 CONVEX = st.sampled_from(sorted(set(RELATIONS) - {(-1, 1)}))
@@ -48,3 +50,11 @@ def test_a_point_is_a_ray_whose_first_entry_is_positive():
         2,
         6,
     )
+
+
+def test_an_inner_point_lies_inside_and_on_no_plain_tie():
+    x, y = inner_point(square())
+    assert 0 < min(x, y) <= max(x, y) < 1
+    assert len({x, y, 1 - x, 1 - y}) == 4
+    assert inner_point(square().where((-1, 3, 0), frozenset([0])))[0] == Fraction(1, 3)
+    assert inner_point(whole_space(1)) != [0]
