@@ -109,9 +109,8 @@ def _built(tabulation: Tabulation, backend: Backend, progress: Progress) -> tupl
     while expanded < met:
         room = profiles * outcomes + min(STEPS_AT_A_TIME, 4 * edges + 2 * len(states.vertex))
         _make_room(edges + room, graph.target, graph.label)
-        _make_room(
-            min(met + room, len(states.vertex) + profiles * outcomes) + 1, states.code, states.latest, graph.first
-        )
+        vertices = min(met + room, len(states.vertex) + profiles * outcomes)
+        _make_room(vertices + 1, states.code, states.latest, graph.first)
         backend.kernel(_expand)(tables, states, graph, scratch)
         expanded, met, edges = states.counts
         progress(f"Building the chain: {expanded:,} of {met:,} states so far")
