@@ -71,7 +71,7 @@ def read_problem(given: object) -> TableProblem:
 
 
 def read_grid(problem: TableProblem, command: Command) -> Grid:
-    kinds = READING | {name: int if name in command.wholes else str for name in command.defaults}
+    kinds: dict[str, type] = READING | {name: int if name in command.wholes else str for name in command.defaults}
     for name, value in problem["options"].items():
         place = f"problem.options.{brief(name)}"
         require(name in kinds, f"problem.options has the unknown key {brief(name)}")
