@@ -8,7 +8,7 @@ counts from there.
 from collections.abc import Sequence
 from typing import cast
 
-from proofs.golman import combination, general, imitation, replicator, stability, subpopulations
+from proofs.golman import combination, general, imitation, introduction, replicator, stability, subpopulations
 from proofs.golman.steps import LARGE
 from verify.base.errors import InputError
 from verify.exact.expressions import parse, symbols_in
@@ -39,6 +39,7 @@ def argument(matrix: Sequence[Sequence[str]]) -> list[Claim]:
 
 def claims() -> list[Claim]:
     return [
+        *introduction.claims(),
         *stability.claims(),
         *subpopulations.equations(),
         Claim(

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 import verify
-from proofs.golman.steps import LARGE, Steps
 from verify.exact.expressions import evaluate, parse
 from verify.kernel.logic.claims import PROVED, REFUTED, UNDECIDED, Claim, Finding, Json, Solve, Theorem
 
@@ -51,7 +50,7 @@ def _refutes(example: Json, solve: Solve) -> bool:
     rows = [list(map(str, row)) for row in AT_TEN]
     game = {"title": "", "actions": [["1", "2", "3"]] * 2, "payoffs": [rows, list(map(list, zip(*rows, strict=True)))]}
     problem = {"game": game, "rule": "kmr", "parameters": {"population": PLAYERS, "revision": "sequential"}}
-    return example == COUNTEREXAMPLE and solve(problem)["stable"] != [f"{PLAYERS},0,0"]
+    return example == COUNTEREXAMPLE and solve(problem, False)["stable"] != [f"{PLAYERS},0,0"]
 
 
 def _lines(name: str) -> list[str]:
@@ -71,22 +70,6 @@ def _half_dominant() -> Finding:
 
 
 def claims() -> list[Claim]:
-    step = Steps("golman/introduction/", [LARGE], matrix=FAMILY, dynamic="best-response")
-    says = "In [[1, 0, 0], [0, N^2, -N^3], [-1, -1, -1]], action 1 stays best once action 2 earns less than 0."
-    step("region", says, invariant="x3 > x2/N", cofactor="1")
-    step("limit", "It then takes over.", ["x3_0 > x2_0/N"], tends_to=1, rate="1", uses=["region"])
-    step.basin("basin", "So its basin fills the simplex.", 1, floors=["0", "0", "1/N"], uses=["limit"])
-    step.plain(
-        "replies",
-        f"Against {PLAYERS - 1} others, k1, k2 and k3 on each action, the best reply is the same for every N.",
-        [LARGE, "k1 >= 0", "k2 >= 0", "k3 >= 0", f"k1 + k2 + k3 == {PLAYERS - 1}"],
-        show=[
-            "k1 > -(k1 + k2 + k3)",
-            "k3 < 1 or k1 > N^2*k2 - N^3*k3",
-            "k3 > 0 or k2 < 1 or k1 < N^2*k2 - N^3*k3",
-            "k3 > 0 or k2 > 0 or k1 > N^2*k2 - N^3*k3",
-        ],
-    )
     printed = Claim(
         id="golman/introduction",
         says="An equilibrium whose basin tends to the whole simplex is the only stochastically stable state.",
@@ -106,4 +89,4 @@ def claims() -> list[Claim]:
             theory,
         ),
     )
-    return [*step.claims, printed, corrected]
+    return [printed, corrected]

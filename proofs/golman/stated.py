@@ -11,5 +11,4 @@ PATH = Path(__file__).with_name("hints") / "claims.json"  # written by `proofs.h
 
 
 def claims() -> list[Claim]:
-    procedures = [claim for claim in stability.claims() if claim.procedure]
-    return [*map(claim_from, json.loads(PATH.read_text(encoding="utf-8"))), *procedures]
+    return [*map(claim_from, json.loads(PATH.read_text(encoding="utf-8"))), *stability.claims()]

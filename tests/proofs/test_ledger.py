@@ -18,8 +18,8 @@ from tests.places import ROOT
 from verify.base.errors import Rejected
 from verify.checker import lemmas
 from verify.exact.values import are_equal, read_value
-from verify.kernel.logic.arguments import least_share
 from verify.kernel.logic.ledger import Ledger, claim_from
+from verify.kernel.logic.shares import least_share
 from verify.kernel.logic.terms import negated
 from verify.search.prover import numbers
 from verify.search.prover.hints import Hints

@@ -231,7 +231,7 @@ def test_what_the_paper_does_not_print_is_no_error():
     ],
 )
 def test_a_game_outside_a_claims_hypotheses_does_not_refute_it(name, payoffs):
-    assert not printed.refutes(name, {"payoffs": payoffs}, lambda problem: solve_chain(problem)["claim"])
+    assert not printed.refutes(name, {"payoffs": payoffs}, lambda *question: solve_chain(*question)["claim"])
 
 
 @given(games(shape="2x2,2x3,2x2x2"))

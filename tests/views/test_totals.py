@@ -2,7 +2,7 @@
 
 from verify.kernel.logic.claims import Claim, Finding
 from verify.kernel.logic.ledger import Ledger
-from verify.views.claims import tally
+from verify.views.proofs import tally
 
 
 def test_what_is_given_a_tested_claim_is_counted_apart():

@@ -82,12 +82,12 @@ def _is_latex(path: Place) -> bool:
     return Path(path).suffix.lower() == ".tex"
 
 
-def solve_chain(problem: Json) -> dict[str, Json]:
+def solve_chain(problem: Json, resistances: bool) -> dict[str, Json]:
     """For a paper's claim that a game refutes."""
     from verify.api.stable import stable
 
     parameters = mapping(problem["parameters"], "parameters")
-    result = stable(problem["game"], problem["rule"], method="chain", resistances=True, with_=parameters)
+    result = stable(problem["game"], problem["rule"], method="chain", resistances=resistances, with_=parameters)
     document = cast(dict[str, Json], result.certificate)
     return {"claim": document["claim"], "witness": document["witness"]}
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verify.base.errors import InputError, Rejected, brief, require
 from verify.checker.lemmas import Lemmas, fractions
 from verify.kernel.certificate import fields, listed, mapping, same, strings, typed
-from verify.kernel.logic.arguments import argue, least_share, refutes
+from verify.kernel.logic.arguments import argue
 from verify.kernel.logic.claims import LISTS, PROVED, REFUTED, TESTED, UNDECIDED, Claim, Finding, Json
 from verify.kernel.logic.ledger import REMARKS, Ledger, claim_from, claim_to_json
 from verify.kernel.logic.statements import Statement
@@ -56,8 +56,13 @@ def _reported(own: Claim, evidence: Json, confirm_chain: ConfirmChain) -> Findin
     if "counterexample" in evidence:
         item, chain = fields(evidence, "its evidence", "counterexample", chain=None)
         example = mapping(item, "the counterexample")
-        refuted = own.refuted_by and own.refuted_by(example, lambda problem: confirm_chain(problem, chain))
-        require(refuted, "the counterexample does not refute it")
+
+        def solve(problem: Json, resistances: bool) -> Json:
+            answer = confirm_chain(problem, chain)
+            require("resistances" in answer or not resistances, "the chain lacks its resistances")
+            return answer
+
+        require(own.refuted_by and own.refuted_by(example, solve), "the counterexample does not refute it")
         return Finding(REFUTED, counterexample=example, is_certified=True)
     verdict, count = fields(evidence, "its evidence", reported=UNDECIDED, count=None)
     may_prove = own.theorem or not own.procedure
@@ -72,6 +77,8 @@ def _derived(ledger: Ledger, statement: Statement, evidence: Json, lemmas: Lemma
         example, path = fields(evidence, "its evidence", "counterexample", path=None)
         values = _texts(example, "the counterexample")
         if path is None:
+            from verify.kernel.logic.refutations import refutes
+
             require(refutes(statement, values), "the counterexample does not refute it")
         else:
             from verify.checker.tubes import follow
@@ -84,8 +91,7 @@ def _derived(ledger: Ledger, statement: Statement, evidence: Json, lemmas: Lemma
     require(FALSE not in statement.hypotheses, "its assumptions are false")
     argue(lemmas.reasoner(cited, cuts), statement.aided(strings(aids, "the aids")), used)
     if finding.floors:
-        is_enough = ledger.has_share(statement) and least_share(statement, used, ledger.point, finding.floors)
-        require(is_enough, "the floors are too low")
+        require(ledger.has_share(statement) and ledger.share(statement, finding.floors), "the floors are too low")
     if threshold is None:
         return finding
     from verify.kernel.logic.thresholds import holds_from

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from verify.base.errors import Rejected, require
 from verify.checker.lemmas import fractions
 from verify.kernel.certificate import fields, numbers
-from verify.kernel.logic.arguments import point_of
+from verify.kernel.logic.refutations import point_of
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.tubes import MAX_ORDER, MAX_STEPS, Tube, arithmetic
 

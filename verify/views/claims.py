@@ -1,9 +1,9 @@
 """Claims in words, for `prove` and for `check`."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 
-from verify.kernel.logic.claims import PROVED, REFUTED, SHARED_BOUNDS, TESTED, UNDECIDED, Gap
+from verify.kernel.logic.claims import PROVED, SHARED_BOUNDS, TESTED, UNDECIDED, Gap
 from verify.kernel.logic.ledger import Ledger, Row
 from verify.kernel.logic.statements import FAR, Premise, Statement
 from verify.kernel.logic.terms import (
@@ -195,16 +195,6 @@ def worded(ledger: Ledger) -> dict[str, WordedRow]:
             "gap": finding.gap,
         }
     return rows
-
-
-def tally(rows: Sequence[Row], known: Mapping[str, Row]) -> str:
-    """`known` has the whole ledger, in order. What is proved only given a tested claim is counted apart."""
-    doubtful, given = set[str](), "proved given a tested claim"
-    for name, row in known.items():
-        if row["verdict"] == TESTED or not doubtful.isdisjoint(row["uses"]):
-            doubtful.add(name)
-    counts = Counter(given if row["verdict"] == PROVED and row["id"] in doubtful else row["verdict"] for row in rows)
-    return ", ".join(f"{counts[name]} {name}" for name in (PROVED, given, TESTED, REFUTED, UNDECIDED) if counts[name])
 
 
 def restated(ledger: Ledger, shown: Sequence[str], genuine: Collection[str], papers: Collection[str]) -> str:

@@ -1,14 +1,26 @@
 """`verify prove`, for people."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from rich.console import Group, RenderableType
 
-from verify.kernel.logic.claims import CORRECTED, REFUTED, Gap
-from verify.views.claims import WordedRow, tally
+from verify.kernel.logic.claims import CORRECTED, PROVED, REFUTED, TESTED, UNDECIDED, Gap
+from verify.kernel.logic.ledger import Row
+from verify.views.claims import WordedRow
 from verify.views.layout import line, table
+
+
+def tally(rows: Sequence[Row], known: Mapping[str, Row]) -> str:
+    """`known` has the whole ledger, in order. What is proved only given a tested claim is counted apart."""
+    doubtful, given = set[str](), "proved given a tested claim"
+    for name, row in known.items():
+        if row["verdict"] == TESTED or not doubtful.isdisjoint(row["uses"]):
+            doubtful.add(name)
+    counts = Counter(given if row["verdict"] == PROVED and row["id"] in doubtful else row["verdict"] for row in rows)
+    return ", ".join(f"{counts[name]} {name}" for name in (PROVED, given, TESTED, REFUTED, UNDECIDED) if counts[name])
 
 
 def witness(row: WordedRow) -> str:

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from verify.base.markup import latex_text, markdown_text, printable
 from verify.kernel.logic.claims import CORRECTED, REFUTED, UNDECIDED, Claim
-from verify.views.claims import WordedRow, tally
-from verify.views.proofs import findings, witness
+from verify.views.claims import WordedRow
+from verify.views.proofs import findings, tally, witness
 
 
 class _Markdown:

@@ -1,8 +1,9 @@
 """Claims put to the rules, with the search as their oracle and a budget of work."""
 
-from verify.kernel.logic.arguments import argue, refutes
+from verify.kernel.logic.arguments import argue
 from verify.kernel.logic.ledger import Ledger, claim_from
 from verify.kernel.logic.reasoner import Reasoner
+from verify.kernel.logic.refutations import refutes
 from verify.kernel.logic.terms import Open
 from verify.search.prover.library import Library
 from verify.search.prover.search import Search

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from tests.kernel.logic.asking import STAG, follows, is_refuted, last_of
-from verify.kernel.logic.arguments import least_share
+from verify.kernel.logic.shares import least_share
 
 GAME = {"matrix": [["N", "0"], ["0", "1"]], "dynamic": "best-response"}
 LIMIT = {**GAME, "since": "c", "assume": "x1 > 1/N", "tends_to": 1}

@@ -6,10 +6,9 @@ import pytest
 from flint import arb
 
 from tests.kernel.logic.asking import COPIES, STAG, last_of
-from verify.kernel.logic.arguments import read_point
 from verify.kernel.logic.terms import Open, read_term, symbol
 from verify.kernel.logic.tubes import Tube, arithmetic
-from verify.kernel.logic.values import Range, Ranges
+from verify.kernel.logic.values import Range, Ranges, read_point
 
 CYCLE = [["0", "-1", "1"], ["1", "0", "-1"], ["-1", "1", "0"]]
 

@@ -16,8 +16,8 @@ SHARED_BOUNDS = re.compile(r"((?<![\w.])[0-9.]+\s*(?:<=?|≤)\s*([^\W\d]\w*))\s*
 
 
 Json = Mapping[str, object]
-# From the `problem` of a certificate of `stable` to its `claim`, by the whole chain and with the resistances.
-Solve = Callable[[Json], Json]
+# From the `problem` of a certificate of `stable` to its `claim`, by the whole chain, and with resistances if asked.
+Solve = Callable[[Json, bool], Json]
 
 
 class Gap(TypedDict):

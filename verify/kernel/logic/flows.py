@@ -15,8 +15,6 @@ from verify.kernel.logic.terms import (
     Term,
     apply,
     compare,
-    conjuncts,
-    domain,
     is_formula,
     named,
     number,
@@ -83,21 +81,6 @@ def derivative(term: Term, velocity: Mapping[Term, Term]) -> Term:
             else:
                 rates[part] = da if part.head == "named" else da / a if part.head == "log" else part * da
     return rates[term]
-
-
-class Equations:
-    """The user's own field. It is continuous on `space`, and Lipschitz near each state that is `regular`."""
-
-    is_smooth, is_bounded = True, False
-    staying: Sequence[Term] = ()
-
-    def __init__(self, velocity: Velocity, time: Term) -> None:
-        self.states, self.entries = list(velocity), list(velocity.values())
-        moving = [term.label for term in (*velocity, time)]
-        if broken := jumps(self.entries, moving):
-            raise InputError(f"{brief(broken[0])} need not be continuous, so the field may have no paths")
-        self.space, self.regular = (conjuncts(domain(self.entries, own)) for own in ((), moving))
-        self.regimes, self.distinct = [Regime(0, [], velocity)], list[Term]()
 
 
 class Flow:

@@ -7,9 +7,9 @@ from typing import TypedDict
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.rationals import spell
-from verify.kernel.logic.arguments import is_real, least_share, read_point
 from verify.kernel.logic.claims import LISTS, PROVED, REFUTED, TESTED, UNDECIDED, Claim, Finding, Json
 from verify.kernel.logic.statements import Statement
+from verify.kernel.logic.values import is_real, read_point
 
 FORMAT = {"name": "eqverify/prove", "version": 2}
 MAX_CLAIMS = 2000
@@ -95,6 +95,12 @@ class Ledger:
         given = {term.label for term in [*self.point, *statement.start.values()]}
         return bool(statement.claim.basin_of) and statement.symbols <= given
 
+    def share(self, statement: Statement, floors: Sequence[Fraction]) -> Fraction:
+        """What the floors show the basin to have at least, which may be 0."""
+        from verify.kernel.logic.shares import least_share
+
+        return least_share(statement, self.used(statement), self.point, floors) or Fraction(0)
+
     def weak_link(self, claim: Claim) -> str | None:
         """A claim that this one rests on, and that does not stand."""
         fallen = (name for name in (*claim.uses, *claim.given) if self.rows[name]["verdict"] in (REFUTED, UNDECIDED))
@@ -110,8 +116,7 @@ class Ledger:
         elif verdict == PROVED and any(self.rows[name]["verdict"] == TESTED for name in claim.uses):
             verdict = TESTED
         if verdict == PROVED and self.has_share(statement):
-            least = least_share(statement, self.used(statement), self.point, finding.floors) or 0
-            share = spell(Fraction(least * 10**6 // 1, 10**6))
+            share = spell(Fraction(self.share(statement, finding.floors) * 10**6 // 1, 10**6))
         is_certified = finding.is_certified and all(row["certified"] for row in supports)
         self.findings[claim.id] = finding
         self.rows[claim.id] = Row(

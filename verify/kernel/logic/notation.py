@@ -1,7 +1,7 @@
 """The reader of a claim's terms: those of a payoff, and also diff, Sum, whole powers and unknown functions."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 
 from verify.base.errors import InputError, LimitError, brief
 from verify.exact.expressions import Apply, Parser, Tree, is_symbol
@@ -30,6 +30,18 @@ def is_whole(term: Term, wholes: Collection[Term]) -> bool:
         return True
     keeps = term.head in ("+", "-", "*", "Min", "Max") or (term.head == "^" and term.args[1].value > 0)
     return keeps and all(is_whole(arg, wholes) for arg in term.args)
+
+
+def _whole_powers(terms: Iterable[Term], wholes: Collection[Term]) -> list[Term]:
+    """Those that were read as real powers, though the exponent is whole and the base may not be positive."""
+    powers = (term for term in subterms(terms) if term.head == "^" and term.args[1].symbols)
+    return [term for term in powers if is_whole(term.args[1], wholes) and term.args[0].value <= 0]
+
+
+def need_positive_bases(entries: Iterable[Term], wholes: Collection[Term], assumed: Collection[Term]) -> None:
+    for term in _whole_powers(entries, wholes):
+        if compare(base := term.args[0], ">") not in assumed:
+            raise InputError(f"in a game or a field, {brief(term)} needs the assumption {brief(base)} > 0")
 
 
 def _sum(term: Term, index: Term, low: Term, high: Term) -> Term:
@@ -99,15 +111,13 @@ class Notation:
 
     def _refuse_real_powers(self, formula: Term) -> None:
         """To assume something of a real power is to assume that its base is positive, which a whole one need not be."""
-        wholes = list(map(self._names, self._claim.integers))
-        for term in subterms([formula]):
-            if term.head == "^" and term.args[1].symbols and is_whole(term.args[1], wholes):
-                base, exponent = term.args
-                if base.label != self._claim.for_large and base.value <= 0:
-                    raise InputError(
-                        "along a path and for large N, a whole exponent needs a positive base in an assumption;"
-                        f" if that is meant, write exp(({brief(exponent)})*log({brief(base)}))"
-                    )
+        for term in _whole_powers([formula], list(map(self._names, self._claim.integers))):
+            base, exponent = term.args
+            if base.label != self._claim.for_large:
+                raise InputError(
+                    "along a path and for large N, a whole exponent needs a positive base in an assumption;"
+                    f" if that is meant, write exp(({brief(exponent)})*log({brief(base)}))"
+                )
 
     def _chain(self, text: str) -> Term:
         links, whole = relations_in(_Parser(text, self._functions)), self._whole

@@ -31,7 +31,8 @@ from verify.kernel.logic.terms import (
 )
 
 if TYPE_CHECKING:
-    from verify.kernel.logic.flows import Equations, Flow
+    from verify.kernel.logic.equations import Equations
+    from verify.kernel.logic.flows import Flow
     from verify.kernel.logic.notation import Notation
 
 PATHS = ("invariant", "along", "reaches", "tends_to", "basin_of")
@@ -181,26 +182,18 @@ class Statement:
             self.clocks[self.time], self.start[self.time] = ONE, ZERO
 
     def _read_field(self) -> None:
-        from verify.kernel.logic.flows import Equations
+        from verify.kernel.logic.equations import Equations
 
-        claim, self.time = self.claim, symbol("t")
-        velocity = {
-            symbol(name): self._term(f"field {name}", claim.field[name] or " ") or ZERO for name in sorted(claim.field)
-        }
-        start = {state: symbol(f"{state.label}_{claim.since}") for state in velocity}
-        made = [*(term.label for term in start.values()), *(f"d{name}" for name in claim.field)]
+        texts = sorted(self.claim.field.items())
+        velocity = {symbol(name): self._term(f"field {name}", text or " ") or ZERO for name, text in texts}
         with at("field"):
-            names = [*self._names, *claim.integrals, *made, *claim.field, "t"]
-            inside = apply("and", *velocity.values()).symbols.intersection([*made, *claim.integrals])
-            if clash := [*inside, *(name for name in names if names.count(name) > 1)]:
-                raise InputError(f"the name {min(clash)} means something else here")
-            self.system = Equations(velocity, self.time)
+            self.system = own = Equations(self.claim, velocity, self._names)
         for state, rate in velocity.items():
             with at(f"d{state.label}"):
                 self._name(f"d{state.label}", rate)
-        self.premises["field"] = self.system.space
+        self.premises["field"], self.time = own.space, own.time
         if self.is_path:
-            self.start, self.clocks = start | {self.time: ZERO}, {self.time: ONE}
+            self.start, self.clocks = own.start | {self.time: ZERO}, {self.time: ONE}
 
     def _name(self, name: str, meaning: Term) -> None:
         if name in self._names or (self.claim.matrix and _OF_GAMES.fullmatch(name)):
@@ -263,13 +256,9 @@ class Statement:
         if "e" not in {*assumed, *claim.field} and any(map(_takes_e_for_the_constant, subterms(stated))):
             raise InputError("e is a symbol like any other; write exp(x) for e^x, or assume something about e")
         if any(map(_WIDER.search, chain(*claim.matrix))) or (claim.integers and (claim.matrix or claim.field)):
-            from verify.kernel.logic.notation import is_whole
+            from verify.kernel.logic.notation import need_positive_bases
 
-            for term in subterms(self.system.entries):
-                if term.head == "^" and term.args[1].symbols and is_whole(term.args[1], self.integers):
-                    base = term.args[0]
-                    if base.value <= 0 and compare(base, ">") not in conjuncts(self.assumed):
-                        raise InputError(f"in a game or a field, {brief(term)} needs the assumption {brief(base)} > 0")
+            need_positive_bases(self.system.entries, self.integers, conjuncts(self.assumed))
         if clash := self.functions.keys() & {*self._names, *self.symbols, *claim.field}:
             raise InputError(f"functions {min(clash)}: this name is taken")
         if self.rate and self.rate.symbols & self.moving:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from verify.exact.balls import precision
-from verify.kernel.logic.arguments import Point, goals_at
 from verify.kernel.logic.reasoner import Reasoner
+from verify.kernel.logic.shares import BITS, goals_at
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.tails import Tails
 from verify.kernel.logic.terms import Open, Term, compare, domain, whole
-from verify.kernel.logic.values import Ranges, holds, true_at
+from verify.kernel.logic.values import Point, Ranges, holds, true_at
 
 
 def holds_from(reasoner: Reasoner, statement: Statement, used: Sequence[Statement], point: Point, least: Term) -> bool:
@@ -19,7 +19,7 @@ def holds_from(reasoner: Reasoner, statement: Statement, used: Sequence[Statemen
     if least.symbols or any(goal.symbols - {large.label} for goal in goals) or not true_at(domain([least]), {}):
         return False
     for goal in (goal for goal in goals if goal is not whole(large)):
-        with suppress(Open), precision(256):
+        with suppress(Open), precision(BITS):
             if goal.is_plain and holds(goal, Tails(Ranges({}).range(least)).sign) and goal.symbols:
                 continue
         if not reasoner.shows([compare(large, ">=", least)], goal):

@@ -11,7 +11,9 @@ from flint import arb
 from verify.base.errors import InputError
 from verify.exact.balls import PRECISIONS, precision, to_fmpq
 from verify.exact.relations import COMPARISONS
-from verify.kernel.logic.terms import OPAQUE, RELATIONS, Open, Term, replaced, whole_number
+from verify.kernel.logic.terms import OPAQUE, RELATIONS, Open, Term, domain, read_term, replaced, symbol, whole_number
+
+Point = dict[Term, Term]
 
 
 class Range(NamedTuple):
@@ -148,3 +150,11 @@ def true_at(formulas: Iterable[Term], point: Mapping[Term, Term]) -> bool:
         return all(not formula.symbols and holds(formula, exact_sign) for formula in replaced(formulas, point))
     except Open:
         return False
+
+
+def read_point(values: Mapping[str, str]) -> Point:
+    return {symbol(name): read_term(text) for name, text in values.items()}
+
+
+def is_real(point: Point) -> bool:
+    return not any(value.symbols for value in point.values()) and true_at(domain(point.values()), {})

@@ -7,10 +7,9 @@ from math import inf
 from verify.exact import smt
 from verify.exact.balls import rational, to_fraction
 from verify.exact.rationals import spell
-from verify.kernel.logic.arguments import Point
 from verify.kernel.logic.steps import Bound, Encoding
 from verify.kernel.logic.terms import Open, Term, apply, number
-from verify.kernel.logic.values import Range, Ranges
+from verify.kernel.logic.values import Point, Range, Ranges
 from verify.search.prover.bounds import PLANS, Bounds, Model
 from verify.search.prover.budget import Budget
 from verify.search.prover.library import Holds, Lemma

@@ -9,9 +9,9 @@ from itertools import combinations
 from verify.exact.balls import to_fraction
 from verify.kernel.logic.abstraction import Abstraction, cut
 from verify.kernel.logic.algebra import Algebra
-from verify.kernel.logic.arguments import Point
 from verify.kernel.logic.notation import is_whole
 from verify.kernel.logic.terms import ONE, RELATIONS, ZERO, Open, Term, apply, replaced, subterms
+from verify.kernel.logic.values import Point
 from verify.search.prover.library import Holds, Lemma
 from verify.search.prover.points import as_float
 from verify.search.prover.search import Search

@@ -8,8 +8,8 @@ from itertools import islice, pairwise, product
 
 from verify.base.errors import InputError
 from verify.kernel.logic.abstraction import Abstraction
-from verify.kernel.logic.arguments import Point, failures, refutes, written
 from verify.kernel.logic.functions import X, flipped, made_concrete, properties_of
+from verify.kernel.logic.refutations import failures, refutes, written
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import (
     ZERO,
@@ -24,6 +24,7 @@ from verify.kernel.logic.terms import (
     subterms,
     symbol,
 )
+from verify.kernel.logic.values import Point
 from verify.search.prover.cuts import Cuts
 from verify.search.prover.library import Holds
 from verify.search.prover.points import Space, length, may_hold

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from verify.base.errors import InputError
 from verify.exact.rationals import spell
-from verify.kernel.logic.arguments import Point, point_of, written
+from verify.kernel.logic.refutations import point_of, written
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import Open, Term
+from verify.kernel.logic.values import Point
 from verify.search.prover.budget import Budget
 from verify.search.prover.points import Space, as_float, length, seems_true
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from verify.exact.rationals import spell
-from verify.kernel.logic.arguments import Point
 from verify.kernel.logic.terms import Term, subterms
+from verify.kernel.logic.values import Point
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,10 +10,10 @@ from itertools import chain, islice
 
 from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.addition import MAX_SUMMANDS
-from verify.kernel.logic.arguments import Point
 from verify.kernel.logic.pace import tick
 from verify.kernel.logic.reductions import sides
 from verify.kernel.logic.terms import ONE, ZERO, Term, apply, conjuncts, is_affine, number, replaced, subterms, symbol
+from verify.kernel.logic.values import Point
 
 MAX_TIDYING = 400  # tries at a plainer value
 _SIMPLE = [Fraction(text) for text in ("0", "1", "-1", "2", "1/2", "3", "-2", "1/4", "3/4", "1/10", "10", "100")]

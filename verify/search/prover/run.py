@@ -18,7 +18,7 @@ from verify.search.prover.search import Search
 from verify.search.prover.settle import Contradiction, Evidence, Settled, settle
 
 # From the `problem` of a certificate of `stable` to the rest of it: its `claim` and `witness`.
-SolveChain = Callable[[Json], dict[str, Json]]
+SolveChain = Callable[[Json, bool], dict[str, Json]]
 
 
 def reported(claim: Claim, finding: Finding, solve_chain: SolveChain) -> Settled:
@@ -27,8 +27,8 @@ def reported(claim: Claim, finding: Finding, solve_chain: SolveChain) -> Settled
         return Settled(finding, {"reported": finding.verdict, "count": finding.count})
     evidence: Evidence = {"counterexample": finding.counterexample}
 
-    def solve(problem: Json) -> Json:
-        evidence["chain"] = chain = solve_chain(problem)
+    def solve(problem: Json, resistances: bool) -> Json:
+        evidence["chain"] = chain = solve_chain(problem, resistances)
         return chain["claim"]
 
     is_confirmed = bool(claim.refuted_by and claim.refuted_by(finding.counterexample, solve))

@@ -7,11 +7,10 @@ from itertools import islice, product
 from math import inf
 
 from verify.kernel.logic.abstraction import Advice
-from verify.kernel.logic.arguments import Point
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.splits import cases
 from verify.kernel.logic.terms import CHOICES, Open, Term, apply, subterms
-from verify.kernel.logic.values import true_at
+from verify.kernel.logic.values import Point, true_at
 from verify.search.prover.attempts import Attempt
 from verify.search.prover.bounds import PLANS
 from verify.search.prover.budget import Budget, Exhausted

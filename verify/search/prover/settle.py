@@ -7,13 +7,15 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from verify.base.errors import InputError
-from verify.kernel.logic.arguments import Point, argue, failures, refutes, written
+from verify.kernel.logic.arguments import argue
 from verify.kernel.logic.claims import PROVED, REFUTED, UNDECIDED, Finding
 from verify.kernel.logic.eventually import show_eventually
 from verify.kernel.logic.pace import watched
 from verify.kernel.logic.reasoner import Reasoner
+from verify.kernel.logic.refutations import failures, refutes, written
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import FALSE, ONE, Open, Term, compare, number, replaced, subterms, symbol
+from verify.kernel.logic.values import Point
 from verify.search.prover import examples
 from verify.search.prover.aids import guesses
 from verify.search.prover.budget import Exhausted
