@@ -1,9 +1,6 @@
 """A certificate of `prove` is rejected once its statement, its verdict or its evidence is changed."""
 
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -17,12 +14,6 @@ from verify.api.checking import prove as checking
 from verify.exact import smt
 from verify.kernel.logic.claims import TESTED, Claim, Finding
 
-LOADED = """import json, sys, verify
-from verify.exact import smt
-smt.is_installed = lambda _: False
-assert verify.check(sys.argv[1])
-ours = [name for name in sys.modules if name.startswith(("verify", "proofs"))]
-print(json.dumps({name: sys.modules[name].__file__ for name in ours}))"""
 STORED = sorted(STORED_FILES.glob("prove-*.json"))
 STAG = {"matrix": [[4, 0], [3, 2]], "dynamic": "combination"}
 SAMPLED = Claim(id="golman/sampled", procedure=lambda: Finding(TESTED, "40 games", 40))
@@ -205,12 +196,3 @@ def test_cvc5_is_the_second_solver(monkeypatch):
     assert "cvc5 finds" in verify.check(certificate("bound")).reason
     monkeypatch.setattr(smt, "is_installed", lambda _: False)
     assert "not installed" in " ".join(verify.check(certificate("bound")).trusted)
-
-
-@pytest.mark.parametrize("name", ["golman", "pradelski-young", "theorem-1"])
-def test_the_check_of_a_papers_claims_loads_little_and_no_search(name):
-    path = STORED_FILES / f"prove-2-{name}.json"
-    done = subprocess.run([sys.executable, "-c", LOADED, path], capture_output=True, text=True, check=True)
-    files = json.loads(done.stdout.splitlines()[-1])
-    assert [name for name in files if name.startswith("verify.search")] == []
-    assert sum(len(Path(file).read_text(encoding="utf-8").splitlines()) for file in files.values()) <= 7000

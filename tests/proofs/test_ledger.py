@@ -2,9 +2,13 @@
 
 import json
 import random
+import subprocess
+import sys
+from copy import deepcopy
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, compress
+from pathlib import Path
 
 import mpmath
 import pytest
@@ -233,3 +237,25 @@ def test_the_corrected_introduction_needs_its_hypotheses(old, new, step, monkeyp
 
 def test_ids_start_with_their_paper():
     assert {claim.id.partition("/")[0] for claim in proofs.ledger()} == proofs.TITLES.keys()
+
+
+LOADED = """import json, sys, verify
+from verify.exact import smt
+smt.is_installed, smt.ask = lambda _: False, lambda *_: smt.Reply(smt.UNSAT, {}, 0)
+assert verify.check(sys.argv[1])
+ours = [name for name in sys.modules if name.startswith(("verify", "proofs"))]
+print(json.dumps({name: sys.modules[name].__file__ for name in ours}))"""
+
+
+@pytest.mark.parametrize(("paper", "budget"), [("golman/", 7000), ("pradelski-young/", 7000), ("", 8800)])
+def test_the_check_of_a_whole_ledger_loads_little_and_no_search(ledger, tmp_path, paper, budget):
+    """The solvers are stood in for, since the test above has run them on the same lemmas."""
+    document = deepcopy(ledger.certificate)
+    kept = [name.startswith(paper) for name in document["problem"]["shown"]]
+    for part, key in (("problem", "claims"), ("problem", "shown"), ("claim", "claims"), ("witness", "claims")):
+        document[part][key] = list(compress(document[part][key], kept))
+    (path := tmp_path / "ledger.json").write_text(json.dumps(document), encoding="utf-8")
+    done = subprocess.run([sys.executable, "-c", LOADED, path], capture_output=True, text=True, check=True)
+    files = json.loads(done.stdout.splitlines()[-1])
+    assert [name for name in files if name.startswith("verify.search")] == []
+    assert sum(Path(file).read_bytes().count(b"\n") for file in files.values()) <= budget

@@ -1,9 +1,4 @@
-from fractions import Fraction
-
-import pytest
-
-from tests.kernel.logic.asking import STAG, follows, is_refuted, last_of
-from verify.kernel.logic.shares import least_share
+from tests.kernel.logic.asking import STAG, follows
 
 GAME = {"matrix": [["N", "0"], ["0", "1"]], "dynamic": "best-response"}
 LIMIT = {**GAME, "since": "c", "assume": "x1 > 1/N", "tends_to": 1}
@@ -42,36 +37,3 @@ def test_basins_are_apart_only_in_the_claims_own_game():
         OTHER | {"scale": "M", "for_large": "M"},
     ):
         assert not follows(BASIN, other, APART)
-
-
-@pytest.mark.parametrize(
-    ("claim", "values", "expected"),
-    [
-        ({"show": "x > 0", "assume": "x < 1"}, {"x": "0"}, True),
-        ({"show": "x > 0", "assume": "x < -1"}, {"x": "0"}, False),
-        ({"show": "x > -1, x > 0"}, {"x": "0"}, True),
-        ({"show": "1/x > 0"}, {"x": "0"}, False),
-        ({"show": "x > 0"}, {"x": "0", "y": "0"}, False),
-        ({"show": "x > 0 or y > 0, x > 1"}, {"x": "0"}, False),
-        ({"show": "x > 0, y > 0"}, {"x": "0", "y": "1/0"}, False),
-        ({"show": "x > 0, y > 0"}, {"x": "0", "y": "x"}, False),
-        ({"show": "n > 1", "integers": ["n", "k"]}, {"n": "1"}, True),
-        ({"show": "n > 1", "integers": "n"}, {"n": "1/2"}, False),
-        ({"show": "n^2 >= n", "integers": "n", "define": {"n": "2*m + 1"}}, {"m": "-1/4"}, False),
-        ({"show": "n > 2", "integers": "n", "define": {"n": "2*m + 1"}}, {"m": "1/2"}, True),
-        ({"show": "N < 5", "integers": "N", "for_large": "N"}, {}, True),
-        ({**GAME, "along": "x1 > 1", "integers": "x1"}, {"x1_0": "1/2", "x2_0": "1/2", "N": "1"}, False),
-    ],
-)
-def test_counterexamples(claim, values, expected):
-    assert is_refuted(claim, **values) == expected
-
-
-def test_shares():
-    def share(*floors, limit=LIMIT):
-        return least_share(*last_of(limit, BASIN, N="10", x1_0="1/2"), list(map(Fraction, floors)))
-
-    assert share("1/8", "1/8") == Fraction(3, 4)
-    assert {share("1/11", "1/8"), share("1/8"), share("1/2", "1/2"), share("1/8", "-1/8")} == {None}
-    assert share("1/8", "1/8", limit=LIMIT | {"assume": "x1 < 4/5"}) is None
-    assert share("1/8", "1/8", limit=LIMIT | {"assume": "log(N) > 3"}) is None

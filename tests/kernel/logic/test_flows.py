@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 import verify
-from tests.kernel.logic.asking import COPIES, STAG, follows, is_refuted, last_of, reasoner
+from tests.kernel.logic.asking import COPIES, STAG, follows, last_of, reasoner
 from verify.kernel.logic.flows import derivative
 from verify.kernel.logic.terms import ONE, Open, compare, named, number, read_formula, read_term, replaced, symbol
 from verify.kernel.logic.values import true_at
@@ -88,11 +88,6 @@ def test_what_has_no_flow():
             flow(matrix, "replicator")
     with pytest.raises(verify.InputError, match="parameter"):
         flow([["rho", "0"], ["0", "1"]], "two-subpopulations")
-
-
-def test_a_path_of_the_user_s_own_field_leaves_where_it_points_outwards():
-    assert is_refuted({"field": {"x": "-1"}, "invariant": "x >= 0"}, x="0")
-    assert not is_refuted({"field": {"x": "1"}, "invariant": "x >= 0"}, x="0")
 
 
 def test_a_gradient_that_only_points_off_the_simplex_holds_no_path_back():

@@ -9,12 +9,14 @@ Best response (1) has no field of its own here: inside the simplex it follows th
 """
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple
 
-from verify.exact.reals import Exact
 from verify.kernel.dynamics.catalogue import COMBINATION, TWO_SUBPOPULATIONS
-from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.scalars import N, Row, S
+
+if TYPE_CHECKING:
+    from verify.exact.reals import Exact
+    from verify.kernel.dynamics.population import Population
 
 
 class System(NamedTuple, Generic[S]):
@@ -41,7 +43,7 @@ class Work(NamedTuple, Generic[S]):
     mix: Row[S]
 
 
-def system_of(population: Population, convert: Callable[[Exact], S]) -> System[S]:
+def system_of(population: "Population", convert: Callable[["Exact"], S]) -> System[S]:
     law, gaps = population.law, list(map(convert, population.gaps))
     return System(law.form, convert(law.weight), convert(1 - law.weight), population.size, len(population.matrix), gaps)
 
