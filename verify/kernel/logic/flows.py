@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from verify.base.errors import InputError, at, brief
 from verify.kernel.dynamics import fields
-from verify.kernel.dynamics.catalogue import find_dynamic
+from verify.kernel.dynamics.catalogue import TWO_SUBPOPULATIONS, find_dynamic
 from verify.kernel.logic.claims import Claim
 from verify.kernel.logic.terms import (
     ONE,
@@ -52,7 +52,7 @@ def weight_of(dynamic: str, matrix: Sequence[Sequence[str]] = ()) -> str:
 def is_golmans(claim: Claim) -> bool:
     """Whether it is about one of his dynamics, in one population with a matrix of payoffs."""
     is_plain = not (claim.populations or claim.speeds or claim.protocol)
-    return is_plain and find_dynamic(claim.dynamic or "replicator").form <= fields.TWO_SUBPOPULATIONS
+    return is_plain and find_dynamic(claim.dynamic or "replicator").form <= TWO_SUBPOPULATIONS
 
 
 def jumps(terms: Iterable[Term], moving: Collection[str]) -> list[Term]:

@@ -124,8 +124,9 @@ class Statement:
         for name, text in claim.integrals.items():
             with at(f"integrals {name}"):
                 rate = self._read(text)
-                self._name(name, integral := symbol(f"∫({rate})"))
+                integral = symbol(f"∫({rate})")
                 self.clocks[integral], self.start[integral] = rate, ZERO
+                self._name(name, integral)
         self.goals = self._formulas(self.kind, [*claim.show, *claim.invariant, *claim.along, *claim.reaches])
         self.steps, self.during = self._formulas("steps", claim.steps), self._formulas("during", claim.during)
         self.assumed = self._formulas("assume", claim.assume)
@@ -169,7 +170,7 @@ class Statement:
         if self.is_path:
             self.start = {state: symbol(f"{state.label}_{claim.since}") for state in flow.states}
         taken = {*flow.names, *(term.label for term in self.start.values()), *claim.define.keys() - {weight}}
-        if clash := [name for name in own if name in taken or _OF_GAMES.fullmatch(name)]:
+        if clash := [name for name in own if name in taken or name in claim.integrals or _OF_GAMES.fullmatch(name)]:
             raise InputError(f"the game has the symbol {min(clash)}, which means something else here")
         self._names = dict(flow.names)
         self.premises["payoffs"] = conjuncts(domain(chain(*matrix)))
@@ -196,9 +197,10 @@ class Statement:
             self.start, self.clocks = own.start | {self.time: ZERO}, {self.time: ONE}
 
     def _name(self, name: str, meaning: Term) -> None:
-        if name in self._names or (self.claim.matrix and _OF_GAMES.fullmatch(name)):
+        is_of_paths = symbol(name) in (*self.start, *self.start.values())
+        if name in self._names or is_of_paths or (self.claim.matrix and _OF_GAMES.fullmatch(name)):
             raise InputError("this name is taken")
-        if name in meaning.symbols or any(name in earlier.symbols for earlier in self._names.values()):
+        if any(name in term.symbols for term in (meaning, *self._names.values(), *self.clocks.values())):
             raise InputError("this name is used before it is defined")
         self._names[name] = meaning
 
@@ -264,7 +266,8 @@ class Statement:
         if self.rate and self.rate.symbols & self.moving:
             raise InputError("rate must be constant along a path")
         fixed = {*self._names, *(term.label for term in self.start.values())}
-        if self.kind == "basin_of" and (assumed & fixed or claim.for_large in assumed):
+        restricted = assumed.union(*(term.symbols for term in self.integers))
+        if self.kind == "basin_of" and (restricted & fixed or claim.for_large in assumed):
             raise InputError("basin_of is about all starts, so it may assume only the parameters")
         if claim.for_large and claim.for_large not in self.symbols - fixed:
             raise InputError(f"for_large: {claim.for_large} is no free symbol of the claim")
