@@ -14,6 +14,7 @@ from tests.forgery import certificates, changed, other, places, with_junk
 from verify import Game
 from verify.checker.basin import _respelled
 from verify.exact.expressions import MAX_TOKENS
+from verify.kernel.dynamics.rest_points import MAX_WORK
 
 GOLMAN = verify.load("example:golman", set={"N": 100})
 ROUND_FOUR = Game.symmetric([[0, -3, -9, 1], [1, 0, -3, -9], [-9, 1, 0, -3], [-3, -9, 1, 0]])
@@ -21,6 +22,8 @@ TRIO = {"group": 3, "payoff": ["n1^2", "n3^2 + n2/4", "n2^2 + n3/4"]}
 QUESTIONS = {
     "group": (TRIO, {"start": "1/10,1/2,2/5"}),
     "regions": (TRIO, {"within": "1/2"}),
+    "dominant": ({"matrix": [[2, 2, 2], [1, 1, 1], [0, 0, 0]]}, {"within": "1/2"}),
+    "census": ({"matrix": [[0, 1], [2, 0]]}, {"rest_points": True}),
     "enclosure": (GOLMAN, {"dynamic": "combination", "start": ["1/5"] * 5}),
     "slide": (Game.symmetric([[-2, 2, 3], [0, 1, 2], [-1, 0, 1]]), {"dynamic": "combination", "start": "0.2,0.1,0.7"}),
     "moves": (GOLMAN, {"dynamic": "imitate-best", "start": ["1/5"] * 5}),
@@ -110,6 +113,11 @@ def without(name):
         ("moves", ("problem", "game", "matrix"), lambda rows: rows[1:], "5 items"),
         ("moves", ("problem", "game"), {"actions": [], "matrix": []}, "need names"),
         ("moves", ("problem", "game"), lambda game: game | {"Assume": []}, "unknown key Assume"),
+        ("group", ("problem", "game", "actions"), [["1"], ["2", "3"]], "one population"),
+        ("group", ("witness",), {"kind": "regions", "regions": []}, "does not fit"),
+        ("group", ("witness",), {"kind": "rest-points", "work": 0}, "does not fit"),
+        ("regions", ("witness", "regions", 0), ..., "claim.basins"),
+        *(("census", ("witness", "work"), own, "work must hold") for own in (-1, MAX_WORK + 1)),
         ("moves", ("format", "version"), 3, "does not read version 3"),
         ("rest", ("witness",), {"kind": "moves", "moves": [["arrive", [0]]]}, "needs a plain witness"),
         *(("slide", ("witness", "trap"), own, "different and in order") for own in ([], [1, 0], [0, 0, 1])),
@@ -149,6 +157,7 @@ def test_junk_never_crashes_the_checker(name, data):
         ("slide", ("problem", "game", "title"), ...),
         ("slide", ("problem", "game", "assume"), ...),
         ("rest", ("witness",), {"kind": "plain"}),
+        *(("census", ("witness", "work"), own) for own in (0, MAX_WORK)),
         ("symbols", ("problem", "dynamic"), ...),
         ("symbols", ("problem", "start"), ...),
         ("symbols", ("claim", "basins", 0, "share"), "1 - (b - c)/(a - d + b - c)"),
@@ -165,6 +174,7 @@ def test_the_share_that_follows_may_be_a_long_formula():
     long = {"share": "1/2" + " + 0" * MAX_TOKENS}
     assert _respelled({"share": "2/4"}, long) == long
     assert _respelled({"share": "3/4"}, long) == {"share": "3/4"}
+    assert _respelled(long, {"share": "1/2"}) == {"share": "1/2"}
 
 
 def test_a_verdict_states_the_whole_claim_and_what_it_trusts():
@@ -232,3 +242,24 @@ def test_each_form_of_a_game_has_strict_types(game, start, key, forged):
 
 def test_one_action_is_one_population():
     assert verify.check(verify.basin({"matrix": [[0]]}, start="1").certificate).valid
+
+
+def test_regions_that_cover_all_starts_give_exact_shares():
+    for name, share in (("dominant", "1"), ("regions", None)):
+        assert verify.check(certificate(name)).valid
+        assert certificate(name)["claim"]["basins"][0]["share"] == share
+
+
+def test_a_stability_that_is_only_numerical_is_no_part_of_a_certificate():
+    game = {"fitness": ["x2 - x3 + x3*(1 - sqrt(2))", "x3*sqrt(2) - x1", "x1 - x2"]}
+    document = changed(certificate("census"), ("problem", "game"), {"actions": list("abc"), **game})
+    assert "only numerical" in verify.check(document).reason
+
+
+def test_a_path_may_have_its_own_witness_where_one_argument_covers_all():
+    """The plain witness is needed only at rest, or with two actions."""
+    game = {"actions": list("abc"), "fitness": ["0", "1", "2 + x3"]}
+    asked = verify.basin(game, start="1/4,1/4,1/2").certificate
+    assert asked["witness"]["kind"] == "plain"
+    witness = verify.basin(game | {"fitness": ["0", "1", "2 + x3 + exp(x1)/10^9"]}, start="1/4,1/4,1/2").certificate
+    assert verify.check(asked | {"witness": witness["witness"]}).reason is None

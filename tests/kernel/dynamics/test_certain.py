@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from flint import fmpq
+from flint import arb, fmpq
 
 from tests.dynamics import BAD, GOOD, IDENTITY, question, rows, vector
 from tests.kernel.dynamics.test_fences import FIRST, SQUARE, TWO, places, region
 from verify.base.errors import Rejected
+from verify.kernel.dynamics import certain
 from verify.kernel.dynamics.certain import Survey, are_apart
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.plane import GRID
@@ -63,6 +64,7 @@ def test_which_basins_certainly_differ():
     assert are_apart(enclosed("1/4", "1/3"), point)
     assert are_apart(point, line)
     assert not are_apart(enclosed("1/4", "3/4"), point)
+    assert not are_apart(point, enclosed("1/4", "3/4"))
     for a, b in [(point, point), (point, enclosed("1/4", "1/2")), (line, line), (line, Limit(SET, nash=True))]:
         assert not are_apart(a, b)
 
@@ -82,14 +84,6 @@ def share_of(kind, walls, cells=0):
 def test_a_cell_counts_only_if_it_is_inside_every_margin():
     assert 0.3 < float(share_of(Curved, "1 -1 0; 1 0 -1", 1500)) < 1 / 3
     assert share_of(Curved, "0 0 0", 9) == 0
-
-
-def test_no_more_cells_are_tried_than_the_witness_says():
-    class Everything(Trap):
-        def measured(self, rows, shares):
-            return [1 + own for own in shares]
-
-    assert [share_of(Everything, "1 1 1", cells) for cells in (0, 1)] == [0, 1]
 
 
 @pytest.mark.parametrize("walls", ["0 0 0", "1 -1 0; 0 0 0", "1 -1 0; -1 1 0", "-1 -1 -1"])
@@ -131,3 +125,19 @@ def test_a_fence_round_an_inner_sink_needs_a_path_to_it_from_its_first_corner():
 
 def test_a_path_from_a_symmetric_corner_keeps_all_its_shares():
     assert list(map(float, Survey(SQUARE).path_from(*places("1/4 1/4")).shares)) == pytest.approx([0.75, 0.25] * 2)
+
+
+@pytest.mark.parametrize(
+    ("margins", "cells", "share", "tried"),
+    [([1], {}, 0, 0), ([1], {"cells": 1}, 1, 1), ([-1, 1], {"cells": 9}, 0, 1), ([0, 1], {"cells": 9}, 0, 9)],
+)
+def test_the_cells_that_are_tried_are_those_in_doubt_and_no_more_than_stated(margins, cells, share, tried, monkeypatch):
+    seen, survey = [], Survey(question(IDENTITY))
+
+    class Even(Trap):
+        def measured(self, rows, shares):
+            seen.append(shares)
+            return list(map(arb, margins))
+
+    monkeypatch.setattr(certain, "confirm", lambda own, _: Even(own, Limit.at(vector("1 0 0")), rows("1 1 1")))
+    assert (survey.outcome({"trap": [0], **cells})[1], len(seen)) == (share, tried)

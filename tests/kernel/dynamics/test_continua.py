@@ -1,7 +1,7 @@
 import pytest
 
 from tests.dynamics import rows, vector
-from tests.kernel.dynamics.trapping.setting import asked, fitness
+from tests.kernel.dynamics.trapping.setting import asked, fitness, two_players
 from verify.kernel.dynamics.continua import faces_of, joined, pieces_on, placed
 from verify.kernel.dynamics.limits import SET, Limit
 
@@ -55,3 +55,9 @@ def test_a_set_that_has_its_name_keeps_it_where_payoffs_are_not_linear():
     question = asked(fitness("x2^2", "x2^2 + x3", "1"))
     for limit in (Limit(SET, (0, 1, 2), tuple(vector("1/3 2/3 0"))), Limit("point", (0, 1))):
         assert placed(question.law, question.model, limit, False) == limit
+
+
+def test_the_faces_of_two_populations_multiply():
+    question = asked(two_players("0 0 0 0 0 0 0; 0 0 0 0 0 0 0", "0 1 2 3 4 5 6; 0 1 2 3 4 5 6"))
+    found = placed(question.law, question.model, Limit.at(question.model.vertex([0, 2])), False)
+    assert (found.kind, found.support) == ("set", None)

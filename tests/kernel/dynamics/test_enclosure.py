@@ -222,6 +222,7 @@ def test_the_spread_is_just_above_how_far_neighbouring_paths_end():
     [
         ("-1 0; 3 -1", True),
         ("0 1; 1 0", True),
+        ("-1 0; 0 -1", True),
         ("1 2; 1 -9", True),
         ("0 0 0 0; 1 0 0 0; 0 1 0 0; 0 0 1 0", True),
         ("0 9; 9 0", False),
@@ -328,3 +329,10 @@ def test_a_path_that_only_falls_or_stands_still_has_a_box():
         path.begin(arb(1))
         path.flow(arb(2**-6))
         assert float(log_odds(path)) == pytest.approx(0 if len(start) < 9 else np.log(2) + 2**-6)
+
+
+def test_the_box_of_a_tiny_step_is_tiny():
+    with precision(200):
+        path = after(GOOD, "replicator", "1/2 1/4 1/4", BEGIN)
+        _, (rates,) = path._box(arb(2) ** -100, [path.mode])
+        assert all(rate.rad() < 2.0**-90 for rate in rates)

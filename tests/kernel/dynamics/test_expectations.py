@@ -68,8 +68,9 @@ def test_a_group_with_linear_payoffs_has_a_matrix(payoff, is_linear):
     assert bool(asked({"group": 4, "payoff": payoff}).matrix) == is_linear
 
 
-def test_what_the_payoffs_of_a_group_share_is_worked_out_once():
-    kept, forms = [], [lambda a, b, c: a * b + b**2 * c, lambda a, b, c: a * b]
+@pytest.mark.parametrize("shared", [lambda a, b, c: a * b, lambda a, b, c: min(a, 1)])
+def test_what_the_payoffs_of_a_group_share_is_worked_out_once(shared):
+    kept, forms = [], [lambda a, b, c: shared(a, b, c) + b**2 * c, shared]
     numbers = EXACT._replace(keep=lambda value: kept.append(value) or value + 1000)
     earnings = [{own: fmpq(form(*own)) for own in COUNTS} for form in forms]
     plain = group_payoffs(SHARES, earnings, EXACT)

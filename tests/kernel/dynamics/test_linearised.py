@@ -46,7 +46,8 @@ def test_evolutionary_stability_against_a_grid_of_mutants(used):
         moves = mutants[(mutants @ lags < 1e-9) & (abs(mutants - x).max(axis=1) > 1e-9)] - x
         seen.add(is_stable := bool(((moves @ matrix * moves).sum(axis=1) < -1e-9).all()))
         point = " ".join([f"1/{used}"] * used + ["0"] * (4 - used))
-        assert marks(text(matrix), "replicator", point)[1:] == (True, is_stable), matrix
+        for own in (matrix, [[f"{entry}/100" for entry in row] for row in matrix]):
+            assert marks(text(own), "replicator", point)[1:] == (True, is_stable), matrix
     assert seen == {False, True}
 
 
@@ -149,3 +150,20 @@ def test_a_kink_that_is_squared_away_leaves_an_exact_derivative():
     with precision(256):
         local = at("0 1; 2 0", "protocol", "1/3 2/3", rate="Max(pi_j - pi_i, 0)^2")
         assert (local.stability(), local.is_proved) == ("neutral", True)
+
+
+@pytest.mark.parametrize(
+    ("dynamic", "rate", "radius", "kind"),
+    [
+        ("replicator", None, 1e-9, "sink"),
+        ("replicator", None, 0.2, None),
+        ("protocol", "Max(pi_j, 0)", 1e-9, "sink"),  # its kinks are far off
+        ("protocol", "1 + Max(pi_j - pi_i, 0)^2", 1e-40, "sink"),  # its kinks are too slight to matter
+        ("protocol", "1 + Max(pi_j - pi_i, 0)", 1e-40, None),
+    ],
+)
+def test_wide_balls_decide_only_a_field_without_a_kink_in_them(dynamic, rate, radius, kind):
+    question = asked("0 1 1; 1 0 1; 1 1 0", dynamic, **({"rate": rate} if rate else {}))
+    with precision(256):
+        near = [arb(1) / 3 + arb(0, radius)] * 3
+        assert Linearised(Field(question.law, question.model), near, None, [0, 1, 2]).stability() == kind

@@ -223,7 +223,7 @@ class Flow:
 
     def _in_terms_of(self, cone: Sequence[Point], point: Point) -> list[Exact]:
         """The multiples of the cone's corners that add up to the point's leads."""
-        *columns, own = ([self.lead(at, k, self.block_of[k][0]) for k in self.rows] for at in (*cone, point))
+        *columns, own = ([self.lead(at, k, self.block_of[k].start) for k in self.rows] for at in (*cone, point))
         if (multiples := solve(list(zip(*columns, strict=True)), own)) is None:
             raise Rejected("the path may leave the cone")
         return multiples
