@@ -23,6 +23,7 @@ QUESTIONS = {
     "group": (TRIO, {"start": "1/10,1/2,2/5"}),
     "regions": (TRIO, {"within": "1/2"}),
     "dominant": ({"matrix": [[2, 2, 2], [1, 1, 1], [0, 0, 0]]}, {"within": "1/2"}),
+    "two": ({"payoffs": [[[3, 0], [0, 2]], [[2, 0], [0, 3]]]}, {"dynamic": "smith", "start": "3/4,1/4;3/4,1/4"}),
     "census": ({"matrix": [[0, 1], [2, 0]]}, {"rest_points": True}),
     "enclosure": (GOLMAN, {"dynamic": "combination", "start": ["1/5"] * 5}),
     "slide": (Game.symmetric([[-2, 2, 3], [0, 1, 2], [-1, 0, 1]]), {"dynamic": "combination", "start": "0.2,0.1,0.7"}),
@@ -201,11 +202,11 @@ TRAPS = [f"verify.kernel.dynamics.trapping.{kind}" for kind in ("classic", "sink
 @pytest.mark.parametrize(
     ("names", "besides", "most"),
     [
-        (["pieces", "circle", "logarithms", "moves"], [], 5_600),
-        (["rest", "cycling", "symbols"], [], 5_800),
-        (["enclosure", "slide"], [], 6_000),
-        (["group"], TRAPS, 7_000),
-        (["regions"], TRAPS, 7_000),  # the most of all, if each region had another kind of trap
+        (["pieces", "circle", "moves", "cycling", "census", "enclosure", "slide"], [], 5_700),
+        (["logarithms", "rest", "symbols"], [], 5_700),
+        (["group", "two"], TRAPS, 5_700),
+        (["regions"], TRAPS, 5_700),
+        (["regions"], [*TRAPS, "verify.exact.reals"], 7_000),  # the most of all: each kind of trap, and irrationals
     ],
 )
 def test_checking_loads_little_and_no_search(tmp_path, names, besides, most):
@@ -254,12 +255,3 @@ def test_a_stability_that_is_only_numerical_is_no_part_of_a_certificate():
     game = {"fitness": ["x2 - x3 + x3*(1 - sqrt(2))", "x3*sqrt(2) - x1", "x1 - x2"]}
     document = changed(certificate("census"), ("problem", "game"), {"actions": list("abc"), **game})
     assert "only numerical" in verify.check(document).reason
-
-
-def test_a_path_may_have_its_own_witness_where_one_argument_covers_all():
-    """The plain witness is needed only at rest, or with two actions."""
-    game = {"actions": list("abc"), "fitness": ["0", "1", "2 + x3"]}
-    asked = verify.basin(game, start="1/4,1/4,1/2").certificate
-    assert asked["witness"]["kind"] == "plain"
-    witness = verify.basin(game | {"fitness": ["0", "1", "2 + x3 + exp(x1)/10^9"]}, start="1/4,1/4,1/2").certificate
-    assert verify.check(asked | {"witness": witness["witness"]}).reason is None

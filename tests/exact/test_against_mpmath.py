@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from verify import InputError
 from verify.base.errors import LimitError
-from verify.exact import reals
+from verify.exact import quantities, reals
 from verify.exact.asymptotics import eps, leading_term
 from verify.exact.balls import Undecided
 from verify.exact.evaluation import evaluate
@@ -144,9 +144,9 @@ def confirm(text, expected):
         assert sign(own) == mp.sign(expected)
         assert is_close(float(own), expected)
     for own in (field.read(text), field.read(str(field.read(text)))):
-        assert reals.sign(own) == mp.sign(expected)
-        assert is_close(reals.to_float(own), expected)
-        assert reals.floor(own) == int(mp.floor(expected + NEGLIGIBLE))
+        assert quantities.sign(own) == mp.sign(expected)
+        assert is_close(quantities.to_float(own), expected)
+        assert quantities.floor(own) == int(mp.floor(expected + NEGLIGIBLE))
     assert exact_sign(read_term(text)) == mp.sign(expected)
     for spelling in (as_text(value), spell(value)):
         handed = for_users(spelling)

@@ -1,7 +1,5 @@
 import math
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
-from itertools import product
 
 import pytest
 from flint import fmpq
@@ -73,15 +71,9 @@ def test_it_mixes_with_formulas_from_elsewhere():
 
 
 def test_hidden_zeros():
-    (zero, unknown) = values("sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2)", "exp(a)^2 - exp(2*a)")
-    assert (reals.sign(zero), reals.is_zero(zero), reals.is_zero(unknown), reals.is_zero(unknown + 1)) == (
-        0,
-        True,
-        True,
-        False,
-    )
-    with pytest.raises(NotReal):
-        values("1/(sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2))")
+    for zero in ("sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2)", "exp(a)^2 - exp(2*a)"):
+        with pytest.raises(NotReal):
+            values(f"1/({zero})")
 
 
 def test_symbols():
@@ -89,23 +81,6 @@ def test_symbols():
     assert reals.Field([], ["a < b"]).read("a - b").symbols == {"a", "b"}
     with pytest.raises(InputError, match="lacks"):
         reals.Field(["log(2)"]).read("log(6)")
-
-
-def test_rounding():
-    root, tiny, large = values("sqrt(2)", "exp(1/10^40) - 1", "sqrt(2)*10^100")
-    assert [reals.rounded(root, 3), reals.rounded(root, 3, up=True), reals.rounded(tiny, 2, up=True)] == [
-        "1.41",
-        "1.42",
-        "1.1e-40",
-    ]
-    assert [reals.rounded(fmpq(k, 10**30), 3) for k in (10**30, 10**30 - 1, 5 * 10**29, 10**33)] == [
-        "1",
-        "0.999",
-        "0.5",
-        "1.00e+3",
-    ]
-    assert [reals.floor(-root), reals.floor(fmpq(-1, 2)), reals.floor(large)] == [-2, -1, math.isqrt(2 * 10**200)]
-    assert reals.to_float(tiny) == pytest.approx(1e-40, abs=0)
 
 
 def test_costly_operations_tick():
@@ -126,22 +101,6 @@ def test_a_polynomial_as_a_ball_and_as_a_formula():
 
 def test_a_hidden_zero_to_the_power_zero():
     assert values("(sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2))^0") == [1]
-
-
-@pytest.mark.parametrize("exponent", [-400, -41, -7, -1, 0, 1, 2, 3, 23, 400])
-def test_rounding_at_and_beside_powers_of_ten(exponent):
-    for shift, up in product((-1, 0, 1), (False, True)):
-        value = Decimal(f"{10**25 + shift}e{exponent - 25}")
-        expected = Context(3, ROUND_CEILING if up else ROUND_FLOOR).plus(value)
-        assert Decimal(reals.rounded(fmpq(*value.as_integer_ratio()), 3, up)) == expected
-
-
-def test_rounding_keeps_the_zeros_of_a_whole_number():
-    assert [reals.rounded(fmpq(k), 3) for k in (10, 100, 120)] == ["10", "100", "120"]
-
-
-def test_a_power_of_ten_is_rounded_to_no_more_digits_than_asked():
-    assert [reals.rounded(fmpq(10**k), 3) for k in range(3, 99)] == [f"1.00e+{k}" for k in range(3, 99)]
 
 
 def test_a_polynomial_is_spelled_with_its_fractions():

@@ -21,7 +21,7 @@ from verify.kernel.stationary.leading import LeadingChain
 from verify.kernel.theory.ranking import Ranking
 
 if TYPE_CHECKING:
-    from verify.exact.reals import Exact
+    from verify.exact.quantities import Exact
 
 Flow = tuple[int, int, "Exact"]  # from a listed state to another, with its leading coefficient
 

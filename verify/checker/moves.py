@@ -14,7 +14,7 @@ def exact_limit(question: Question, start: Vector, witness: object) -> Limit:
     flow, weights, lifted = best_reply_setting(question, start)
     points, moves = [flow.point(weights)], listed(fields(witness, "witness", "kind", "moves")[1], "witness.moves")
     for count, move in enumerate(moves, 1):
-        if isinstance(result := apply_move(flow, points, move, question.field), End):
+        if isinstance(result := apply_move(flow, points, move, question.reader), End):
             require(count == len(moves), "the witness goes on after the path's end")
             return result.reached(lifted)
         points = result

@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 
 from flint import arb, fmpq, fmpq_mat
 
-from verify.exact.reals import Exact
+from verify.exact.quantities import Exact
 
 Vector = Sequence[Exact]
 Matrix = Sequence[Vector]
@@ -51,7 +51,7 @@ def absolute_determinant(matrix: Matrix) -> Exact:
         return abs(fmpq_mat(cast("list[list[fmpq]]", matrix)).det())
     except TypeError:  # not all rational
         found = _echelon(list(map(list, matrix)), len(matrix))
-        return abs(cast("Exact", prod(found[0], start=fmpq(1)))) if found else fmpq(0)
+        return abs(prod(found[0], start=fmpq(1))) if found else fmpq(0)
 
 
 def is_positive(form: Sequence[Sequence[Entry]], strictly: bool = True) -> bool:

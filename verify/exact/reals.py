@@ -6,24 +6,22 @@ log(10), so that common factors cancel. Rationals are fmpq here. Signs come from
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Union
+from typing import Union, cast
 
 from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from verify.base.errors import InputError
 from verify.exact import formulas, signs, written
-from verify.exact.balls import precision, rational, to_fmpq
+from verify.exact.balls import to_fmpq
 from verify.exact.expressions import ARITHMETIC, Apply, NotReal, Tree, no_floor, parse, symbols_in
 from verify.exact.formulas import Formula
-from verify.exact.formulas import sign as sign
 from verify.exact.identities import coprime_base, over_base
 from verify.exact.monomials import Terms
 from verify.exact.relations import differences
 
-Exact = Union[fmpq, "Quotient"]
+Element = Union[fmpq, "Quotient"]  # of a field
 
 MAX_POWER = 64
 _RATIONAL = (fmpq, int, fmpz)
@@ -82,10 +80,11 @@ def _root(number: int, degree: int) -> Tree:
 
 
 class Field:
-    """The numbers that arithmetic can make from the variables in these expressions and relations."""
+    """The numbers that arithmetic can make from the variables in these expressions, parsed or not, and relations."""
 
-    def __init__(self, texts: Iterable[str], relations: Iterable[str] = ()) -> None:
-        given = [*map(parse, dict.fromkeys(texts)), *(difference for difference, _ in differences(relations))]
+    def __init__(self, texts: Iterable[str | Tree], relations: Iterable[str] = ()) -> None:
+        given = [parse(own) if isinstance(own, str) else own for own in dict.fromkeys(texts)]
+        given += [difference for difference, _ in differences(relations)]
         trees = list(map(_folded, given))
         radicals = filter(None, (_radical(own) for tree in trees for own in _variables(tree)))
         self._base = coprime_base(part for number, _ in radicals for part in number.as_integer_ratio())
@@ -97,7 +96,7 @@ class Field:
                     self.atoms.append(own)
                     self.formulas.append(value)
         self.ring = fmpq_mpoly_ctx.get([f"t{k}" for k in range(len(self.atoms) or 1)], "lex")
-        self._values: dict[Tree, Exact] = {}
+        self._values: dict[Tree, Element] = {}
         self._balls: dict[int, list[arb]] = {}
         # t^q = b for each variable t = b^(1/q)
         self.relations = [
@@ -131,13 +130,13 @@ class Field:
                     result = Apply("*", (result, Apply("*", (Fraction(factor) ** whole, root))))
         return result
 
-    def read(self, text: str, any_length: bool = False) -> Exact:
+    def read(self, text: str, any_length: bool = False) -> Element:
         return self.value(parse(text, any_length))
 
-    def value(self, tree: Tree) -> Exact:
+    def value(self, tree: Tree) -> Element:
         return self._value(self._over_base(_folded(tree)))
 
-    def _value(self, tree: Tree) -> Exact:
+    def _value(self, tree: Tree) -> Element:
         if isinstance(tree, Fraction):
             return to_fmpq(tree)
         if isinstance(tree, str) or _is_variable(tree):
@@ -149,9 +148,9 @@ class Field:
             return ARITHMETIC[tree.head](first, last)
         if tree.head == "/":
             return first * _inverse(last)
-        return math.prod([first if last >= 0 else _inverse(first)] * abs(floor(last)), start=fmpq(1))
+        return math.prod([first if last >= 0 else _inverse(first)] * abs(int(cast(fmpq, last).p)), start=fmpq(1))
 
-    def _variable(self, tree: Tree) -> Exact:
+    def _variable(self, tree: Tree) -> Element:
         if isinstance(value := _tidied(tree)[1], Fraction):
             return to_fmpq(value)
         if (place := self._place(value)) is None:
@@ -209,7 +208,7 @@ class Quotient(Formula):
     def enclosure(self) -> arb:
         return self.field.enclose(self.top) / self.field.enclose(self.bottom)
 
-    def _make(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Exact:
+    def _make(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Element:
         self.field.tick(len(top) + len(bottom))
         for relation in self.field.relations:
             top, bottom = top % relation, bottom % relation
@@ -222,7 +221,7 @@ class Quotient(Formula):
             return fmpq(0) if top.is_zero() else top.leading_coefficient()
         return Quotient(self.field, top, bottom)
 
-    def __add__(self, other: Exact | int) -> Exact:  # type: ignore[override]
+    def __add__(self, other: Element | int) -> Element:  # type: ignore[override]
         if isinstance(other, _RATIONAL):
             return Quotient(self.field, self.top + self.bottom * other, self.bottom)
         if type(other) is not Quotient or other.field is not self.field:
@@ -232,7 +231,7 @@ class Quotient(Formula):
         mine, theirs = self.bottom / shared, other.bottom / shared
         return self._make(self.top * theirs + other.top * mine, self.bottom * theirs)
 
-    def __mul__(self, other: Exact | int) -> Exact:  # type: ignore[override]
+    def __mul__(self, other: Element | int) -> Element:  # type: ignore[override]
         if isinstance(other, _RATIONAL):
             return Quotient(self.field, self.top * other, self.bottom) if other else fmpq(0)
         if type(other) is not Quotient or other.field is not self.field:
@@ -248,16 +247,16 @@ class Quotient(Formula):
     def __abs__(self) -> "Quotient":
         return -self if self < 0 else self
 
-    def __sub__(self, other: Exact | int) -> Exact:  # type: ignore[override]
+    def __sub__(self, other: Element | int) -> Element:  # type: ignore[override]
         return self + -other
 
-    def __rsub__(self, other: Exact | int) -> Exact:  # type: ignore[override]
+    def __rsub__(self, other: Element | int) -> Element:  # type: ignore[override]
         return -self + other
 
-    def __truediv__(self, other: Exact | int) -> Exact:  # type: ignore[override]
+    def __truediv__(self, other: Element | int) -> Element:  # type: ignore[override]
         return self * (fmpq(1) / other)
 
-    def __rtruediv__(self, other: Exact | int) -> Exact:  # type: ignore[override]
+    def __rtruediv__(self, other: Element | int) -> Element:  # type: ignore[override]
         return self._make(self.bottom, self.top) * other
 
     def __repr__(self) -> str:
@@ -269,38 +268,7 @@ class Quotient(Formula):
         return f"{f'({top})' if ' ' in top else top}/{bottom if bottom.isalnum() else f'({bottom})'}"
 
 
-def _inverse(value: Exact) -> Exact:
-    if is_zero(value):
+def _inverse(value: Element) -> Element:
+    if signs.vanishes(value.terms) if isinstance(value, Formula) and value.symbols else value == 0:
         raise NotReal("division by zero")
     return 1 / value
-
-
-def is_zero(value: Exact) -> bool:
-    """Unlike `== 0`, this may be asked of a value with symbols. It is then whether an identity shows that."""
-    return signs.vanishes(value.terms) if isinstance(value, Formula) and value.symbols else value == 0
-
-
-def ball(value: Exact | int) -> arb:
-    """A ball whose radius is small beside its value, at the current precision."""
-    return +value.accurate(ctx.prec) if isinstance(value, Formula) else arb(value)
-
-
-def floor(value: Exact) -> int:
-    return math.floor(value) if isinstance(value, Formula) else int(fmpq(value).floor())
-
-
-def to_float(value: Exact) -> float:
-    with precision(64):
-        return float(ball(value))
-
-
-def rounded(value: Exact, digits: int, up: bool = False) -> str:
-    """A decimal of so many significant digits that is at most the positive `value`, or with `up` at least it."""
-    with precision(64):
-        exponent = floor(rational(ball(value).log() / arb(10).log()))
-    exponent += (value >= fmpq(10) ** (exponent + 1)) - (value < fmpq(10) ** exponent)
-    places = digits - 1 - exponent
-    whole = -floor(-value * fmpq(10) ** places) if up else floor(value * fmpq(10) ** places)
-    while whole % 10 == 0 and places > 0:
-        whole, places = whole // 10, places - 1
-    return str(Decimal(f"{whole}e{-places}")).lower()

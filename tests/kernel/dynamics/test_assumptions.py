@@ -60,7 +60,7 @@ def test_a_sign_is_strict_by_default():
 )
 def test_the_facts_that_a_certificates_multipliers_refer_to(comparison, directions):
     asked = question("a 0; 0 0", assume=[f"a {comparison} 0"])
-    known, a = Tried(asked).known, asked.field.ring.gen(0)
+    known, a = Tried(asked).known, asked.reader.field.ring.gen(0)
     assert known[: 1 + len(directions)] == [(1, True), *((k * a, comparison in "<>") for k in directions)]
 
 

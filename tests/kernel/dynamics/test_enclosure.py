@@ -142,7 +142,7 @@ def test_a_slide_that_ends_by_itself():
     with precision(witness["bits"]):
         path = Enclosure(asked.population(), witness["order"])
         for name, h, *action in witness["steps"]:
-            h = arb(asked.field.read(h))
+            h = arb(asked.reader.read(h))
             if name == "drop":
                 break
             getattr(path, name)(h, *action)

@@ -8,7 +8,8 @@ import pytest
 
 import verify
 from tests.dynamics import ROUND_FOUR, game, question
-from verify.exact.reals import Field, sign
+from verify.exact.quantities import sign
+from verify.exact.reals import Field
 from verify.search.basins.answers import follow, measure
 from verify.search.basins.budget import WORK_PER_SECOND, Budget, GaveUp, Spent
 

@@ -6,7 +6,7 @@ from scipy.integrate import odeint
 
 import verify
 from tests.kernel.dynamics.trapping.setting import TIT_FOR_TAT, ZEEMAN, crowd, fitness, velocity
-from verify.exact.reals import to_float
+from verify.exact.quantities import to_float
 from verify.search.basins.proposals import find_traps, limit_near, traps_near
 
 

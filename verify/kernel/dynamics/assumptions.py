@@ -10,7 +10,8 @@ from flint import fmpq, fmpq_mpoly
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import Apply, NotReal, symbols_in
 from verify.exact.formulas import symbols_of
-from verify.exact.reals import Exact, Field, Quotient, sign
+from verify.exact.quantities import Exact, sign
+from verify.exact.reals import Field, Quotient
 from verify.exact.relations import COMPARISONS, differences, symbols_related
 from verify.exact.settings import substitute
 from verify.kernel.dynamics.question import Question
@@ -80,8 +81,8 @@ class Signs(ABC):
     """The `Sign` of values that may hold symbols."""
 
     def __init__(self, question: Question) -> None:
-        self.field = question.field
-        self.known = facts(question.field, question.assume) if question.symbols else []
+        self.field = question.reader.field
+        self.known = facts(question.reader.field, question.assume) if question.symbols else []
 
     @abstractmethod
     def candidates(self, target: fmpq_mpoly, strictly: bool) -> Iterable[Sequence[fmpq]]:

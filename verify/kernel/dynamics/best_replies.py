@@ -14,7 +14,7 @@ from flint import fmpq
 
 from verify.base.errors import Rejected, require
 from verify.exact.linear import Matrix, Vector, dot, solve
-from verify.exact.reals import Exact, Field
+from verify.exact.quantities import Exact, Reader
 from verify.kernel.certificate import listed, numbers, strings
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import CYCLE, Limit
@@ -265,13 +265,13 @@ def best_reply_setting(question: Question, start: Vector) -> tuple[Flow, Vector,
     return Flow(population.matrix), population.start, population.lifted
 
 
-def read_rows(field: Field, rows: object, length: int) -> list[list[Exact]]:
-    table = [list(map(field.read, strings(row, "a move's row", length))) for row in listed(rows, "a move's rows")]
+def read_rows(reader: Reader, rows: object, length: int) -> list[list[Exact]]:
+    table = [list(map(reader.read, strings(row, "a move's row", length))) for row in listed(rows, "a move's rows")]
     require(table, "a move has no rows")
     return table
 
 
-def apply_move(flow: Flow, points: Sequence[Point], move: object, field: Field) -> list[Point] | End:
+def apply_move(flow: Flow, points: Sequence[Point], move: object, reader: Reader) -> list[Point] | End:
     """One move of a witness: [name, actions, ...]."""
 
     def actions(items: object) -> Actions:
@@ -288,9 +288,9 @@ def apply_move(flow: Flow, points: Sequence[Point], move: object, field: Field) 
             return result
         case ["circle", corners, list(moves)]:
             advances = [advance(*listed(own, "an advance", 2)) for own in moves]
-            return flow.circle(points, read_rows(field, corners, flow.size), advances)
+            return flow.circle(points, read_rows(reader, corners, flow.size), advances)
         case ["polygon", corners, list(moves), rounds]:
             advances = [advance(*listed(own, "an advance", 2)) for own in moves]
             (count,) = numbers([rounds], "a polygon's rounds", 1, MAX_ROUNDS + 1)
-            return flow.polygon(points, read_rows(field, corners, len(flow.rows)), advances, count)
+            return flow.polygon(points, read_rows(reader, corners, len(flow.rows)), advances, count)
     raise Rejected("the witness has a move that is not one of the format's")

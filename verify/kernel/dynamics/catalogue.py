@@ -10,7 +10,7 @@ from verify.base.errors import InputError, brief
 from verify.exact.expressions import Apply, Tree, evaluate, parse
 
 if TYPE_CHECKING:
-    from verify.exact.reals import Exact
+    from verify.exact.quantities import Exact
 
 STRAIGHTFORWARD, COMBINATION, TWO_SUBPOPULATIONS = range(3)  # Golman's forms
 PROTOCOL, BNN, LOGIT, MUTATOR = range(3, 7)

@@ -9,8 +9,8 @@ from flint import arb, fmpq
 
 from verify.base.errors import require
 from verify.exact.balls import precision, to_fmpq
+from verify.exact.quantities import Exact, ball, floor
 from verify.exact.rationals import read_fraction
-from verify.exact.reals import Exact, ball, floor
 from verify.kernel.certificate import fields, listed, numbers, strings
 from verify.kernel.dynamics.claims import Outcome
 from verify.kernel.dynamics.fences import MAX_CELLS, fenced_share, span_share

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Generic, NamedTuple
 
-from verify.exact.reals import ball
+from verify.exact.quantities import ball
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import RECORDING, Program, Recorded, record, tracing, with_signs
 from verify.kernel.dynamics.scalars import N, Numbers, S, total

@@ -10,7 +10,7 @@ from flint import fmpq
 from verify.base.errors import LimitError
 from verify.exact.expressions import NotRational
 from verify.exact.linear import Vector, total
-from verify.exact.reals import Exact, Quotient, floor, rounded
+from verify.exact.quantities import Exact, floor, is_formula, rounded
 from verify.kernel.dynamics.limits import POINT, SET, Limit, LimitJson, Shown, limit_json
 from verify.kernel.dynamics.program import EXACT
 from verify.kernel.dynamics.question import Question, Sign
@@ -120,7 +120,7 @@ def decimal(value: Exact, up: bool = False) -> str:
 
 
 def _bound(question: Question, share: Exact, up: bool = False) -> str:
-    return str(share) if question.symbols or not isinstance(share, Quotient) else decimal(share, up)
+    return str(share) if question.symbols or not is_formula(share) else decimal(share, up)
 
 
 def _row(limit: LimitJson, share: str | None, low: str, high: str) -> BasinRow:

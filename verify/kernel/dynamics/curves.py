@@ -8,7 +8,7 @@ from functools import reduce
 
 from flint import arb, arb_poly, arb_series, ctx
 
-from verify.exact.reals import ball
+from verify.exact.quantities import ball
 from verify.kernel.dynamics.polynomials import bernstein
 from verify.kernel.dynamics.scalars import Numbers
 

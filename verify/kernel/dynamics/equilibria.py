@@ -6,7 +6,7 @@ from itertools import combinations
 from flint import fmpq
 
 from verify.exact.linear import Matrix, Vector, dot, is_positive, solve
-from verify.exact.reals import Exact
+from verify.exact.quantities import Exact
 
 
 def equaliser(matrix: Matrix, support: Sequence[int], rows: Sequence[int] | None = None) -> list[Exact] | None:

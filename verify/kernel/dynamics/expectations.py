@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from verify.exact.reals import Exact
+from verify.exact.quantities import Exact
 from verify.kernel.dynamics.scalars import Numbers, S, total
 
 T = TypeVar("T")

@@ -15,7 +15,7 @@ from verify.kernel.dynamics.catalogue import COMBINATION, TWO_SUBPOPULATIONS
 from verify.kernel.dynamics.scalars import N, Row, S
 
 if TYPE_CHECKING:
-    from verify.exact.reals import Exact
+    from verify.exact.quantities import Exact
     from verify.kernel.dynamics.population import Population
 
 

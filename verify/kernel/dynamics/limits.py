@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NotRequired, TypedDict, TypeVar, cast
 
-from flint import arb, fmpq
+from flint import arb
 
 from verify.base.errors import Rejected
 from verify.exact.balls import rational
-from verify.exact.formulas import symbols_of
 from verify.exact.linear import Vector
-from verify.exact.reals import Exact, floor, is_zero
+from verify.exact.quantities import Exact, floor, is_formula, is_zero
 from verify.kernel.dynamics.model import Model
 
 T = TypeVar("T")
@@ -74,7 +73,7 @@ def _places(value: Exact, up: bool) -> str:
 
 
 def _range(low: Exact, high: Exact) -> Range:
-    if low is high and (isinstance(low, fmpq) or symbols_of(low)):
+    if low is high and (not is_formula(low) or low.symbols):
         return Range(low=str(low), high=str(low))
     return Range(low=_places(low, False), high=_places(high, True))
 

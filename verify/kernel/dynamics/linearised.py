@@ -10,7 +10,7 @@ from flint import acb_mat, arb, fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq
 from verify.exact.balls import complex_roots
 from verify.exact.expressions import NotRational
 from verify.exact.linear import Matrix, Vector, dot, is_positive
-from verify.exact.reals import Exact
+from verify.exact.quantities import Exact
 from verify.kernel.dynamics.catalogue import BNN
 from verify.kernel.dynamics.equilibria import equaliser
 from verify.kernel.dynamics.program import BALLS, EXACT, Program

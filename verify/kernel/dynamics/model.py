@@ -8,7 +8,7 @@ from typing import TypeVar
 from flint import fmpq
 
 from verify.exact.linear import Matrix, Vector
-from verify.exact.reals import Exact, is_zero
+from verify.exact.quantities import Exact, is_zero
 from verify.kernel.dynamics.program import RECORDING, Op, Program, Recorded, record
 from verify.kernel.dynamics.series import SUM
 

@@ -9,10 +9,9 @@ from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.balls import to_fmpq
 from verify.exact.expressions import Tree, parse, symbols_in
 from verify.exact.linear import Vector
+from verify.exact.quantities import Exact, Reader
 from verify.exact.rationals import match_fraction
-from verify.exact.reals import Exact, Field
 from verify.exact.values import as_text, read_value
-from verify.exact.written import spell_tree
 from verify.kernel.certificate import listed, strings
 from verify.kernel.dynamics.limits import Shown, flat, nested
 from verify.kernel.dynamics.model import Model
@@ -35,12 +34,12 @@ class GameJson(TypedDict):
     fitness: NotRequired[list[str]]
 
 
-def numbers_in(text: str, variables: Sequence[str]) -> list[str]:
+def numbers_in(text: str, variables: Sequence[str]) -> list[Tree]:
     """The numbers in an expression that may have only these symbols."""
     if stray := symbols_in(tree := parse(text)) - set(variables):
         name = brief(min(stray))
         raise InputError(f"{name} is none of {brief(', '.join(variables))}; give it a value with --set {name}=...")
-    return list(map(spell_tree, constants_in(tree)))
+    return list(constants_in(tree))
 
 
 def entries(table: object, sizes: Sequence[int]) -> list[str]:
@@ -77,12 +76,12 @@ class Payoffs:
         counts = list(compositions(size - 1, len(names)))
         return counts, [list(map(as_text, row)) for row in zip(*map(group.earns, counts), strict=True)]
 
-    def numbers(self) -> list[str]:
+    def numbers(self) -> list[Tree]:
         """Those that are not plain fractions."""
         with at("fitness"):
-            inner = [numbers_in(text, self.shares) for text in self.game.get("fitness", ())]
-        texts = dict.fromkeys(text for row in (*self.rows, *inner) for text in row)
-        return [text for text in texts if match_fraction(text) is None]
+            inner = [tree for text in self.game.get("fitness", ()) for tree in numbers_in(text, self.shares)]
+        texts = dict.fromkeys(text for row in self.rows for text in row)
+        return [*(parse(text) for text in texts if match_fraction(text) is None), *inner]
 
     def at(self, shares: Sequence[S], numbers: Numbers[S], exact: Callable[[Tree], Exact]) -> list[S]:
         """Every action's payoff, in any kind of number, unless the game is a matrix."""
@@ -100,7 +99,7 @@ class Payoffs:
             shares, [dict(zip(self.counts, map(number, row), strict=True)) for row in self.rows], numbers
         )
 
-    def model(self, field: Field, speeds: Vector | None) -> Model:
+    def model(self, reader: Reader, speeds: Vector | None) -> Model:
         if "matrix" in self.game:
-            return Model.linear([list(map(field.read, row)) for row in self.rows], self.sizes, speeds)
-        return Model(self.sizes, record(len(self.shares), lambda x: self.at(x, RECORDING, field.value)), speeds)
+            return Model.linear([list(map(reader.read, row)) for row in self.rows], self.sizes, speeds)
+        return Model(self.sizes, record(len(self.shares), lambda x: self.at(x, RECORDING, reader.value)), speeds)

@@ -4,7 +4,7 @@ from flint import fmpq
 
 from verify.exact.expressions import NotRational
 from verify.exact.linear import Matrix, Vector
-from verify.exact.reals import Exact
+from verify.exact.quantities import Exact
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import EXACT

@@ -9,7 +9,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from verify.exact.balls import precision
 from verify.exact.linear import Entry, Matrix, dot, solve
-from verify.exact.reals import Exact, ball
+from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.limits import CYCLE, Limit
 
 BITS, SQUARINGS = 512, 40

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from verify.exact.double_description import cut
 from verify.exact.linear import Vector, absolute_determinant, dot, total
-from verify.exact.reals import Exact, sign
+from verify.exact.quantities import Exact, sign
 
 
 class Piece(NamedTuple):

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 
 from verify.base.errors import require
 from verify.exact.linear import Vector, dot
-from verify.exact.reals import Exact, ball
+from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.catalogue import PROTOCOL, STRAIGHTFORWARD, Law
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import Limit

@@ -10,7 +10,7 @@ from flint import arb, ctx, fmpq
 
 from verify.base.errors import InputError
 from verify.exact.expressions import ARITHMETIC, Apply, NotRational, Tree, no_floor, symbols_in
-from verify.exact.reals import Exact, ball, floor, to_float
+from verify.exact.quantities import Exact, ball, floor, to_float
 from verify.kernel.dynamics.scalars import Numbers, S
 from verify.kernel.dynamics.series import EXP, INPUT, LOG, POWER, PRODUCT, QUOTIENT, RAMP, STEP, SUM, Node, Tape, Traced
 

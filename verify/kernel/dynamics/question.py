@@ -7,9 +7,9 @@ from typing import Protocol, TypedDict
 from flint import fmpq
 
 from verify.base.errors import InputError, LimitError, at, brief
-from verify.exact.expressions import parse, symbols_in
+from verify.exact.expressions import Tree, parse, symbols_in
 from verify.exact.linear import Vector
-from verify.exact.reals import Exact, Field, ball, sign
+from verify.exact.quantities import Exact, Reader, ball, sign
 from verify.exact.relations import split_at_commas
 from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR, RATE_SYMBOLS, find_dynamic
 from verify.kernel.dynamics.limits import Shown, flat, nested
@@ -68,12 +68,12 @@ class Question:
             *(("--from", own) for own in flat(start or [])),
         ]
         numbers = (payoffs := Payoffs(game)).numbers()
-        self.symbols = set().union(*(symbols_in(parse(text)) for text in numbers))
+        self.symbols = set().union(*map(symbols_in, numbers))
         self._refuse_stray_symbols(given)
-        self.field = Field([*numbers, *(text for _, text in given), *self._numbers_of_rate()], self.assume)
-        self.parameters = {name: self.field.read(text) for name, text in texts.items()}
-        self.law = definition.law(self.parameters, parameters.get("rate", ""), self.field.value)
-        self.model = payoffs.model(self.field, self._read_speeds(speeds) if "speeds" in parameters else None)
+        self.reader = Reader([*numbers, *(parse(text) for _, text in given), *self._numbers_of_rate()], self.assume)
+        self.parameters = {name: self.reader.read(text) for name, text in texts.items()}
+        self.law = definition.law(self.parameters, parameters.get("rate", ""), self.reader.value)
+        self.model = payoffs.model(self.reader, self._read_speeds(speeds) if "speeds" in parameters else None)
         self.matrix, self.is_classic = self.model.matrix, is_classic(self.law, self.model)
         self.spelled = self._parameters | {name: str(value) for name, value in self.parameters.items()}
         self.spelled |= {"speeds": ",".join(map(str, self.model.speeds))} if speeds else {}
@@ -86,7 +86,7 @@ class Question:
         if self.symbols and not self.is_classic:
             raise InputError(f"{dynamic} needs numbers for payoffs; use --set {min(self.symbols)}=...")
 
-    def _numbers_of_rate(self) -> list[str]:
+    def _numbers_of_rate(self) -> list[Tree]:
         if (rate := self._parameters.get("rate")) is None:
             return []
         if not rate:
@@ -96,7 +96,7 @@ class Question:
 
     def _read_speeds(self, texts: Sequence[str]) -> list[Exact]:
         with at("speeds"):
-            if len(speeds := list(map(self.field.read, texts))) != self.populations:
+            if len(speeds := list(map(self.reader.read, texts))) != self.populations:
                 raise InputError(f"expected {self.populations}, one for each population, but found {len(speeds)}")
             if not min(speeds) > 0:
                 raise InputError(f"each must be positive, and {brief(min(speeds))} is not")
@@ -126,7 +126,7 @@ class Question:
             with at("--from" if self.populations == 1 else f"--from, population {number}"):
                 if len(texts) != size:
                     raise InputError(f"the start has length {len(texts)}, but the game has {size} actions")
-                start += (own := list(map(self.field.read, texts)))
+                start += (own := list(map(self.reader.read, texts)))
                 if min(own) < 0:
                     raise InputError(f"the share {brief(min(own))} is negative")
                 if sum(own) != 1:

@@ -11,7 +11,7 @@ from flint import arb
 from verify.base.errors import InputError, LimitError
 from verify.exact.balls import precision, rational, to_fmpq, to_fraction
 from verify.exact.linear import Vector
-from verify.exact.reals import Exact, ball
+from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.catalogue import LOGIT
 from verify.kernel.dynamics.claims import Head, head
 from verify.kernel.dynamics.continua import Face, faces_of, joined, pieces_on

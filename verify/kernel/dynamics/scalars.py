@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self, TypeVar
 
 if TYPE_CHECKING:
-    from verify.exact.reals import Exact
+    from verify.exact.quantities import Exact
 
 Item = TypeVar("Item")
 

@@ -9,7 +9,7 @@ from flint import fmpq
 from verify.base.errors import LimitError
 from verify.exact.double_description import cut
 from verify.exact.linear import Vector, dot
-from verify.exact.reals import Exact, sign
+from verify.exact.quantities import Exact, sign
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.model import Model

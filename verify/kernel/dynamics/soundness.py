@@ -10,7 +10,7 @@ from flint import arb, fmpq
 
 from verify.exact.balls import precision
 from verify.exact.linear import Vector
-from verify.exact.reals import Exact, ball
+from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.catalogue import PROTOCOL, Law
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.program import BALLS, Program

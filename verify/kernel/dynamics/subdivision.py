@@ -13,7 +13,7 @@ from verify.kernel.dynamics.question import Question
 class Subdivision:
     def __init__(self, question: Question) -> None:
         model = question.model
-        self.field, self.flow = question.field, Flow(model.matrix, keep_starts=True, sizes=model.sizes)
+        self.reader, self.flow = question.reader, Flow(model.matrix, keep_starts=True, sizes=model.sizes)
         self.piece = whole(model.sizes, [self.flow.point(model.vertex(actions)) for actions in model.vertices()])
         self.queue = deque([self.piece])
         self.outcomes: list[Outcome] = []
@@ -37,8 +37,8 @@ class Subdivision:
     def apply(self, move: object) -> None:
         require(self.is_open, "the witness goes on with a piece that is done")
         if isinstance(move, list) and len(move) == 2 and move[0] == "split":
-            self.enqueue(split(self.piece, read_rows(self.field, move[1], self.piece.size)))
-        elif isinstance(result := apply_move(self.flow, self.piece.corners, move, self.field), End):
+            self.enqueue(split(self.piece, read_rows(self.reader, move[1], self.piece.size)))
+        elif isinstance(result := apply_move(self.flow, self.piece.corners, move, self.reader), End):
             triangulation = simplices(self.piece)
             self.outcomes.append((result.reached(), volume(self.piece, triangulation)))
             self.is_open, self.simplices = False, self.simplices + len(triangulation)

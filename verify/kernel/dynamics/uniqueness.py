@@ -11,7 +11,7 @@ from itertools import combinations, permutations, product
 from flint import fmpq
 
 from verify.exact.linear import Matrix, Vector, dot, is_positive, solve
-from verify.exact.reals import Exact
+from verify.exact.quantities import Exact
 from verify.kernel.dynamics.equilibria import extreme_equilibria, is_equilibrium, is_self_defeating, support_of
 
 Actions = tuple[int, ...]

@@ -5,7 +5,7 @@ from flint.utils.flint_exceptions import DomainError
 
 from verify.exact.expressions import NotRational
 from verify.exact.linear import Matrix, Vector
-from verify.exact.reals import Exact, is_zero
+from verify.exact.quantities import Exact, is_zero
 from verify.kernel.dynamics.program import EXACT, Program
 from verify.kernel.dynamics.scalars import Numbers
 

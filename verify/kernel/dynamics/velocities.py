@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from operator import sub
 
-from verify.exact.reals import Exact
+from verify.exact.quantities import Exact
 from verify.kernel.dynamics.catalogue import Law
 from verify.kernel.dynamics.crowd import Crowd
 from verify.kernel.dynamics.model import Model

@@ -19,7 +19,8 @@ from verify.kernel.theory.forest import Forest
 from verify.kernel.theory.ranking import Ranking
 
 if TYPE_CHECKING:
-    from verify.exact.reals import Exact, Field
+    from verify.exact.quantities import Exact
+    from verify.exact.reals import Field
 
 MAX_STEPS = 20_000_000
 

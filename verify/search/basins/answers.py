@@ -74,11 +74,11 @@ def follow(question: Question, start: Vector, budget: Budget, digits: int | None
     if question.symbols:
         raise InputError("the start lies on the tie of the two actions; give the symbols values with --set")
     try:
-        with budget.watching(question.field):
+        with budget.watching(question.reader.field):
             if not has_moves(question):
                 return _smooth(question, signs, digits, budget)
             flow, weights, lifted = best_reply_setting(question, start)
-            end, moves = exact_path.follow(Guide(flow), question.field, weights, budget)
+            end, moves = exact_path.follow(Guide(flow), question.reader, weights, budget)
     except Circles as found:
         if found.limit.kind is None:
             why = "the path is a spiral that moves by less than 0.001% in each round"

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from verify.base.errors import Rejected
 from verify.exact.linear import Vector
-from verify.exact.reals import Field
+from verify.exact.quantities import Reader
 from verify.kernel.dynamics.best_replies import End, Point, apply_move
 from verify.search.basins.budget import Budget, GaveUp, move_work
 from verify.search.basins.moves import Guide, Move, last_round
@@ -13,7 +13,7 @@ from verify.search.basins.moves import Guide, Move, last_round
 MAX_MOVES = 2_000
 
 
-def walk(guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0) -> Iterator[tuple[Move, Point | End]]:
+def walk(guide: Guide, reader: Reader, start: Vector, shortcuts_after: int = 0) -> Iterator[tuple[Move, Point | End]]:
     """Each move, with where it leads. Raises GaveUp."""
     flow = guide.flow
     history: list[Move] = []
@@ -21,7 +21,7 @@ def walk(guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0) ->
     while len(history) < MAX_MOVES:
         for move in guide.propose([point], history, len(history) >= shortcuts_after):
             with suppress(Rejected):
-                result = apply_move(flow, [point], move.to_json(), field)
+                result = apply_move(flow, [point], move.to_json(), reader)
                 break
         else:
             raise GaveUp("no move applies")
@@ -33,9 +33,9 @@ def walk(guide: Guide, field: Field, start: Vector, shortcuts_after: int = 0) ->
     raise GaveUp(f"after {MAX_MOVES:,} switches the path {seems}")
 
 
-def follow(guide: Guide, field: Field, start: Vector, budget: Budget) -> tuple[End, list[list[object]]]:
+def follow(guide: Guide, reader: Reader, start: Vector, budget: Budget) -> tuple[End, list[list[object]]]:
     moves = []
-    for move, result in walk(guide, field, start):
+    for move, result in walk(guide, reader, start):
         moves.append(move.to_json())
         if isinstance(result, End):
             return result, moves

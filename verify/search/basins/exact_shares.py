@@ -6,7 +6,7 @@ from itertools import combinations
 
 from verify.base.errors import Rejected
 from verify.base.progress import tell
-from verify.exact.reals import to_float
+from verify.exact.quantities import to_float
 from verify.kernel.dynamics.polytopes import split
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.subdivision import Subdivision
@@ -53,7 +53,7 @@ def subdivide(question: Question, budget: Budget, enough: float = ENOUGH) -> tup
         settled, measured = len(division.outcomes), division.simplices
         is_left = 1 - covered < enough and len(history) > MANY_MOVES
         try:
-            with budget.watching(question.field):
+            with budget.watching(question.reader.field):
                 made, parts = ([], 0) if is_left else _work_on(division, guide, history, budget)
         except Spent as error:
             reason = f"{error}, or --samples"

@@ -12,7 +12,7 @@ from verify.base.errors import InputError, brief
 from verify.exact.balls import precision
 from verify.exact.expressions import NotReal, parse
 from verify.exact.linear import Vector
-from verify.exact.reals import ball
+from verify.exact.quantities import ball
 from verify.exact.relations import differences
 from verify.kernel.dynamics.claims import PathClaim, SharesClaim
 from verify.kernel.dynamics.limits import LimitJson, flat

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from verify.exact.reals import to_float
+from verify.exact.quantities import to_float
 from verify.kernel.dynamics.limits import BOUNDARY, CYCLE, Limit
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.trapping.trap import Trap

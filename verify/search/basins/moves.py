@@ -12,7 +12,7 @@ from verify.base.errors import Rejected
 from verify.exact.balls import precision
 from verify.exact.expressions import is_readable
 from verify.exact.linear import Matrix, dot
-from verify.exact.reals import Exact, ball
+from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.best_replies import Flow, Point
 from verify.kernel.dynamics.equilibria import equaliser, extreme_equilibria, is_equilibrium
 from verify.kernel.dynamics.uniqueness import (

@@ -19,7 +19,7 @@ from mpmath import MPContext, mpf
 from mpmath.libmp import from_man_exp
 
 from verify.exact.balls import precision
-from verify.exact.reals import Exact, ball
+from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.charts import Anchors, Charts, Expander
 from verify.kernel.dynamics.fields import lead, system_of
 from verify.kernel.dynamics.limits import SET, Limit

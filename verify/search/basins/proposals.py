@@ -14,7 +14,7 @@ from flint import acb_mat, arb, arb_mat, fmpq
 from verify.base.errors import LimitError
 from verify.exact.balls import precision, to_fmpq
 from verify.exact.linear import Matrix, Vector, dot, solve, total
-from verify.exact.reals import Exact, ball, to_float
+from verify.exact.quantities import Exact, ball, to_float
 from verify.kernel.dynamics.catalogue import BNN
 from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating, support_of
 from verify.kernel.dynamics.limits import POINT, SET, Limit

@@ -10,7 +10,7 @@ from flint import arb
 
 from verify.base.errors import Rejected, require
 from verify.exact.balls import precision
-from verify.exact.reals import ball
+from verify.exact.quantities import ball
 from verify.kernel.dynamics.enclosure import Enclosure
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population

@@ -12,7 +12,7 @@ from verify.base.pace import Count
 from verify.base.parallel import Workers
 from verify.base.progress import Progress
 from verify.base.threads import turn
-from verify.exact.reals import floor
+from verify.exact.quantities import floor
 from verify.kernel.dynamics.claims import BasinRow, SharesClaim, decimal, grouped, head
 from verify.kernel.dynamics.limits import POINT, SET, Limit, limit_json
 from verify.kernel.dynamics.question import Question

@@ -11,7 +11,7 @@ from flint import fmpq
 
 from verify.base.threads import turn
 from verify.exact.linear import Vector
-from verify.exact.reals import to_float
+from verify.exact.quantities import to_float
 from verify.kernel.dynamics.best_replies import Flow
 from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR
 from verify.kernel.dynamics.cycles import shared_end
@@ -217,7 +217,7 @@ class Sorter:
 
     def _end(self, start: Vector, budget: Budget) -> Limit:
         if self.guide:
-            return exact_path.follow(self.guide, self.question.field, start, budget)[0].reached()
+            return exact_path.follow(self.guide, self.question.reader, start, budget)[0].reached()
         from verify.search.basins import precise  # which loads mpmath
 
         return precise.settle(Watch(self.question.population(start, merge=False), budget), PRECISE_DIGITS, budget)[0]

@@ -12,7 +12,7 @@ from flint import arb, fmpq
 from verify.base.errors import Rejected
 from verify.base.progress import tell
 from verify.exact.balls import precision
-from verify.exact.reals import to_float
+from verify.exact.quantities import to_float
 from verify.kernel.dynamics.certain import BITS, Survey, are_apart, is_cone
 from verify.kernel.dynamics.claims import Outcome
 from verify.kernel.dynamics.fences import MAX_CELLS, area

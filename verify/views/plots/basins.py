@@ -157,7 +157,7 @@ def _rest_points(question: Question) -> Iterator[tuple[str | None, Floats]]:
         for row in Census(question if is_own else Question(question.game, "replicator", {}), CENSUS_WORK).claim()[
             "rest_points"
         ]:
-            corners = [as_floats(list(map(question.field.read, flat(own)))) for own in row.get("corners", [])]
+            corners = [as_floats(list(map(question.reader.read, flat(own)))) for own in row.get("corners", [])]
             if not corners and row["kind"] == POINT and row["near"]:
                 corners = [_roughly(row["near"])]
             yield row["stability"] if is_own else None, np.array(corners).reshape(-1, question.size)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.exact.linear import Vector
-from verify.exact.reals import to_float
+from verify.exact.quantities import to_float
 from verify.kernel.dynamics.best_replies import End, Flow
 from verify.kernel.dynamics.question import Question, has_moves
 from verify.search.basins.budget import GaveUp
@@ -47,7 +47,7 @@ def _best_response(question: Question, start: Vector) -> Trace:
     corners, model = [as_floats(start)], question.model
     with suppress(GaveUp):
         guide = Guide(Flow(question.matrix, sizes=model.sizes))
-        for _, result in islice(walk(guide, question.field, start, SWITCHES_DRAWN), 2 * SWITCHES_DRAWN):
+        for _, result in islice(walk(guide, question.reader, start, SWITCHES_DRAWN), 2 * SWITCHES_DRAWN):
             if not isinstance(result, End):
                 corners.append(as_floats(result[: question.size]))
             elif result.limit is not None:

@@ -6,7 +6,7 @@ from flint import arb, arb_mat
 
 from verify.exact.balls import precision, rational
 from verify.exact.linear import Vector, dot
-from verify.exact.reals import Exact, ball
+from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.equilibria import curvature, equaliser, is_self_defeating
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population

@@ -9,7 +9,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from verify.exact.balls import rational
 from verify.exact.linear import Matrix, Vector, dot, is_positive
-from verify.exact.reals import Exact, ball, is_zero
+from verify.exact.quantities import Exact, ball, is_zero
 from verify.kernel.dynamics.catalogue import STRAIGHTFORWARD, Law
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import SET, Limit

@@ -6,7 +6,7 @@ from flint import arb, arb_mat, fmpq
 
 from verify.exact.balls import rational
 from verify.exact.linear import Matrix, Vector, dot
-from verify.exact.reals import Exact, ball
+from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.catalogue import BNN
 from verify.kernel.dynamics.equilibria import curvature, is_self_defeating
 from verify.kernel.dynamics.limits import SET, Limit

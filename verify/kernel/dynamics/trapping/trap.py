@@ -10,7 +10,7 @@ from flint import arb, fmpq
 from verify.base.errors import require
 from verify.exact.balls import precision, rational
 from verify.exact.linear import Matrix
-from verify.exact.reals import Exact, ball
+from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.limits import PLACES, POINT, Limit
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import BALLS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from flint import arb, fmpq
 
 from verify.exact.linear import Vector
-from verify.exact.reals import Exact, ball
+from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.catalogue import BNN
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population

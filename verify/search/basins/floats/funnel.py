@@ -7,7 +7,7 @@ next round, then all within that radius go to the mix. This is seen in floats, a
 
 import numpy as np
 
-from verify.exact.reals import to_float
+from verify.exact.quantities import to_float
 from verify.kernel.dynamics.equilibria import equaliser
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.trapping.classic import Near

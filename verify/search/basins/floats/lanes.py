@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from verify.exact.reals import to_float
+from verify.exact.quantities import to_float
 from verify.kernel.dynamics.scalars import Numbers
 from verify.search.basins.floats import machine
 from verify.search.basins.floats.machine import CHOICE, EXP, LANES, LOG, LONG_SUM, MAX, PRODUCT, QUOTIENT, SQRT, SUM

@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from verify.base.threads import turn
-from verify.exact.reals import to_float
+from verify.exact.quantities import to_float
 from verify.kernel.dynamics import fields
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import RECORDING, Recorded, record

@@ -1,0 +1,88 @@
+"""The numbers of geometry: an fmpq, or a `Quotient` of `reals.py`. A rational problem loads no formulas."""
+
+import math
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeGuard, Union, cast
+
+from flint import arb, ctx, fmpq
+
+from verify.exact.balls import precision, rational, to_fmpq
+from verify.exact.expressions import NotRational, Tree, evaluate, parse
+
+if TYPE_CHECKING:
+    from verify.exact.reals import Field, Quotient
+
+Exact = Union[fmpq, "Quotient"]
+
+
+class Reader:
+    """Reads the numbers of a problem that has these expressions and relations."""
+
+    def __init__(self, trees: Iterable[Tree], relations: Iterable[str] = ()) -> None:
+        self._trees, self._relations = list(trees), list(relations)
+        try:
+            for tree in self._trees:
+                evaluate(tree, {})
+        except NotRational:
+            _ = self.field  # so that a number without a value is refused here, and not where another is read
+
+    @cached_property
+    def field(self) -> "Field":
+        from verify.exact.reals import Field
+
+        return Field(self._trees, self._relations)
+
+    def read(self, text: str) -> Exact:
+        return self.value(parse(text))
+
+    def value(self, tree: Tree) -> Exact:
+        try:
+            return to_fmpq(evaluate(tree, {}))
+        except NotRational:
+            return self.field.value(tree)
+
+
+def is_formula(value: object) -> TypeGuard["Quotient"]:
+    return hasattr(value, "enclosure")
+
+
+def sign(value: Exact | int) -> int:
+    """-1, 0 or 1, for a value without symbols."""
+    return value.sign() if is_formula(value) else int(value > 0) - int(value < 0)
+
+
+def is_zero(value: Exact) -> bool:
+    """Unlike `== 0`, this may be asked of a value with symbols. It is then whether an identity shows that."""
+    if is_formula(value) and value.symbols:
+        from verify.exact.signs import vanishes
+
+        return vanishes(value.terms)
+    return value == 0
+
+
+def ball(value: Exact | int) -> arb:
+    """A ball whose radius is small beside its value, at the current precision."""
+    return +value.accurate(ctx.prec) if is_formula(value) else arb(cast(fmpq, value))
+
+
+def floor(value: Exact) -> int:
+    return math.floor(value) if is_formula(value) else int(fmpq(cast(fmpq, value)).floor())
+
+
+def to_float(value: Exact) -> float:
+    with precision(64):
+        return float(ball(value))
+
+
+def rounded(value: Exact, digits: int, up: bool = False) -> str:
+    """A decimal of so many significant digits that is at most the positive `value`, or with `up` at least it."""
+    with precision(64):
+        exponent = floor(rational(ball(value).log() / arb(10).log()))
+    exponent += (value >= fmpq(10) ** (exponent + 1)) - (value < fmpq(10) ** exponent)
+    places = digits - 1 - exponent
+    whole = -floor(-value * fmpq(10) ** places) if up else floor(value * fmpq(10) ** places)
+    while whole % 10 == 0 and places > 0:
+        whole, places = whole // 10, places - 1
+    return str(Decimal(f"{whole}e{-places}")).lower()
