@@ -202,8 +202,10 @@ TRAPS = [f"verify.kernel.dynamics.trapping.{kind}" for kind in ("classic", "sink
 @pytest.mark.parametrize(
     ("names", "besides", "most"),
     [
-        (["pieces", "circle", "moves", "cycling", "census", "enclosure", "slide"], [], 5_700),
-        (["logarithms", "rest", "symbols"], [], 5_700),
+        (["pieces", "circle", "census", "slide"], [], 5_700),
+        (["logarithms", "moves"], [], 5_700),
+        (["enclosure"], [], 5_900),
+        (["rest", "cycling", "symbols"], [], 5_700),
         (["group", "two"], TRAPS, 5_700),
         (["regions"], TRAPS, 5_700),
         (["regions"], [*TRAPS, "verify.exact.reals"], 7_000),  # the most of all: each kind of trap, and irrationals

@@ -51,7 +51,7 @@ def absolute_determinant(matrix: Matrix) -> Exact:
         return abs(fmpq_mat(cast("list[list[fmpq]]", matrix)).det())
     except TypeError:  # not all rational
         found = _echelon(list(map(list, matrix)), len(matrix))
-        return abs(prod(found[0], start=fmpq(1))) if found else fmpq(0)
+        return prod((own if own > 0 else -own for own in found[0]), start=fmpq(1)) if found else fmpq(0)
 
 
 def is_positive(form: Sequence[Sequence[Entry]], strictly: bool = True) -> bool:
