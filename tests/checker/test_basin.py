@@ -202,7 +202,8 @@ TRAPS = [f"verify.kernel.dynamics.trapping.{kind}" for kind in ("classic", "sink
 @pytest.mark.parametrize(
     ("names", "besides", "most"),
     [
-        (["pieces", "circle", "census", "slide"], [], 5_700),
+        (["pieces", "circle", "census"], [], 5_000),
+        (["slide"], [], 4_600),
         (["logarithms", "moves"], [], 5_700),
         (["enclosure"], [], 5_900),
         (["rest", "cycling", "symbols"], [], 5_700),
