@@ -258,3 +258,18 @@ def test_a_stability_that_is_only_numerical_is_no_part_of_a_certificate():
     game = {"fitness": ["x2 - x3 + x3*(1 - sqrt(2))", "x3*sqrt(2) - x1", "x1 - x2"]}
     document = changed(certificate("census"), ("problem", "game"), {"actions": list("abc"), **game})
     assert "only numerical" in verify.check(document).reason
+
+
+def test_a_path_is_judged_by_its_own_witness_where_one_argument_covers_all():
+    """The plain witness is needed only at rest, or with two actions."""
+    cycle = verify.basin({"matrix": [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]}, start="1/2,1/4,1/4").certificate
+    witness = {"kind": "enclosure", "order": 4, "bits": 64, "steps": [], "trap": [0]}
+    assert cycle["witness"]["kind"] == "plain"
+    assert "no region" in verify.check(cycle | {"witness": witness}).reason
+
+
+def test_with_two_actions_the_replicator_stands_in_for_best_response():
+    """Best response slides at this tie, and its path cannot be enclosed there."""
+    game, start = {"fitness": ["1/4", "x1^2"]}, "1/10,9/10"
+    smooth, jumping = (verify.basin(game, own, start=start).certificate for own in ("replicator", "best-response"))
+    assert verify.check(jumping | {"witness": smooth["witness"]}).valid

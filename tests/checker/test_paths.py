@@ -60,6 +60,18 @@ def test_forgeries(name, path, value, reason):
     assert "malformed" not in verdict.reason
 
 
-def test_the_least_precision_is_a_float_s():
-    valid = [verify.check(changed(certificate("sexes"), ("witness", "bits"), bits)).valid for bits in (52, 53)]
-    assert valid == [False, True]
+@pytest.mark.parametrize(("key", "least", "most"), [("bits", 53, 10_000), ("order", 2, 200)])
+def test_the_range_of_precisions_and_orders(key, least, most):
+    stepless = changed(certificate("sexes"), ("witness", "steps"), [])
+    for own in (least - 1, least, most, most + 1):
+        reason = verify.check(changed(stepless, ("witness", key), own)).reason
+        assert ("does not end in the region" if least <= own <= most else f"witness.{key}") in reason
+
+
+def test_any_action_of_the_game_may_catch_up():
+    good = verify.basin({"matrix": [[1, 2, 2], [0, 1, 3], [-1, 0, 0]]}, "straightforward", start="1/10,1/10,4/5")
+    steps = good.certificate["witness"]["steps"]
+    (place,) = (k for k, step in enumerate(steps) if step[0] == "rise")
+    assert (steps[place][2], verify.check(good.certificate).valid) == (0, True)
+    for action in (-1, 3):
+        assert "its action" in verify.check(changed(good.certificate, ("witness", "steps", place, 2), action)).reason

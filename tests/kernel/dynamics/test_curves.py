@@ -69,3 +69,8 @@ def test_a_step_at_zero_may_be_anything_between_and_a_logarithm_there_is_nothing
 def test_a_span_is_tight_where_the_sign_is_in_doubt():
     assert line(1, -2, 2).span().contains(0.5)
     assert line(1, -3, 3, 0.5).span().lower() > -0.01
+
+
+def test_a_line_is_bounded_by_its_ends_even_if_its_slope_is_in_doubt():
+    span = line(-1, arb(2, 1)).span()
+    assert [float(span.lower()), float(span.upper())] == pytest.approx([-1, 2], abs=1e-6)

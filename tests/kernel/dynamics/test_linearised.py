@@ -167,3 +167,9 @@ def test_wide_balls_decide_only_a_field_without_a_kink_in_them(dynamic, rate, ra
     with precision(256):
         near = [arb(1) / 3 + arb(0, radius)] * 3
         assert Linearised(Field(question.law, question.model), near, None, [0, 1, 2]).stability() == kind
+
+
+def test_eigenvalues_that_wide_balls_blur_together_decide_nothing():
+    question = asked("0 1 2; 1 0 3; 2 1 0", "replicator")
+    near = [arb(1) / 3 + arb(0, 0.3)] * 3
+    assert Linearised(Field(question.law, question.model), near, None, [0, 1, 2]).stability() is None

@@ -20,6 +20,7 @@ from verify.kernel.dynamics.vanishing import is_at_rest, vanishes
 from verify.kernel.dynamics.velocities import Field
 
 MAX_JOINED = 255  # faces
+NUDGE = fmpq(1, 10**9)  # the length of the axes on which the field must vanish: short, to miss its kinks
 Face = tuple[int, ...]
 
 
@@ -65,7 +66,7 @@ def _on_flat_face(field: Field, limit: Limit, point: Vector, is_nash: bool) -> L
     first = {model.owner[k]: k for k in used}
     for face in (used, *(sorted([*used, j]) for j in range(model.size) if j not in used and not is_nash)):
         moves = [(k, first[model.owner[k]]) for k in face if k not in first.values()]
-        axes = [[fmpq(int(i == k) - int(i == own), 10**9) for i in range(model.size)] for k, own in moves]
+        axes = [[NUDGE * (int(i == k) - int(i == own)) for i in range(model.size)] for k, own in moves]
         is_likely = axes and is_at_rest(field.velocity, list(map(add, point, axes[-1])))
         if is_likely and vanishes(field.velocity, point, axes):
             return replace(limit, kind=SET, support=tuple(face))

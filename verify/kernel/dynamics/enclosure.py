@@ -15,6 +15,7 @@ from verify.kernel.dynamics.polynomials import bernstein, integrals, scaled
 from verify.kernel.dynamics.population import Population
 
 BOX_ROUNDS = 6
+GROWTH, SLACK = 1.125, 2**-10  # how a guessed bound is widened for the next round; each guess is then tested
 ZERO, TINY = arb(0), arb(2) ** -20_000
 
 
@@ -103,9 +104,9 @@ class Enclosure:
             rises = [max(ZERO, *((h * rate).upper() for rate in own)) for own in zip(*rates, strict=True)]
             if all(d < fall and rise < u for d, fall, rise, u in zip(down, falls, rises, up, strict=True)):
                 return self._spanned(falls, rises), rates
-            slack = (min(arb(1), max(rises + [-fall for fall in falls])) + TINY) / 1024
-            down = [min(d, (fall * 1.125 - slack).lower()) for d, fall in zip(down, falls, strict=True)]
-            up = [max(u, (rise * 1.125 + slack).upper()) for u, rise in zip(up, rises, strict=True)]
+            slack = (min(arb(1), max(rises + [-fall for fall in falls])) + TINY) * SLACK
+            down = [min(d, (fall * GROWTH - slack).lower()) for d, fall in zip(down, falls, strict=True)]
+            up = [max(u, (rise * GROWTH + slack).upper()) for u, rise in zip(up, rises, strict=True)]
             state = self._spanned(down, up).state
         raise Rejected("the step is too long to enclose")
 
@@ -155,7 +156,7 @@ class Enclosure:
             ]
             if all(start < bound and end < bound for start, end, bound in zip(starts, ends, bounds, strict=True)):
                 return dict(zip(slopes, ends, strict=True))
-            bounds = [(max(start, end) * 1.125 + TINY).upper() for start, end in zip(starts, ends, strict=True)]
+            bounds = [(max(start, end) * GROWTH + TINY).upper() for start, end in zip(starts, ends, strict=True)]
         return None
 
     def _cross(self, h: arb, rates: list[list[arb]], mode: Mode) -> None:
