@@ -142,7 +142,7 @@ def _working(first: str) -> Iterator[None]:
 
 def _checked(evidence: object, rules: object) -> str:
     tell("Checking the answer")
-    if not (verdict := verify.check(evidence, rules)):
+    if not (verdict := verify.check(evidence, rules, tell)):
         raise click.ClickException(f"the answer failed its own check, which is a bug: {printable(verdict.reason)}")
     if hasattr(verdict, "cells"):
         return f"Checked: {verdict.claim}"
@@ -273,7 +273,7 @@ def check(path: str, **options: object) -> None:
 
     Example: verify check stag.json
     """
-    _judge(verify.check, "Checking", path, options=options)
+    _judge(verify.check, "Checking", path, options=options | {"progress": tell})
 
 
 @_command(commands, lambda: options_of(verify.falsify))

@@ -9,6 +9,7 @@ import pytest
 import proofs
 import verify
 from tests.places import ROOT
+from verify.kernel.rules.catalogue import RULES
 
 PROGRAM = """
 import json, sys, verify
@@ -18,6 +19,7 @@ files = {name: module.__file__ for name, module in sys.modules.items() if name.s
 lines = {name: sum(1 for _ in open(file, encoding="utf-8")) for name, file in files.items()}
 print(json.dumps([lines, "flint" in sys.modules]))
 """
+MASSES = ("trial-and-error", "kmr", "population", "network")
 CHAIN = {"transitions": [["a", "b", "eps/2"], ["b", "c", "1/2"], ["c", "a", "eps^(3/2)"]]}
 
 
@@ -33,9 +35,11 @@ def loaded(tmp_path, game, **options):
     [
         (CHAIN, {}, 2500),
         (CHAIN, {"epsilon": "1/10"}, 3500),
-        *(("example:assurance", {"rule": rule}, 2500) for rule in ("kmr", "ring", "adaptive", "logit")),
+        *(("example:assurance", {"rule": rule}, 2500) for rule in RULES if rule not in ("pareto", "moran")),
         ("example:assurance", {"rule": "pareto", "rescale": "0,1/2"}, 2500),
-        ("example:stag-hunt", {}, 2800),  # its claim also has the hypotheses of Theorem 1
+        ("example:stag-hunt", {}, 2500),  # with a witness against interdependence
+        ("example:assurance", {"F": "1/2 - 1/20*u"}, 2500),  # and one against the bounds on F
+        *(("example:assurance", {"rule": rule, "epsilon": "1/10", "limit": True}, 3500) for rule in MASSES),
         ("example:stag-hunt", {"epsilon": "1/10", "mass": "1/2"}, 3500),
         ("example:pradelski-young-1", {"limit": True, "set": {"a": 3, "b": 4, "c": 3}, "explain": True}, 7000),
     ],

@@ -88,6 +88,7 @@ def test_windows_line_ends_and_other_files_do_no_harm(folder):
         (lambda own: own["problem"]["game"].update(matrix=[["a", 0], [3, 2]]), "matrix must hold texts"),
         (lambda own: own["problem"]["game"].update(assume=None), "assume must hold texts"),
         (lambda own: own["problem"]["game"].update(Assume="a > 1"), "unknown key Assume"),
+        (lambda own: own["problem"].update(game={"group": "2", "Assume": "a > 1"}), "unknown key Assume"),
         (lambda own: own["problem"]["game"].update(description="b"), "unknown key description"),
         (lambda own: own["problem"]["options"].update(costs=-1), "options.costs must be"),
         (lambda own: own["problem"]["options"].update(round=True), "options.round must be"),

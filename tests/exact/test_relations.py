@@ -9,7 +9,7 @@ from verify.exact.relations import (
     split_at_commas,
     symbols_related,
 )
-from verify.games.options import is_false
+from verify.games.assumptions import is_false
 
 
 def test_a_chain_of_comparisons():

@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.api.results import Record, Result
 from verify.base.errors import InputError
-from verify.base.files import Place, call
+from verify.base.files import Place, call, files_in_use
 from verify.base.writing import write_json
 from verify.exact.outward import for_users
 
@@ -20,7 +20,11 @@ _EXACT |= {"rate", "threshold", "wait_order", "shortfall", "radius_at_least", "c
 
 
 class Exact(Result):
-    """Its exact values are Fractions or sympy expressions."""
+    """Its exact values are Fractions or sympy expressions. What it writes later spares the inputs of its call."""
+
+    def __init__(self, answer: Mapping[str, object], *context: object) -> None:
+        super().__init__(answer, *context)
+        self._files = files_in_use()
 
     def _typed(self, item: object, key: str) -> object:
         if isinstance(item, str):

@@ -10,7 +10,8 @@ from flint import fmpq
 
 from verify.api.basin_result import Basins
 from verify.api.options import Certificate, LocalWorkers, Plot, Scheduler, merged
-from verify.base.errors import InputError, at, brief, whole
+from verify.base.arguments import whole
+from verify.base.errors import InputError, at, brief
 from verify.base.files import call
 from verify.base.options import Option
 from verify.base.parallel import Workers
@@ -18,9 +19,9 @@ from verify.base.progress import tell
 from verify.base.writing import will_write
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text, read_value
-from verify.games.arrays import rows_of
+from verify.games.arrays import as_lists, rows_of
+from verify.games.kinds import only_game
 from verify.games.noise import unrounded_texts
-from verify.games.options import only_game
 from verify.games.readers import load_game, split_reading
 from verify.kernel.dynamics.catalogue import DYNAMICS
 from verify.kernel.dynamics.problem import pose
@@ -109,7 +110,7 @@ def basin(
     reading["set"] = settings = read_settings(reading.get("set"))
     loaded = load_game(game, **reading)
     populations = None if populations is None else whole("--populations", populations, 1, MAX_ACTIONS)
-    given = merged(parameters, with_)
+    given, start = {name: as_lists(own) for name, own in merged(parameters, with_).items()}, as_lists(start)
     ask = partial(pose, settings=settings, dynamic=dynamic, populations=populations)
     question = ask(loaded, given, start=start, compare=compare)
     is_sampled, cluster = samples is not None or compare is not None, Workers(workers, scheduler)

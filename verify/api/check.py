@@ -8,8 +8,9 @@ from typing import Annotated
 from verify.api.checking import Words
 from verify.api.results import Result
 from verify.base.errors import InputError, Rejected, at, brief, require
-from verify.base.files import call, read_text
 from verify.base.options import Option
+from verify.base.texts import text_of
+from verify.base.threads import turn
 from verify.kernel.certificate import IN_A_TABLE, MANIFEST, opened, parse_json
 
 
@@ -54,17 +55,7 @@ def _confirm(document: object, rule: object = None) -> Words:
     raise Rejected(f"this release does not know the format {brief(certificate.name)}")
 
 
-@call()
-def check(
-    certificate: object,
-    rule: Annotated[object, Option("Run this rule of your own, which PATH is about.", "FILE.py:NAME", list)] = None,
-    progress: Callable[[str], None] | None = None,
-) -> Verdict:
-    """Whether a certificate, the file or result that holds one, or a table's folder, proves its claim.
-
-    An unreadable file is an InputError. A certificate never makes this run code. If it is about a rule of your own,
-    give that as `rule`; for a table, that may be a list.
-    """
+def _verdict(certificate: object, rule: object, progress: Callable[[str], None] | None) -> Verdict:
     if isinstance(certificate, Result) and (certificate := getattr(certificate, "certificate", None)) is None:
         raise InputError("this result has no certificate, since it is not proved or is a table. Give a table's folder")
     rules = [own for own in (rule if isinstance(rule, list | tuple) else [rule]) if own not in (None, "all")]
@@ -83,10 +74,24 @@ def check(
     if not isinstance(certificate, str | os.PathLike):
         return Verdict(_judged(lambda: _confirm(certificate, *rules)))
     with at(os.fspath(certificate)):
-        text = read_text(certificate)
+        text = text_of(certificate)
 
     def confirm() -> Words:
         require(Path(certificate).name not in ("table.tex", "table.md", "table.csv"), IN_A_TABLE)
         return _confirm(parse_json(text), *rules)
 
     return Verdict(_judged(confirm))
+
+
+def check(
+    certificate: object,
+    rule: Annotated[object, Option("Run this rule of your own, which PATH is about.", "FILE.py:NAME", list)] = None,
+    progress: Callable[[str], None] | None = None,
+) -> Verdict:
+    """Whether a certificate, the file or result that holds one, or a table's folder, proves its claim.
+
+    An unreadable file is an InputError. A certificate never makes this run code. If it is about a rule of your own,
+    give that as `rule`; for a table, that may be a list.
+    """
+    with turn:
+        return _verdict(certificate, rule, progress)

@@ -7,7 +7,8 @@ from typing import Annotated
 from verify.api.answers import Exact
 from verify.api.options import LocalWorkers, Scheduler, merged
 from verify.api.papers import papers
-from verify.base.errors import InputError, brief, whole
+from verify.base.arguments import whole
+from verify.base.errors import InputError, brief
 from verify.base.files import Place, call
 from verify.base.options import Option
 from verify.base.parallel import Workers

@@ -17,7 +17,7 @@ from verify.base.progress import Progress, tell
 from verify.base.writing import will_write, write_bytes
 from verify.exact import smt
 from verify.exact.settings import read_settings
-from verify.games.options import assumptions_in
+from verify.games.assumptions import assumptions_in
 from verify.kernel.certificate import mapping
 from verify.kernel.logic.claims import CORRECTED, PROVED, REFUTED, TESTED, Json
 

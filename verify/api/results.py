@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, ClassVar, cast
 
-from verify.base.files import call, files_in_use
+from verify.base.threads import turn
 
 
 # Any stands only where users read JSON through attributes or keys, whose types vary with the question.
@@ -25,12 +25,11 @@ class Result:
     def __init__(self, answer: Mapping[str, object], *context: object) -> None:
         """The view is called with `answer` and then `context`."""
         self._answer, self._context = answer, context
-        self._files = files_in_use()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._answer:
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
-        with call():
+        with turn:
             value = self.__dict__[name] = self._typed(self._answer[name], name)
         return value
 
@@ -53,7 +52,7 @@ class Result:
 
     def __rich__(self) -> object:
         module, function = self.view.split(".")
-        with call():
+        with turn:
             return getattr(import_module(f"verify.views.{module}"), function)(self._answer, *self._context)
 
     def __repr__(self) -> str:

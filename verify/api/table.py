@@ -21,14 +21,13 @@ from verify.games.arrays import rows_of
 from verify.games.documents import Reading
 from verify.games.readers import load
 from verify.kernel.certificate import digest
-from verify.kernel.sheets.body import Row, distinct, line_of, split_columns
+from verify.kernel.sheets.body import Row, line_of, split_columns
 from verify.kernel.sheets.command import Json
 from verify.kernel.sheets.grid import Cell, Grid
 from verify.search.tables.asking import Asked, read_question
 from verify.search.tables.cells import Answer, Done, Solver, answers
 from verify.search.tables.columns import as_json, choose
 from verify.search.tables.folder import Folder, key_of
-from verify.views.table_files import RENDERINGS
 from verify.views.table_sheet import Sheet, sheet_of
 
 # A cell's file, where there is a folder and an answer, and its answer.
@@ -87,12 +86,13 @@ def table(
     if not any(row.result for row in rows):
         raise _all_refused(cells[0], rows[0].refused)
     progress("Writing the table")
-    shown = distinct(rows)
+    # Rows that differ only in what has no bearing on them make one line.
+    shown = list({row.cell.shown: row for row in rows}.values())
     columns = choose(command, [row.result for row in shown if row.result], problem)
     sheet = sheet_of(grid, shown, columns, [line_of(grid, columns, row, problem) for row in shown])
-    if folder:
-        _write(folder, grid, sheet, cells, found)
     made = Table(_as_json(rows, sheet, asked), sheet, reused, list(asked.own_rules.values()))
+    if folder:
+        _write(folder, grid, sheet, made, cells, found)
     if plot is not None:
         progress("Drawing")
         made.plot(plot)
@@ -175,12 +175,14 @@ def _answered(
     return [found[key] for key in keys], reused
 
 
-def _write(folder: Folder, grid: Grid, sheet: Sheet, cells: Sequence[Cell], found: Sequence[Found]) -> None:
+def _write(
+    folder: Folder, grid: Grid, sheet: Sheet, made: Table, cells: Sequence[Cell], found: Sequence[Found]
+) -> None:
     rows: list[Json] = [
         {"vary": cell.vary, "file": file} if file else {"vary": cell.vary, "refused": done.refused}
         for cell, (file, done) in zip(cells, found, strict=True)
     ]
-    files = {name: render(sheet) for name, render in RENDERINGS.items()}
+    files = {"table.tex": made.to_latex(), "table.md": made.to_markdown(), "table.csv": made.to_csv()}
     is_long = r"\begin{longtable}" in files["table.tex"]
     wording = digest([sheet.caption, sheet.headings, sheet.notes, split_columns(sheet.lines), is_long])
     folder.finish({"problem": grid.problem, "columns": as_json(sheet.columns)}, rows, files, wording)

@@ -1,5 +1,6 @@
 """What `verify.table` returns."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from verify.api.answers import Exact
@@ -25,8 +26,12 @@ class Table(Exact):
         super().__init__({"rows": rows}, sheet)
         self._sheet, self.reused, self.own_rules = sheet, reused, own_rules
 
-    def to_latex(self) -> str:
+    @cached_property
+    def _latex(self) -> str:
         return table_latex.latex(self._sheet)
+
+    def to_latex(self) -> str:
+        return self._latex
 
     def to_markdown(self) -> str:
         return table_files.markdown(self._sheet)
@@ -55,7 +60,7 @@ class Table(Exact):
     def written_to(self, folder: str) -> str:
         reused = f" {self.reused:,} of the cells came from an earlier run." if self.reused else ""
         written = f"Written to {printable(folder)}: table.tex, table.md, table.csv and the cells.{reused}"
-        return " ".join([written, *table_latex.advice(self._sheet)])
+        return " ".join([written, *table_latex.advice(self._sheet, self._latex)])
 
     def _repr_html_(self) -> str:
         from verify.views.tables import as_html

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from numbers import Integral
 
 
 class InputError(ValueError):
@@ -40,9 +39,3 @@ def brief(value: object, width: int = 60) -> str:
     """`value` as text that is short enough for a message."""
     text = str(value)
     return text if len(text) <= width else f"{text[: width - 13]}...{text[-10:]}"
-
-
-def whole(option: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{option} takes a whole number from {low:,} to {high:,}, not {brief(value)}")
-    return int(value)

@@ -1,15 +1,13 @@
-"""Reading text, and keeping the files that a call reads apart from those that it writes."""
+"""Keeping the files that a call reads apart from those that it writes."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from pathlib import Path
 
 from verify.base.errors import InputError
+from verify.base.texts import text_of
 from verify.base.threads import turn
-
-MAX_FILE_BYTES = 2**30
 
 Place = str | os.PathLike[str]
 Identity = tuple[int, int] | str
@@ -57,20 +55,10 @@ def would_be_lost(path: Place) -> InputError:
     return InputError(f"cannot write {path}: it is an input, which would be lost")
 
 
-def read_text(path: Place, is_input: bool = True) -> str:
-    """A file that is not an input is an earlier output, which this call may replace."""
-    if "\0" in os.fspath(path):
-        raise InputError("cannot read the file: its name holds a null character")
-    if is_input:
-        files, identity = files_in_use(), identity_of(path)
-        if identity in files.outputs:
-            raise would_be_lost(files.outputs[identity])
-        files.inputs.add(identity)
-    try:
-        if Path(path).stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"the file is too large: the limit is {MAX_FILE_BYTES >> 30} GiB")
-        return Path(path).read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot read the file: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        raise InputError(f"byte {error.start + 1} is not UTF-8 text; save the file as UTF-8") from None
+def read_text(path: Place) -> str:
+    """An input of this call, which no output of it may replace."""
+    text, files, identity = text_of(path), files_in_use(), identity_of(path)
+    if identity in files.outputs:
+        raise would_be_lost(files.outputs[identity])
+    files.inputs.add(identity)
+    return text

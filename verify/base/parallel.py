@@ -9,7 +9,8 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from verify.base.errors import InputError, brief, whole
+from verify.base.arguments import whole
+from verify.base.errors import InputError, brief
 from verify.base.progress import Progress, quiet
 from verify.base.threads import turn
 

@@ -7,7 +7,6 @@ from itertools import zip_longest
 from typing import NamedTuple, cast
 
 from verify.base.errors import InputError, Rejected, brief, require
-from verify.base.progress import Progress
 from verify.checker.frames import MARKUPS
 from verify.exact.values import are_equal, read_value
 from verify.kernel.certificate import fields, listed, mapping, parse_json, same, strings, typed
@@ -147,7 +146,7 @@ def _check_text(name: str, stated: str, lines: list[Line]) -> None:
         MARKUPS[name].check_frame(parts, len(lines[0].entries) + more)
 
 
-def check_table(manifest: object, grid: Grid, read: Read, confirm: Confirm, progress: Progress) -> Checked:
+def check_table(manifest: object, grid: Grid, read: Read, confirm: Confirm, progress: Callable[[str], None]) -> Checked:
     """`grid` is that of the manifest's problem. Raises Rejected, or says what was confirmed."""
     kind, _, given, stated, written = fields(manifest, "table.json", "format", "problem", "columns", "rows", written={})
     same(kind, TABLE, "format")

@@ -36,6 +36,13 @@ def rows_of(array: object) -> Sequence[object] | None:
     return cast(list[object], own.tolist())
 
 
+def as_lists(array: object) -> object:
+    """A vector or a matrix of any kind as plain lists. A single entry stays."""
+    if (rows := rows_of(array)) is None:
+        return array
+    return [row if (items := rows_of(row)) is None else list(items) for row in rows]
+
+
 def flatten(array: object, shape: Sequence[int], name: str) -> list[object]:
     level = [array]
     for depth, length in enumerate(shape):

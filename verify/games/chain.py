@@ -9,7 +9,8 @@ from verify.exact.relations import symbols_related
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text
 from verify.games.arrays import rows_of
-from verify.games.options import Options, assumptions_in, open_assumptions
+from verify.games.assumptions import assumptions_in, open_assumptions
+from verify.games.options import Options
 from verify.games.transitions import Transitions, is_epsilon
 
 MAX_TRANSITIONS = 20_000_000

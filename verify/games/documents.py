@@ -9,9 +9,11 @@ from verify.base.options import Option
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text
 from verify.games.arrays import flatten
+from verify.games.assumptions import assumptions_in, open_assumptions
 from verify.games.game import Game, is_frame, labelled, shape_of
+from verify.games.kinds import CHAINS, is_chain
 from verify.games.normal_form import NormalForm, nest, spell_shape
-from verify.games.options import CHAINS, Options, assumptions_in, is_chain, open_assumptions
+from verify.games.options import Options
 
 if TYPE_CHECKING:
     from verify.games.chain import Chain

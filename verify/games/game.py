@@ -10,9 +10,10 @@ from typing import Self, TypeVar, Unpack, cast
 from verify.base.errors import InputError, at, brief
 from verify.exact.outward import for_users
 from verify.exact.settings import read_settings
-from verify.exact.values import Value, as_text
+from verify.exact.values import Value, are_equal, as_text
 from verify.games import aggregates
 from verify.games.arrays import MAX_PLAYERS, check_size, flatten, rows_of
+from verify.games.assumptions import assumptions_in, open_assumptions
 from verify.games.changes import changed
 from verify.games.counts import compositions, count_compositions
 from verify.games.decimals import Decimals, together
@@ -21,7 +22,7 @@ from verify.games.fitness import Fitness
 from verify.games.group import Group
 from verify.games.noise import long_decimals, unrounded_texts
 from verify.games.normal_form import NormalForm, nest, spell_shape
-from verify.games.options import Options, assumptions_in, open_assumptions
+from verify.games.options import Options
 
 Action = TypeVar("Action")
 
@@ -103,6 +104,16 @@ class Game(NormalForm):
         numerators, denominator = self.scaled
         value = cache(lambda numerator: Fraction(numerator, denominator))
         return tuple(tuple(map(value, own)) for own in numerators)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, NormalForm) or self.actions != other.actions:
+            return False
+        if self.is_rational and other.is_rational:
+            return self.tables == other.tables
+        return all(map(are_equal, chain(*self.tables), chain(*other.tables)))
+
+    def __hash__(self) -> int:
+        return hash((self.actions, self.is_rational and self.tables))  # equal formulas may be written differently
 
     @classmethod
     def symmetric(cls, matrix: object, actions: object = None, title: str = "", **options: Unpack[Options]) -> Self:

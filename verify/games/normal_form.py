@@ -13,7 +13,7 @@ from typing import TypedDict, cast
 
 from verify.base.errors import InputError, brief
 from verify.exact.rationals import Rational, over_common_denominator, scale, spell
-from verify.exact.values import Value, are_equal, as_text, free_symbols
+from verify.exact.values import Value, as_text, free_symbols
 
 Profile = tuple[int, ...]
 
@@ -128,16 +128,6 @@ class NormalForm:
         """A digest of the payoffs' normal forms, by which to tell that a certificate is about a large game."""
         payoffs = [nest(list(map(spell, table)), self.shape) for table in self.tables]
         return sha256(json.dumps(payoffs).encode()).hexdigest()[:32]
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, NormalForm) or self.actions != other.actions:
-            return False
-        if self.is_rational and other.is_rational:
-            return self.tables == other.tables
-        return all(map(are_equal, chain(*self.tables), chain(*other.tables)))
-
-    def __hash__(self) -> int:
-        return hash((self.actions, self.is_rational and self.tables))  # equal formulas may be written differently
 
 
 def _quoted(name: str) -> str:

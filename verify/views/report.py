@@ -6,12 +6,17 @@ from itertools import groupby
 from verify.base.markup import latex_text, markdown_text, printable
 from verify.kernel.logic.claims import CORRECTED, REFUTED, UNDECIDED, Claim
 from verify.views.claims import WordedRow
+from verify.views.latex_opening import opening
 from verify.views.proofs import findings, tally, witness
+
+_END = r"\verifyreportend"
 
 
 class _Markdown:
-    opening = "# {}\n"
     closing = ""
+
+    def title(self, text: str) -> str:
+        return f"# {text}\n"
 
     def text(self, text: str) -> str:
         return markdown_text(text)
@@ -30,21 +35,12 @@ class _Markdown:
 
 
 class _Latex(_Markdown):
-    opening = r"""% Compile it as it stands, or input it in a paper that loads array and longtable.
-\expandafter\ifx\csname @nodocument\endcsname\relax
-\def\verifyreportend{{}}
-\else
-\def\verifyreportend{{\end{{document}}}}
-\documentclass{{article}}
-\usepackage[T1]{{fontenc}}
-\usepackage[landscape,margin=15mm]{{geometry}}
-\usepackage{{array,longtable}}
-\begin{{document}}
-\fi
-\begingroup\raggedright
-\section*{{{}}}
-"""
-    closing = "\\par\\endgroup\n\\verifyreportend\n"
+    closing = f"\\par\\endgroup\n{_END}\n"
+
+    def title(self, text: str) -> str:
+        comment = "% Compile it as it stands, or input it in a paper that loads array and longtable.\n"
+        preamble = r"\usepackage[landscape,margin=15mm]{geometry}", r"\usepackage{array,longtable}"
+        return f"{comment}{opening(_END, *preamble)}\\begingroup\\raggedright\n\\section*{{{text}}}\n"
 
     def text(self, text: str) -> str:
         return latex_text(text, may_break=True)
@@ -94,7 +90,7 @@ def report(claims: Sequence[Claim], rows: Mapping[str, WordedRow], titles: Mappi
 
     totals = tally([rows[claim.id] for claim in claims], rows)
     count = f"{len(claims)} {'claim' if len(claims) == 1 else 'claims'}: {totals}."
-    parts = [style.opening.format("Report on the claims"), f"{count} Written by {style.code('verify prove')}.\n"]
+    parts = [style.title("Report on the claims"), f"{count} Written by {style.code('verify prove')}.\n"]
     remarks = [claim for claim in claims if claim.note and rows[claim.id]["verdict"] != REFUTED]
     for heading, items in {
         "Errors": [" ".join(_error(style, claim, by_id, rows)) for claim in named(REFUTED) if not claim.caution],

@@ -1,6 +1,5 @@
-"""A sheet as Markdown and CSV, and all three files. `checker.frames` must accept what stands here round the body."""
+"""A sheet as Markdown and CSV. `checker.frames` must accept what stands here round the body."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from verify.base.errors import InputError
@@ -9,7 +8,7 @@ from verify.exact.values import read_value
 from verify.kernel.sheets import body
 from verify.kernel.sheets.body import with_standings
 from verify.kernel.sheets.entries import NUMBER, Entry
-from verify.views.table_latex import is_set_right, latex
+from verify.views.table_latex import is_set_right
 from verify.views.table_sheet import Sheet
 
 
@@ -41,6 +40,3 @@ def _value(entry: Entry) -> object:
 def records(sheet: Sheet) -> tuple[list[str], list[list[object]]]:
     """The titles and rows of the CSV file, as values."""
     return _flat_titles(sheet), [list(map(_value, row)) for row in body.flat(sheet.lines)]
-
-
-RENDERINGS: dict[str, Callable[[Sheet], str]] = {"table.tex": latex, "table.md": markdown, "table.csv": comma_separated}

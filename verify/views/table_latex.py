@@ -13,6 +13,7 @@ from typing import NamedTuple
 from verify.base.markup import latex_text, printable
 from verify.kernel.sheets.body import is_numeric, latex_entry, with_standings
 from verify.kernel.sheets.entries import NUMBER, Entry
+from verify.views.latex_opening import opening
 from verify.views.table_sheet import Sheet
 from verify.views.table_words import Heading
 
@@ -20,20 +21,10 @@ from verify.views.table_words import Heading
 PAGE, SMALL_PAGE, TINY_PAGE, LINES = 34, 40, 50, 42
 BREAK = r"\allowbreak{}"
 GAP = 0.7  # between the columns of a tight table
-_OPENING = r"""% Written by `verify table`. You may edit the caption, the label, the headings and the notes, but no row.
+_END = r"\verifytableend"
+_COMMENT = r"""% Written by `verify table`. You may edit the caption, the label, the headings and the notes, but no row.
 % Compile it as it stands, or \input it in a paper that loads array, booktabs and longtable.
 % A wide table takes a smaller type. If that is not enough, load graphicx or turn the page.
-\expandafter\ifx\csname @nodocument\endcsname\relax
-\def\verifytableend{}
-\else
-\def\verifytableend{\end{document}}
-\documentclass{article}
-\usepackage[T1]{fontenc}
-\usepackage[paperwidth=WIDTHmm,paperheight=297mm,margin=15mm]{geometry}
-\usepackage{array,booktabs,graphicx,longtable}
-\setlength{\LTcapwidth}{\textwidth}
-\begin{document}
-\fi
 """
 _SIGNS = {0.3: " ,.:;'[]il", 0.4: "()fjrtI", 0.56: "bdhnpuk", 0.79: "+-=ABCDEFGHKLNOPQRTUVXYZ@&w", 1.03: "MWm%#"}
 _WIDTHS = {sign: width for width, signs in _SIGNS.items() for sign in signs}
@@ -147,10 +138,7 @@ def _height(tex: str, room: float) -> int:
 
 
 def latex(sheet: Sheet) -> str:
-    return _typeset(sheet, *_layout(sheet))
-
-
-def _typeset(sheet: Sheet, columns: list[_Column], widths: list[float], total: float) -> str:
+    columns, widths, total = _layout(sheet)
     kinds = "".join(map(_Column.kind, columns, widths))
     entries = [[Entry(own.name) for own in sheet.headings], *with_standings(sheet.lines)]
     names, *rows = (list(map(_spelled, row, widths)) for row in entries)
@@ -178,15 +166,15 @@ def _typeset(sheet: Sheet, columns: list[_Column], widths: list[float], total: f
         before += [head, r"\endhead", r"\bottomrule", r"\endfoot"]
         after = [r"\end{longtable}", r"\endgroup", *foot]
     # By itself it is on A4, unless even the type of subscripts needs more.
-    opening = _OPENING.replace("WIDTH", str(min(max(math.ceil(30 + 2.85 * total), 210), 5000)))
-    return opening + "\n".join([*before, *body, *after, r"\verifytableend", ""])
+    paper = min(max(math.ceil(30 + 2.85 * total), 210), 5000)
+    preamble = [rf"\usepackage[paperwidth={paper}mm,paperheight=297mm,margin=15mm]{{geometry}}"]
+    preamble += [r"\usepackage{array,booktabs,graphicx,longtable}", r"\setlength{\LTcapwidth}{\textwidth}"]
+    return _COMMENT + opening(_END, *preamble) + "\n".join([*before, *body, *after, _END, ""])
 
 
-def advice(sheet: Sheet) -> Iterator[str]:
-    """What the author should know before printing it."""
-    columns, widths, total = _layout(sheet)
-    tex = _typeset(sheet, columns, widths, total)
-    if total > TINY_PAGE:
+def advice(sheet: Sheet, tex: str) -> Iterator[str]:
+    """What the author should know before printing `tex`, which `latex` made of the sheet."""
+    if _layout(sheet)[-1] > TINY_PAGE:
         cure = "put it on a landscape page" if r"\begin{longtable}" in tex else "load graphicx, and it shrinks to fit"
         yield f"table.tex is wider than the text of a plain article even in the smallest type: {cure}."
     if lacking := re.search(r"\(U\+([0-9A-F]{4,5})\)", tex):

@@ -103,3 +103,25 @@ def test_an_estimate_is_headed_as_its_range_is():
     name = "1/2 action 1 + (1 - a) B"
     assert choose("basin", [sampled], PROBLEM)[2:4] == [("share", name), ("estimate", name)]
     assert entry(sampled, "estimate", name).text == "0.375"
+
+
+def test_a_place_has_five_decimals():
+    near = [{"low": low, "high": "1"} for low in ("1/3", "2/3")]
+    assert entry(PATH | {"near": near, "kind": "point"}, "limit").text == "about 0.33333 action 1 + 0.66667 B"
+
+
+def test_an_estimate_is_a_decimal_of_at_most_eight_places():
+    sampled = SHARES | {"status": "statistical", "basins": [BASINS[0] | {"count": 1}]}
+    texts = [entry(sampled | {"samples": samples}, "estimate", "action 1").text for samples in (256, 512)]
+    assert texts == ["0.00390625", "1/512"]
+    assert entry(sampled | {"samples": 100_000}, "share", "action 1").text == "[0.33333, 0.33334]"
+
+
+def test_a_list_of_rest_points_that_may_lack_some_is_partial():
+    census = {"status": "proved", "rest_points": []}
+    assert [COMMAND.is_partial(census | {"complete": own}) for own in (True, False)] == [False, True]
+
+
+def test_populations_are_counted_in_a_problem_or_an_answer():
+    given = [PROBLEM, {"game": {"actions": [["a"], ["b"]]}}, {"populations": 3}]
+    assert list(map(COMMAND.populations, given)) == [1, 2, 3]

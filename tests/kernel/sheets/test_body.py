@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 from verify.kernel.sheets.basin import Basin
-from verify.kernel.sheets.body import Line, Row, comma_separated, distinct, latex, line_of, markdown
+from verify.kernel.sheets.body import Line, Row, comma_separated, latex, line_of, markdown
 from verify.kernel.sheets.entries import Column, Entry, between, exact, joined, typed
 from verify.kernel.sheets.grid import Cell
 
@@ -42,7 +42,6 @@ def test_csv():
 def test_a_line_has_the_standing_of_its_answer():
     def line(result, refused=None):
         row = Row(Cell({"a": "1", "p": "2"}, frozenset("p"), {}, {}, {}), result, refused)
-        assert distinct([row, row]) == [row]
         made = line_of(SimpleNamespace(command=Basin()), [Column("elsewhere"), Column("limit")], row, {})
         assert [entry.text for entry in made.entries[:-2]] == ["1", ""]
         return made[1:]
@@ -53,3 +52,8 @@ def test_a_line_has_the_standing_of_its_answer():
     assert line(answer | {"undecided": "1/2"}) == ("enclosed", "", "")
     assert line(answer | {"status": "statistical"}) == ("statistical", "0.9", "")
     assert line(answer | {"status": "numerical"}) == ("numerical", "", "why")
+
+
+def test_a_csv_column_is_split_only_for_a_range():
+    lines = [Line([exact("1/2"), between("0", "1")], "enclosed")]
+    assert comma_separated(lines) == ["1/2,0,1,enclosed,,"]

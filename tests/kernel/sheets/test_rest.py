@@ -18,3 +18,10 @@ def test_sinks_stand_apart_from_the_other_rest_points():
     ]
     texts = [rest_entry(own, {"rest_points": points, "complete": False}).text for own in COLUMNS]
     assert texts == ["(a), and perhaps others", "(b) source, (c) of unknown stability, and perhaps others"]
+
+
+def test_an_entry_is_a_range_if_one_of_its_points_is_only_enclosed():
+    exact = {"kind": "point", "point": ["1"], "stability": "sink"}
+    enclosed = exact | {"point": None, "near": [{"low": "1/3", "high": "1/3"}]}
+    assert rest_entry(COLUMNS[0], {"rest_points": [exact]})[:2] == ("(1)", "text")
+    assert rest_entry(COLUMNS[0], {"rest_points": [exact, enclosed]})[:2] == ("(1), ([0.333333, 0.333334])", "range")

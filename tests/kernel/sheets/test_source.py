@@ -73,6 +73,7 @@ def test_it_reads_what_the_solver_does(seed):
         ({"cells": "1"}, {}, "a dimension for each player"),
         ({"matrix": SQUARE, "actions": ["x"]}, {}, "list of 2 items"),
         ({"matrix": SQUARE, "actions": [["x", "y"]]}, {}, "list of 2 items"),
+        ({"matrix": SQUARE, "actions": ["x", ["y", "z"]]}, {}, "must be a list of 2 items"),
         ({"payoffs": [SQUARE, SQUARE], "actions": ["x", "y"]}, {}, "must be a list"),
         ({"matrix": SQUARE, "title": ["x"]}, {}, "must be a text"),
     ],

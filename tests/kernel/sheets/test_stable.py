@@ -74,6 +74,7 @@ def test_outcomes_in_regions():
     assert [text("potential", row("x"), of=name, **both) for name in ("", "x")] == ["", ""]
     answers = [both, both | {"outcomes": outcomes[:1]}, {}]
     assert list(map(COMMAND.may_be_vacuous, answers)) == [True, False, False]
+    assert COMMAND.named_columns(both, PROBLEM) == []
     assert (COMMAND.status(both), COMMAND.is_partial(both), COMMAND.may_lack_certificate(both, {})) == ("proved", 0, 0)
 
 
@@ -82,6 +83,8 @@ def test_parameters_go_to_the_rules_that_have_them():
     given = {"kmr.population": "4", "revision": "x"}
     assert COMMAND.taken({"rule": "kmr"}, given) == {"population": "kmr.population", "revision": "revision"}
     assert COMMAND.taken({"rule": "logit"}, given) == {"revision": "revision"}
+    assert COMMAND.taken({"rule": "logit"}, {"revision": "simultaneous"}) == {"revision": "revision"}
+    assert {"rule", "epsilon", "mass"} <= COMMAND.defaults.keys()
     problem = COMMAND.problem(Game.symmetric([[1]]), {"population": "4"}, Settings(), {"rule": "kmr", "epsilon": "1/9"})
     assert (problem["rule"], problem["parameters"]["population"], problem["epsilon"]) == ("kmr", 4, "1/9")
 
@@ -92,3 +95,34 @@ def test_a_group_that_agrees_is_named_by_its_one_action():
         {"game": {"actions": ["C", "D"], "group": 3}},
     )
     assert text("stable", *rows, rule="population", problem=problem) == "all D; all C,D,D"
+
+
+def test_only_a_networks_long_names_are_cut():
+    assert [len(text("stable", row("x" * 201), rule=rule)) for rule in ("network", "ring")] == [200, 201]
+
+
+def test_the_most_frequent_classes_are_those_that_no_other_surely_exceeds():
+    ends = {"x": ("0.1", "0.2"), "y": ("0.3", "0.4"), "z": ("0.4", "0.5")}
+    rows = [row(name, limit_range={"low": low, "high": high}) for name, (low, high) in ends.items()]
+    assert text("limit_range", *rows, row("w")) == "y: [0.3, 0.4]; z: [0.4, 0.5]"
+    assert [text("limit_range", *rows, of=name) for name in "xw"] == ["[0.1, 0.2]", ""]
+    assert text("limit_range", row("w")) == ""
+    tied = [rows[0] | {"name": str(k)} for k in range(13)]
+    assert [text("limit_range", *tied[:count]) == "many" for count in (12, 13)] == [False, True]
+
+
+def test_a_target_that_is_never_reached_has_an_infinite_wait():
+    target = {"mass": {"low": "0", "high": "0.5"}, "wait": None}
+    assert [text(key, target=target) for key in ("target_mass", "target_wait")] == ["[0, 0.5]", "infinite"]
+    assert text("target_wait") == ""
+
+
+def test_each_class_has_its_columns():
+    answer = {"rule": "moran", "classes": [row("x", profile=[1, 2]), row("y", rate="2", limit_range={})]}
+    assert COMMAND.named_columns(answer, PROBLEM) == [("potential", "all A,D"), ("rate", "y"), ("limit_range", "y")]
+
+
+def test_populations_are_counted_only_where_there_are_some():
+    asked = [("logit", {}), ("adaptive", {}), ("kmr", {}), ("population", {"populations": 3})]
+    assert [COMMAND.populations({"rule": rule, "parameters": own}) for rule, own in asked] == [0, 0, 1, 3]
+    assert COMMAND.populations({"chain": {}}) == 0

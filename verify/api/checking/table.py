@@ -1,14 +1,13 @@
 """Folders of `verify table`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from verify.api.checking import Words
 from verify.base.errors import at, brief, require
-from verify.base.files import read_text
-from verify.base.progress import Progress, tell
+from verify.base.texts import text_of
 from verify.checker.table import Confirm, check_table, read_grid, read_problem
-from verify.games.options import is_chain
+from verify.games.kinds import is_chain
 from verify.kernel.certificate import MANIFEST, fields, mapping, opened, parse_json
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.grid import Cell, TableProblem
@@ -54,11 +53,11 @@ def _basin(problem: TableProblem, rules: Sequence[object], is_old: bool) -> tupl
 _COMMANDS = {"stable": _stable, "basin": _basin}
 
 
-def confirm(folder: Path, rules: Sequence[object], progress: Progress | None) -> Words:
+def confirm(folder: Path, rules: Sequence[object], progress: Callable[[str], None] | None) -> Words:
     def read(name: str) -> str:
         require((folder / name).is_file(), f"{name} is missing")
         with at(name):
-            return read_text(folder / name)
+            return text_of(folder / name)
 
     manifest = mapping(parse_json(read(MANIFEST)), MANIFEST)
     _, version = fields(manifest.get("format"), "format", "name", "version")
@@ -73,7 +72,7 @@ def confirm(folder: Path, rules: Sequence[object], progress: Progress | None) ->
     grid = read_grid(problem, command)
     if is_old:
         manifest = migration.with_columns(manifest, grid, read)
-    checked = check_table(manifest, grid, read, confirm_cell, progress or tell)
+    checked = check_table(manifest, grid, read, confirm_cell, progress or (lambda _: None))
     return Words(
         problem=table_words.restated(grid, checked),
         claim=table_words.confirmed(grid, checked),

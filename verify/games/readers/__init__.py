@@ -15,7 +15,7 @@ from verify.games import builtin
 from verify.games.chain import Chain
 from verify.games.documents import Reading, fields_of, from_document, needs_single_payoffs, split_single
 from verify.games.game import Game, is_frame
-from verify.games.options import only_game
+from verify.games.kinds import only_game
 from verify.games.readers.chains import chain_document
 from verify.games.readers.documents import read_json, read_toml
 from verify.games.readers.libraries import game_document

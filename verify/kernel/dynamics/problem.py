@@ -1,15 +1,14 @@
 """From the options of `verify basin` to the `problem` of its certificate."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.relations import split_at_commas
 from verify.exact.settings import Settings
 from verify.exact.values import Value, are_equal, as_text, read_value
-from verify.games.arrays import rows_of
+from verify.games.kinds import only_game
 from verify.games.normal_form import NormalForm
-from verify.games.options import only_game
 from verify.kernel.dynamics.catalogue import find_dynamic
 from verify.kernel.dynamics.limits import Shown
 from verify.kernel.dynamics.question import GameJson, Question
@@ -19,8 +18,8 @@ if TYPE_CHECKING:
 
 
 def _listed(given: object, settings: Settings, what: str) -> list[str]:
-    items = split_at_commas(given) if isinstance(given, str) else rows_of(given)
-    if items is None:
+    items = split_at_commas(given) if isinstance(given, str) else given
+    if not isinstance(items, list):
         raise InputError(f"expected a list of {what} but found {brief(repr(given))}")
     return [as_text(read_value(settings.apply(item))) for item in items]
 
@@ -28,9 +27,9 @@ def _listed(given: object, settings: Settings, what: str) -> list[str]:
 def _start_texts(start: object, settings: Settings) -> Shown[str] | None:
     if start is None:
         return None
-    mixes = start.split(";") if isinstance(start, str) else rows_of(start)
-    if not mixes or not (isinstance(start, str) or all(rows_of(mix) is not None for mix in mixes)):
-        mixes = [start]
+    mixes: Sequence[object] = start.split(";") if isinstance(start, str) else [start]
+    if isinstance(start, list) and start and all(isinstance(mix, list) for mix in start):
+        mixes = start
     with at("--from"):
         texts = [_listed(mix, settings, "shares") for mix in mixes]
     return texts if len(texts) > 1 else texts[0]
@@ -39,7 +38,7 @@ def _start_texts(start: object, settings: Settings) -> Shown[str] | None:
 def _parameter(name: str, value: object, settings: Settings) -> str:
     with at(brief(name)):
         if name == "speeds":
-            return ",".join(_listed(as_text(value) if rows_of(value) is None else value, settings, "speeds"))
+            return ",".join(_listed(value if isinstance(value, list) else as_text(value), settings, "speeds"))
         return settings.apply(value) if name == "rate" else as_text(read_value(settings.apply(value)))
 
 
@@ -84,7 +83,7 @@ def pose(
     compare: str | None = None,
     populations: int | None = None,
 ) -> Question:
-    """With `compare`, each of the two dynamics takes those of the parameters that are its own."""
+    """Arrays come as lists. With `compare`, each of the two dynamics takes those of the parameters that are its own."""
     game, shares = spelled(only_game(source), populations), _start_texts(start, settings)
     own, rival = find_dynamic(dynamic).defaults, {} if compare is None else find_dynamic(compare).defaults
     texts = {name: _parameter(name, value, settings) for name, value in parameters.items()}

@@ -1,10 +1,7 @@
 """The probabilities of a rule from parts. Its potentials rest on their resistances alone."""
 
-import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import reduce
-from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
 from verify.exact.rationals import Rational
@@ -14,7 +11,6 @@ from verify.kernel.rules.probability import always
 from verify.kernel.rules.process import Draw, Weigh, Weight
 from verify.kernel.rules.replies import with_mistakes
 from verify.kernel.rules.revision import digits_of
-from verify.kernel.rules.spreads import spreads
 
 if TYPE_CHECKING:
     from flint import arb
@@ -60,24 +56,6 @@ class _Sometimes(NamedTuple):
         return (self.chance.at(epsilon) * self.share.numerator) / self.share.denominator + epsilon.sum([(0, self.rest)])
 
 
-class _Multinomial(NamedTuple):
-    """The probability that independent players, each with these probabilities, come to these counts."""
-
-    chances: Sequence[Draw]
-    counts: Sequence[int]
-    resistance: Rational
-
-    def _ways(self) -> int:
-        return math.prod(math.comb(sum(self.counts[k:]), count) for k, count in enumerate(self.counts))
-
-    @property
-    def leading(self) -> tuple[Rational, Rational]:
-        return self.resistance, self._ways() * math.prod(map(pow, (p.leading[1] for p in self.chances), self.counts))
-
-    def at(self, epsilon: "Epsilon") -> "arb":
-        return reduce(mul, map(pow, (p.at(epsilon) for p in self.chances), self.counts)) * self._ways()
-
-
 def chances_of(costs: tuple[Rational, ...], makes_mistakes: bool) -> Sequence[Draw]:
     """Of each action, for one player who revises."""
     if makes_mistakes:
@@ -105,8 +83,9 @@ def options(
         chances = [_Sometimes(p, half, half * (action == current)) for action, p in enumerate(chances)]
     if count == 1:
         return zip(chances, worths, strict=True)
-    alike, ways = tuple(chances), spreads([p.resistance or 0 for p in chances], count, most)
-    return ((_Multinomial(alike, tuple(own), cost), sum(map(mul, own, worths))) for own, cost in ways)
+    from verify.kernel.rules.multinomial import crowd_options
+
+    return crowd_options(tuple(chances), count, worths, most)
 
 
 def plays(meeting: Meeting, weigh: Weigh[Weight], code: int) -> dict[int, Weight]:

@@ -35,11 +35,6 @@ class Line(NamedTuple):
     remark: str = ""
 
 
-def distinct(rows: Iterable[Row]) -> list[Row]:
-    """Rows that differ only in what has no bearing on them make one line."""
-    return list({row.cell.shown: row for row in rows}.values())
-
-
 def line_of(grid: Grid, columns: Sequence[Column], row: Row, problem: Json) -> Line:
     """`problem` is that of any cell, since all have the same actions."""
     values, result = list(map(typed, row.cell.shown)), row.result

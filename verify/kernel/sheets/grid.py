@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from verify.base.errors import InputError, LimitError, brief
 from verify.exact.settings import Settings, read_settings
-from verify.games.options import CHAINS, is_chain
+from verify.games.kinds import CHAINS, is_chain
 from verify.kernel.sheets.command import Command, Json
 from verify.kernel.sheets.source import source_at
 
@@ -128,7 +128,8 @@ class Grid:
             taken = self.command.taken(options, given)
         parameters = {name: given[key] for name, key in taken.items()}
         unused = self._symbols - self._everywhere
-        unused -= self._mentioned(list(parameters.values())) if unused else set()
+        varied = [own for name, own in having(OPTION).items() if name != self.process]
+        unused -= self._mentioned([*parameters.values(), *varied]) if unused else set()
         values = {name: own for name, own in (self.problem["set"] | having(SYMBOL)).items() if name not in unused}
         idle = (having(SYMBOL).keys() & unused) | (having(PARAMETER).keys() - set(taken.values()))
         return Cell(vary, frozenset(idle), values, parameters, options)

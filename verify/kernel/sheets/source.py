@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, cast
 from verify.base.errors import require
 from verify.exact.settings import Settings
 from verify.exact.values import read_value
-from verify.games.changes import changed, rounded
 from verify.games.normal_form import NormalForm
-from verify.games.options import Options, assumptions_in, open_assumptions
 from verify.kernel.certificate import fields, flat, listed, strings, typed
 from verify.kernel.sheets.command import Json
 
 if TYPE_CHECKING:
     from verify.games.documents import Reading
+    from verify.games.options import Options
     from verify.games.transitions import Transitions
 
 # The options that say how the game is read, with their types.
@@ -57,8 +56,14 @@ def source_at(document: Json, reading: Json, settings: Settings) -> "NormalForm 
     lists = zip(listed(actions, "the actions", len(shape)), shape, strict=True)
     names = [strings(own, "a player's actions", count) for own, count in lists]
     value = cache(lambda text: read_value(settings.apply(text)))
-    tables = [list(map(value, own)) for own in texts]
-    tables = [rounded(own, reading["round"]) for own in tables] if "round" in reading else tables
-    game = NormalForm(names, changed(tables, cast(Options, reading)), typed(title, str, "the title"))
-    game.assume = open_assumptions(assumptions_in(assume) + assumptions_in(reading.get("assume")), settings)
+    game = NormalForm(names, [map(value, own) for own in texts], typed(title, str, "the title"))
+    if reading.keys() & {"round", "costs", "rescale"}:
+        from verify.games.changes import changed, rounded
+
+        tables = [rounded(own, reading["round"]) for own in game.tables] if "round" in reading else game.tables
+        game = game.with_tables(changed(tables, cast("Options", reading)))
+    if assume != [] or "assume" in reading:
+        from verify.games.assumptions import assumptions_in, open_assumptions
+
+        game.assume = open_assumptions(assumptions_in(assume) + assumptions_in(reading.get("assume")), settings)
     return game

@@ -15,8 +15,8 @@ from verify.base.parallel import Workers, giving_way
 from verify.base.progress import Progress
 from verify.games.documents import from_document
 from verify.games.game import Game
+from verify.games.kinds import only_game
 from verify.games.normal_form import spell_shape
-from verify.games.options import only_game
 from verify.search.conjectures.claims import SKIPPED, Conjecture, Failure, attempt
 from verify.search.conjectures.family import Family, Shape, family
 from verify.search.conjectures.plans import Entry, Item, Plan

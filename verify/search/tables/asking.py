@@ -16,9 +16,11 @@ from verify.exact.relations import split_at_commas
 from verify.exact.settings import Settings, read_settings
 from verify.exact.values import as_text
 from verify.games.arrays import rows_of
+from verify.games.assumptions import assumptions_in
 from verify.games.documents import Reading, fields_of, from_document, no_game
 from verify.games.game import Game
-from verify.games.options import Options, assumptions_in, is_chain
+from verify.games.kinds import is_chain
+from verify.games.options import Options
 from verify.games.readers import load, read_document
 from verify.kernel.rules.catalogue import ALL, COMPARED, RULES
 from verify.kernel.rules.kind import Kind

@@ -11,7 +11,8 @@ from itertools import count
 from pathlib import Path
 
 from verify.base.errors import InputError, Rejected, Remark
-from verify.base.files import Place, read_text
+from verify.base.files import Place
+from verify.base.texts import text_of
 from verify.base.writing import check_writable, will_write, write_bytes
 from verify.checker.frames import MARKUPS
 from verify.kernel.certificate import MANIFEST, digest
@@ -70,7 +71,7 @@ class Folder:
     def _written(self) -> Json | None:
         """The marks of the table that is here, or None if there is none. Version 1 kept no marks."""
         with suppress(ValueError, LookupError, TypeError, RecursionError):
-            manifest = json.loads(read_text(self.path / MANIFEST, is_input=False))
+            manifest = json.loads(text_of(self.path / MANIFEST))
             if manifest["format"]["name"] == TABLE["name"]:
                 return dict(manifest.get("written", {}))
         return None
@@ -117,7 +118,7 @@ class Folder:
         if not (self.path / name).exists():
             return text
         with suppress(InputError, Rejected):
-            old = read_text(self.path / name, is_input=False)
+            old = text_of(self.path / name)
             if old == text or digest(old) == earlier.get(name):
                 return text
             before, body, after = MARKUPS[name].parts(old)
