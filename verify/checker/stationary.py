@@ -124,9 +124,11 @@ def add_stationary(
 
         expected["state_masses"] = state_rows(reader.process, limits, each)
     if problem.mass:
+        from verify.kernel.stationary.enough import sufficiency
+
         _, given, *_ = fields(stated.get("sufficient"), "claim.sufficient", "mass", "epsilon", "reached", "stable_mass")
         found = read_proportion(typed(given, str, "claim.sufficient.epsilon"))
         bits, masses = fields(parts["mass"], "the witness of the mass", "bits", "masses")
         with reader.chain_at(found, bits) as own:
             shares = own.shares(reader.masses(own, {"masses": masses}))
-            expected["sufficient"] = shares.sufficient(problem.mass, found, bounds)
+            expected["sufficient"] = sufficiency(shares, problem.mass, found, bounds)

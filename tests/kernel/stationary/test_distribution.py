@@ -3,12 +3,10 @@
 from fractions import Fraction
 
 import pytest
-from flint import arb
 
 import verify
 from tests.stationary import chain, holds
 from verify.kernel.stationary import distribution
-from verify.kernel.stationary.distribution import Shares
 
 SEVERAL = chain("a b eps", "b a eps^2", "c d 1", "d c 1", "e f eps", "f e eps^3", "g a eps^2", "g c eps^2", "h g 1/2")
 
@@ -47,17 +45,6 @@ def test_play_under_logit_is_the_gibbs_measure():
 
 def test_a_sole_profile_is_played_exactly_always():
     assert verify.stable([[[1]], [[1]]], epsilon="1/10").played[0].low == 1
-
-
-def test_a_comparison_that_the_balls_leave_open_is_no_answer():
-    def shares(*unstable):
-        return Shares([], [1 - own for own in unstable], list(unstable))
-
-    assert shares(arb(0.1), arb(0.2)).exceed("3/4") is True
-    assert shares(arb(0.1), arb(0.25)).exceed("3/4") is False
-    assert shares(arb(0.1), arb(0.25, 0.01)).exceed("3/4") is None
-    with pytest.raises(verify.InputError, match="undecided"):
-        shares(arb(0.25, 0.01)).sufficient("3/4", "1/10", None)
 
 
 def test_the_steps_are_limited(monkeypatch):

@@ -9,7 +9,6 @@ from flint import arb
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.balls import precision, to_fmpq
-from verify.exact.rationals import read_fraction
 from verify.kernel.rules.epsilon import Epsilon
 from verify.kernel.rules.process import GameRule, Process, reached
 from verify.kernel.theory.ranking import Ranking
@@ -64,19 +63,6 @@ class Shares(NamedTuple):
     classes: list[arb]  # by recurrent class
     stable: Sequence[arb]  # by closed class
     unstable: Sequence[arb]  # by closed class: 1 - stable, to as many significant digits
-
-    def exceed(self, mass: str) -> bool | None:
-        """Whether the stable set holds more than this in every closed class. None if the balls do not show."""
-        rest = arb(to_fmpq(1 - read_fraction(mass)))
-        if all(ball < rest for ball in self.unstable):
-            return True
-        return False if any(ball >= rest for ball in self.unstable) else None
-
-    def sufficient(self, mass: str, epsilon: str, bounds: Bounds) -> Answer:
-        if (is_enough := self.exceed(mass)) is None:
-            raise InputError(f"at eps = {brief(epsilon)} it is undecided whether the stable set holds more than {mass}")
-        held = bounds(reduce(arb.min, self.stable), True)
-        return {"mass": mass, "epsilon": epsilon, "reached": is_enough, "stable_mass": held}
 
 
 class ChainAt:

@@ -11,6 +11,7 @@ from verify.exact.rationals import spell
 from verify.kernel.rules.epsilon import read_proportion
 from verify.kernel.rules.process import Process
 from verify.kernel.stationary.distribution import Answer, need_coefficients, rows_of
+from verify.kernel.stationary.enough import sufficiency
 from verify.kernel.stationary.leading import LeadingChain
 from verify.kernel.stationary.states import state_rows
 from verify.kernel.theory.problem import Problem
@@ -89,7 +90,7 @@ class Stationary:
             epsilon, found = sufficient_epsilon(self.process, self.ranking, problem.mass, progress, count)
             self._keep("mass", found)
             with precision(found.bits):
-                answer["sufficient"] = found.shares.sufficient(problem.mass, epsilon, bounds)
+                answer["sufficient"] = sufficiency(found.shares, problem.mass, epsilon, bounds)
 
     def witness(self, state: State, count: int) -> Answer:
         """For what was added. `state` gives each of the `count` states by its position in the chain's witness."""

@@ -11,6 +11,7 @@ from verify.exact.rationals import read_fraction
 from verify.kernel.rules.epsilon import MAX_PLACES, read_proportion
 from verify.kernel.rules.process import Process
 from verify.kernel.stationary.distribution import Shares, checked_epsilon
+from verify.kernel.stationary.enough import exceeds
 from verify.kernel.theory.ranking import Ranking
 from verify.search.stationary.enclosures import MARGIN, Enclosed, enclose, refuse_early
 
@@ -31,7 +32,7 @@ def compare(process: Process, ranking: Ranking, epsilon: str, mass: str) -> tupl
         found = enclose(process, ranking, epsilon, margin=margin)
         with precision(found.bits):
             blurred = [ball * (1 + arb(0, 1) / 2**margin) for ball in found.shares.unstable]
-            if (is_enough := found.shares._replace(unstable=blurred).exceed(mass)) is not None:
+            if (is_enough := exceeds(found.shares._replace(unstable=blurred), mass)) is not None:
                 break
     return found, is_enough
 
