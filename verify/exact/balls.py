@@ -12,6 +12,7 @@ from verify.base.threads import turn
 
 # The precisions, in bits, at which a sign is sought before it is called undecided.
 PRECISIONS = (128, 1024, 8192, 131072)
+FLOAT_BITS = 64  # a few more than a float holds
 
 
 class Undecided(InputError):

@@ -19,7 +19,7 @@ from flint import arb, fmpq
 
 from verify.base.errors import InputError, brief
 from verify.exact import identities, monomials, signs, sums
-from verify.exact.balls import PRECISIONS, precision, rational, to_fmpq, to_fraction
+from verify.exact.balls import FLOAT_BITS, PRECISIONS, precision, rational, to_fmpq, to_fraction
 from verify.exact.expressions import NotRational, check_digits, evaluate, no_floor, parse
 from verify.exact.monomials import ONE, Atom, Terms
 from verify.exact.rationals import Rational
@@ -34,6 +34,7 @@ Result = TypeVar("Result")
 
 MAX_FLOAT_WIDTH = 14
 MAX_REMEMBERED = 1 << 18
+_SPARE_BITS = 8  # with these, a guess at a floor is out by 1 at most
 _INFINITIES: tuple[object, ...] = (-math.inf, math.inf)
 
 
@@ -100,8 +101,8 @@ class Guard(ABC):
     @abstractmethod
     def power(self, base: Operand, exponent: Number) -> Value: ...
 
-    def denominator(self, formula: "Formula") -> int:
-        return 1
+    @abstractmethod
+    def denominator(self, formula: "Formula") -> int: ...
 
 
 guard: ContextVar[Guard | None] = ContextVar("guard", default=None)
@@ -220,14 +221,14 @@ class Formula(signs.Signed):
                 f"{brief(str(self).replace(monomials.EPS, 'eps'))} has no value as a float; in place of math's or"
                 " sympy's functions and numbers, use + - * / ** and Fraction"
             )
-        return float(self.accurate(64))
+        return float(self.accurate(FLOAT_BITS))
 
     def __floor__(self) -> int:
         if self.symbols:
             no_floor(name.strip("()") for name in self.symbols)
-        mantissa, exponent = self.accurate(8).mid().man_exp()
+        mantissa, exponent = self.accurate(_SPARE_BITS).mid().man_exp()
         check_digits(length := max(mantissa.bit_length() + int(exponent), 0))
-        guess = int(rational(self.accurate(length + 8)).floor())
+        guess = int(rational(self.accurate(length + _SPARE_BITS)).floor())
         return guess - 1 if self < guess else guess + 1 if self >= guess + 1 else guess
 
     def __ceil__(self) -> int:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeGuard, Union, cast
 
 from flint import arb, ctx, fmpq
 
-from verify.exact.balls import precision, rational, to_fmpq
+from verify.exact.balls import FLOAT_BITS, precision, rational, to_fmpq
 from verify.exact.expressions import NotRational, Tree, evaluate, parse
 
 if TYPE_CHECKING:
@@ -72,13 +72,13 @@ def floor(value: Exact) -> int:
 
 
 def to_float(value: Exact) -> float:
-    with precision(64):
+    with precision(FLOAT_BITS):
         return float(ball(value))
 
 
 def rounded(value: Exact, digits: int, up: bool = False) -> str:
     """A decimal of so many significant digits that is at most the positive `value`, or with `up` at least it."""
-    with precision(64):
+    with precision(FLOAT_BITS):
         exponent = floor(rational(ball(value).log() / arb(10).log()))
     exponent += (value >= fmpq(10) ** (exponent + 1)) - (value < fmpq(10) ** exponent)
     places = digits - 1 - exponent

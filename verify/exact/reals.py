@@ -179,7 +179,7 @@ class Field:
         return formulas.combination(parts)
 
     def spell(self, polynomial: fmpq_mpoly) -> str:
-        names = [written.spell_tree(atom, 4) for atom in self.atoms]
+        names = [written.spell_tree(atom, written.ATOM) for atom in self.atoms]
         words = []
         for powers, coefficient in polynomial.terms():
             factors = [names[k] if power == 1 else f"{names[k]}**{power}" for k, power in enumerate(powers) if power]

@@ -6,10 +6,10 @@ from fractions import Fraction
 import sympy
 
 from verify.base.errors import InputError, brief
-from verify.exact import written
 from verify.exact.expressions import ARITHMETIC, Apply, Tree, is_symbol, parse, symbols_in
 from verify.exact.formulas import terms_of
 from verify.exact.signs import vanishes
+from verify.exact.written import ATOM, POWER, PRODUCT, SUM, spell_tree, tidied
 
 MAX_EVALUATED = 1000
 
@@ -17,53 +17,53 @@ MAX_EVALUATED = 1000
 def _power(base: sympy.Basic, exponent: sympy.Basic) -> str:
     if exponent is sympy.S.Half:
         return f"sqrt({spell_expression(base)})"
-    return _spelled(base, 3) if exponent is sympy.S.One else f"{_spelled(base, 4)}**{_spelled(exponent, 4)}"
+    return _spelled(base, POWER) if exponent is sympy.S.One else f"{_spelled(base, ATOM)}**{_spelled(exponent, ATOM)}"
 
 
 def _product(factors: tuple[sympy.Basic, ...]) -> str:
-    sign, above, below = 1, [], []
+    is_negative, above, below = False, [], []
     for factor in sorted(
         factors,
         key=lambda own: (not own.is_Number, own.is_Add, spell_expression(own.as_base_exp()[0] if own.is_Pow else own)),
     ):
         if factor.is_Number:
-            sign *= -1 if factor < 0 else 1
+            is_negative ^= bool(factor < 0)
             top, _, bottom = spell_expression(abs(factor)).partition("/")
             above += [] if top == "1" else [top]
             below += [bottom] if bottom else []
         elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
             below.append(_power(factor.base, -factor.exp))
         else:
-            above.append(_spelled(factor, 3))
+            above.append(_spelled(factor, POWER))
     top, bottom = "*".join(above) or "1", "*".join(below)
     text = top if not below else f"{top}/{bottom}" if len(below) == 1 else f"{top}/({bottom})"
-    return text if sign > 0 else f"-{text}"
+    return f"-{text}" if is_negative else text
 
 
 def _spelled(part: sympy.Basic, rank: int) -> str:
     """In brackets if it binds less tightly than `rank`. Parts are sorted here, so no release of sympy matters."""
     if part.is_Rational:
-        return written.spell_tree(Fraction(int(part.p), int(part.q)), rank)
+        return spell_tree(Fraction(int(part.p), int(part.q)), rank)
     if part.is_Float:
         # sympy's own spelling stops at 15 digits, which would hide a double's rounding noise.
-        text, own = repr(float(part)) if part._prec == 53 else str(part), 1 if part < 0 else 4
+        text, own = repr(float(part)) if part._prec == 53 else str(part), SUM if part < 0 else ATOM
     elif part.is_Symbol and is_symbol(part.name):
-        text, own = part.name, 4
+        text, own = part.name, ATOM
     elif part is sympy.E:
-        text, own = "exp(1)", 4
+        text, own = "exp(1)", ATOM
     elif part.is_Add:
         terms = sorted(
-            (_spelled(term, 1 if not term.is_Add else 2) for term in part.args),
+            (_spelled(term, PRODUCT if term.is_Add else SUM) for term in part.args),
             key=lambda t: (t[0] == "-", t[0].isdigit(), t),
         )
-        text, own = terms[0] + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in terms[1:]), 1
+        text, own = terms[0] + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in terms[1:]), SUM
     elif part.is_Mul or (part.is_Pow and part.exp.is_Rational and part.exp < 0):
-        text, own = _product(part.args if part.is_Mul else (part,)), 2
+        text, own = _product(part.args if part.is_Mul else (part,)), PRODUCT
     elif part.is_Pow:
-        text, own = _power(part.base, part.exp), 3
+        text, own = _power(part.base, part.exp), POWER
     elif part.args:
         args = list(map(spell_expression, part.args))
-        text, own = f"{type(part).__name__}({', '.join(sorted(args))})", 4
+        text, own = f"{type(part).__name__}({', '.join(sorted(args))})", ATOM
     else:
         raise InputError(f"sympy's {brief(part)} is not among the real numbers and names that can be read")
     return f"({text})" if own < rank else text
@@ -71,7 +71,7 @@ def _spelled(part: sympy.Basic, rank: int) -> str:
 
 def spell_expression(expression: sympy.Basic) -> str:
     """A text for `parse`, where E, I and pi are plain symbols."""
-    return _spelled(expression, 0)
+    return _spelled(expression, SUM)
 
 
 def _built(tree: Tree, evaluate: bool) -> sympy.Expr:
@@ -109,10 +109,10 @@ def to_sympy(tree: Tree) -> sympy.Expr:
     if not _is_delicate(tree):
         return _built(tree, True)
     with suppress(ArithmeticError, TypeError, ValueError):
-        tree, value = written.tidied(tree)
+        tree, value = tidied(tree)
         if not _is_vast(tree):
             usual = _built(tree, True)
-            _, found = written.tidied(parse(spell_expression(usual), any_length=True))
+            _, found = tidied(parse(spell_expression(usual), any_length=True))
             if vanishes(terms_of(found - value)):
                 return usual
     return _built(tree, False)

@@ -9,7 +9,8 @@ from verify.exact.formulas import Formula, Value, symbols_of
 from verify.exact.rationals import spell
 
 MAX_EXPONENT = 40_000
-_RANK = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
+SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a text binds
+_RANK = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "^": POWER}
 
 
 def apply(head: str, args: list[Value]) -> Value:
@@ -94,16 +95,16 @@ def read(tree: Tree) -> Value:
     return value
 
 
-def spell_tree(tree: Tree, rank: int = 0) -> str:
+def spell_tree(tree: Tree, rank: int = SUM) -> str:
     """In brackets if it binds less tightly than `rank`."""
     if isinstance(tree, str):
         return tree
     if isinstance(tree, Fraction):
-        text, own = spell(tree), 1 if tree < 0 else 4 if tree.denominator == 1 else 2
+        text, own = spell(tree), SUM if tree < 0 else ATOM if tree.denominator == 1 else PRODUCT
     elif tree.head not in _RANK:
         return f"{tree.head}({', '.join(map(spell_tree, tree.args))})"
     elif tree.head == "-" and tree.args[0] == 0:
-        text, own = f"-{spell_tree(tree.args[1], 2)}", 1
+        text, own = f"-{spell_tree(tree.args[1], PRODUCT)}", SUM
     else:
         own, sign = _RANK[tree.head], {"+": " + ", "-": " - ", "^": "**"}.get(tree.head, tree.head)
         text = spell_tree(tree.args[0], own + (tree.head == "^")) + sign + spell_tree(tree.args[1], own + 1)

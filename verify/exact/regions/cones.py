@@ -53,7 +53,7 @@ class Cone(NamedTuple):
         return frozenset(found | {0} if len(found) == 2 or not on_face & self.strict else found)
 
     def where(self, normal: Vector, signs: Signs) -> "Cone":
-        """The part in which the function has one of these signs. There must be such a part, and it must be convex."""
+        """The part in which the function has one of these signs. There must be such a part. `!=` cuts nothing."""
         cone = self if -1 in signs else self._cut(normal, 0 not in signs)
         return cone if 1 in signs else cone._cut(tuple(-entry for entry in normal), 0 not in signs)
 

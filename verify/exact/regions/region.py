@@ -68,7 +68,7 @@ class Region:
                 is_linear = False
             elif not (taken := cone.signs(vector)) & signs:
                 return False
-            elif signs != {-1, 1} and not taken <= signs:
+            elif not taken <= signs:
                 cone = cone.where(vector, signs)
         return is_linear or self._holds_at_sample(conditions) or self._search(*conditions)[0]
 

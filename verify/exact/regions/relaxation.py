@@ -109,7 +109,7 @@ def guesses(conditions: Sequence[Condition], symbols: Sequence[str]) -> Iterator
     axes = sorted({own for polynomial, _ in conditions for own in _split(polynomial)[0]} | {own for *_, own in scales})
     if len(axes) > MAX_AXES or len(conditions) > MAX_CONDITIONS:
         return iter(())
-    if (cone := _cone(tuple(own for own in conditions if own.signs != {-1, 1}), (ONE, *axes), scales)) is None:
+    if (cone := _cone(tuple(conditions), (ONE, *axes), scales)) is None:
         return None
     # Logarithms of long fractions are slow to work with, so a short point is tried first.
     exact = inner_point(cone)
