@@ -36,6 +36,8 @@ def test_other_true_witnesses(question, name, witness):
         ("curved", "G-decreasing", points(1, "3 3", "1/4 1/4"), "wrong values"),
         ("curved", "G-decreasing", points(1, "3 2", "1/4 3/10"), "wrong values"),
         ("curved", "G-decreasing", points(1, "2 3", "3/10 1/4"), "does not break"),
+        ("curved", "G-decreasing", points(2, "1 2", "2/5 3/10"), "does not break"),
+        ("curved", "G-decreasing", points(1, "1 2", "2/5 3/10"), "outside the domain"),
         ("curved", "F-linear", points(2, "4", "1/7", line=LINE), "does not break"),
         ("curved", "F-linear", points(1, "7", "1/10", line=LINE[:1]), "does not break"),
         ("curved", "F-linear", points(1, "7", "1/10"), "lacks the key line"),

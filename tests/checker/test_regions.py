@@ -38,10 +38,14 @@ def test_z3_is_trusted_where_only_a_condition_needs_it(path):
 def test_z3_is_trusted_where_only_some_cases_need_it():
     where = [["a <= 1"], ["a < 2", "a^3 + a < 10"]]
     assert "z3" in verify.check(changed(certificate("line"), (*OUTCOME, "where"), where)).trusted
+
+
+@pytest.mark.parametrize("condition", ["a^3 + a < 3", "a^3 + a < 11"])  # the second holds throughout a < 2
+def test_z3_is_trusted_where_only_one_split_needs_it(condition):
     split = certificate("line")
     leaf = next(own for own in leaves(split["witness"]["cases"]) if own["region"] == 0)
     same = {key: leaf.pop(key) for key in list(leaf)}
-    leaf |= {"if": "a^3 + a < 3", "then": same, "else": same}
+    leaf |= {"if": condition, "then": same, "else": same}
     assert "z3" in verify.check(split).trusted
 
 

@@ -113,3 +113,8 @@ def test_three_digits_are_allowed_ten_bits(monkeypatch):
     assert rational_value(parse("31*33"), {}) == 1023
     with pytest.raises(InputError, match="too large"):
         rational_value(parse("32*32"), {})
+
+
+def test_a_parser_of_other_notation_has_the_limit_on_length_too():
+    with pytest.raises(InputError, match="longer"):
+        expressions.Parser("1+" * 250 + "1")

@@ -227,3 +227,9 @@ def test_a_symbol_compares_as_its_value_does(value):
 def test_exact_balls_that_coincide_are_equal():
     one = formulas.Formula(formulas.terms_of(1))
     assert [one == 1, one >= 1, one <= 1, one < 1, one > 1] == [True, True, True, False, False]
+
+
+def test_a_number_that_has_been_compared_can_still_gain_a_symbol():
+    number = read_value("log(2)")
+    assert number > 0
+    assert [(number + formulas.symbol("a")).symbols, (number - formulas.symbol("b")).symbols] == [{"a"}, {"b"}]

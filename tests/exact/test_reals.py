@@ -111,3 +111,10 @@ def test_a_polynomial_is_spelled_with_its_fractions():
 def test_a_field_multiplies_out_what_is_too_long_for_a_formula(monkeypatch):
     monkeypatch.setattr(sums, "MAX_PRODUCTS", 3)
     assert values("2*(u + v)^2 - 2*u^2 - 4*u*v - 2*v^2") == [0]
+
+
+def test_only_an_answer_may_be_longer_than_the_limit():
+    field, text = reals.Field([]), "+".join("1" * 300)
+    assert field.read(text, any_length=True) == 300
+    with pytest.raises(InputError, match="longer"):
+        field.read(text)

@@ -12,7 +12,17 @@ from verify.exact.outward import for_users
 from verify.exact.rationals import (
     spell,
 )
-from verify.exact.values import are_equal, as_text, free_symbols, in_case, read_exact, read_stated, read_value, sign
+from verify.exact.values import (
+    are_equal,
+    as_text,
+    free_symbols,
+    in_case,
+    read_exact,
+    read_stated,
+    read_value,
+    sign,
+    symbols_named,
+)
 
 
 @pytest.mark.parametrize(
@@ -132,8 +142,9 @@ def test_a_symbol_that_cancels_still_counts_in_a_certificate():
 
 def test_answers_and_certificates_may_be_longer_than_inputs():
     text = "+".join(["a"] * 300)
-    with pytest.raises(InputError, match="longer"):
-        read_value(text)
+    for read in (read_value, symbols_named):
+        with pytest.raises(InputError, match="longer"):
+            read(text)
     assert (spell(read_stated(text)), for_users(text)) == ("300*a", 300 * sympy.Symbol("a"))
 
 

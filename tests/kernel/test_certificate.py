@@ -50,6 +50,8 @@ def test_formulas_are_compared_by_value_only_where_that_is_asked():
         (lambda: read.same([True], [1], "it"), r"it\[0\] is True"),
         (lambda: read.same([2], [1], "it"), r"it\[0\] is 2"),
         (lambda: read.same([1], [True], "it"), r"it\[0\] is 1"),
+        (lambda: read.same({"a": True}, {"a": 1}, "it"), r"it\.a is True"),
+        (lambda: read.same({"a": 1.0}, {"a": 1}, "it", ["a"]), r"it\.a is 1\.0"),
         (lambda: read.same([1, 1], [1], "it"), "of 1 items"),
         (lambda: read.same({"a": 1, "b": 1}, {"a": 1}, "it"), "unknown key b"),
         (lambda: read.same({"a": "2/4"}, {"a": "1/2"}, "it", ["a"]), "'1/2' follows"),

@@ -174,6 +174,14 @@ def test_signs_that_exclude_each_other_need_no_solver(monkeypatch):
     assert (search("b > 0", "a > 0", "a < 0"), solved.called) == ((False, None), False)
 
 
+def test_what_the_relaxation_settles_needs_no_solver(monkeypatch):
+    solved, (outside, inside) = answered(monkeypatch, model(1)), (Point({"a": Fraction(a)}) for a in (2, 3))
+    monkeypatch.setattr(nonlinear, "guesses", Mock(side_effect=[None, [outside, inside]]))
+    assert search("log(a) > 1", "a < 2") == (False, None)
+    assert search("log(a) > 1") == (True, inside)
+    assert not solved.called
+
+
 @pytest.mark.parametrize(("within", "a"), [("1/2", 3), ("1/100", "22/7"), ("1/1000", "311/99"), ("1/10^5", "355/113")])
 def test_the_point_is_a_plain_one_near_the_model(within, a, monkeypatch):
     answered(monkeypatch, model(PI := "3.1415926535"))

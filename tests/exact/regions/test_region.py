@@ -31,6 +31,7 @@ def region(text):
         ("a^2-2 == 0", "a", {-1, 1}),
         ("a > 0, b > 0", "a*b", {1}),
         ("a^2-4 <= 0", "a-2", {-1, 0}),
+        ("a >= 0, a^2-2 > 0", "a", {1}),
         ("a^2-4 <= 0, a^2-4 >= 0", "a", {-1, 1}),
     ],
 )
@@ -51,6 +52,8 @@ def test_signs(text, polynomial, signs):
         ("a > 0", "a*b > 0, b < 0", False),
         ("a*b > 0", "a > 0, b < 0", False),
         ("a*b > 0", "a < 0, b < 0", True),
+        ("a^2-2 == 0", "a-1 > 0", True),
+        ("a^2-2 == 0", "a-2 > 0", False),
     ],
 )
 def test_meeting(text, others, is_met):
@@ -75,6 +78,11 @@ def test_points_inside(text, example, thinness):
     own = region(text)
     assert (list(own.example().values()), own.thinness()) == (list(map(Fraction, example.split())), thinness)
     assert all_hold(differences(map(str, own.conditions)), own.sample)
+
+
+def test_a_tie_at_an_irrational_value_has_a_sample_but_no_example():
+    tie = region("a > 0, log(a)-1 == 0")
+    assert (str(tie.sample["a"]), tie.example()) == ("exp(1)", None)
 
 
 def test_extent():

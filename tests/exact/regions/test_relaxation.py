@@ -5,10 +5,12 @@ import mpmath
 import pytest
 
 import verify
+from verify.exact.balls import Undecided
 from verify.exact.evaluation import Point, read_number
 from verify.exact.formulas import judged_by
+from verify.exact.regions import relaxation
 from verify.exact.regions.conditions import Condition
-from verify.exact.regions.relaxation import guesses
+from verify.exact.regions.relaxation import ends_of, guesses
 
 SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 ONES = Point({"a": Fraction(1), "b": Fraction(1)})
@@ -29,6 +31,11 @@ def points(*relations):
         ["b - log(3) >", "3*exp(-b) + exp(-b)*log(a) - 1 >=", "log(a) <="],
         ["a - 3 >", "log(a) - 1 <"],
         ["a - 2 ==", "log(a) - 7/10 >="],
+        ["2*a - 3 <", "log(a) - 1/2 >"],
+        ["b + 1 <", "2*exp(b) - 1 >"],
+        ["exp(-b) + exp(-2*b) <"],
+        ["exp(b/2) - a >", "exp(b/2) - 1 <", "a - 1 >"],
+        ["a - 1 ==", "log(a) !="],
     ],
 )
 def test_contradictions(relations):
@@ -54,9 +61,44 @@ def test_conditions_that_hold_somewhere_are_never_called_empty():
             assert points(*relations) is not None, relations
 
 
-def test_a_tie_has_an_exact_point():
-    *_, point = points("log(a) - 1 ==", "b - log(2) ==")
-    assert {name: str(value) for name, value in point.items()} == {"a": "exp(1)", "b": "log(2)"}
+@pytest.mark.parametrize(
+    ("relations", "a", "b"),
+    [
+        (["log(a) - 1 ==", "b - log(2) =="], "exp(1)", "log(2)"),
+        (["a - 2 ==", "2*exp(b) - 1 =="], "2", "-log(2)"),
+        (["a - exp(2) =="], "exp(2)", "1"),
+        (["log(a) - 199 ==", "b =="], "exp(199)", "0"),
+    ],
+)
+def test_a_tie_has_an_exact_point(relations, a, b):
+    *_, point = points(*relations)
+    assert {name: str(value) for name, value in point.items()} == {"a": a, "b": b}
+
+
+def test_a_guess_stays_within_reach():
+    assert list(points("log(a) - 200 ==", "exp(b) - 1 ==")) == []
+    # A short fraction near 1/1000 is 0, which has no logarithm.
+    assert [point["b"] for point in points("1000*exp(b) - 1 ==")] == [read_number("-log(1000)")]
+
+
+@pytest.mark.parametrize("limit", ["MAX_AXES", "MAX_CONDITIONS"])
+def test_a_large_problem_is_left_open(limit, monkeypatch):
+    relations = ["log(a) >", "log(b) >", "exp(a) + log(a) + log(b) <"]
+    monkeypatch.setattr(relaxation, limit, 3)
+    assert points(*relations) is None
+    monkeypatch.setattr(relaxation, limit, 2)
+    assert list(points(*relations)) == []
+
+
+def test_the_ends_of_a_number_within_reach():
+    large, small = Fraction(2**4096), Fraction(1, 2**1000)
+    for value in (0, large, -small):
+        assert ends_of(value) == [value, value]
+    low, high = ends_of(read_number("sqrt(2)"))
+    assert low**2 < 2 < high**2 < low**2 + Fraction(1, 10**25)
+    for value in (-large * 3 / 2, small * 3 / 4):
+        with pytest.raises(Undecided, match="too large or too small"):
+            ends_of(value)
 
 
 def test_a_game_in_a_logarithm_has_the_regions_of_a_plain_symbol():

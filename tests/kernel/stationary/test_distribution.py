@@ -43,8 +43,9 @@ def test_play_under_logit_is_the_gibbs_measure():
     assert all(holds(row, Fraction(weight, 112)) for row, weight in zip(result.played, [100, 1, 1, 10], strict=True))
 
 
-def test_a_sole_profile_is_played_exactly_always():
-    assert verify.stable([[[1]], [[1]]], epsilon="1/10").played[0].low == 1
+@pytest.mark.parametrize("rule", ["trial-and-error", "logit"])
+def test_a_sole_profile_is_played_exactly_always(rule):
+    assert verify.stable([[[1]], [[1]]], rule, epsilon="1/10").played[0].low == 1
 
 
 def test_the_steps_are_limited(monkeypatch):

@@ -61,7 +61,7 @@ SPREAD = chain("a b 1/2", "b a 1/4", "c c 1", "d e eps", "e d eps/2", "f g eps",
 
 
 def test_a_tie_is_several_stable_classes_or_if_asked_several_stable_states():
-    assert [len(LeadingChain(*solved(SPREAD), by_state).ties) for by_state in (False, True)] == [1, 2]
+    assert [len(LeadingChain(*solved(SPREAD), **options).ties) for options in ({}, {"by_state": True})] == [1, 2]
 
 
 def test_each_stable_state_has_its_limit():
