@@ -24,3 +24,13 @@ def test_a_constant_is_spread_over_the_action_s_own_population():
 def test_a_face_has_the_payoffs_of_its_states():
     face = asked(TWO).model.face([1, 2, 4])
     assert (face.sizes, face.payoffs(vector("1 1/2 1/2"), EXACT)) == ((1, 2), [5, 0, 2])
+
+
+def test_a_matrix_gives_its_payoffs_and_is_given_back():
+    model = Model.linear(matrix := rows("0 1 2; 3 0 -1; 0 0 0"))
+    assert (model.payoffs(vector("1/2 1/3 1/6"), EXACT), model.matrix) == (vector("2/3 4/3 0"), matrix)
+    assert model.face([1]).payoffs(vector("1"), EXACT) == [0]
+
+
+def test_a_multiple_of_a_product_is_not_linear():
+    assert asked({"fitness": ["2*(x1*x2)", "0"]}).model.matrix == []

@@ -1,6 +1,7 @@
+import pytest
 from flint import arb, fmpq
 
-from tests.dynamics import question
+from tests.dynamics import IDENTITY, question, rows, vector
 from verify.exact.linear import dot
 from verify.kernel.dynamics.fields import system_of
 from verify.kernel.dynamics.motion import Chart, Mode, Motion
@@ -55,3 +56,33 @@ def test_slopes_against_differences():
     for k, column in slopes.items():
         for slope, up, down in zip(column, rates(k, 1e-5), rates(k, -1e-5), strict=True):
             assert abs(slope - (up - down) / 2e-5) < 1e-6
+
+
+def test_both_subpopulations_start_with_the_same_mix():
+    position, _ = motion_of("two-subpopulations").start([arb(1) / 2, arb(1) / 4, arb(1) / 4])
+    assert list(map(float, position)) == pytest.approx([0, -0.693147, -0.693147, 0.5, 0.5, 0.5])
+
+
+@pytest.mark.parametrize("plain", [(), (1,), (0, 1)])
+def test_the_rates_of_two_subpopulations_are_golmans(plain):
+    """The second action is best and the first is worst. Only a best response's s_i need be plain."""
+    matrix, weights, parts = "0 0 0; 3 1 2; 1 0 1", vector("2 3 1"), vector("1/4 2/3 1/2")
+    system = system_of(question(matrix, "two-subpopulations", "1/3 1/3 1/3").population(), fmpq)
+    series = Motion(system, dot, None, None).expand(weights + parts, Mode((1,), 0), Chart(2, plain), 0)
+    x = [weight / 6 for weight in weights]
+    pi = [dot(row, x) for row in rows(matrix)]
+    q = [own / pi[1] for own in pi]
+    dy = [x[i] * int(i == 1) / 2 - x[i] * parts[i] * x[1] for i in range(3)]
+    dz = [x[i] * q[i] / 2 - x[i] * (1 - parts[i]) * dot(x, q) for i in range(3)]
+    growth = [(a + b) / share for a, b, share in zip(dy, dz, x, strict=True)]
+    found = [own[0] for own in series.rates]
+    assert found[:3] == [own - growth[2] for own in growth]
+    for i in {0, *plain}:
+        change = dy[i] / x[i] - parts[i] * growth[i]
+        assert found[3 + i] == (change if i in plain else change / parts[i])
+
+
+def test_three_best_responses_slide_in_the_mix_that_keeps_their_tie():
+    system = system_of(question(IDENTITY, "imitate-best", "1/2 1/4 1/4").population(), fmpq)
+    series = Motion(system, dot, None, None).expand(vector("1 1 1"), Mode((0, 1, 2)), Chart(0), 0)
+    assert series.mix == [[fmpq(1, 3)]] * 3

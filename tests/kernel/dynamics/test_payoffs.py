@@ -27,3 +27,8 @@ def test_the_limits_on_a_group_are_met_exactly(monkeypatch, limit):
     assert asked({"group": 4, "payoff": ["n1", "0"]}).model.size == 2
     with pytest.raises(LimitError):
         asked({"group": 5, "payoff": ["n1", "0"]})
+
+
+def test_a_group_may_have_irrational_payoffs():
+    model = asked({"group": 2, "payoff": [["sqrt(2)", "sqrt(2)"], ["1/3", "1/3"]]}).model
+    assert model.payoffs([0.25, 0.75], FLOATS) == pytest.approx([2**0.5, 1 / 3])

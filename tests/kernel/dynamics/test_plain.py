@@ -2,10 +2,10 @@ from itertools import product
 
 import pytest
 
-from tests.dynamics import EVEN, GOOD, IDENTITY, question, rows, sign, vector
+from tests.dynamics import EVEN, GOOD, IDENTITY, asked, question, rows, sign, vector
 from tests.kernel.dynamics.test_assumptions import Tried
 from verify.kernel.dynamics.limits import CYCLE, Limit
-from verify.kernel.dynamics.plain import limit_of_two, plain_end, shares_of_two
+from verify.kernel.dynamics.plain import limit_of_two, plain_end, plain_shares, shares_of_two
 
 ABSENT_IS_BEST = "1 0 0; 0 2 0; 3 3 3"
 
@@ -61,3 +61,49 @@ def test_one_action():
 def test_an_edge_that_may_be_zero_needs_no_strict_sign():
     asked = question("a 1; 0 0", assume=["a >= 0"])
     assert limit_of_two(asked.matrix, vector("0 1"), Tried(asked)) == [1, 0]
+
+
+SEXES = {"payoffs": [[[3, 0], [0, 2]], [[2, 0], [0, 3]]]}
+SQUARES = {"fitness": ["x1^2", "x2^2", "1/9"]}
+
+
+@pytest.mark.parametrize(
+    ("game", "dynamic", "start", "rests"),
+    [
+        (SEXES, "smith", "3/5 2/5 2/5 3/5", True),
+        (SEXES, "smith", "3/5 2/5 1/2 1/2", False),  # only the second population is at rest
+        (SEXES, "imitate-best", "3/5 2/5 2/5 3/5", True),
+        (SEXES, "imitate-best", "3/5 2/5 1/2 1/2", False),
+        (SEXES, "best-response", "3/5 2/5 2/5 3/5", False),  # it may leave the tie
+        (SQUARES, "imitate-best", "1/2 1/2 0", True),
+        (SQUARES, "imitate-best", "1/4 3/4 0", False),
+        (SQUARES, "logit", "1/2 1/4 1/4", False),
+        ({"fitness": ["log(x1 - 2)", "log(x1 - 2)"]}, "replicator", "1 0", False),  # the payoffs are not real
+    ],
+)
+def test_a_start_at_rest_in_any_model(game, dynamic, start, rests):
+    assert plain_end(asked(game, dynamic), vector(start), sign) == (Limit.at(vector(start)) if rests else None)
+
+
+@pytest.mark.parametrize(
+    ("game", "dynamic", "shares"),
+    [
+        ({"matrix": [[2, 0], [0, 1]]}, "smith", {"1 0": "2/3", "0 1": "1/3"}),
+        ({"matrix": [[2, 0], [0, 1]]}, "logit", None),
+        ({"fitness": ["x1^2", "1/4"]}, "smith", None),
+        ({"matrix": [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}, "replicator", None),
+        (SEXES, "smith", None),
+    ],
+)
+def test_shares_are_plain_for_two_actions_with_linear_payoffs(game, dynamic, shares):
+    expected = shares and [(Limit.at(vector(end)), *vector(share)) for end, share in shares.items()]
+    assert plain_shares(asked(game, dynamic), sign) == expected
+
+
+def test_all_paths_of_a_zero_sum_game_cycle_under_the_replicator_alone():
+    assert plain_shares(question(EVEN), sign) == [(Limit(CYCLE, (0, 1, 2)), 1)]
+    assert plain_shares(question(EVEN, "protocol", rate="x_j*exp(pi_j)"), sign) is None
+
+
+def test_an_edge_of_zero_leaves_the_better_action_alone():
+    assert limit_of_two(rows("0 0; 0 -1"), vector("1/2 1/2"), sign) == [1, 0]

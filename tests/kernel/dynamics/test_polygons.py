@@ -7,12 +7,8 @@ import numpy as np
 import pytest
 
 import verify
-from tests.dynamics import rows, two_players, vector
+from tests.dynamics import rows
 from verify.kernel.dynamics.polygons import _exact_rays, polygon
-from verify.kernel.dynamics.question import has_moves
-from verify.kernel.dynamics.uniqueness import balance, is_only_profile, stakes, surviving
-
-PENNIES, SEXES, BOTH = ("2 -1; -1 1", "-1 1; 3 -1"), ("3 0; 0 2", "2 0; 0 3"), [(0, 1), (2, 3)]
 
 
 def played(first, second, x, y, steps, growth=1.002):
@@ -63,26 +59,6 @@ def test_a_rational_ray_gives_exact_corners():
     assert (found.corners, found.corner_bounds) == (tuple(map(tuple, rows("3/5 2/5; 6/7 1/7"))), None)
 
 
-def test_ties_in_two_populations():
-    pennies, sexes = two_players(*PENNIES).matrix, two_players(*SEXES).matrix
-    assert balance(pennies, BOTH) == vector("2/3 1/3 2/5 3/5")
-    assert (balance(pennies, [(0, 1), (2,)]), balance(two_players("3 1; 0 0", "1 0; 0 1").matrix, BOTH)) == (None, None)
-    assert (stakes(pennies, BOTH), stakes(sexes, BOTH)) == (vector("1 5/6"), [])
-    assert surviving(sexes, [(0, 1), (3,)]) == [(1,), (3,)]
-    assert surviving(two_players("1 0; 0 0", "1 0; 0 0").matrix, BOTH) == BOTH
-    assert is_only_profile(pennies, BOTH, BOTH)
-    assert not any(is_only_profile(sexes, BOTH, own) for own in (BOTH, [(0,), (2,)]))
-    assert not is_only_profile(sexes, [(0,), ()], [(0,), ()])
-
-
-@pytest.mark.parametrize(
-    ("dynamic", "speeds", "expected"),
-    [("best-response", "2,2", True), ("best-response", "1,2", False), ("imitate-best", "1,1", False)],
-)
-def test_which_paths_are_piecewise_linear(dynamic, speeds, expected):
-    assert has_moves(two_players(*SEXES, dynamic, speeds=speeds)) == expected
-
-
 def test_exact_shares_of_random_bimatrix_games():
     source, draws = random.Random(3), np.random.default_rng(0)
     for shape in [(2, 2), (2, 3), (3, 2), (2, 3), (3, 3), (3, 3)]:
@@ -99,3 +75,7 @@ def test_exact_shares_of_random_bimatrix_games():
 @pytest.mark.parametrize(("turn", "rays"), [("2 1; 4 2", ["2/3 1/3"]), ("2 1; 1 2", ["1/2 1/2"]), ("1 1; 1 2", [])])
 def test_only_the_positive_eigenvector_is_a_ray(turn, rays):
     assert list(_exact_rays(rows(turn))) == [rows(own)[0] for own in rays]
+
+
+def test_an_eigenvector_with_a_zero_is_no_ray():
+    assert list(_exact_rays(rows("2 0; 1 1"))) == []

@@ -1,6 +1,8 @@
 import pytest
+from flint import fmpq
 
-from tests.dynamics import IDENTITY, asked, question, rows, vector
+from tests.dynamics import IDENTITY, asked, question, rows, two_players, vector
+from verify.base.errors import Rejected
 from verify.kernel.dynamics.fields import system_of
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population
@@ -63,3 +65,59 @@ def test_a_limit_on_the_cells_becomes_one_of_the_game():
     population = question("4 0 1; 4 0 1; 0 8 2", "imitate-best", "1/8 3/8 1/2").population()
     assert population.lifted_limit(Limit.at(vector("1 0"))) == Limit.at(vector("1/4 3/4 0"))
     assert population.lifted_limit(Limit("cycle", (0, 1))) == Limit("cycle", (0, 1, 2))
+
+
+# The row player's actions 1, 2 and 3 are the twins of the column player's 2, 3 and 1.
+ROW, COLUMN = "3 1 2; 6 4 5; 9 7 8", "7 1 4; 8 2 5; 9 3 6"
+MIRRORED = "1/2 1/3 1/6 1/6 1/2 1/3"
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "smith", "logit"])
+def test_two_mirrored_populations_move_as_one(dynamic):
+    game = two_players(ROW, "3 1 2; 6 4 5; 9 7 8", dynamic, speeds="2,2")
+    assert game.population(vector(MIRRORED)).size == 6
+    game = two_players(ROW, COLUMN, dynamic, speeds="2,2")
+    population = Population(game.law, game.model, vector(MIRRORED))
+    assert (population.cells, population.matrix) == ([[0, 4], [1, 5], [2, 3]], rows("1 2 3; 4 5 6; 7 8 9"))
+    assert (population.model.speeds, population.lifted(population.start)) == ((2,), vector(MIRRORED))
+
+
+@pytest.mark.parametrize(
+    ("dynamic", "start", "options", "size"),
+    [
+        ("replicator", "1/2 1/2 0 0 1/2 1/2", {}, 2),
+        ("replicator", "1/2 1/3 1/6 1/3 1/2 1/6", {}, 6),
+        ("replicator", MIRRORED, {"speeds": "1,2"}, 6),
+        ("best-response", MIRRORED, {}, 6),  # several paths may leave one start
+        ("protocol", MIRRORED, {"rate": "sqrt(x_j)"}, 6),
+    ],
+)
+def test_a_mirror_needs_equal_starts_and_speeds_and_only_one_path(dynamic, start, options, size):
+    assert two_players(ROW, COLUMN, dynamic, **options).population(vector(start)).size == size
+
+
+def standing_in(first, second):
+    return asked({"fitness": [first, second]}, "best-response").population(vector("1/4 3/4"), stand_in=True)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "falls"),
+    [
+        ("-x1^2 + 1/4", "0", True),
+        ("0", "-x2^2 + 1/4", True),
+        ("x2^2", "1/4", True),
+        ("1/4", "x1^2", True),
+        ("x1^2", "1/4", False),
+        ("x1^2 + x2/2", "1/2", False),
+        ("(x1 - 1/2)^2", "0", False),  # a best response may pass such a tie
+    ],
+)
+def test_a_stand_in_must_end_at_a_tie_that_holds_best_responses(first, second, falls):
+    population, half, slack = standing_in(first, second), fmpq(1, 2), fmpq(1, 1000)
+    assert population.lifted_limit(vertex := Limit.at(vector("1 0"))) == vertex
+    for limit in (Limit.at([half, half]), Limit("point", (0, 1), bounds=((half - slack, half + slack),) * 2)):
+        if falls:
+            assert population.lifted_limit(limit) == limit
+        else:
+            with pytest.raises(Rejected, match="may pass"):
+                population.lifted_limit(limit)

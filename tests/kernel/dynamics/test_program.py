@@ -5,7 +5,8 @@ from flint import arb, fmpq
 from verify.base.errors import InputError
 from verify.exact.expressions import NotRational, parse
 from verify.exact.reals import Field
-from verify.kernel.dynamics.program import BALLS, EXACT, FLOATS, RECORDING, constants_in, evaluated, record
+from verify.kernel.dynamics.program import BALLS, EXACT, FLOATS, RECORDING, Op, Program, constants_in, evaluated, record
+from verify.kernel.dynamics.series import SUM
 
 FORMULAS = {
     "x^5/y - 3*y^-2 + x^0": lambda x, y: x**5 / y - 3 / y**2 + 1,
@@ -78,3 +79,60 @@ def test_the_power_of_a_ball_is_that_of_its_part_that_is_not_negative(ends, expo
 
 def test_the_constants_of_a_formula_are_its_largest_parts_without_symbols():
     assert constants_in(parse("x*log(2) + exp(y)^sqrt(3)")) == [parse("log(2)"), parse("sqrt(3)")]
+
+
+def test_a_step_at_zero_may_be_anything_between():
+    assert (BALLS.step(arb(0.5)), BALLS.step(arb(-0.5))) == (1, 0)
+    assert BALLS.step(arb(0)).contains(arb(0).union(1).mid())
+
+
+def test_a_jump_has_no_slope_and_can_be_fixed_or_left():
+    own, point = record(1, lambda x: [RECORDING.step(x[0])]), [fmpq(2)]
+    assert own.jacobian(point, EXACT) == [0]
+    assert [own.fixed([side])(point, EXACT) for side in (True, False, None)] == [[1], [0], [1]]
+    assert own.fixed([None])([fmpq(-2)], EXACT) == [0]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_total"), [("exp(x*y) + Max(x, 0)", True), ("x*y/x", False), ("log(x*y)", False), ("sqrt(x*y)", False)]
+)
+def test_which_programs_have_values_everywhere(text, is_total):
+    assert program(text).is_total == is_total
+
+
+def test_a_sum_has_no_constant_unless_it_is_given_one():
+    assert Program(1, [Op(SUM, (0,), (fmpq(3),))], [1])([fmpq(2)], EXACT) == [6]
+
+
+def test_sums_that_differ_only_in_their_factors_are_both_done():
+    assert program("2*x + y", "x + 2*y")([fmpq(1), fmpq(10)], EXACT) == [12, 21]
+
+
+def test_a_kept_sum_is_worked_out_once_however_often_the_program_is_recorded():
+    def sums(x):
+        both = RECORDING.keep(x[0] + x[1])
+        return [both + 1, both + 2, RECORDING.keep(2 * x[0]) + 1]
+
+    once = record(2, sums)
+    for own in (once, record(2, lambda x: once(x, RECORDING))):
+        assert [op.inputs for op in own.ops] == [(0, 1), (2,), (2,), (0,)]
+
+
+def test_a_sum_that_was_not_kept_merges_into_later_ones():
+    inner = program("x + y")
+    assert [op.inputs for op in record(2, lambda x: [inner(x, RECORDING)[0] - x[1] + 1]).ops] == [(0,)]
+
+
+def test_the_limit_on_exponents_is_met_exactly():
+    for sign in "+-":
+        assert program(f"x^(0 {sign} 10^6)")([fmpq(-1), fmpq(0)], EXACT) == [1]
+        with pytest.raises(InputError, match="limit"):
+            program(f"x^(0 {sign} (10^6 + 1))")
+
+
+def test_a_part_without_symbols_is_read_exactly():
+    assert program("x*sqrt(4) + floor(5/2)")([fmpq(3), fmpq(0)], EXACT) == [8]
+
+
+def test_a_first_power_is_the_base_even_at_zero():
+    assert program("x^1 + y^3")([fmpq(0), fmpq(0)], EXACT) == [0]

@@ -4,13 +4,17 @@ from math import comb, tanh
 
 import numpy as np
 import pytest
+from flint import arb
 from scipy.optimize import brentq
 
 import verify
-from tests.dynamics import EVEN, GOOD
+from tests.dynamics import EVEN, GOOD, vector
 from tests.kernel.dynamics.trapping.setting import ZEEMAN, asked, fitness, two_players, velocity
 from verify.base.errors import InputError, LimitError
+from verify.kernel.dynamics import rest_points
+from verify.kernel.dynamics.program import record
 from verify.kernel.dynamics.rest_points import Census
+from verify.kernel.dynamics.roots import Roots
 
 
 def census(source, dynamic="replicator", work=10**6, **parameters):
@@ -183,3 +187,63 @@ def test_one_action_has_one_rest_point():
 
 def test_an_irrational_zero_on_the_rim_of_its_face_leaves_the_list_incomplete():
     assert not census(fitness("x2^2", "1/2", "x2^2 + x3", "-1"))["complete"]
+
+
+def test_the_limit_on_faces_is_met_exactly(monkeypatch):
+    monkeypatch.setattr(rest_points, "MAX_FACES", 3)
+    assert len(census("1 0; 0 1")["rest_points"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "supports", "is_complete"),
+    [
+        (fitness("log(x1) + 1", "log(x1)"), {}, [[1]], False),  # the other vertex has no payoffs
+        (fitness("log(x1 - 1/2)", "log(x1 - 1/2)"), {}, [[1]], False),
+        (fitness("log(1/2 - x1)", "log(1/2 - x1)"), {}, [[2]], False),
+        (fitness("1", "x2^2/2"), {"dynamic": "smith"}, [[1]], True),
+        (fitness("x2^2", "x2^2 - x2"), {}, [[1], [2]], True),  # the edge's tie is at a vertex
+        (fitness("x2^2", "x2^2 - x2"), {"dynamic": "smith"}, [[1]], True),
+        (fitness("x1^2 + x1*x2", "x1"), {}, [[1, 2]], True),  # they are equal only where the shares sum to 1
+        (fitness("0", "x2 + x2^2/4 + sqrt(2)/10^6"), {}, [[1], [2]], True),  # a tie just outside
+        (fitness("1", "0"), {"dynamic": "protocol", "rate": "pi_j"}, [[1]], True),
+        ("1 1; 0 0", {"dynamic": "logit", "noise": "1/1000"}, [[1, 2]], True),
+    ],
+)
+def test_rest_points_at_the_rim(source, options, supports, is_complete):
+    claim = census(source, work=10_000, **options)
+    assert ([own["support"] for own in claim["rest_points"]], claim["complete"]) == (supports, is_complete)
+
+
+def test_a_set_with_an_equilibrium_at_one_end_is_nash_but_not_evolutionarily_stable():
+    assert (
+        marks(census(fitness("x2^2", "x2^2 + x3", "x2^2 + x1 - 1/2"), work=10_000)).count(("neutral", True, False)) == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("point", "shift", "is_taken"),
+    [
+        ("1/3 2/3 0 1", 0, True),
+        ("1/3 2/3 -1 2", 0, False),
+        ("1/3 2/3 1/2 1/3", 0, False),
+        ("1/3 2/3 0 1", 1e-14, False),
+    ],
+)
+def test_a_short_fraction_must_be_a_state_within_the_balls(point, shift, is_taken):
+    first, *others = map(arb, vector(point))
+    found = Census(asked(two_players(*["0 0; 0 0"] * 2)), 0)._exact(record(4, lambda x: []), [first + shift, *others])
+    assert found == (vector(point) if is_taken else None)
+
+
+@pytest.mark.parametrize(("size", "faces"), [(2, 1), (3, 4)])
+def test_a_certificates_work_keeps_its_meaning(monkeypatch, size, faces):
+    """Faces other than vertices share it. A box costs 20, and each operation once for the value and once an action."""
+    spent = []
+
+    def watched(model, face, equations, boxes):
+        spent.append(boxes == 10**6 // faces // (20 + len(equations.ops) * (1 + len(face))))
+        return Roots(model, face, equations, 0)
+
+    monkeypatch.setattr(rest_points, "Roots", watched)
+    census(fitness(*(f"x{k + 1}^2" for k in range(size))))
+    assert spent == [True] * faces

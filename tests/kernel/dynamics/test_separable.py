@@ -56,3 +56,23 @@ def test_the_limit_on_the_degree_is_met_exactly(degree, is_tried):
 )
 def test_a_pole_that_cancels_must_lie_off_every_path(divisor, is_real):
     assert bool(last_apart("1", "z - 1/2", "1/2 - f", f"z*({divisor})/({divisor}) + 1")) == is_real
+
+
+def test_signs_and_slopes_are_units_and_a_root_beyond_the_end_is_not_counted():
+    _, b, c, _ = last_apart("1", "(z - 1/2)*(z - 3/2)", "f - 1/2", "1")
+    assert (b, b.slope, c.slope) == (([0, 0], [1, -1], 1), -1, 1)
+
+
+def test_a_term_that_all_payoffs_share_changes_nothing():
+    """Here b = (z - 1/2)(1 - z), c = 1/2 - f and d = 1 - z."""
+    texts = ["(x3 - 1/2)*(x1 + x2) + 5", "5", "(x2 - x1)/2 + x1*(x3 - 1/2) + 5"]
+    ((last, rates),) = separated(asked({"fitness": texts}).model)
+    assert (last, circles(rates)) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("third", "is_tried"),
+    [("x3^100 + 1", True), ("x3^101 + 1", False), ("(x3^60 + x3 + 1)^2", False), ("sqrt(2)*x3 + 1", False)],
+)
+def test_only_modest_polynomials_are_multiplied_out(third, is_tried):
+    assert (2 in dict(separated(asked({"fitness": ["x1 - x1 + 1", "0", f"x1/(x1 + x2) + {third}"]}).model))) == is_tried

@@ -1,7 +1,9 @@
+import mpmath
+import pytest
 from flint import arb, fmpq
 
 from verify.exact.linear import dot
-from verify.kernel.dynamics.series import Node, Tape, Traced
+from verify.kernel.dynamics.series import EXP, LOG, POWER, QUOTIENT, SUM, Node, Tape, Traced
 
 
 def coefficients(function, terms, zero=fmpq(0)):  # noqa: B008
@@ -36,3 +38,25 @@ def test_division_by_each_kind_of_constant():
     x, halved = [fmpq(2), fmpq(1)], [1, fmpq(1, 2)]
     assert coefficients(lambda x: x / 2, x) == coefficients(lambda x: x / (x - x + 2), x) == halved
     assert coefficients(lambda x: x * (3 / (x - x + 6)), x) == halved
+
+
+@pytest.mark.parametrize(
+    ("kind", "exponent", "function"), [(EXP, 0, mpmath.exp), (LOG, 0, mpmath.log), (POWER, 1.5, lambda u: u**1.5)]
+)
+def test_functions_against_mpmath(kind, exponent, function):
+    x, terms = Traced.of(Node("input"), 0.0), [3.0, 0.5, -2.0, 5.0, 0.25]
+    output = x.through(kind, exponent).node
+    tape = Tape([output], mpmath.fdot, 0.0, {EXP: mpmath.exp, LOG: mpmath.log})
+    for _ in range(2):
+        for order in range(len(terms)):
+            x.node.terms = terms[: order + 1]
+            tape.extend(order)
+    expected = mpmath.taylor(lambda t: function(sum(own * t**k for k, own in enumerate(terms))), 0, 4)
+    assert list(map(float, output.terms)) == pytest.approx(list(map(float, expected)))
+
+
+def test_a_constant_factor_or_divisor_needs_no_recurrence_unless_it_divides_by_zero():
+    x = Traced.of(Node("input"), fmpq(0))
+    three, zero = x - x + 3, x - x
+    assert [own.node.kind for own in (x * three, three * x, x / three, x / zero)] == [SUM, SUM, SUM, QUOTIENT]
+    assert coefficients(lambda x: (x + 4) / 2, [fmpq(2), fmpq(1)]) == [3, fmpq(1, 2)]

@@ -1,12 +1,13 @@
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
 from flint import fmpq
 
 from tests.dynamics import rows, vector
-from tests.kernel.dynamics.trapping.setting import TIT_FOR_TAT, asked, two_players
+from tests.kernel.dynamics.trapping.setting import TIT_FOR_TAT, asked, fitness, two_players
 from verify.base.errors import LimitError
+from verify.exact.linear import dot, solve
 from verify.kernel.dynamics import sets
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.model import Model
@@ -71,3 +72,23 @@ def test_two_corners_are_a_set_even_where_the_search_is_cut_short(monkeypatch):
     monkeypatch.setattr(sets, "MAX_CORNERS", 1)
     assert basin_of(asked("0 0; 0 0").model, Limit.at(vector("1 0"))) == Limit("set", nash=True)
     assert basin_of(asked("1 0; 0 0").model, point := Limit.at(vector("1 0"))) == point
+
+
+def test_corners_against_every_choice_of_walls():
+    for a in np.random.default_rng(1).integers(-1, 2, (30, 5, 5)):
+        walls = [list(map(fmpq, row)) for row in [*np.eye(5, dtype=int).tolist(), *(a[0] - a[1:]).tolist()]]
+        meetings = (solve([*own, [1] * 5], [0] * 4 + [1]) for own in combinations(walls, 4))
+        expected = {tuple(x) for x in meetings if x and all(dot(wall, x) >= 0 for wall in walls)}
+        model = Model.linear([list(map(fmpq, row)) for row in a.tolist()])
+        assert sorted(map(tuple, corners(model, range(5), [0], range(5)))) == sorted(expected)
+
+
+def test_the_limits_on_corners_are_met_exactly(monkeypatch):
+    monkeypatch.setattr(sets, "MAX_CORNERS", 2)
+    monkeypatch.setattr(sets, "MAX_RAYS", 2)
+    assert basin_of(asked("0 0; 0 0").model, Limit.at(vector("1 0"))).support == (0, 1)
+
+
+def test_a_limit_is_its_own_basin_unless_it_is_exact_and_payoffs_are_linear():
+    assert basin_of(asked("0 0; 0 0").model, cycle := Limit("cycle")) == cycle
+    assert basin_of(asked(fitness("x1^2", "x1^2")).model, point := Limit.at(vector("1 0"))) == point

@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 import pytest
-from flint import arb, arb_poly
+from flint import arb, arb_mat, arb_poly
 from scipy.integrate import solve_ivp
 
 from tests.dynamics import asked
@@ -85,3 +85,81 @@ def test_the_propagator_holds_a_rotation_that_speeds_up():
     steady = propagator([[arb_poly([3])]], arb(3))[0, 0]
     assert steady.contains(arb(3).exp())
     assert steady.rad() < 0.02
+
+
+def test_the_propagator_follows_a_slope_that_changes_or_is_steep():
+    assert propagator([[arb_poly([0, 1])]], arb(1))[0, 0].contains(arb(0.5).exp())
+    steep = propagator([[arb_poly([30])]], arb(30))[0, 0] / arb(30).exp()
+    assert steep.contains(1)
+    assert steep.rad() < 0.05
+
+
+def test_a_path_needs_real_payoffs_and_something_to_move():
+    game = {"fitness": ["log(x2 - 1/4) + 1", "log(x2 - 1/4)"]}
+    with pytest.raises(Rejected, match="no value"):
+        Tube(asked(game, start="7/8,1/8").population(), 4)
+    with pytest.raises(Rejected, match="nothing can move"):
+        Tube(asked(game, start="0,1").population(), 4)
+    tube = Tube(asked(game, start="1/2,1/2").population(), 8)
+    tube.flow(arb(1 / 2))
+    with pytest.raises(Rejected, match="no value"):
+        tube.flow(arb(3 / 4))  # x2 is 1/4 at t = log 3
+
+
+def test_a_box_and_an_ellipsoid_add_up_to_their_radii():
+    tube = Tube(asked({"fitness": ["1", "0"]}, start="1/2,1/2").population(), 4)
+    tube._moved([arb(0, 1 / 8)], arb_mat([[1 / 4]]))
+    assert 5 / 8 <= tube.radii[0] < 5 / 8 + 1e-6
+    tube._moved([arb(0)], arb_mat([[arb(1 / 4, 3 / 4)]]))
+    assert 1 <= tube.radii[0] < 1 + 1e-6
+
+
+@pytest.mark.parametrize("ends", [("nan", 0), (0, "inf")])
+def test_an_end_that_is_not_finite_is_refused(ends):
+    with pytest.raises(Rejected, match="not bounded"):
+        Tube(population("one", "replicator"), 4)._moved(list(map(arb, ends)), arb_mat(2, 2))
+
+
+def test_the_ellipsoid_turns_with_a_change_of_anchor():
+    """The logarithms u and v of x2/x1 and x3/x1 become -u and v - u."""
+    tube = Tube(population("one", "replicator"), 4)
+    tube._moved([arb(2), arb(0.5)], arb_mat([[2, 1], [1, 7]]))
+    assert (tube.anchors, tube.centre) == ((1,), [-2, -1.5])
+    assert [float(own) for own in tube.shape.entries()] == pytest.approx([2, 1, 1, 7])
+    tube._moved([arb(2), arb(0.5)], arb_mat([[1, 0], [0, 4]]))
+    assert [float(own) for own in tube.shape.entries()] == pytest.approx([1, 1, 1, 5])
+
+
+def test_one_long_step_beside_a_saddle():
+    """Each population's log-odds fall at half the other's, and their difference grows as e^(t/2)."""
+    game = {"actions": [["a", "b"], ["c", "d"]], "fitness": ["x4", "x3", "x2", "x1"]}
+    tube = Tube(asked(game, start="1/2 + 2^-30, 1/2 - 2^-30; 1/2, 1/2").population(), 1)
+    tube.flow(arb(16))
+    assert tube.shares[0].contains(0.5 + arb(8).cosh() * 2**-30)
+
+
+def beside_a_jump(offset, pull, feedback=0):
+    """The first population moves one way. The second's lead is x1 - 1/2, and a part of its own share's excess."""
+    lead = f"x1 - 1/2 + {feedback}*(x3 - 1/2) + Max(x1 - 7/8, 0)"
+    game = {"actions": [["a", "b"], ["c", "d"]], "fitness": [str(pull), "0", lead, "0"]}
+    start = f"1/2 + ({offset})/2^40, 1/2 - ({offset})/2^40; 1/2, 1/2"
+    return Tube(asked(game, "best-response", start).population(), 4)
+
+
+@pytest.mark.parametrize("pull", [1, -1])
+def test_a_tube_astride_a_jump_keeps_its_side_only_while_it_moves_away(pull):
+    tube = beside_a_jump(pull, pull)
+    tube.flow(arb(1 / 8), arb(1e-4))
+    assert tube.shares[2].contains((1 + pull * (1 - arb(-1 / 8).exp())) / 2)
+    for offset in (0, -pull):
+        with pytest.raises(Rejected, match="loses too much"):
+            beside_a_jump(offset, pull).flow(arb(1 / 8), arb(1e-4))
+
+
+@pytest.mark.parametrize("pull", [1, -1])
+def test_a_jump_is_known_to_be_passed_though_the_enclosure_is_still_astride_it(pull):
+    tube = beside_a_jump(-pull, pull, "9/10")
+    tube.flow(arb(2**-20))
+    assert (tube.shares[0] - 0.5 + (tube.shares[2] - 0.5) * 9 / 10).contains(0)
+    tube.flow(arb(1 / 64), arb(1e-4))
+    assert tube.shares[2].contains((1 + pull * (1 - arb(-1 / 64 - 2**-20).exp())) / 2)

@@ -5,9 +5,23 @@ import pytest
 from flint import fmpq
 
 from tests.conftest import IS_LONG
-from tests.dynamics import BAD, EVEN, GOOD, IDENTITY, ROUND_FOUR, rows, vector
+from tests.dynamics import BAD, EVEN, GOOD, IDENTITY, ROUND_FOUR, rows, two_players, vector
+from verify.kernel.dynamics import uniqueness
 from verify.kernel.dynamics.equilibria import extreme_equilibria
-from verify.kernel.dynamics.uniqueness import _switches, cycle_growth, growth_among, is_only_way, undominated
+from verify.kernel.dynamics.uniqueness import (
+    _switches,
+    balance,
+    cycle_growth,
+    growth_among,
+    is_only_profile,
+    is_only_way,
+    reactions,
+    stakes,
+    surviving,
+    undominated,
+)
+
+PENNIES, SEXES, BOTH = ("2 -1; -1 1", "-1 1; 3 -1"), ("3 0; 0 2", "2 0; 0 3"), [(0, 1), (2, 3)]
 
 
 @pytest.mark.parametrize(
@@ -76,3 +90,53 @@ def test_a_spiral_that_grows_only_a_little_may_leave():
 def test_which_direction_can_follow_which():
     assert _switches(rows("0 0 0; 1 1 1; 2 2 2"), (0, 1, 2)) == {(0,): {(1,), (2,)}, (1,): {(2,)}, (2,): set()}
     assert _switches(rows("1 0 0; 0 2 0; 0 0 3"), (0, 1, 2))[0, 1] == {(0,), (1,)}
+
+
+def test_ties_in_two_populations():
+    pennies, sexes = two_players(*PENNIES).matrix, two_players(*SEXES).matrix
+    assert balance(pennies, BOTH) == vector("2/3 1/3 2/5 3/5")
+    assert (balance(pennies, [(0, 1), (2,)]), balance(two_players("3 1; 0 0", "1 0; 0 1").matrix, BOTH)) == (None, None)
+    assert (stakes(pennies, BOTH), stakes(sexes, BOTH)) == (vector("1 5/6"), [])
+    assert surviving(sexes, [(0, 1), (3,)]) == [(1,), (3,)]
+    assert surviving(two_players("1 0; 0 0", "1 0; 0 0").matrix, BOTH) == BOTH
+    assert is_only_profile(pennies, BOTH, BOTH)
+    assert not any(is_only_profile(sexes, BOTH, own) for own in (BOTH, [(0,), (2,)]))
+    assert not is_only_profile(sexes, [(0,), ()], [(0,), ()])
+
+
+def test_a_balance_uses_all_its_actions_and_no_others():
+    matrix = two_players("2 -1 7; -1 1 7; 9 9 9", "-1 1 0; 3 -1 0; 5 5 5").matrix
+    assert balance(matrix, [(0, 1), (3, 4)]) == vector("2/3 1/3 0 2/5 3/5 0")
+    assert balance(two_players("1 0; 0 0", "1 0; 0 1").matrix, BOTH) is None
+    assert balance(rows("1 2"), [(0,), (1,)]) == [1, 1]
+
+
+def test_reactions_ignore_what_a_row_or_a_column_adds():
+    matrix = [[fmpq(i * i * k + 7 * i + 11 * k + 3) for k in range(5)] for i in range(5)]
+    assert reactions(matrix, [(0, 1, 2), (3, 4)]) == rows("1 2 1; 4 8 4; 7 14 7")
+
+
+@pytest.mark.parametrize(
+    ("matrix", "parts", "factors"),
+    [
+        ("0 0 0 0; 0 0 0 2; 0 0 0 0; 0 -3 0 0", BOTH, "1 2/3"),
+        ("0 0 0 0; 0 -1 0 1; 0 0 0 0; 0 0 0 -1", BOTH, "1 1"),
+        ("0 0 0 0; 0 -1 0 1/2; 0 0 0 0; 0 1 0 -1", BOTH, "1 1"),
+        ("0 0 0 0; 0 0 0 -2; 0 0 0 0; 0 -3 0 0", BOTH, ""),
+        ("0 0 0 0; 0 1 0 0; 0 0 0 0; 0 0 0 0", BOTH, ""),
+        ("0 0 0; 0 -2 2; 0 -1 -2", [(0, 1, 2)], "1"),
+    ],
+)
+def test_stakes_make_a_game_self_defeating(matrix, parts, factors):
+    assert stakes(rows(matrix), parts) == (vector(factors) or [])
+
+
+def test_an_action_is_dropped_only_if_another_is_strictly_better_against_all():
+    for first, left in (("3/2 3/2; 1 1", (0,)), ("2 1; 1 1", (0, 1)), ("9 0; 1 1", (0, 1))):
+        assert surviving(two_players(first, "0 0; 0 0").matrix, BOTH) == [left, (2, 3)]
+
+
+def test_the_limit_on_listed_actions_is_met_exactly(monkeypatch):
+    for limit in (2, 3):
+        monkeypatch.setattr(uniqueness, "MAX_LISTED", limit)
+        assert is_only_way(rows("2 -1 0; 1 -2 1; -1 0 -2"), (0, 1, 2), vector("1 0 0")) == (limit == 3)

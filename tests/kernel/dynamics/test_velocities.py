@@ -60,3 +60,14 @@ def test_a_large_group_has_a_short_form():
 def test_refusals(game, dynamic, options, message):
     with pytest.raises(InputError, match=message):
         asked(GAMES[game], dynamic, **options)
+
+
+def test_a_large_term_that_all_payoffs_share_costs_no_digits():
+    question = asked({"actions": [["a", "b"], ["c"]], "fitness": ["10^20 + x1^2", "10^20", "x1"]})
+    assert Field(question.law, question.model).velocity([0.5, 0.5, 1.0], FLOATS) == [1 / 16, -1 / 16, 0]
+
+
+@pytest.mark.parametrize(("dynamic", "rates"), [("smith", [0, 2]), ("replicator", [])])
+def test_only_a_protocol_has_rates_of_switching(dynamic, rates):
+    question = asked({"matrix": [[8, 0], [0, 0]]}, dynamic)
+    assert Field(question.law, question.model).rates([0.25, 0.75], FLOATS) == rates

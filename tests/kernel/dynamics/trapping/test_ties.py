@@ -83,3 +83,18 @@ def test_where_gains_trap_everything_or_nothing():
     assert gains(crowd(GOOD, "smith"), third).rows == []
     assert gains(crowd(ZEEMAN, "smith"), third) is None
     assert gains(crowd("0 0; 1 1", "smith"), vector("1 0")) is None
+
+
+def test_under_smith_the_largest_population_sets_the_pace():
+    found = flat(crowd(two_players("1 0 0; 1 0 0", "1 0 0; 1 0 0"), "smith"), [0, 1, 2], fmpq(1, 2))
+    assert found.sway == (4 * 3) * 2 * 1 * 2 * 2
+
+
+def test_a_face_may_hold_only_one_equilibrium():
+    assert flat(crowd("0 0 0; 0 0 0; 0 1 1"), [0, 1], fmpq(1)).limit.point == (1, 0, 0)
+
+
+@pytest.mark.parametrize("dynamic", ["smith", "bnn"])
+def test_gains_trap_a_strict_equilibrium_but_not_the_other(dynamic):
+    found = gains(crowd("1 0; 0 1", dynamic), vector("1 0"))
+    assert [found.holds(balls(own)) for own in ("999/1000 1/1000", "1/2 1/2", "0 1")] == [True, False, False]

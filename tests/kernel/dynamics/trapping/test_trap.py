@@ -37,3 +37,13 @@ def test_a_point_of_a_set_is_given_only_once_it_is_known_closely():
 def test_whether_an_enclosed_limit_is_an_equilibrium(source, dynamic, nash):
     found = enclosed(crowd(source, dynamic), balls("1/3 2/3 0"), [0, 1])
     assert (found.nash, found.bounds[0]) == (nash, (fmpq(333333333, 10**9), fmpq(333333334, 10**9)))
+
+
+def test_a_drift_and_an_enclosure_may_each_take_half_the_width():
+    trap = Trap(crowd("1 1; 1 1"), Limit(SET, (0, 1)), [])
+    assert trap.drifted([arb(0.25, 4.9e-8), arb(0.75)], [arb(4.9e-8), arb(0)]).nash
+
+
+def test_a_point_of_a_set_is_an_equilibrium_only_if_its_own_actions_are_best():
+    trap = Trap(crowd("0 0 0; 0 0 0; 1 1 1"), Limit(SET, (0, 1)), [])
+    assert trap.drifted(balls("1/4 3/4 0"), balls("0 0 0")).nash is False

@@ -1,8 +1,8 @@
 import pytest
 from flint import fmpq
 
-from tests.dynamics import rows
-from tests.kernel.dynamics.trapping.setting import crowd, fitness, two_players
+from tests.dynamics import rows, vector
+from tests.kernel.dynamics.trapping.setting import asked, crowd, fitness, two_players
 from verify.kernel.dynamics.trapping.vertices import corner, ranking
 
 # 2 and 3 tie with 1 against it. 2 keeps 3 down, and 3 would otherwise invade.
@@ -67,3 +67,26 @@ def test_a_corner_ends_where_another_action_may_gain(source, dynamic, vertex, la
 )
 def test_no_corner(source, dynamic, vertex, stray):
     assert corner(crowd(source, dynamic), vertex, fmpq(stray)) is None
+
+
+@pytest.mark.parametrize(("dynamic", "is_reached"), [("imitate-best", False), ("best-response", True)])
+def test_imitators_need_every_action_of_the_vertex(dynamic, is_reached):
+    assert bool(ranking(asked(SEXES, dynamic).population(vector("1 0 0 1")), [0, 2])) == is_reached
+
+
+def test_a_best_response_that_is_copied_gains_however_small_its_lead():
+    assert ranking(crowd("0 0 0; 0 0 -1; -1 -1 -1", "combination"), [0, 1, 2]).rows == []
+
+
+def test_no_lead_can_hold_up_a_vertex_that_is_beaten():
+    assert ranking(crowd("0 0 0; 1 -1 1; -1 -1 -1"), [0, 1, 2]) is None
+
+
+def test_two_subpopulations_need_more_than_rho_at_the_vertex():
+    assert ranking(crowd("1 1; 0 0", "two-subpopulations", rho="1/3"), [0]).rows == rows("2/3 -1/3")
+
+
+def test_a_corner_needs_real_payoffs_and_a_lead_however_small():
+    assert corner(crowd(fitness("sqrt(x1 - 3/4) + 1", "0")), [0], fmpq(1, 2)) is None
+    assert corner(crowd("0 0; 0 0", "smith"), [0], fmpq(1, 2)) is None
+    assert corner(crowd("1/2 1/2; 0 0", "bnn"), [0], fmpq(3, 4))

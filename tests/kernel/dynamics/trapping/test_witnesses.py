@@ -1,6 +1,6 @@
 import pytest
 
-from tests.kernel.dynamics.trapping.setting import TIT_FOR_TAT, crowd
+from tests.kernel.dynamics.trapping.setting import TIT_FOR_TAT, crowd, two_players
 from verify.base.errors import Rejected
 from verify.kernel.dynamics.trapping.witnesses import confirm
 
@@ -34,3 +34,21 @@ def test_a_forged_witness(witness):
 def test_a_support_names_no_trap_where_equilibria_do_not_rest(dynamic):
     with pytest.raises(Rejected):
         confirm(crowd("0 1; 1 0", dynamic), [0, 1])
+
+
+@pytest.mark.parametrize(
+    ("matrix", "witness", "support"),
+    [
+        ("0 1; 1 0", [0, 1], (0, 1)),
+        ("0 1; 1 0", {"kind": "sink", "centre": ["1/2"], "axes": [["1/100"]], "free": 0, "rate": "1/9"}, (0, 1)),
+        ("0 0; 1 1", {"kind": "interval", "centre": "1", "end": "9/10"}, (1,)),
+        ("0 0; 1 1", {"kind": "corner", "vertex": [1], "stray": "1/9"}, (1,)),
+    ],
+)
+def test_each_kind_of_witness_names_its_trap(matrix, witness, support):
+    assert confirm(crowd(matrix, "smith"), witness).end.support == support
+
+
+def test_a_support_names_no_trap_in_two_populations():
+    with pytest.raises(Rejected, match="no region"):
+        confirm(crowd(two_players("1 0; 0 1", "1 0; 0 1"), "smith"), [0])
