@@ -83,7 +83,7 @@ def test_parameters_go_to_the_rules_that_have_them():
     given = {"kmr.population": "4", "revision": "x"}
     assert COMMAND.taken({"rule": "kmr"}, given) == {"population": "kmr.population", "revision": "revision"}
     assert COMMAND.taken({"rule": "logit"}, given) == {"revision": "revision"}
-    assert COMMAND.taken({"rule": "logit"}, {"revision": "simultaneous"}) == {"revision": "revision"}
+    assert COMMAND.taken({"rule": "kmr"}, {"revision": "independent"}) == {"revision": "revision"}
     assert {"rule", "epsilon", "mass"} <= COMMAND.defaults.keys()
     problem = COMMAND.problem(Game.symmetric([[1]]), {"population": "4"}, Settings(), {"rule": "kmr", "epsilon": "1/9"})
     assert (problem["rule"], problem["parameters"]["population"], problem["epsilon"]) == ("kmr", 4, "1/9")

@@ -71,6 +71,7 @@ def confirm(folder: Path, rules: Sequence[object], progress: Callable[[str], Non
     command, confirm_cell = _COMMANDS[problem["command"]](problem, rules, is_old)
     grid = read_grid(problem, command)
     if is_old:
+        grid.fills_options = False
         manifest = migration.with_columns(manifest, grid, read)
     checked = check_table(manifest, grid, read, confirm_cell, progress or (lambda _: None))
     return Words(

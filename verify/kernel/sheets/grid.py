@@ -64,6 +64,9 @@ def texts_in(item: object) -> Iterator[str]:
 
 
 class Grid:
+    # Whether a symbol in a varied option, as in epsilon = 1/N, gets its value. Version 1 refused those cells.
+    fills_options = True
+
     def __init__(self, problem: TableProblem, command: Command) -> None:
         self.problem, self.command, self.process = problem, command, command.axes[0]
         self.document, self.options = problem["game"], problem["options"]
@@ -128,7 +131,7 @@ class Grid:
             taken = self.command.taken(options, given)
         parameters = {name: given[key] for name, key in taken.items()}
         unused = self._symbols - self._everywhere
-        varied = [own for name, own in having(OPTION).items() if name != self.process]
+        varied = [own for name, own in having(OPTION).items() if name != self.process and self.fills_options]
         unused -= self._mentioned([*parameters.values(), *varied]) if unused else set()
         values = {name: own for name, own in (self.problem["set"] | having(SYMBOL)).items() if name not in unused}
         idle = (having(SYMBOL).keys() & unused) | (having(PARAMETER).keys() - set(taken.values()))
