@@ -6,6 +6,7 @@ from tests.forgery import changed
 from verify.base.errors import Rejected
 from verify.checker.lemmas import Lemmas
 from verify.exact import smt
+from verify.kernel.logic.steps import MAX_ORDER
 from verify.kernel.logic.terms import Open, compare, conjuncts, named, read_formula, read_term
 
 WITNESS = {
@@ -112,3 +113,10 @@ def test_a_name_among_the_unknowns_is_not_written_out():
     b = named("b", read_term("exp(x) - x"))
     lemmas = Lemmas(terms=terms, lemmas=[{"formulas": [17, 19], "rule": "polynomials", "unknowns": [16]}])
     assert lemmas.oracle([0])([compare(b, ">"), compare(b, "<")])
+
+
+def test_a_bound_may_have_the_highest_order_and_a_definition_may_be_of_the_first_unknown():
+    bound = {"powers": [[0, 1]], "order": [MAX_ORDER, 0]}
+    witness = changed(WITNESS, ("lemmas", 1), {"formulas": [7], "rule": "polynomials", "unknowns": [1]})
+    witness["lemmas"][1] |= {"definitions": [[0, 0]], "bounds": [bound]}
+    assert contradict(FALSEHOODS[1], witness)

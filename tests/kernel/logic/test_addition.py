@@ -23,3 +23,7 @@ def test_all_the_sums_of_a_term_share_one_limit_and_an_empty_one_takes_none(monk
     monkeypatch.setattr(addition, "MAX_SUMMANDS", 5)
     assert is_exactly("Sum(k, (k, 1, 2)) + Sum(k, (k, 2, 4)) + Sum(k, (k, 1, 0))", 12)
     assert not is_exactly("Sum(k, (k, 1, 3)) + Sum(k, (k, 2, 4))", 15)
+
+
+def test_a_sum_may_have_parts_that_are_free_of_its_index():
+    assert is_exactly("Sum(k + sqrt(4), (k, 1, 3))", 12)

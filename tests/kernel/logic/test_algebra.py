@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from verify.kernel.logic import algebra
 from verify.kernel.logic.algebra import Algebra
 from verify.kernel.logic.terms import Open, apply, named, number, read_formula, read_term, symbol
 
@@ -73,3 +74,44 @@ def test_limits(text):
 
 def test_within_the_limits():
     assert len(form("x^1000 + (x + y + 1)^150").top) == 11477
+
+
+@pytest.mark.parametrize(
+    ("limit", "text", "need"),
+    [
+        ("MAX_TERMS", "(a + b)*(c + d + e)", 6),
+        ("MAX_TERMS", "(1 + x + x^2)^5", 11),  # by its degree
+        ("MAX_TERMS", "(1/(1 + x + x^2))^5", 11),
+        ("MAX_TERMS", "(1 + x*y*z)^5", 21),  # by the ways to choose its terms, at a generous count
+        ("MAX_BITS", "(255*a + b)*(15*c + d)", 4 * (8 + 4)),
+        ("MAX_BITS", "(255*a + 1)^3", 4 * 3 * (8 + 2)),
+        ("MAX_WORK", "(a + b)*(c + d + e)", 6 * 5),
+        ("MAX_WORK", "(2^62*a + b)*(c + d + e)", 6 * 6),  # with a word more in each product
+    ],
+)
+def test_a_limit_admits_just_what_fits(monkeypatch, limit, text, need):
+    monkeypatch.setattr(algebra, limit, need)
+    assert form(text).constant() is None
+    monkeypatch.setattr(algebra, limit, need - 1)
+    with pytest.raises(Open, match="too large"):
+        form(text)
+
+
+def test_a_quotient_by_0_is_the_same_0_as_any_other():
+    assert repr(form("x/(x - x)")) == repr(form("x - x")) == "(0)/(1)"
+
+
+def test_a_choice_has_its_two_values_as_arguments():
+    choice = apply("if", read_formula("z > 0"), 2, 3)
+    forms = Algebra([choice])
+    forms.form(choice)
+    assert [arg.constant() for arg in forms.atoms[-1].args] == [2, 3]
+
+
+def test_roots_up_to_the_twelfth_are_algebraic():
+    assert form("x^(5/12)/(x^(1/12))^5").constant() == 1
+
+
+@pytest.mark.parametrize(("text", "count"), [("x", 2), ("x^2", 2), ("x^y", 5), ("log(x)", 3)])
+def test_there_is_a_variable_for_each_atom_and_one_more(text, count):
+    assert Algebra([read_term(text)]).ring.nvars() == count

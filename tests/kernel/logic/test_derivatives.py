@@ -2,7 +2,7 @@ import pytest
 import sympy
 
 from verify.kernel.logic.derivatives import differentiated, slope, smooth
-from verify.kernel.logic.terms import Open, compare, domain, named, number, read_term, symbol
+from verify.kernel.logic.terms import Open, apply, compare, domain, named, number, read_term, symbol
 from verify.kernel.logic.values import true_at
 
 X = symbol("x")
@@ -38,3 +38,20 @@ def test_a_claim_s_derivative_is_defined_between_kinks_only():
 )
 def test_a_real_power_has_a_derivative_only_at_a_positive_base(text, x, is_defined):
     assert true_at(domain([differentiated(read_term(text), X)]), {X: number(x)}) == is_defined
+
+
+def test_a_whole_power_has_a_slope_in_its_base_only():
+    n = symbol("n")
+    assert true_at([compare(slope(apply("power", 2 * X, n), X), "==", 3 * 16 * 2)], {X: number(-2), n: number(3)})
+    with pytest.raises(Open):
+        slope(apply("power", X, n), n)
+
+
+@pytest.mark.parametrize(("x", "is_defined"), [(1, False), (-1, True)])
+def test_a_kink_is_where_the_two_arguments_meet(x, is_defined):
+    assert true_at(domain([differentiated(read_term("Min(x, 1)"), X)]), {X: number(x)}) == is_defined
+
+
+def test_a_derivative_that_has_the_domain_of_its_term_gets_nothing_added():
+    assert differentiated(read_term("x^2"), X) is read_term("2*x")
+    assert differentiated(read_term("x^3"), X) is read_term("3*x^2")

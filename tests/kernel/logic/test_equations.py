@@ -33,3 +33,12 @@ def test_a_field_must_be_continuous_in_the_states_and_in_time():
 
 def test_a_path_may_leave_a_rest_point_at_which_the_field_is_not_lipschitz():
     assert not follows({"field": {"x": "sqrt(x)"}, "invariant": "x <= 0"})
+
+
+def test_a_field_s_one_velocity_belongs_to_no_action():
+    """So a lemma about a game's best response is not taken for it."""
+    assert [regime.action for regime in last_of({"field": {"x": "1"}, "along": "x > 0"})[0].system.regimes] == [0]
+
+
+def test_a_lipschitz_field_does_not_cross_a_curve_that_it_only_touches():
+    assert follows({"field": {"x": "-5*x"}, "invariant": "exp(x) > 1"})

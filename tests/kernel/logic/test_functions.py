@@ -7,8 +7,20 @@ import mpmath
 import pytest
 
 from tests.kernel.logic.asking import follows
-from verify.kernel.logic.functions import concrete, made_concrete, properties_of, read_functions
-from verify.kernel.logic.terms import compare, domain, number, read_term, symbol, unknown
+from verify.base.errors import InputError
+from verify.kernel.logic.functions import concrete, facts, made_concrete, properties_of, read_functions
+from verify.kernel.logic.terms import (
+    compare,
+    domain,
+    has,
+    number,
+    read_term,
+    replaced,
+    summand,
+    summed,
+    symbol,
+    unknown,
+)
 from verify.kernel.logic.values import true_at
 
 SHAPES = ["({} + {})", "({} - {})", "(2*{})", "(-3*{})", "Max({}, {})", "Min({}, {})", "exp(1/4*{})", "({})^2"]
@@ -61,3 +73,82 @@ def test_a_concrete_function_has_its_value_and_needs_its_argument_defined(functi
     (own,) = made_concrete([unknown("f", read_term("1/y"))], {"f": read_term(function)})
     assert true_at([compare(own, "==", value)], {symbol("y"): number(1) / 2})
     assert not true_at(domain([own]), {symbol("y"): number(0)})
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("1/2", "increasing decreasing convex concave positive"),
+        ("0", "increasing decreasing convex concave"),
+        ("1/2*x", "increasing strictly_increasing convex concave"),
+        ("-1/2*exp(x)", "decreasing strictly_decreasing concave strictly_concave"),
+        ("Max(x, 1)", "increasing convex positive"),
+        ("Min(x, 1)", "increasing concave"),
+        ("(x - 1)^2", "convex strictly_convex"),
+        ("(x - x)^2", "convex"),
+    ],
+)
+def test_what_a_form_shows(text, names):
+    assert properties_of(read_term(text)) == {name.replace("_", " ") for name in names.split()}
+
+
+@pytest.mark.parametrize("text", ["x^3", "x*x", "x*2", "0*x", "exp(x)^2"])
+def test_what_a_form_does_not_show(text):
+    assert properties_of(read_term(text)) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "fits", "misfits"),
+    [
+        ("positive", ["x^2 + 1"], ["x - 1"]),
+        ("increasing", ["x - 9", "5"], ["9 - x"]),
+        ("strictly increasing", ["x - 9"], ["5"]),
+        ("decreasing", ["9 - x", "-5"], ["x - 9"]),
+        ("strictly decreasing", ["9 - x"], ["-5"]),
+        ("convex", ["x^2 - 99*x", "x"], ["-x^2 + 99*x"]),
+        ("strictly convex", ["x^2 - 99*x"], ["x"]),
+        ("concave", ["-x^2 + 99*x", "-x"], ["x^2 - 99*x"]),
+        ("strictly concave", ["-x^2"], ["-x"]),
+    ],
+)
+def test_the_facts_hold_of_just_the_functions_with_the_property(name, fits, misfits):
+    points = [number(x) for x in (4, 1, 2)]
+    found = [fact for _, fact in facts([unknown("f", x) for x in points], [has("f", name)])]
+
+    def hold(text):
+        values = {unknown("f", x): replaced([read_term(text)], {symbol("x"): x})[0] for x in points}
+        return true_at(found, values)
+
+    assert list(filter(hold, fits + misfits)) == fits
+
+
+def test_one_value_of_a_positive_function_is_positive():
+    call = unknown("f", symbol("y"))
+    assert list(facts([call], [has("f", "positive")])) == [([call], compare(call, ">"))]
+
+
+@pytest.mark.parametrize(
+    ("texts", "why"),
+    [
+        ({"log": ""}, "not free"),
+        ({"a b": ""}, "not free"),
+        ({"F": "odd"}, "no property"),
+        ({"F": "strictly convex, concave"}, "no function"),
+        ({"F": "positive and strictly concave"}, "only a constant"),
+    ],
+)
+def test_refusals(texts, why):
+    with pytest.raises(InputError, match=why):
+        read_functions(texts)
+
+
+def test_each_function_of_a_counterexample_is_tested_and_may_have_just_the_properties_stated():
+    stated = read_functions({"F": "strictly convex", "G": "increasing"})
+    assert concrete({"F(x)": "x^2", "G(x)": "x"}, stated)
+    assert concrete({"F(x)": "x^2", "G(x)": "-x"}, stated) is None
+
+
+def test_a_function_is_made_concrete_inside_a_sum():
+    k = symbol("k")
+    (total,) = made_concrete([summed(unknown("f", k), k, number(1), number(3))], {"f": read_term("x^2")})
+    assert summand(total, k)[1] is read_term("k^2")

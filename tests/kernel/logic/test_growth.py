@@ -54,3 +54,21 @@ def test_names_and_choices():
 def test_endless_cancellation_stays_open():
     with pytest.raises(Open, match="cancel"):
         lasting(read_term("exp(1/N)^2 - exp(2/N)"))
+
+
+@pytest.mark.parametrize(("text", "expected"), [("0", 0), ("a - a", 0), ("1/2", 1), ("-1/2", -1)])
+def test_a_constant_has_its_own_sign(text, expected):
+    assert lasting(read_term(text)) == expected
+
+
+def test_a_choice_whose_condition_fails_for_large_n():
+    assert lasting(apply("if", read_formula("N < 5"), read_term("-N"), read_term("N"))) == 1
+
+
+def test_the_power_0_is_1_even_of_0():
+    assert lasting(read_term("(exp(log(N)) - N)^0")) == 1
+
+
+def test_a_root_keeps_the_leading_coefficient():
+    assert lasting(read_term("sqrt(4*N^2 + 1) - 2*N")) == 1
+    assert lasting(read_term("sqrt(4*N^2 - 1) - 2*N")) == -1

@@ -5,6 +5,7 @@ import pytest
 
 import verify
 from tests.kernel.logic.asking import ledger_of
+from verify.kernel.logic import ledger as ledgers
 from verify.kernel.logic.claims import Claim, Finding
 from verify.kernel.logic.ledger import Ledger, claim_from, claim_to_json
 
@@ -69,6 +70,7 @@ def test_a_claim_is_stored_without_remarks_and_defaults():
         {"id": " "},
         {"procedure": True},
         {"matrix": [[1]]},
+        {"matrix": [["1"], [1]]},
         {"matrix": "1"},
         {"show": [1]},
         {"define": {"a": 1}},
@@ -93,3 +95,8 @@ def test_keys_have_strict_types(keys):
 def test_refusals(claims, values, message):
     with pytest.raises(verify.InputError, match=message):
         Ledger(claims, values)
+
+
+def test_a_ledger_may_have_as_many_claims_as_the_limit(monkeypatch):
+    monkeypatch.setattr(ledgers, "MAX_CLAIMS", 2)
+    assert len(ledger_of(ANY, ANY).statements) == 2

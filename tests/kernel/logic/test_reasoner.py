@@ -2,7 +2,7 @@ import pytest
 
 from tests.kernel.logic.asking import last_of, reasoner
 from verify.kernel.logic.reasoner import Reasoner
-from verify.kernel.logic.terms import FALSE, Open, read_formula
+from verify.kernel.logic.terms import FALSE, Open, conjuncts, read_formula
 
 POSITIVE, LARGE = read_formula("x > 0"), read_formula("x > 1")
 
@@ -30,3 +30,11 @@ def test_a_lemma_counts_only_where_its_assumptions_hold():
     lemma = last_of({"assume": ["x > 0", "x > -1"], "show": "y > 0"})[0]
     assert reasoner().lemma([LARGE], lemma) == [read_formula("y > 0")]
     assert reasoner().lemma([], lemma) == [read_formula("x <= 0 or y > 0")]
+
+
+@pytest.mark.parametrize(("known", "goal"), [("y > 0, floor(x) > 0", "x > 0"), ("x > 1", "floor(x) > 0")])
+def test_the_oracle_is_asked_only_about_plain_terms(known, goal):
+    asked = []
+    Reasoner(asked.extend).shows(conjuncts([read_formula(known)]), read_formula(goal))
+    assert asked
+    assert all(formula.is_plain for formula in asked)

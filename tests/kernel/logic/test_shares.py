@@ -13,3 +13,9 @@ def test_shares():
     assert {share("1/11", "1/8"), share("1/8"), share("1/2", "1/2"), share("1/8", "-1/8")} == {None}
     assert share("1/8", "1/8", limit=LIMIT | {"assume": "x1 < 4/5"}) is None
     assert share("1/8", "1/8", limit=LIMIT | {"assume": "log(N) > 3"}) is None
+
+
+def test_a_floor_of_0_is_refused_even_where_every_start_would_do():
+    statement = last_of(LIMIT | {"assume": []}, BASIN, N="10")
+    assert least_share(*statement, [Fraction(1, 8), Fraction(1, 8)]) == Fraction(3, 4)
+    assert least_share(*statement, [Fraction(1, 8), Fraction(0)]) is None

@@ -30,6 +30,11 @@ def sign(text, least):
         ("N^20/exp(N) - 1", 89, 10**3, -1),
         ("log(2*N^2) - 10", 104, 10**3, 1),
         ("exp(N)^2/exp(2*N) - 20/N", 20, 21, 1),
+        ("N - 1", 15, 16, 1),
+        ("2*N - log(N)^3", 20, 21, 1),  # their ratio turns at exp(3)
+        ("log(log(N))/2 - log(log(log(N)))", 3814279, 3814280, 1),  # and this one at exp(exp(exp(1)))
+        ("exp(-50/N) - 1 + 1/4", 173, 174, 1),
+        ("10^4 - exp(N/2)", 16, 19, -1),
     ],
 )
 def test_a_sign_is_given_only_from_where_it_lasts(text, early, late, lasting):

@@ -1,23 +1,30 @@
 import pytest
 
+from verify.exact.expressions import MAX_NESTING
 from verify.kernel.logic.terms import (
     FALSE,
     TRUE,
     ZERO,
     apply,
     closure,
+    compare,
     conjuncts,
     domain,
     is_affine,
     is_formula,
+    joined,
     named,
     negated,
     number,
     read_formula,
     read_term,
+    rebuilt,
     replaced,
     subterms,
+    summand,
+    summed,
     symbol,
+    whole,
     whole_number,
     with_domain,
 )
@@ -45,6 +52,8 @@ x, y = symbol("x"), symbol("y")
         "1/0",
         "(-x)*y",
         "1/2*x",
+        "x + 1/2",
+        "x*(1/2)",
     ],
 )
 def test_a_term_is_spelled_as_it_was_typed(text):
@@ -129,3 +138,42 @@ def test_a_whole_power_is_a_real_one_where_the_two_agree():
     assert apply("power", x, 2) is apply("^", x, 2)
     assert apply("power", 2, y) is apply("^", 2, y)
     assert apply("power", x, y).head == apply("power", -2, y).head == "power"
+
+
+def test_a_whole_power_needs_a_whole_exponent_and_no_pole():
+    assert apply("power", number(1) / 2, y).head == "^"
+    assert list(domain([apply("power", x, y)])) == [whole(y), read_formula("x != 0 or y >= 0")]
+
+
+def test_a_term_is_plain_if_no_part_of_it_is_opaque():
+    floor = apply("floor", x)
+    assert [term.is_plain for term in (x, x + y, floor, floor + y)] == [True, True, False, False]
+
+
+def test_a_sum_hides_its_index_and_shows_its_other_parts():
+    k, n = symbol("k"), symbol("n")
+    total = summed(read_term("(x + y)/k + 2"), k, x, n)
+    assert total.args == (x, n, x + y)
+    assert repr(replaced([total], {k: y, y: k * k})[0]) == "Sum((x + k*k)/k + 2, (k, x, n))"
+    assert summand(total, n) == ([read_formula("n != 0")], read_term("(x + y)/n + 2"))
+    assert summand(rebuilt(total, total.args, symbol("#0")), n) == ([], n)
+
+
+def test_a_sum_needs_whole_bounds_in_order_and_all_its_terms():
+    k = symbol("k")
+    bounds = [whole(x), whole(y), compare(y + 1, ">=", x)]
+    assert list(domain([summed(k * symbol("a"), k, x, y)])) == bounds
+    *first, gaps = domain([summed(1 / k, k, x, y)])
+    assert (first, repr(gaps)) == (bounds, "the number of undefined terms in Sum(1/k, (k, x, y)) == 0")
+    assert not list(domain([gaps]))
+
+
+def test_brackets_are_opened_only_in_pairs_and_only_so_deep():
+    def left_of(text):
+        chains = []
+        joined(text, lambda chain: chains.append(chain) or TRUE)
+        return chains
+
+    assert left_of("(x) < (y)") == ["(x) < (y)"]
+    assert left_of("()") == [""]
+    assert left_of("(" * (MAX_NESTING + 1) + "x > 0" + ")" * (MAX_NESTING + 1)) == ["(x > 0)"]

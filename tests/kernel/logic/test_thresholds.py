@@ -15,3 +15,10 @@ def test_thresholds():
     assert not holds("100", a="100", b="0")
     assert not holds("4", a="3", b="5")
     assert not any([holds("4", a="3"), holds("a", a="3", b="0"), holds("1/0", a="3", b="0")])
+
+
+def test_a_threshold_is_a_number_and_needs_a_value_for_every_other_symbol():
+    claim, credulous = {"show": "N > 0, N > a", "for_large": "N"}, Reasoner(lambda _: True)
+    assert holds_from(credulous, *last_of(claim, a="1"), read_term("5"))
+    assert not holds_from(credulous, *last_of(claim), read_term("5"))
+    assert not holds_from(credulous, *last_of(claim, a="1"), read_term("b"))

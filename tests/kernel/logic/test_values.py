@@ -2,7 +2,7 @@ import pytest
 from flint import arb
 
 from verify.kernel.logic.terms import Open, apply, named, number, read_formula, read_term, symbol
-from verify.kernel.logic.values import Range, Ranges, exact_sign, true_at
+from verify.kernel.logic.values import Range, Ranges, exact_sign, is_real, read_point, true_at
 
 
 def ends(text, low=-1, high=2):
@@ -21,6 +21,8 @@ def ends(text, low=-1, high=2):
         ("x^0", (1, 1)),
         ("(x + 2)^2", (1, 16)),
         ("(x - 3)^2", (1, 16)),
+        ("(x/4 + 1/2)^2", (1 / 16, 1)),
+        ("(x/4)^2", (0, 1 / 4)),
         ("2/(x + 2)", (1 / 2, 2)),
         ("sqrt(x + 2)", (1, 2)),
         ("Min(x, 1)", (-1, 1)),
@@ -85,3 +87,30 @@ def test_truth_at_a_point(text, expected):
 @pytest.mark.parametrize(("gap", "expected"), [("0", 2), ("exp(-900)", 1), ("-exp(-900)", 2)])
 def test_a_floor_closer_to_a_whole_number_than_its_first_ball_shows(gap, expected):
     assert exact_sign(apply("floor", read_term(f"sqrt(2)^2 - ({gap})")) - expected) == 0
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (-1, 0), (-1, 1)])
+def test_a_range_that_touches_0_has_no_sign(low, high):
+    with pytest.raises(Open):
+        Range(arb(low), arb(high)).sign()
+
+
+def test_0_has_no_real_power_0():
+    with pytest.raises(Open):
+        ends("0^(0*x)")
+
+
+def test_all_the_formulas_must_hold():
+    assert true_at([], {})
+    assert not true_at(map(read_formula, ["sqrt(2) > 1", "sqrt(2) > 2"]), {})
+
+
+@pytest.mark.parametrize(("text", "expected"), [("sqrt(2)", True), ("a", False), ("log(0)", False), ("1/0", False)])
+def test_a_point_is_real_if_each_value_is_a_defined_number(text, expected):
+    assert is_real(read_point({"x": "1", "y": text})) == expected
+
+
+def test_a_floor_of_up_to_sixty_digits_is_worked_out():
+    assert exact_sign(apply("floor", read_term("10^59 + sqrt(2)")) - (10**59 + 1)) == 0
+    with pytest.raises(Open, match="floor"):
+        exact_sign(apply("floor", read_term("2*10^60 + sqrt(2)")))
