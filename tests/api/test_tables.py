@@ -22,6 +22,7 @@ from verify.base.markup import _MATHS, _SETTABLE
 from verify.base.options import Option
 from verify.search.tables import cells
 
+DIAGONAL = {"matrix": [[3, 0, 0], [0, 2, 0], [0, 0, 1]]}
 HUNT = {"actions": ["Stag", "Hare"], "matrix": [["a", 0], [3, 2]]}
 AWKWARD = {
     "title": r"50% of a_b & c|d \input{x} $x$ <b> 日本",
@@ -481,8 +482,7 @@ def test_pandas():
     assert table.to_pandas()[["a", "Standing"]].values.tolist() == [[4, "exact"], ["1/0", "refused"]]
 
 
-@pytest.mark.parametrize("path", sorted(STORED_FILES.glob("table-2-*")), ids=lambda path: path.name)
-def test_check_loads_little_and_no_search(path):
+def lines_loaded(path):
     program = """
 import json, sys, verify
 is_valid = verify.check(sys.argv[1]).valid
@@ -493,8 +493,37 @@ print(json.dumps([is_valid, files]))
     is_valid, files = json.loads(done.stdout)
     assert (is_valid, [name for name in files if name.startswith("verify.search")]) == (True, [])
     assert "verify.games.game" not in files
-    most = 8100 if path.name == "table-2-paths" else 7000  # whose cells need two checkers of paths, of 6,400 lines
-    assert sum(Path(own).read_bytes().count(b"\n") for own in files.values()) <= most
+    return sum(Path(own).read_bytes().count(b"\n") for own in files.values())
+
+
+@pytest.mark.parametrize("name", ["masses", "regions", "shares"])
+def test_check_loads_little_and_no_search(name):
+    assert lines_loaded(STORED_FILES / f"table-2-{name}") <= 7000
+
+
+def test_a_table_that_needs_logarithms_and_both_checkers_of_paths_grows_no_further():
+    assert lines_loaded(STORED_FILES / "table-2-paths") <= 7900  # the target is 7,000
+
+
+@pytest.mark.parametrize(
+    ("command", "game", "vary", "options"),
+    [
+        ("basin", {"group": 3, "payoff": ["n1", "a"]}, {"a": ["1/2"]}, {}),
+        ("basin", DIAGONAL, {"dynamic": ["imitate-best", "replicator"]}, {"start": "1/2,1/4,1/4"}),
+        ("stable", "example:assurance", {"rule": ["trial-and-error", "kmr", "logit", "network"]}, {"epsilon": "1/9"}),
+    ],
+)
+def test_other_kinds_of_table_load_little_too(tmp_path, command, game, vary, options):
+    verify.table(command, game, vary, out=tmp_path, **options)
+    assert lines_loaded(tmp_path) <= 7000
+
+
+def test_a_table_holds_its_graph_though_the_file_has_no_suffix(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("links").write_text("source,target\na,b\nb,c\n")
+    verify.table("stable", HUNT, {"a": [4]}, rule="network", graph="links", out="table")
+    Path("links").unlink()
+    assert verify.check("table").reason is None
 
 
 def test_a_very_long_heading_is_spelled_out_in_a_note():

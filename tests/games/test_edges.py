@@ -6,7 +6,7 @@ import pytest
 import verify
 from verify.exact.settings import read_settings
 from verify.games.graph import parse_graph
-from verify.games.readers.edges import graph_text
+from verify.games.graph_text import graph_text
 
 
 def read(given, **values):

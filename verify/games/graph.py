@@ -58,7 +58,7 @@ def _listed(text: str) -> Graph:
 
 
 def parse_graph(text: str) -> Graph:
-    """It reads no file: `readers.edges.graph_text` turns whatever users bring into such a text."""
+    """It reads no file: `graph_text` turns whatever users bring into such a text."""
     family, _, rest = text.partition(":")
     if family in FAMILIES:
         return _named(family, rest)

@@ -67,6 +67,8 @@ def test_the_limit():
 def test_the_values_of_an_axis_may_hold_symbols_but_a_rules_name_is_none():
     made = grid({"epsilon": ["1/k", "1/3"], "k": "9"})
     assert [cell.shown for cell in made.cells()] == [("1/k", "9"), ("1/3", "")]
+    made.fills_options = False
+    assert made.cells()[0].shown == ("1/k", "")
     made = grid({"epsilon": ["1/k", "1/k^2", "1/3"]}, set={"a": "4", "k": "9"})
     assert [made.problem_of(cell)["epsilon"] for cell in made.cells()] == ["1/9", "1/81", "1/3"]
     with pytest.raises(InputError, match="no such symbol"):

@@ -81,3 +81,15 @@ def test_it_reads_what_the_solver_does(seed):
 def test_it_takes_nothing_else(document, reading, reason):
     with pytest.raises(Rejected, match=reason):
         read(document, **reading)
+
+
+@pytest.mark.parametrize(
+    "payoff", [["a*n1", "b"], ["0.5*n1", "0.1234567890123456"], [["1", "2", "a"], ["0", "b", "0"]]]
+)
+@pytest.mark.parametrize(
+    "reading", [{}, {"costs": False, "assume": ["b < a"]}, {"costs": True, "common": False}, {"round": 0}]
+)
+@pytest.mark.parametrize("more", [{}, {"title": "It", "actions": ["C", "D"], "assume": "b > 0"}])
+def test_it_reads_a_group_as_the_solver_does(payoff, reading, more):
+    document = {"group": "a - 1", "payoff": payoff, **more}
+    assert read(document, **reading).to_json() == verify.load(document, set={"a": 4}, **reading).to_json()

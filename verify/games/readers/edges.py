@@ -1,6 +1,5 @@
-"""From a graph's name, a CSV file of edges or a networkx graph to the text that `graph.parse_graph` reads."""
+"""From a CSV file of edges or a networkx graph to the text that `graph.parse_graph` reads."""
 
-import os
 import re
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,9 +10,8 @@ from unicodedata import normalize
 from verify.base.errors import InputError, at, brief
 from verify.base.files import read_text
 from verify.exact.rationals import spell
-from verify.exact.settings import Settings
 from verify.exact.values import as_text, read_value
-from verify.games.graph import FAMILIES, LISTED, parse_graph
+from verify.games.graph import LISTED, parse_graph
 from verify.games.noise import SHORTEST_ROUNDED, unrounded_texts
 from verify.games.readers.grids import Row, is_word, separated_rows, separators
 
@@ -132,7 +130,7 @@ def _from_csv(text: str) -> str:
     return _spelled(list(dict.fromkeys(chain(*(edge[:2] for edge in edges)))), edges)
 
 
-def _from_networkx(graph: "networkx.Graph") -> str:
+def from_networkx(graph: "networkx.Graph") -> str:
     if graph.is_directed() or graph.is_multigraph():
         raise InputError("the graph must be undirected, with no edge twice; networkx.Graph(graph) makes it so")
     edges = []
@@ -142,17 +140,7 @@ def _from_networkx(graph: "networkx.Graph") -> str:
     return _spelled(list(graph.nodes), edges)
 
 
-def graph_text(given: object, settings: Settings) -> str:
-    """A family's sizes may be expressions in symbols that are set."""
-    if hasattr(given, "is_multigraph"):
-        text = _from_networkx(given)
-    elif not isinstance(given, str | os.PathLike):
-        text = brief(repr(given))
-    elif (family := (text := os.fspath(given).strip()).partition(":")[0].lower()) in FAMILIES and ":" in text:
-        sizes = re.split(r"(?<![a-z])x(?!p)|×", text.partition(":")[2])
-        text = f"{family}:{'x'.join(as_text(read_value(settings.apply(size))) for size in sizes)}"
-    elif not text.startswith(LISTED) and ("." in text or os.path.exists(text)):
-        with at(brief(text)):
-            parse_graph(text := _from_csv(normalize("NFC", read_text(text))))
-    parse_graph(text)
+def from_file(path: str) -> str:
+    with at(brief(path)):
+        parse_graph(text := _from_csv(normalize("NFC", read_text(path))))
     return text

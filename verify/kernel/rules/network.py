@@ -29,7 +29,7 @@ class Network(Chosen):
         graph = _USUAL_GRAPH if given.get("graph") is None else given["graph"]
         if settings is None:
             return {"graph": typed(graph, str, "the graph")}
-        from verify.games.readers.edges import graph_text
+        from verify.games.graph_text import graph_text
 
         with at("graph"):
             return {"graph": graph_text(graph, settings)}

@@ -41,13 +41,8 @@ def _tables(key: str, array: object, reading: Json) -> tuple[list[int], list[lis
     return shape, [texts[k * size : (k + 1) * size] if key == "payoffs" else texts[k::players] for k in range(players)]
 
 
-def source_at(document: Json, reading: Json, settings: Settings) -> "NormalForm | Transitions":
-    if (key := next((own for own in ("matrix", "payoffs", "cells") if own in document), None)) is None:
-        from verify.games.documents import from_document, no_game
-
-        whole = cast("Reading", {**reading, "set": settings})
-        return from_document(document, whole) if document else no_game(whole)
-    array, actions, title, assume = fields(document, "problem.game", key, actions=None, title="", assume=[])
+def _listed_game(key: str, document: Json, reading: Json, settings: Settings) -> NormalForm:
+    array, actions, title, _ = fields(document, "problem.game", key, actions=None, title="", assume=[])
     shape, texts = _tables(key, array, reading)
     if actions is None:
         actions = [list(map(str, range(1, count + 1))) for count in shape]
@@ -62,8 +57,39 @@ def source_at(document: Json, reading: Json, settings: Settings) -> "NormalForm 
 
         tables = [rounded(own, reading["round"]) for own in game.tables] if "round" in reading else game.tables
         game = game.with_tables(changed(tables, cast("Options", reading)))
-    if assume != [] or "assume" in reading:
+    return game
+
+
+def _is_plain_group(document: Json, reading: Json) -> bool:
+    """Whether it has formulas that stand as they are. Decimals may get its payoffs listed, and options change them."""
+    payoff = document.get("payoff")
+    has_formulas = isinstance(payoff, list) and all(isinstance(own, str) and "." not in own for own in payoff)
+    return has_formulas and all(own is False for name, own in reading.items() if name != "assume")
+
+
+def _group(document: Json, settings: Settings) -> NormalForm:
+    from verify.games.aggregates import read_formulas, read_names, read_size
+    from verify.games.group import Group
+
+    size, payoff, actions, title, _ = fields(
+        document, "problem.game", "group", "payoff", actions=None, title="", assume=[]
+    )
+    texts = read_formulas(strings(payoff, "problem.game.payoff"), "n", settings)
+    return Group(read_names(actions, len(texts)), read_size(size, settings), texts, typed(title, str, "the title"))
+
+
+def source_at(document: Json, reading: Json, settings: Settings) -> "NormalForm | Transitions":
+    if key := next((own for own in ("matrix", "payoffs", "cells") if own in document), None):
+        game = _listed_game(key, document, reading, settings)
+    elif _is_plain_group(document, reading):
+        game = _group(document, settings)
+    else:
+        from verify.games.documents import from_document, no_game
+
+        whole = cast("Reading", {**reading, "set": settings})
+        return from_document(document, whole) if document else no_game(whole)
+    if assume := [own["assume"] for own in (document, reading) if "assume" in own]:
         from verify.games.assumptions import assumptions_in, open_assumptions
 
-        game.assume = open_assumptions(assumptions_in(assume) + assumptions_in(reading.get("assume")), settings)
+        game.assume = open_assumptions(list(chain(*map(assumptions_in, assume))), settings)
     return game

@@ -125,9 +125,11 @@ def _axis(name: str, given: Iterable[object]) -> Axis:
 
 def _whole(key: str, value: object) -> object:
     """A graph itself in place of its file, so that a table is checked without that."""
-    if key not in ("graph", "network.graph") or value is None or (isinstance(value, str) and "." not in value):
+    if key not in ("graph", "network.graph") or value is None:
         return value
-    from verify.games.readers.edges import graph_text
+    if isinstance(value, str) and "." not in value and not os.path.isfile(value):
+        return value
+    from verify.games.graph_text import graph_text
 
     return graph_text(value, read_settings(None))
 
