@@ -85,7 +85,12 @@ def test_a_square_is_two_triangles():
 @pytest.mark.parametrize("source", ["1 0; 0 1", fitness("x1", "Max(x2, 1/8)")])
 def test_at_a_jump_the_fields_of_both_sides_count(source):
     plane = Plane(crowd(source, "best-response"))
-    for ends, left, right in [((0.25, 0.375), True, False), ((0.625, 0.75), False, True), ((0.5,), False, False)]:
+    for ends, left, right in [
+        ((0.25, 0.375), True, False),
+        ((0.625, 0.75), False, True),
+        ((0.5,), False, False),
+        ((0.25, 0.5625), False, False),
+    ]:
         assert [plane.heads([[arb(own)] for own in ends], [arb(way)]) for way in (-1, 1)] == [left, right]
     assert not plane.moves(segment(31, 33))
 

@@ -138,12 +138,12 @@ def test_one_long_step_beside_a_saddle():
     assert tube.shares[0].contains(0.5 + arb(8).cosh() * 2**-30)
 
 
-def beside_a_jump(offset, pull, feedback=0):
+def beside_a_jump(offset, pull, feedback=0, **options):
     """The first population moves one way. The second's lead is x1 - 1/2, and a part of its own share's excess."""
     lead = f"x1 - 1/2 + {feedback}*(x3 - 1/2) + Max(x1 - 7/8, 0)"
     game = {"actions": [["a", "b"], ["c", "d"]], "fitness": [str(pull), "0", lead, "0"]}
     start = f"1/2 + ({offset})/2^40, 1/2 - ({offset})/2^40; 1/2, 1/2"
-    return Tube(asked(game, "best-response", start).population(), 4)
+    return Tube(asked(game, "best-response", start, **options).population(), 4)
 
 
 @pytest.mark.parametrize("pull", [1, -1])
@@ -163,3 +163,16 @@ def test_a_jump_is_known_to_be_passed_though_the_enclosure_is_still_astride_it(p
     assert (tube.shares[0] - 0.5 + (tube.shares[2] - 0.5) * 9 / 10).contains(0)
     tube.flow(arb(1 / 64), arb(1e-4))
     assert tube.shares[2].contains((1 + pull * (1 - arb(-1 / 64 - 2**-20).exp())) / 2)
+
+
+def test_a_jump_is_not_held_where_the_path_creeps_towards_it_or_slides_along_it():
+    for tube in (beside_a_jump(1, -1, speeds="1/64,1"), beside_a_jump(1, 1, "(-3)")):
+        with pytest.raises(Rejected, match="loses too much"):
+            tube.flow(arb(1 / 64), arb(1e-4))
+
+
+def test_the_path_must_have_real_payoffs_where_it_outruns_its_polynomial():
+    """The log-odds w start at the rate 1 and speed up, so they pass log 3 well before t = 3/4."""
+    game = {"fitness": ["log(x2 - 1/4) + 8*x1 - 3", "log(x2 - 1/4)"]}
+    with pytest.raises(Rejected, match=r"no value|too long"):
+        Tube(asked(game, start="1/2,1/2").population(), 1).flow(arb(3 / 4))

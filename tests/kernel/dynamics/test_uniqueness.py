@@ -108,6 +108,7 @@ def test_a_balance_uses_all_its_actions_and_no_others():
     matrix = two_players("2 -1 7; -1 1 7; 9 9 9", "-1 1 0; 3 -1 0; 5 5 5").matrix
     assert balance(matrix, [(0, 1), (3, 4)]) == vector("2/3 1/3 0 2/5 3/5 0")
     assert balance(two_players("1 0; 0 0", "1 0; 0 1").matrix, BOTH) is None
+    assert balance(rows("1 0; 0 2"), [(0, 1)]) == vector("2/3 1/3")
     assert balance(rows("1 2"), [(0,), (1,)]) == [1, 1]
 
 

@@ -27,6 +27,7 @@ from verify.kernel.dynamics.vanishing import is_at_rest, vanishes
 from verify.kernel.dynamics.velocities import Field
 
 MAX_FACES, MAX_WORK, BITS = 4_095, 10**9, 256
+DENOMINATORS = (100, 10**9)  # of guesses at an exact zero; a wide ball suggests only a short one
 
 
 class RestPoint(TypedDict):
@@ -121,7 +122,7 @@ class Census:
 
     def _exact(self, equations: Program, shares: Box) -> Vector | None:
         """A zero in these balls with short fractions for shares."""
-        for longest in (100, 10**9):
+        for longest in DENOMINATORS:
             point = [to_fmpq(to_fraction(rational(own)).limit_denominator(longest)) for own in shares]
             is_mix = min(point) >= 0 and all(sum(mix) == 1 for mix in self.model.split(point))
             if is_mix and all(map(arb.contains, shares, point)) and is_at_rest(equations, point):

@@ -10,6 +10,7 @@ from verify.kernel.dynamics.program import BALLS, Program
 
 Box = list[arb]
 FINEST = 2.0**-22  # a box this small is not cut again
+NARROW, ROUNDS = 2.0**-132, 24  # a zero is enclosed to this radius, within so many of Krawczyk's steps
 
 
 class Roots:
@@ -68,8 +69,8 @@ class Roots:
 
     def _narrowed(self, box: Box) -> Box:
         """Empty if that is slow."""
-        for _ in range(24):
-            if all(own.rad() < FINEST**6 for own in box):
+        for _ in range(ROUNDS):
+            if all(own.rad() < NARROW for own in box):
                 return box
             box = list(map(arb.intersection, box, self._image(box)))
         return []

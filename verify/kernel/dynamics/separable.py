@@ -16,7 +16,7 @@ from verify.kernel.dynamics.program import EXACT, Program
 from verify.kernel.dynamics.scalars import Numbers
 from verify.kernel.dynamics.series import PRODUCT, QUOTIENT, SUM
 
-MAX_DEGREE = 100
+MAX_DEGREE, BITS = 100, 128
 
 
 class Factor(NamedTuple):
@@ -37,7 +37,7 @@ def _factor(polynomial: fmpq_poly) -> Factor:
     for end, divisor in enumerate([fmpq_poly([0, 1]), fmpq_poly([1, -1])]):
         while polynomial(end) == 0:
             polynomial, orders[end] = polynomial // divisor, orders[end] + 1
-    with precision(128):
+    with precision(BITS):
         inside = [x for x in complex_roots(polynomial) if x.imag.contains(0) and not (x.real < 0 or x.real > 1)]
     return Factor(orders, [1 if polynomial(end) > 0 else -1 for end in (0, 1)], len(inside))
 

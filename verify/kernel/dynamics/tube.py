@@ -57,7 +57,7 @@ class Tube:
     def __init__(self, population: Population, order: int) -> None:
         self.charts, self.order = Charts(population), order
         self.expander, self.anchors = Expander(self.charts, BALLS, dot), self.charts.first
-        self._replays = cache(self._on_curves)
+        self._replays, self._curves = cache(self._on_curves), curves(order + 1)
         self.loss = ZERO  # in the last step
         require(is_sound_at(population.law, population.whole, population.lifted(population.start)), UNSOUND)
         origin = self.charts.origin(BALLS)
@@ -108,8 +108,8 @@ class Tube:
             values = iter(inputs[rates.size :])
             return rates(inputs[: rates.size], RECORDING._replace(step=lambda _: next(values)))
 
-        held, numbers = record(rates.size + sum(self.jumps), holding), curves(self.order + 1)
-        return held.bound(numbers), held.derivatives(rates.size).bound(numbers)
+        held = record(rates.size + sum(self.jumps), holding)
+        return held.bound(self._curves), held.derivatives(rates.size).bound(self._curves)
 
     def _hold(self, tube: Sequence[Curve], h: arb) -> tuple[list[Curve], list[arb]]:
         """The value of each jump while solutions are in the tube, and its argument at the end of the step.
@@ -118,7 +118,7 @@ class Tube:
         """
         if not any(self.jumps):
             return [], []
-        rates, numbers, size = self.charts.rates(self.anchors), curves(self.order + 1), len(tube)
+        rates, numbers, size = self.charts.rates(self.anchors), self._curves, len(tube)
         velocity, gradients = rates(tube, numbers), rates.switches.jacobian(tube, numbers)
         arguments, values, leads = rates.switches(tube, numbers), [], []
         for k, lead in compress(enumerate(self.leads), self.jumps):
@@ -131,7 +131,7 @@ class Tube:
     def _is_sound(self, tube: Sequence[Curve]) -> bool:
         if is_always_sound(field := self.charts.field):
             return True
-        return is_sound(field, [own.span() for own in self.charts.shares(tube, self.anchors, curves(self.order + 1))])
+        return is_sound(field, [own.span() for own in self.charts.shares(tube, self.anchors, self._curves)])
 
     def flow(self, h: arb, tolerance: arb | None = None) -> None:
         """A step beside the Taylor polynomial, in units of h. With `tolerance`, one that would lose more is refused."""
