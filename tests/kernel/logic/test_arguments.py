@@ -1,3 +1,5 @@
+import pytest
+
 from tests.kernel.logic.asking import STAG, follows
 
 GAME = {"matrix": [["N", "0"], ["0", "1"]], "dynamic": "best-response"}
@@ -37,3 +39,11 @@ def test_basins_are_apart_only_in_the_claims_own_game():
         OTHER | {"scale": "M", "for_large": "M"},
     ):
         assert not follows(BASIN, other, APART)
+
+
+@pytest.mark.parametrize(
+    ("weights", "expected"), [("0 < rho < 1", True), ("0 < rho <= 1", False), ("0 <= rho < 1", False)]
+)
+def test_a_basin_of_two_subpopulations_needs_people_in_both(weights, expected):
+    split = {"dynamic": "two-subpopulations"}
+    assert follows(LIMIT | split | {"assume": []}, BASIN | split | {"assume": weights}) == expected

@@ -135,6 +135,7 @@ def test_what_does_not_follow_is_not_derived(steps):
         ("show it: False by it", "no earlier theorem"),
         ("show it: False by it()", "no earlier theorem"),
         ("show it: False by False", "no earlier theorem"),
+        ("show it: True by positive by positive", "cannot read"),
         ("show it: False by positive(a=1)", "sort"),
         ("show it: False by sums(k, 0)", "finite"),
         ("show it: False by sums(a, total + 1)", "no combination"),

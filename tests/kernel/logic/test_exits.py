@@ -113,3 +113,27 @@ def test_a_whole_start_cannot_be_moved_back_from_the_boundary():
 def test_a_start_on_the_edge_of_during_counts_if_its_path_goes_in(dynamic, during, x1, expected):
     claim = {"matrix": STAG, "dynamic": dynamic, "along": "x1 > 4/5", "during": during, "later": True}
     assert is_refuted(claim, x1_0=x1, x2_0=f"1 - {x1}") == expected
+
+
+def test_a_field_has_no_past_if_any_of_its_rates_depends_on_time():
+    field = {"x": "-1 + 10^9*t^2", "y": "0"}
+    assert not is_refuted({"field": field, "invariant": "x > 0"}, x="0", y="0")
+    assert is_refuted({"field": field | {"x": "-1"}, "invariant": "x > 0"}, x="0", y="0")
+
+
+def test_an_equation_under_during_ceases_at_once_on_a_path_that_moves():
+    assert not is_refuted({"field": {"x": "1"}, "along": "x > 2", "during": "x == 1", "later": True}, x_0="1")
+
+
+@pytest.mark.parametrize(
+    ("dynamic", "x1", "expected"), [("smith", "2/3", True), ("smith", "3/4", False), ("logit", "2/3", False)]
+)
+def test_under_another_dynamic_a_path_at_rest_tends_to_no_action(dynamic, x1, expected):
+    claim = {"matrix": STAG, "dynamic": dynamic, "tends_to": 1, "define": {"noise": "1"}}
+    assert is_refuted(claim, x1_0=x1, x2_0=f"1 - {x1}") == expected
+
+
+def test_a_population_with_one_action_rests_at_its_limit():
+    claim = {"matrix": [["0"], ["0"], ["0"]], "populations": "1,2", "dynamic": "smith"}
+    start = {"x1_0": "1", "x2_0": "1/2", "x3_0": "1/2"}
+    assert [is_refuted(claim | {"tends_to": action}, **start) for action in (1, 2)] == [False, True]

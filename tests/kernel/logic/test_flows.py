@@ -4,8 +4,21 @@ import pytest
 
 import verify
 from tests.kernel.logic.asking import COPIES, STAG, follows, last_of, reasoner
-from verify.kernel.logic.flows import derivative
-from verify.kernel.logic.terms import ONE, Open, compare, named, number, read_formula, read_term, replaced, symbol
+from verify.kernel.logic.claims import Claim
+from verify.kernel.logic.flows import derivative, is_golmans, jumps
+from verify.kernel.logic.terms import (
+    ONE,
+    Open,
+    apply,
+    compare,
+    domain,
+    named,
+    number,
+    read_formula,
+    read_term,
+    replaced,
+    symbol,
+)
 from verify.kernel.logic.values import true_at
 
 THREE = [["4", "0", "0"], ["0", "2", "2"], ["0", "0", "0"]]
@@ -97,3 +110,48 @@ def test_a_gradient_that_only_points_off_the_simplex_holds_no_path_back():
 def test_those_who_imitate_the_best_leave_a_worse_action():
     claim = {"matrix": [["1", "1"], ["0", "0"]], "dynamic": "two-subpopulations", "assume": "0 < p < 1"}
     assert follows(claim | {"show": "dy2 < 0, dy1 + dy2 == 0"})
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({}, True),
+        ({"dynamic": "two-subpopulations"}, True),
+        ({"dynamic": "smith"}, False),
+        *(({key: "2"}, False) for key in ("populations", "speeds", "protocol")),
+    ],
+)
+def test_which_settings_are_golman_s(keys, expected):
+    assert is_golmans(Claim(id="a", **keys)) == expected
+
+
+def test_what_may_jump_along_a_path():
+    choice, floor = apply("if", read_formula("x > 0"), 1, 0), read_term("floor(x)")
+    assert jumps([read_term("Max(x, floor(a))/exp(x)"), compare(choice, ">", floor)], ["x"]) == [choice, floor]
+
+
+@pytest.mark.parametrize("text", ["x^0", "0^x"])
+def test_a_rate_has_no_pole_from_a_part_that_does_not_move(text):
+    conditions = domain([derivative(read_term(text), {symbol("x"): ONE})])
+    assert not any("x != 0" in repr(own) or "x - 1" in repr(own) for own in conditions)
+
+
+def test_the_mean_payoff_and_the_range_of_the_weight():
+    own = flow(THREE, "combination")
+    assert own.is_golman
+    assert true_at([compare(own.names["pibar"], "==", Fraction(9, 8))], POINT)
+    weights = (number(k) / 2 for k in range(-1, 4))
+    assert [true_at(own.bounds, {symbol("p"): p}) for p in weights] == [False, True, True, True, False]
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "best-response", "imitate-best"])
+def test_only_a_dynamic_that_imitates_the_best_names_the_indicators(dynamic):
+    own = flow(THREE, dynamic)
+    assert ("br1" in own.names) == (dynamic == "imitate-best")
+    assert own.field.action == 0
+
+
+def test_the_combination_ignores_what_is_added_to_all_payoffs():
+    raised = [[f"{entry} + 5" for entry in row] for row in THREE]
+    a, b = (flow(matrix, "combination").field.velocity[symbol("x1")] for matrix in (THREE, raised))
+    assert true_at([compare(a, "==", b)], POINT)

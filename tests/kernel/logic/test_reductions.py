@@ -14,7 +14,7 @@ from verify.kernel.logic.reductions import (
     in_logarithms,
     sides,
 )
-from verify.kernel.logic.terms import ZERO, Open, compare, conjuncts, read_formula, read_term, replaced
+from verify.kernel.logic.terms import ZERO, Open, compare, conjuncts, read_formula, read_term, replaced, symbol
 from verify.kernel.logic.values import true_at
 
 
@@ -158,3 +158,38 @@ def test_the_sides_of_a_relation_are_the_same_way_round_however_it_is_written():
 def test_a_slope_may_need_all_the_formulas_before_the_last():
     assert works(by_slope, "x > 0, y > 0, z > 0, x*y*z <= 0", *terms("x", "0"), True)
     assert not works(by_slope, "x > 0, y > 0, z < 0, x*y*z <= 0", *terms("x", "0"), True)
+
+
+@pytest.mark.parametrize(
+    ("rule", "hints", "why"),
+    [
+        (by_instance, ([], terms("u", "exp(u)"), terms("1", "1")), "symbols"),
+        (by_slope, (*terms("x + 1", "0"), False), "in a symbol"),
+        (by_slope, (*terms("x", "x + 1"), False), "free of it"),
+        (by_tangents, (terms("x^3", "x*3"), terms("1", "1")), "a power"),
+    ],
+)
+def test_a_hint_of_the_wrong_form_is_refused_whatever_the_lemmas_say(rule, hints, why):
+    with pytest.raises(Open, match=why):
+        rule(Reasoner(lambda _: True), formulas("x > 0"), *hints)
+
+
+def test_the_point_on_the_way_to_an_anchor_has_a_new_name():
+    """Or a symbol that is known to lie elsewhere would hide that the way leaves the region."""
+    known = [*formulas("x > 2"), compare(symbol("x'"), ">", symbol("x")), *formulas("1 - (x - 2)^2 > 0")]
+    with pytest.raises(Open):
+        by_slope(reasoner(), known, *terms("x", "0"), False)
+
+
+@pytest.mark.parametrize(
+    ("region", "text", "expected"),
+    [
+        ("a > 0", "exp(c) > a", "c > log(a)"),
+        ("a > 0", "a^c > a", "c*log(a) > log(a)"),
+        ("a > 0, c != 0", "c^2 > a", "1*log(c^2) > log(a)"),
+        ("a > 0, b < 0", "a*b > b", "log(-b) > log(a) + log(-b)"),
+        ("a > 0, b < 0", "b*b > a", "log(-b) + log(-b) > log(a)"),
+    ],
+)
+def test_sides_of_one_sign_are_compared_by_their_logarithms(region, text, expected):
+    assert list(in_logarithms(reasoner(), formulas(region), formulas(text)).values()) == formulas(expected)

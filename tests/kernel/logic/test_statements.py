@@ -4,7 +4,7 @@ import pytest
 
 import verify
 from tests.kernel.logic.asking import COPIES, STAG, follows, is_refuted, last_of
-from verify.kernel.logic.terms import conjuncts, read_formula
+from verify.kernel.logic.terms import conjuncts, read_formula, read_term, symbol, whole
 
 GAME = {"matrix": STAG, "dynamic": "replicator"}
 SIMPLEX = "x1 > 0, x2 > 0, x1 + x2 == 1"
@@ -107,6 +107,12 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
         ({"matrix": STAG, "invariant": "x1 > 0"}, "needs a dynamic"),
         ({"matrix": STAG, "best": 1, "show": "x1 > 0"}, "needs a dynamic"),
         ({"dynamic": "replicator", "show": "x > 0"}, "needs a game"),
+        ({"matrix": STAG, "speeds": "2", "show": "x1 > 0"}, "need a dynamic"),
+        ({"matrix": STAG, "protocol": "x_j", "show": "x1 > 0"}, "need a dynamic"),
+        ({"populations": "2", "show": "x > 0"}, "populations need a game"),
+        ({"show": "Sum(e^k, (k, 1, 3)) > 0"}, "write exp"),
+        ({"field": {"x": "a^n"}, "integers": "n", "along": "x >= 0"}, "needs the assumption a > 0"),
+        ({"matrix": [["a^floor(b)", "0"], ["0", "1"]], "show": "pi1 >= 0"}, "needs the assumption a > 0"),
         ({**GAME, "tends_to": 3}, "from 1 to 2"),
         ({**GAME, "tends_to": -1}, "from 1 to 2"),
         ({"show": "x > 0", "define": {"a b": "1"}}, "not the name"),
@@ -182,3 +188,31 @@ def test_only_an_assumption_needs_a_positive_base_and_an_invariant_is_no_limit()
     assert not last_of({**GAME, "invariant": "x1 > 1/N", "for_large": "N"})[0].is_limit
     with pytest.raises(verify.InputError, match="positive base"):
         last_of({**large, "assume": "x^N > 0", "show": "N > x"})
+
+
+@pytest.mark.parametrize("system", [{"field": {"x1": "n"}}, {**GAME, "matrix": [["n", "0"], ["0", "1"]]}])
+def test_a_symbol_is_whole_though_only_the_dynamic_has_it(system):
+    assert whole(symbol("n")) in last_of({**system, "along": "x1 > 0", "integers": "n"})[0].hypotheses
+
+
+@pytest.mark.parametrize(
+    ("claim", "symbols"),
+    [
+        ({"field": {"x": "a*y", "y": "1"}, "along": "x > 0"}, "a x_0 y_0"),
+        ({"matrix": [["a*x2"], ["0"]], "populations": "2", "dynamic": "smith", "along": "x1 > 0"}, "a x1_0 x2_0"),
+        ({**GAME, "speeds": "k", "along": "x1 > 0"}, "k x1_0 x2_0"),
+        ({**GAME, "invariant": "x1 > 0", "assume": "N >= 10^6", "for_large": "N"}, "N x1_0 x2_0"),
+    ],
+)
+def test_the_symbols_of_a_path_are_its_start_and_the_constants(claim, symbols):
+    assert last_of(claim)[0].symbols == set(symbols.split())
+
+
+def test_a_definition_gives_a_value_only_to_a_symbol_of_the_claim_used():
+    statement, (used,), _ = last_of({"show": "a > b"}, {"define": {"a": "2*x", "c": "1"}, "show": "x > c"})
+    assert statement.values_for(used) == {symbol("a"): read_term("2*x")}
+
+
+def test_floors_are_terms():
+    basin = {**GAME, "matrix": [["N", "0"], ["0", "1"]], "basin_of": 1, "for_large": "N", "floors": ["1/N", "0"]}
+    assert last_of(basin)[0].floors == [read_term("1/N"), read_term("0")]
