@@ -20,7 +20,7 @@ def read(given, **values):
         "a;b\r\nb;c;1/2\r\n",
         "a b\nb c 0.5",
         ",a,b,\n,b,c,0.5\n",
-        "person,friend,hours\na,b,1\nb,c,.5",
+        "person,friend,Weight (hours)\na,b,1\nb,c,.5",
         "My network\n,Weight,Source,Target,Type\n0,1,a,b,x\n1,0.5,b,c,y",
         "a b {}\nb c {'colour': 'red', 'weight': 0.5}\n",
         "a,b,{'weight': 1}\r\nb,c,{'weight': 0.5, 'year': 1993}\r\n",
@@ -28,6 +28,9 @@ def read(given, **values):
         "a b {'old_weight': 3}\nb c {'Weight':0.5}",
         ",source,target,,\n0,a,b,,1\n1,b,c,,0.5",
         "Unnamed: 0,source,target,strength\n7,a,b,1\n8,b,c,0.5",
+        "a b {'weight': np.int64(1)}\nb c {'weight': np.float64(0.5)}",
+        "a b {}\nb c {'weight': Fraction(1, 2)}",
+        "Source,Target,Type,Weight\na,b,Undirected,1\nb,c,Undirected,0.5",
         "from,to,strength\na,b,1\nb,c,0.5",
     ],
 )
@@ -68,6 +71,9 @@ def test_the_names_of_nodes(tmp_path, text, expected):
         ("a,b,0.3333333333333333", "looks like 1/3"),
         ("a;b;1\nb;c;0,5", "line 2: the weight 0,5 has a comma"),
         ("0,1,1\n1,0,1\n1,1,0", "matrix of neighbours"),
+        ("source,target,year\na,b,1993", "line 1: the column year may"),
+        ("person,friend,distance\na,b,3", "line 1: the column distance may"),
+        ("Source,Target,Type,Weight\na,b,Directed,1", "line 2: the edge is directed"),
         ("", "no edges"),
     ],
 )

@@ -1,7 +1,8 @@
 """`verify prove`: gather the claims, and settle each in order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from functools import partial
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
@@ -18,6 +19,7 @@ from verify.base.writing import will_write, write_bytes
 from verify.exact import smt
 from verify.exact.settings import read_settings
 from verify.games.assumptions import assumptions_in
+from verify.games.noise import TURNS_ON_ROUNDING
 from verify.kernel.certificate import mapping
 from verify.kernel.logic.claims import CORRECTED, PROVED, REFUTED, TESTED, Json
 
@@ -92,6 +94,17 @@ def solve_chain(problem: Json, resistances: bool) -> dict[str, Json]:
     return {"claim": document["claim"], "witness": document["witness"]}
 
 
+def _refuse_change(given: Proofs, meant: Callable[[], Proofs]) -> None:
+    """`meant` settles the claims with fractions for the decimals of their games that round them."""
+    try:
+        verdicts = {claim.id: claim.verdict for claim in meant().claims}
+    except InputError:  # the fractions make no claim, so they are not what was meant
+        return
+    for claim in given.claims:
+        if {claim.verdict, verdicts.get(claim.id)} in ({REFUTED, PROVED}, {REFUTED, TESTED}):
+            raise InputError(f"claim {brief(claim.id)}: {TURNS_ON_ROUNDING}")
+
+
 @call()
 def prove(
     *claims: object,
@@ -128,9 +141,14 @@ def prove(
     from verify.search.prover import hints, sources
     from verify.search.prover.run import settle_all
 
-    ledger, shown, own = sources.gather(wanted, settings, assumptions_in(assume), game, start, papers().ledger)
-    found = hints.shipped(papers().HINTS, ledger.statements.keys() - own) if game is None else {}
-    result = Proofs(ledger, shown, settle_all(ledger, own, seconds, solve_chain, progress, found), require)
+    def settled(games: sources.Games) -> Proofs:
+        ledger, shown, own = sources.gather(wanted, settings, assumptions_in(assume), games, start, papers().ledger)
+        found = hints.shipped(papers().HINTS, ledger.statements.keys() - own) if game is None else {}
+        return Proofs(ledger, shown, settle_all(ledger, own, seconds, solve_chain, progress, found), require)
+
+    result = settled(games := sources.Games(game))
+    if games.has_rounded:
+        _refuse_change(result, partial(settled, sources.Games(game, is_unrounded=True)))
     if report:
         result.save_report(report)
     if certificate:

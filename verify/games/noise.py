@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain, pairwise
-from math import isqrt
+from itertools import chain, filterfalse, islice, pairwise
+from math import exp, isqrt, log
 from typing import cast
 
 from verify.exact.expressions import DECIMAL
@@ -21,8 +21,13 @@ NARROW_NOISE = {2: Fraction(1, 2**8), 4: Fraction(1, 2**21)}
 LONG_DECIMAL = {NOISE: 15, NARROW_NOISE[4]: 7, NARROW_NOISE[2]: 4}
 # A decimal of so many digits may be a spreadsheet's rounding of a fraction with at most such a denominator.
 SHORTEST_ROUNDED, MAX_PLAIN_DENOMINATOR = 6, 1000
+MAX_SHARED_DENOMINATOR = 10_000
 SAMPLE = 200
 ADVICE = "Round it away with --round DIGITS, or write the payoffs as fractions if the gap is meant."
+TURNS_ON_ROUNDING = (
+    "the answer changes if decimals such as 0.666667 are taken for the fractions that they round, such as 2/3. Write"
+    " the fractions if those are meant, and otherwise write the decimals so, as in 666667/1000000."
+)
 
 
 def _is_long(text: str, length: int = LONG_DECIMAL[NOISE]) -> bool:
@@ -37,31 +42,67 @@ def long_decimals(text: str) -> list[str]:
     return [found[0] for found in DECIMAL.finditer(text) if _is_long(found[0])] if "." in text else []
 
 
-def _rounded_fraction(number: str) -> Fraction | None:
-    """The simple fraction of which a spreadsheet would show this decimal, such as 2/3 for 0.666666667."""
+def _places(number: str) -> int:
+    """Its decimal places, if it has the digits of a spreadsheet's rounding, and otherwise 0."""
     _, digits, exponent = Decimal(number).as_tuple()
-    places = -int(exponent)
-    if not SHORTEST_ROUNDED <= max(len(digits), places) < 40 or places < 3:
+    return max(-int(exponent), 0) if SHORTEST_ROUNDED <= max(len(digits), -int(exponent)) < 40 else 0
+
+
+def _rounded_fraction(number: str, step: Fraction | None) -> Fraction | None:
+    """The multiple of `step`, or the simple fraction, of which a spreadsheet would show this decimal."""
+    if not (places := _places(number)):
         return None
-    # So few fractions are tried that under one decimal in a hundred meets one by chance.
     value, unit = Fraction(number), Fraction(1, 10**places)
-    near = value.limit_denominator(min(MAX_PLAIN_DENOMINATOR, isqrt(10**places // 100)))
-    is_rounded_or_cut = -unit / 2 <= near - value < unit
-    return near if is_rounded_or_cut and (near / unit).denominator > 1 else None
+    # So few fractions are tried that under one decimal in a hundred meets one by chance.
+    simple = value.limit_denominator(min(MAX_PLAIN_DENOMINATOR, isqrt(10**places // 100) or 1))
+    for near in (simple, round(value / step) * step) if step else (simple,):
+        if -unit / 2 <= near - value < unit:  # rounded or cut
+            return near if (near / unit).denominator > 1 else None
+    return None
 
 
-def unrounded_texts(texts: Iterable[str]) -> dict[str, str]:
-    """Those with a decimal that rounds a simple fraction, and each with the fraction in its place."""
+def _shared_step(numbers: Iterable[str], risk: float) -> Fraction | None:
+    """A step 1/q or 10^k/q of which all these decimals round multiples. Measurements have one with about this risk."""
+    # 0.250000 and 0.333333 are no evidence, since they fit many steps.
+    telling = {own for own in numbers if _places(own) and not own.endswith("00") and not _rounded_fraction(own, None)}
+    decimals = [(Fraction(own), 10 ** _places(own)) for own in sorted(telling)]
+    if not decimals:
+        return None
+    for scale, chance in {10 ** (len(str(int(min(decimals)[0]))) - 1): risk / 5, 1: risk}.items():
+        wholes = [(int(value * power), power * scale) for value, power in decimals]
+        # A measurement fits q with the probability q/power, so one of 1, ..., q fits them all about this often.
+        count, powers = len(wholes) + 1, sum(log(power) for _, power in wholes)
+        fitting = list(range(1, int(min(exp((log(chance * count) + powers) / count), MAX_SHARED_DENOMINATOR)) + 1))
+        for whole, power in wholes:
+            fitting = [q for q in fitting if (2 * whole * q + q) % (2 * power) <= 2 * q]
+        if fitting:
+            return Fraction(scale, fitting[0])
+    return None
+
+
+def _once(texts: Iterable[str]) -> Iterator[str]:
+    seen: set[str] = set()
+    for text in filterfalse(seen.__contains__, texts):
+        seen.add(text)
+        yield text
+
+
+def unrounded_texts(texts: Iterable[str], risk: float = 1 / 20) -> dict[str, str]:
+    """Those with a decimal that rounds a simple fraction, and each with the fraction in its place.
+
+    A match by chance does little harm to a caller who only compares two answers. Others take a smaller `risk`.
+    """
 
     def unrounded(found: re.Match[str]) -> str:
-        near = _rounded_fraction(found[0])
+        near = _rounded_fraction(found[0], step)
         return found[0] if near is None else f"({near})"
 
+    distinct = _once(own for own in texts if "." in own and len(own) > SHORTEST_ROUNDED)
+    sample = list(islice(distinct, SAMPLE))
+    step = _shared_step((found[0] for text in sample for found in DECIMAL.finditer(text)), risk)
     result: dict[str, str] = {}
-    seen: set[str] = set()
-    for text in (own for own in texts if "." in own and len(own) > SHORTEST_ROUNDED and own not in seen):
-        seen.add(text)
-        if len(seen) == SAMPLE + 1 and len(result) < SAMPLE // 20:  # these are measurements, and any match is chance
+    for count, text in enumerate(chain(sample, distinct)):
+        if count == SAMPLE and len(result) < SAMPLE // 20:  # these are measurements, and any match is chance
             return {}
         if (plain := DECIMAL.sub(unrounded, text)) != text:
             result[text] = plain

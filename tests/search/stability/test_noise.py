@@ -49,6 +49,29 @@ def test_which_decimals_round_a_fraction():
     assert found == {"0.666666": "(2/3)", "a*0.033333": "a*(1/30)", "1.42857e-1": "(1/7)"}
 
 
+@pytest.mark.parametrize(
+    ("whole", "half"), [("142.857", "500/7"), ("0.141667", "17/240"), ("1666.67", "833.333"), ("66666.7", "33333.3")]
+)
+def test_a_denominator_that_the_decimals_share(whole, half):
+    with pytest.raises(verify.InputError, match="fractions that they round"):
+        verify.stable(tied(whole, half), "logit")
+
+
+def test_measured_decimals_are_answered_even_where_they_tie():
+    chance = random.Random(0)
+    for _ in range(40):
+        half, places = chance.randrange(10**5, 10**6), chance.choice([2, 3, 6])
+        game = tied(*(f"{own / 10**places:.{places}f}" for own in (2 * half, half)))
+        assert verify.stable(game, "logit").stable == ["1,1", "2,2"]
+
+
+def test_in_a_claim():
+    claim = {"matrix": [["0.666667"] * 2, ["2/3"] * 2], "dynamic": "replicator"}
+    assert verify.prove({"show": "pi1 > 1/2", **claim})
+    with pytest.raises(verify.InputError, match=r"claim-1: .*fractions that they round"):
+        verify.prove({"show": "dx1 > 0", **claim})
+
+
 def test_float_games_under_pareto_are_answered():
     chance = random.Random(0)
     for _ in range(15):

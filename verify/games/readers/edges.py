@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 Edge = tuple[object, object, Fraction, str]  # with its weight as it was written
 _COLUMNS = ("source|from|src|(node|vertex|player)[ _]?[1a]", "target|to|dst|(node|vertex|player)[ _]?[2b]", "weights?")
-_NO_WEIGHTS = re.compile("id|index|key|label|name|type|timeset|unnamed: 0", re.IGNORECASE)
+_NO_WEIGHTS = re.compile("id|index|key|label|name|type|directed|timeset|unnamed: 0", re.IGNORECASE)
+_WEIGHTS = re.compile(".*weight.*|strength|w|", re.IGNORECASE)
+_NUMPY = re.compile(r"\b(?:np|numpy)\.(?:float|u?int)[0-9]+\(([^()]*)\)")
+_FRACTION = re.compile(r"\bFraction\(([0-9]+), ([0-9]+)\)")
 # The attributes that end each line of networkx's write_edgelist.
 _ATTRIBUTES = re.compile(r"""(?im)\{(?:[^{}\n]*?(?<!\w)weight['"]? *: *([^,{}\n]+))?[^{}\n]*\}(?=[ \t\r]*$)""")
 
@@ -39,7 +42,7 @@ def _edge(a: object, b: object, given: object) -> Edge:
 def _refuse_rounded(edges: Sequence[Edge]) -> None:
     """Among measurements a few decimals round a simple fraction by chance, but not half of them."""
     long = {text for *_, text in edges if re.fullmatch(rf"[0-9]*\.[0-9]{{{SHORTEST_ROUNDED - 1},}}([eE].*)?", text)}
-    if (meant := unrounded_texts(sorted(long))) and 2 * len(meant) >= len(long):
+    if (meant := unrounded_texts(sorted(long), 1 / 400)) and 2 * len(meant) >= len(long):
         text = min(meant)
         raise InputError(f"the weight {text} looks like {meant[text].strip('()')} rounded; give it as a fraction")
 
@@ -62,6 +65,24 @@ def _refuse_longer(rows: Sequence[Row]) -> None:
             raise InputError(f"line {line} has more cells than the heading")
 
 
+def _refuse_unknown(line: int, headings: Sequence[str]) -> None:
+    """A year or a distance would pass for a weight."""
+    for name in filterfalse(_WEIGHTS.fullmatch, headings):
+        raise InputError(
+            f"line {line}: the column {brief(name)} may or may not hold the weights. Call it weight, or delete it"
+        )
+
+
+def _refuse_directed(rows: Sequence[Row]) -> None:
+    for line, cells in rows[1:]:
+        for name, cell in zip(rows[0].cells, cells, strict=False):
+            if f"{name}={cell}".lower() in ("type=directed", "directed=true", "directed=yes", "directed=1"):
+                raise InputError(
+                    f"line {line}: the edge is directed, but neighbours play each other. If that is meant, delete the"
+                    f" column {name}"
+                )
+
+
 def _by_names(rows: Sequence[Row]) -> list[Row] | None:
     """The columns that a usual heading names, in any order and beside any others. Titles may stand above it."""
     start = next((k for k, row in enumerate(rows) if sum(map(bool, row.cells)) > 1), None)
@@ -78,6 +99,8 @@ def _by_names(rows: Sequence[Row]) -> list[Row] | None:
     rest = found[2] or [k for k in filled if not _NO_WEIGHTS.fullmatch(top[k]) and [k] not in found]
     if rest and not found[2] and rest[0] < found[0][0]:
         raise InputError(f"the column {brief(top[rest[0]])} may count the edges or weigh them; call it id or weight")
+    _refuse_unknown(rows[start].line, [top[k] for k in rest])
+    _refuse_directed(rows[start:])
     _refuse_longer(rows[start:])
     columns = [*found[0], *found[1], *rest]
     return [Row(line, ["".join(cells[k : k + 1]) for k in columns]) for line, cells in rows[start + 1 :]]
@@ -104,7 +127,7 @@ def _node(cell: str) -> str:
 
 
 def _from_csv(text: str) -> str:
-    text = _ATTRIBUTES.sub(r"\1", text)
+    text = _ATTRIBUTES.sub(r"\1", _FRACTION.sub(r"\1/\2", _NUMPY.sub(r"\1", text)))
     rows = separated_rows(text, separators(text)[0])
     if not any(any(row.cells[1:]) for row in rows):
         rows = [Row(line, cells[0].split()) for line, cells in rows]
@@ -117,6 +140,7 @@ def _from_csv(text: str) -> str:
             top, named = rows[0].cells, rows[1:]
             if any(top[2:]) and "weight" not in top[2].lower() and any(map(_NO_WEIGHTS.fullmatch, top[::2])):
                 raise InputError(f"line {rows[0].line}: head the columns of the two nodes with source and target")
+            _refuse_unknown(rows[0].line, top[2:])
     if len(rows) > 2 and all(len(row.cells) == len(rows) and row.cells[k] == "0" for k, row in enumerate(rows) if k):
         raise InputError("this looks like a matrix of neighbours; list the edges instead, one to a line")
     edges = []

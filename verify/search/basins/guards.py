@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, islice, product
+from math import inf, sqrt
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from verify.exact.expressions import NotReal, parse
 from verify.exact.linear import Vector
 from verify.exact.quantities import ball
 from verify.exact.relations import differences
+from verify.games.noise import TURNS_ON_ROUNDING
 from verify.kernel.dynamics.claims import PathClaim, SharesClaim
 from verify.kernel.dynamics.limits import LimitJson, flat
 from verify.kernel.dynamics.model import Model
@@ -162,8 +164,12 @@ def _exceeds(first: SharesClaim, second: SharesClaim) -> bool:
 def refuse_change(given: "Claim", meant: "Claim") -> None:
     """`meant` is the answer with fractions for the decimals that round them."""
     if "basins" in given and "basins" in meant:
-        # A tie can leave starts with no one limit. The margin is far wider than the error of the rough sample.
-        is_tied = Fraction(meant["undecided"]) > Fraction(given["undecided"]) + Fraction(1, 5)
+        # A tie can leave starts with no one limit. The margin is six standard errors of the two samples.
+        before, after = (float(Fraction(own["undecided"])) for own in (given, meant))
+        spread = max(own * (1 - own) for own in (before, after)) * sum(
+            1 / (own["samples"] or inf) for own in (given, meant)
+        )
+        is_tied = after > before + 1 / 50 + 6 * sqrt(spread)
         is_changed = is_tied or _exceeds(given, meant) or _exceeds(meant, given)
     elif "rest_points" in given and "rest_points" in meant:
         mine, theirs = (
@@ -178,7 +184,4 @@ def refuse_change(given: "Claim", meant: "Claim") -> None:
             and _is_apart(given, meant)
         )
     if is_changed:
-        raise InputError(
-            "the answer changes if decimals such as 0.666667 are taken for the fractions that they round, such as"
-            " 2/3. Write the fractions if those are meant, and otherwise write the decimals so, as in 666667/1000000."
-        )
+        raise InputError(TURNS_ON_ROUNDING)

@@ -4,7 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fractions import Fraction
 from pathlib import Path
@@ -31,6 +31,27 @@ _FORMULAS = ("show", "invariant", "along", "reaches", "assume", "during", "steps
 PaperClaims = Callable[[Sequence[Sequence[str]] | None], list[Claim]]
 
 
+@dataclass
+class Games:
+    """How the claims' games are read."""
+
+    replacement: object = None  # for each claim's own
+    is_unrounded: bool = False  # whether to take decimals for the fractions that they round
+    has_rounded: bool = False  # whether any game so far has such decimals
+
+    def read(self, source: object, settings: Settings, weight: str) -> Game:
+        """Values are put into the claim later, unless the game cannot be read without them, as with a group's size."""
+        source = source if self.replacement is None else self.replacement
+        try:
+            game = load_game(source)
+        except InputError:
+            needed = read_settings({name: text for name, text in settings.items() if name != weight})
+            game = load_game(source, set=needed)
+            settings.used |= needed.used
+        self.has_rounded |= game.unrounded is not None
+        return game.unrounded or game if self.is_unrounded else game
+
+
 def _with_values(claim: Claim, settings: Settings) -> Claim:
     def put(text: str) -> str:
         return settings.apply(text, but=claim.for_large)
@@ -44,19 +65,8 @@ def _with_values(claim: Claim, settings: Settings) -> Claim:
     return claim_from(claim_to_json(claim) | changes | {key: getattr(claim, key) for key in REMARKS})
 
 
-def _game(source: object, settings: Settings, weight: str) -> Game:
-    """Values are put into the claim later, unless the game cannot be read without them, as with a group's size."""
-    try:
-        return load_game(source)
-    except InputError:
-        needed = read_settings({name: text for name, text in settings.items() if name != weight})
-        read = load_game(source, set=needed)
-        settings.used |= needed.used
-        return read
-
-
-def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[str], game: object) -> Claim:
-    """`game` replaces the claim's own, whose path starts from `folder`."""
+def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[str], games: Games) -> Claim:
+    """The path of its game starts from `folder`."""
     if not isinstance(data, Mapping):
         raise InputError("a claim is a table that starts with [[claim]]")
     data = dict(data)
@@ -79,7 +89,7 @@ def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[s
         with at("game"):
             if isinstance(source, str) and not source.startswith("example:"):
                 source = folder / source
-            read = _game(source if game is None else game, settings, weight_of(claim.dynamic))
+            read = games.read(source, settings, weight_of(claim.dynamic))
             claim = replace(claim, assume=[*read.assume, *claim.assume], **game_keys(read, count))  # type: ignore[arg-type]
     elif count is not None:
         raise InputError("populations needs a game")
@@ -92,7 +102,7 @@ def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[s
     return _with_values(claim, settings)
 
 
-def file_claims(path: Place, settings: Settings, assume: Sequence[str], game: object) -> list[Claim]:
+def file_claims(path: Place, settings: Settings, assume: Sequence[str], games: Games) -> list[Claim]:
     with at(os.fspath(path)):
         document = cast(dict[str, object], read_toml(read_text(path)))
         tables = document.get("claim")
@@ -102,7 +112,7 @@ def file_claims(path: Place, settings: Settings, assume: Sequence[str], game: ob
         claims = []
         for place, data in enumerate(tables, 1):
             with at(f"claim {brief(data.get('id', place)) if isinstance(data, dict) else place}"):
-                claims.append(own_claim(data, Path(path).parent, settings, assume, game))
+                claims.append(own_claim(data, Path(path).parent, settings, assume, games))
         return claims
 
 
@@ -117,10 +127,10 @@ def matching(ids: Sequence[str], wanted: str) -> list[str]:
     raise InputError(f"{brief(wanted)!r} is neither a .toml file nor an id in the ledger; {hint}")
 
 
-def _paper_claims(game: object, papers: PaperClaims) -> list[Claim]:
-    if game is None:
+def _paper_claims(games: Games, papers: PaperClaims) -> list[Claim]:
+    if games.replacement is None:
         return papers(None)
-    read = load_game(game)
+    read = games.read(None, Settings(), "")
     if read.assume:
         raise InputError("--game takes a matrix in N without assumptions")
     return papers(matrix_of(read, "--game"))
@@ -145,40 +155,40 @@ def _names_a_file(text: str) -> bool:
 
 
 def _claims(
-    wanted: Sequence[object], settings: Settings, assume: list[str], game: object, ledger: PaperClaims
+    wanted: Sequence[object], settings: Settings, assume: list[str], games: Games, ledger: PaperClaims
 ) -> tuple[list[Claim], set[str], set[str]]:
     """The papers' claims that are wanted or used, then the user's own. With the ids wanted of each."""
     own: list[Claim] = []
     prefixes = [] if wanted else [""]
     for source in wanted:
         if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_a_file(source)):
-            own += file_claims(source, settings, assume, game)
+            own += file_claims(source, settings, assume, games)
         elif isinstance(source, str):
             prefixes.append(source)
         else:
             data = {"id": f"claim-{len(own) + 1}", **source} if isinstance(source, Mapping) else source
             with at(f"claim {len(own) + 1}"):
-                own.append(own_claim(data, Path(), settings, assume, game))
+                own.append(own_claim(data, Path(), settings, assume, games))
     if assume and not own:
         raise InputError("--assume adds to the claims of a file; those of the papers keep their own assumptions")
     needed = {name for claim in own for name in (*claim.uses, *claim.given)} - {claim.id for claim in own}
-    papers = _paper_claims(game, ledger) if prefixes or needed else []
+    papers = _paper_claims(games, ledger) if prefixes or needed else []
     shown = {name for prefix in prefixes for name in matching([claim.id for claim in papers], prefix)}
     needed |= shown
     for claim in reversed(papers):
         if claim.id in needed:
             needed |= {*claim.uses, *claim.given}
     claims = [claim for claim in papers if claim.id in needed] + own
-    if game is not None and not any(claim.matrix for claim in claims):
+    if games.replacement is not None and not any(claim.matrix for claim in claims):
         raise InputError("--game changes nothing here, since none of these claims is about a game")
     return claims, shown, {claim.id for claim in own}
 
 
 def gather(
-    wanted: Sequence[object], settings: Settings, assume: list[str], game: object, start: object, papers: PaperClaims
+    wanted: Sequence[object], settings: Settings, assume: list[str], games: Games, start: object, papers: PaperClaims
 ) -> tuple[Ledger, list[str], set[str]]:
     """The ledger to settle, the ids to show, and those of the user's own claims."""
-    claims, chosen, own = _claims(wanted, settings, assume, game, papers)
+    claims, chosen, own = _claims(wanted, settings, assume, games, papers)
     values = dict(settings) | start_values(start, claims)
     if values:  # the numbers belong to the parts of a theorem
         chosen |= {name for claim in claims if claim.apart and claim.id in chosen for name in claim.uses}

@@ -13,7 +13,15 @@ from verify.exact.values import Value, read_exact
 from verify.games.chain import Chain, chain_like
 from verify.games.game import Game
 from verify.games.group import Group
-from verify.games.noise import ADVICE, MAX_PLAIN_DENOMINATOR, NOISE, long_decimals, noise_level, unrounded_texts
+from verify.games.noise import (
+    ADVICE,
+    MAX_PLAIN_DENOMINATOR,
+    NOISE,
+    TURNS_ON_ROUNDING,
+    long_decimals,
+    noise_level,
+    unrounded_texts,
+)
 from verify.games.normal_form import NormalForm
 from verify.games.transitions import Transitions
 from verify.kernel.rules.acceptance_hypotheses import AcceptanceHypotheses
@@ -134,7 +142,4 @@ def refuse_broken_ties(problem: Problem, answer: Answer, solve: Callable[[Proble
     except InputError:  # the rule does not take the fractions, so they are not what was meant
         return
     if is_changed:
-        raise InputError(
-            "the answer changes if decimals such as 0.666667 are taken for the fractions that they round, such as"
-            " 2/3. Write the fractions if those are meant, and otherwise write the decimals so, as in 666667/1000000."
-        )
+        raise InputError(TURNS_ON_ROUNDING)
