@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL, parse
+from verify.games.stray import STRAY, why_stray
 
 Place = Callable[[str], str]  # where a cell with this text stands
 
@@ -23,6 +24,7 @@ _DECIMAL_COMMA = re.compile(r"[-−+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
 _STARTS_AS_DECIMAL = re.compile(r"[-−+]?[0-9]+(?:\.[0-9]{3})*,[0-9]")
 _THOUSANDS = re.compile(r"[-−+]?[1-9][0-9]{0,2},[0-9]{3}(?:\.[0-9]+)?")
 _BELOW_A_MILLION = re.compile(r"(?:-?(?:[1-9][0-9]{0,2}\.[0-9]{3}|[0-9]{1,3});)*+")
+_BELOW_ONE = re.compile(r"(?:-?0,[0-9]+;)*+")
 _PADDED = re.compile(r"[-−+]?[0-9.]+[, ]0[0-9][0-9.]*")  # nobody writes a second payoff as 05 or 000
 _BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
 _SPACED = re.compile(rf"[(\[]?\s*({_ITEM})\s+({_ITEM})\s*[)\]]?")
@@ -30,19 +32,8 @@ _ONE_NUMBER = re.compile(r"[-−+]?[0-9]+\s(?:[0-9]{3}(?:\.[0-9]+)?|[0-9]+/[0-9]
 _SLASHED = re.compile(r"([-−–+]?[\w.]+)\s*/\s*([-−–+]?[\w.]+)")
 _DASHED = re.compile(r"[-−–+]?[0-9.]+(?:[-−–]|\s+[-−–]\s)\s*[-−–]?[0-9.]+")
 _DAY_AND_MONTH = re.compile(r"(?:[0-9]{1,2}|(?:19|20)[0-9]{2})[-–][0-9]{1,2}")
-_MONTH = (
-    r"(?:jan(?:v|uary)?|ene|feb(?:ruary)?|févr?|mar(?:s|ch)?|mär|mrz|apr(?:il)?|avr|abr|ma[yi]|june?|juin|july?|juil"
-    r"|aug(?:ust)?|août|sep(?:t|tember)?|oct(?:ober)?|okt|nov(?:ember)?|dec(?:ember)?|dez|déc|dic"
-    r"|gen|mag|giu|lug|ago|set|ott|fev|out|mrt|mei|maj|sty|lut|kwi|cze|lip|sie|wrz|paź|lis|gru"
-    r"|янв|фев|мар|апр|май|июн|июл|авг|сен|окт|ноя|дек)\.?"
-)
-_DATE = re.compile(
-    rf"[0-9]{{1,2}}(?:[-/ ]|\. ?){_MONTH}(?:[-/ ][0-9]{{2,4}})?|{_MONTH}[-/ ][0-9]{{1,4}}(?:[-/ ][0-9]{{2,4}})?"
-    r"|(?:[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2(?:[0-9]{2}){1,2})(?:[ T][0-9:]+)?"
-    r"|0[1-9]/[0-9]{2}|[0-9]{2}/0[1-9]",
-    re.IGNORECASE,
-)
-_SUMMARY = re.compile(r"(?i)((grand|row|col|column)\W*)?(total|sum|all|average|avg|mean|(min|max)(imum|ima)?)s?")
+_SUMMARY = re.compile(r"(?i)\b(tot|s[uo]m|all|gesamt|av|me[ad]|mittel|durch|moy|promed|min|max|σ|∑)|summe")
+_REMARK = re.compile(r"(?i)(note|comment|remark|source|prob(abilit(y|ie))?|expected\b.*|best re(ply|sponse))s?")
 _AS_A_PAIR = 'For two payoffs, write a pair such as "(3, 0)"'
 
 
@@ -59,43 +50,54 @@ def parts(cell: str) -> list[str]:
     return [cell]
 
 
+def is_pair(cell: str, may_have_decimal_commas: bool) -> bool:
+    return len(parts(cell)) == 2 and not (may_have_decimal_commas and _DECIMAL_COMMA.fullmatch(cell))
+
+
 def _refuse(place: Place, cell: str, why: str) -> NoReturn:
     raise InputError(f"{place(cell)}: {why}")
 
 
 def refuse_dates(cells: Iterable[str], place: Place) -> None:
-    for cell in filter(_DATE.fullmatch, cells):
-        why = "which a spreadsheet may have made of a fraction. Retype it or, if it holds a symbol, put it in brackets"
-        _refuse(place, cell, f"{cell} is a date, {why}")
+    for cell in cells:
+        if (found := STRAY.fullmatch(cell)) and not found["missing"]:
+            _refuse(place, cell, why_stray(found))
 
 
-def _sums_up(line: Sequence[object]) -> set[str]:
-    """Which summaries of the others its last number is, as far as a sheet would show."""
+def _sums_up(line: Sequence[str], place: int) -> set[str]:
+    """Which summaries of the others this number is, as far as a sheet would show."""
     with suppress(ValueError, ArithmeticError):
-        *rest, last = (float(Fraction(own) if "/" in own else own) for own in map(str, line))
+        rest = [float(Fraction(own.replace("−", "-"))) for own in line]
+        shown, places = rest.pop(place), len(line[place].partition(".")[2])
         found = {"sum": sum(rest), "mean": sum(rest) / len(rest), "min": min(rest), "max": max(rest)}
-        return {kind for kind, value in found.items() if isclose(value, last, rel_tol=0.02 if kind == "mean" else 1e-4)}
+        slack = {"mean": 0.51 / 10**places if places else 0}
+        return {kind for kind, own in found.items() if isclose(own, shown, rel_tol=1e-4, abs_tol=slack.get(kind, 0))}
     return set()
 
 
 def refuse_summaries(beside: Sequence[object], above: Sequence[object], rows: Sequence[Sequence[object]]) -> None:
-    """An action may be called Total or Max, so the numbers must bear the name out."""
+    """Of a row or column that is no action. An action may be called Total or Max, so the numbers must bear that out."""
     for what, names, others in (("column", above, beside), ("row", beside, above)):
-        if len(names) > 2 and _SUMMARY.fullmatch(name := str(names[-1])):
-            lines = list(rows if what == "column" else zip(*rows, strict=True))
-            if len(others) > 2 and _SUMMARY.fullmatch(str(others[-1])):
-                lines.pop()
-            kinds = set(re.findall("min|max", name.lower())) or {"sum", "mean"}
-            if kinds.intersection(*map(_sums_up, lines)):
-                raise InputError(f"the {what} {name} seems to sum up the others. Delete it, or rename the action")
+        for place, name in enumerate(map(str, names) if len(names) > 2 else ()):
+            if _REMARK.fullmatch(name):
+                raise InputError(f"the {what} {brief(name)} seems to be no action. Delete it, or rename the action")
+            if place in (0, len(names) - 1) and _SUMMARY.search(name):
+                lines = [list(map(str, line)) for line in (rows if what == "column" else zip(*rows, strict=True))]
+                if len(others) > 2 and _SUMMARY.search(str(others[-bool(place)])):
+                    lines.pop(-bool(place))
+                kinds = set(re.findall("min|max", name.lower())) or {"sum", "mean"}
+                if kinds.intersection(*(_sums_up(line, place) for line in lines)):
+                    raise InputError(
+                        f"the {what} {brief(name)} seems to sum up the others. Delete it, or rename the action"
+                    )
 
 
 def _refuse_odd_cells(cells: Collection[str], place: Place, are_all_dashed: bool) -> None:
     for cell in cells:
         if not cell:
             raise InputError(f"{place(cell)} is empty")
-        if cell.lower() in ("n/a", "na", "null", "none"):
-            _refuse(place, cell, f"the payoff is missing ({cell})")
+        if found := STRAY.fullmatch(cell):
+            _refuse(place, cell, why_stray(found))
         if _BRACKETED.fullmatch(cell):
             _refuse(place, cell, f"spreadsheets show negative numbers as {brief(cell)}; use a sign, not brackets")
         if are_all_dashed or _DAY_AND_MONTH.fullmatch(cell):
@@ -163,6 +165,13 @@ def refuse_dotted_thousands(rows: Sequence[list[str]], place: Place) -> None:
     if any(len(cell.lstrip("-")) == 3 for cell in cells):
         for cell in (cell for cell in cells if "." in cell and cell.endswith("0")):
             _refuse(place, cell, f"the point in {cell} is ambiguous; write {cell.replace('.', '')} or {float(cell):g}")
+
+
+def refuse_decimals_below_one(rows: Sequence[list[str]], place: Place) -> None:
+    """Google Sheets keeps a decimal comma in a file of commas, and no game gives player 1 nothing but 0 and -0."""
+    if _are_all(_BELOW_ONE, rows):
+        cell = rows[0][0]
+        _refuse(place, cell, f"{cell} may be a decimal or two payoffs; write {cell.replace(',', '.')} or ({cell})")
 
 
 def plain_arrays(rows: Sequence[list[str]], may_have_decimal_commas: bool) -> list[list[list[str]]] | None:

@@ -6,7 +6,7 @@ import re
 from itertools import compress, count
 from typing import NamedTuple
 
-from verify.base.errors import InputError
+from verify.base.errors import InputError, brief
 
 _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE]*")
@@ -78,7 +78,8 @@ def markdown_rows(text: str) -> list[Row] | None:
         first -= 1
     while last + 1 < len(lines) and "|" in lines[last + 1]:
         last += 1
-    if stray := [k for k, line in enumerate(lines) if line.lstrip().startswith("|") and not first <= k <= last]:
+    barred = sorted({*rules, *(k for k, line in enumerate(lines) if line.lstrip().startswith("|"))})
+    if stray := [k for k in barred if not first <= k <= last]:
         raise InputError(f"line {stray[0] + 1} is apart from the table in lines {first + 1} to {last + 1}")
     rows = [
         Row(k + 1, [_EMPHASIS.sub(r"\2", cell).strip() for cell in _between_bars(lines[k])])
@@ -130,6 +131,23 @@ def _row_players_heading(table: list[Row]) -> str:
     return _heading(side) if not top[1] or (sum(map(bool, side)) == 1 and all(map(is_word, names))) else ""
 
 
+def _refuse_gaps(table: list[Row]) -> None:
+    """Only the corner may be empty. A gap is a missing payoff, or shows a note beside or below the table."""
+    for line, cells in table:
+        if "" in cells[line == table[0].line :]:
+            column = cells.index("", line == table[0].line)
+            beside = [row for row in table if row.cells[column]]
+            note_line, note = (
+                (line, max(cells, key=len)) if len(beside) > 1 else (beside[0].line, beside[0].cells[column])
+            )
+            advice = (
+                f"If {brief(note)!r} in line {note_line} is a note, delete it, or give it a line that starts with '# '"
+                if is_word(note) and (len(beside) == 1 or line == table[-1].line)
+                else 'Fill it in, delete any notes beside the table, and put a pair in quotes, as in "3, 0"'
+            )
+            raise InputError(f"line {line}, cell {column + 1} of the table is empty. {advice}")
+
+
 def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
     """The title, and the table as a rectangle without its title rows, players' headings and empty margins."""
     titles = []
@@ -156,4 +174,16 @@ def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
         )
     if above and (beside or _SECOND_PLAYER.match(above)):
         titles.pop()
+    top, side = table[0].cells, [row.cells[0] for row in table[1:]]
+    are_named = all(map(is_word, top[:-1])) and (
+        all(map(is_word, side)) or side == list(map(str, range(1, len(table))))
+    )
+    if (
+        side
+        and not top[-1]
+        and are_named
+        and (top[:-1] == side or not is_word(table[-1].cells[-1]) or "," in table[-1].cells[-1])
+    ):
+        top.insert(0, top.pop())  # R leaves the corner out of the header
+    _refuse_gaps(table)
     return " ".join(titles), table

@@ -1,0 +1,80 @@
+"""Any layout of a random game is read as that game, or refused."""
+
+import csv
+import io
+import random
+
+from verify import Game, InputError
+from verify.games.documents import from_document
+from verify.games.readers.spreadsheet import read_table
+
+NAMES = [
+    *map(str.split, ["A B C D", "U M D X", "s1 s2 s3 s4", "V1 V2 V3 V4", "I II III IV", "1 2 3 4", "0 1 2 3"]),
+    *map(str.split, ["10 20 30 40", "40 30 20 10", "Out 1 2 3", "Rock Paper Scissors Well", "low mid high top"]),
+    ["Tit for tat", "Grim", "All-D", "Win-stay"],
+    ["(L, L)", "(L, R)", "(R, L)", "(R, R)"],
+]
+CORNERS = ["", "", "", "Player 1", "Ann \\ Bob", "P1/P2", "Payoff", "Strategy", "Firm A", "vs", "PD", "#"]
+NUMBERS = [*map(str, range(-2, 7)), "0", "1", "1.5", "0.25", "-3.5", "120"]
+PAYOFFS = [
+    NUMBERS,
+    NUMBERS,
+    ["0", "1", "2"],
+    [*NUMBERS, "a", "b", "b-c", "-c", "v/2"],
+    [*"RSTP0"],
+    ["win", "-cost", "0"],
+]
+
+
+def written(chance):
+    """A file's text, the flag that it needs, and its game."""
+    kind = chance.choice(["symmetric", "common", "pairs"])
+    height = chance.randint(2, 4)
+    width = height if kind == "symmetric" else chance.randint(2, 4)
+    pool, rows = chance.choice(PAYOFFS), chance.choice(NAMES)
+    columns = rows if kind == "symmetric" or chance.random() < 0.5 else chance.choice(NAMES)
+    first, second = ([chance.choices(pool, k=width) for _ in range(height)] for _ in "12")
+    mark = chance.choice(",,;\t|")
+    is_german = mark == ";" and kind != "pairs" and chance.random() < 0.7
+    cells = [[cell.replace(".", ",") if is_german else cell for cell in row] for row in first]
+    if kind == "pairs":
+        form = chance.choice(["{}, {}", "({}, {})", "{},{}", "{};{}", "({}; {})"])
+        cells = [list(map(form.format, *own)) for own in zip(first, second, strict=True)]
+    game = Game.symmetric(first) if kind == "symmetric" else Game([first, first if kind == "common" else second])
+
+    # Numbers that stand alone beside numbers are payoffs, so they name actions only in both margins.
+    has_header, has_names = chance.choice([(True, True)] * 3 + [(False, False), (True, False), (False, True)])
+    if has_header != has_names and not (columns if has_header else rows)[1][0].isalpha():
+        has_header = has_names = True
+    if has_names:
+        cells = [[name, *row] for name, row in zip(rows, cells, strict=False)]
+    if has_header:
+        cells.insert(0, [chance.choice(CORNERS)] * has_names + columns[:width])
+    if has_header and has_names and mark != "|" and chance.random() < 0.2:
+        cells = [["", "", "Player 2"], *([("Player 1" if k == 1 else ""), *row] for k, row in enumerate(cells))]
+    extra = chance.choice(["title", "footer", "notes", "offset", *[""] * 6])
+    if extra == "notes":
+        cells = [[*row, note] for row, note in zip(cells, ["Notes", "", "risky", "", "", ""], strict=False)]
+    cells = {"title": [["Table 1"], [], *cells], "footer": [*cells, ["Source: Smith"]]}.get(extra, cells)
+    if mark == "|":
+        lines = ["| " + " | ".join(row) + " |" for row in cells if row[1:]]
+        return "\n".join([lines[0], "|---|--:|", *lines[1:]]), kind == "common", game
+    longest = max(map(len, cells))
+    padded = [[""] * (extra == "offset") + row + [""] * (longest - len(row)) for row in cells]
+    csv.writer(text := io.StringIO(), delimiter=mark, lineterminator="\n").writerows(padded)
+    return text.getvalue(), kind == "common", game
+
+
+def outcome(text, is_common, game):
+    try:
+        read = from_document(read_table(text, not is_common), {"common": is_common})
+    except InputError:
+        return "refused"
+    return "read" if (read.shape, read.tables) == (game.shape, game.tables) else "misread"
+
+
+def test_any_layout_is_read_as_its_game_or_refused():
+    chance = random.Random(0)
+    outcomes = [(outcome(*(case := written(chance))), case[0]) for _ in range(600)]
+    assert [text for own, text in outcomes if own == "misread"] == []
+    assert sum(own == "read" for own, _ in outcomes) > 350

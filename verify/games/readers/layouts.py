@@ -1,0 +1,192 @@
+"""Which of a grid's first row and first column name the actions. A grid that has two readings is refused."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import chain, filterfalse, pairwise
+from math import prod
+
+from verify.base.errors import InputError, brief
+from verify.exact.expressions import TOKEN, is_readable, is_symbol
+from verify.games.cells import is_pair, parts
+from verify.games.readers.grids import Row, is_word
+
+Layout = tuple[bool, bool]  # whether the first row names the columns, and whether the first column names the rows
+PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True, True)
+
+_ROLES = re.compile(r"#|.*\\.*|player\b.*|p1\s*/\s*p2|rows?\s*/\s*col\w*", re.IGNORECASE)
+_COMPUTED = re.compile(r"^[-−–]|[+*^]|[^ ]\(").search
+_GREEK = re.compile("alpha|beta|gamma|delta|eps(ilon)?|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
+_LETTER = re.compile(r"[^\W\d_](_?[0-9]+)?")
+
+
+def _counts(cells: list[str], starts: Iterable[int] = (0, 1)) -> bool:
+    return len(cells) > 1 and any(cells == list(map(str, range(k, k + len(cells)))) for k in starts)
+
+
+def _steps(cells: list[str]) -> set[int]:
+    """The signs of the steps from each number to the next."""
+    try:
+        return {
+            (a < b) - (a > b)
+            for a, b in pairwise(Fraction(re.sub("[−–]", "-", own).replace(",", ".")) for own in cells)
+        }
+    except (ValueError, ZeroDivisionError):
+        return set()
+
+
+def _are_words(cells: list[str]) -> bool:
+    return all(is_word(cell) and not (_COMPUTED(cell) and is_readable(cell)) for cell in cells)
+
+
+def _could_name(cells: list[str]) -> bool:
+    """Actions are listed by words, or by numbers in order with perhaps one word, such as Out, among them."""
+    words, numbers = list(filter(is_word, cells)), list(filterfalse(is_word, cells))
+    if not numbers:
+        return _are_words(words)
+    is_in_order = not numbers[1:] or _steps(numbers) in ({1}, {-1})
+    return is_in_order and (not words or (len(words) == 1 and _are_words(words) and _styles(words) == {"word"}))
+
+
+def _styles(cells: Iterable[str]) -> set[str]:
+    """How the cells write their symbols: as a, A, a1 or A1, or as words. A Greek name counts as a small letter."""
+    symbols = {
+        own[0] for cell in set(cells) for own in TOKEN.finditer(re.sub(r"\w+\(", "(", cell)) if is_symbol(own[0])
+    }
+    return {
+        "aA"[own[0].isupper()] + "1" * (len(own) > 1) if _LETTER.fullmatch(own) else "word"
+        for own in (_GREEK.sub("a", symbol) for symbol in symbols)
+    }
+
+
+def _is_one_letter_style(cells: Iterable[str]) -> bool:
+    return len(styles := _styles(cells)) == 1 and styles != {"word"}
+
+
+def _in_doubt(row: Row) -> InputError:
+    return InputError(
+        f"line {row.line}: the first row ({brief(', '.join(row.cells))}) or the first column may hold names or payoffs."
+        " Name both the rows and the columns, and leave their corner empty. If there are no names and the first cell"
+        " has a symbol, you may put it in brackets instead."
+    )
+
+
+def refuse_list_of_profiles(table: list[Row]) -> None:
+    """A line for each profile would pass for a row of a larger game, with the two actions as payoffs."""
+    if not 3 <= len(top := table[0].cells) <= 5:
+        return
+    is_headed = all(map(is_word, top[1:]))
+    lines = [row.cells for row in table[is_headed:]]
+    for start in range(1 + (is_headed and _counts([cells[0] for cells in lines]))):  # pandas and R number the lines
+        profiles = [tuple(cells[start : start + 2]) for cells in lines]
+        own = [list(dict.fromkeys(column)) for column in zip(*profiles, strict=True)]
+        is_product = len(set(profiles)) == len(profiles) == prod(map(len, own)) and min(map(len, own), default=0) > 1
+        # Without a heading, 0 and 1 could be the payoffs of a game of wins and losses.
+        are_actions = all(_are_words(one) or _counts(one, [1]) or (is_headed and _steps(one) == {1}) for one in own)
+        if is_product and are_actions and top[start] and top[start + 2 :]:
+            raise InputError(
+                "each line seems to hold one profile. Give a row for each action of player 1 and a column for each of"
+                ' player 2, with their names and an empty corner, and a payoff or a pair such as "3, 0" in each cell'
+            )
+
+
+def _is_label(cell: str) -> bool:
+    """Whether it is text that no payoff could be."""
+    return bool(_ROLES.fullmatch(cell)) or (cell[0].isalpha() and not is_readable(cell))
+
+
+def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_symmetric: bool) -> list[Layout]:
+    """Those that fit a table of single payoffs whose corner is filled."""
+    edge, is_square = [corner, *top, *side], len(top) == len(side)
+    formulas = set(filter(is_word, inside))
+    is_same, has_roles = sorted(map(str.lower, top)) == sorted(map(str.lower, side)), bool(_ROLES.fullmatch(corner))
+
+    def heads_alone(line: list[str], other: list[str]) -> bool:
+        return _are_words([corner, *line]) and len({corner, *line}) > len(line) and len(other) > 1
+
+    def is_no_payoffs(line: list[str], other: list[str]) -> bool:
+        """Words beside numbers are names, unless they are all small letters, or the one line of words in a square."""
+        stands_out = heads_alone(other, line) or not (is_square or any(map(is_word, other)))
+        are_names = heads_alone(line, other) and stands_out and not formulas and _styles(edge) != {"a"}
+        return are_names or any(map(_is_label, line))
+
+    def fits_alone(line: list[str], other: list[str]) -> bool:
+        has_shape = len(other) == len(line) + 1 or not as_symmetric
+        is_heading = has_roles and not any(map(_ROLES.fullmatch, line))
+        return heads_alone(line, other) and has_shape and not is_heading and not is_no_payoffs(other, line)
+
+    header, names = fits_alone(top, side), fits_alone(side, top)
+    both = all(1 < len(set(cells)) == len(cells) for cells in (top, side))
+    both = both and (is_same or has_roles or (_could_name(top) and _could_name(side)))
+    both = both and (has_roles or not is_word(corner) or corner not in top + side)
+    if both and header != names:  # then the other margin may be in order by chance, but it does not count by chance
+        line, other = (top, side) if header else (side, top)
+        is_chance = as_symmetric or _is_one_letter_style([corner, *line])
+        both = not is_chance or _counts(other) or (_are_words(other) and not _is_one_letter_style([*other, *formulas]))
+    named = [layout for layout, fits in ((BOTH, both), (HEADER, header), (NAMES, names)) if fits]
+    if as_symmetric and not is_square:
+        return named or [PLAIN]
+    if not (named or heads_alone(top, side) or heads_alone(side, top)):
+        return [PLAIN]
+    is_quantity = top == side and _steps(top) == {1} and not formulas and is_symbol(corner) and len(corner) > 2
+    is_heading = _is_label(corner) or (is_quantity and _styles([corner]) == {"word"})
+    if is_heading or is_no_payoffs(top, side) or is_no_payoffs(side, top):
+        return named
+    # Margins that could be names are payoffs if they recur inside, or are in the same letters and no obvious list.
+    is_list = both and (top == side or _counts(top) or _counts(side) or (is_same and bool(formulas)))
+    is_list = is_list or (not formulas and (_are_words(top + side) or not as_symmetric))
+    are_letters = _styles([*edge, *formulas]) in ({"a"}, {"a1"})
+    if as_symmetric and (formulas or not any(map(is_word, top + side))):  # where the square vouches for capitals too
+        are_letters = _is_one_letter_style([*edge, *formulas])
+    if inside.issuperset(edge) or (are_letters and not is_list) or (formulas and not named):
+        return [PLAIN]
+    return [*named, PLAIN] if named else []
+
+
+def _layouts_of_pairs(corner: str, top: list[str], side: list[str]) -> list[Layout]:
+    """Whatever is no pair is a name, but a name such as (L, R) looks like a pair."""
+    header, names = (top == side or not any(is_pair(cell, False) for cell in cells) for cells in (top, side))
+    if not is_word(corner) and not (header and names and len(top) > 1):
+        return [PLAIN]
+    other = side if header else top
+    is_listed = all(1 < len(set(cells)) == len(cells) for cells in (top, side))
+    may_be_both = (
+        header != names
+        and is_listed
+        and all(part[:1].isalpha() and (is_symbol(part) or _is_label(part)) for part in chain(*map(parts, other)))
+    )
+    return [(header, names), BOTH] if may_be_both else [(header, names)]
+
+
+def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool) -> Layout:
+    """The one layout that fits."""
+    corner, *top = table[0].cells
+    side, last = [row.cells[0] for row in table[1:]], table[-1].cells[-1]
+    if not top or not side:
+        return PLAIN
+    inside = [row.cells[1:] for row in table[1:]]
+    has_pairs = is_pair(last, False) and (
+        any(is_pair(cell, may_have_decimal_commas) for cell in chain(*inside))
+        or (is_word(corner) and all(is_pair(cell, False) for cell in chain(*inside)))  # the cells' reader then asks
+    )
+    if not corner:
+        are_numbered = (top == side and len(top) > 1) or (_counts(top) and _counts(side))
+        are_named = any(all(map(is_word, cells)) for cells in (top, side)) or (has_pairs and not is_pair(top[0], False))
+        if not (are_numbered or are_named):
+            raise InputError(
+                f"line {table[0].line}: the first cell is empty. Fill it in or, if this row and the first column number"
+                " the actions, give both the same numbers."
+            )
+        return BOTH
+    if has_pairs:
+        found = [PLAIN] if is_pair(corner, False) else _layouts_of_pairs(corner, top, side)
+    elif corner[0] == "(" and is_readable(corner):
+        found = [PLAIN]
+    elif any(map(is_word, [corner, *top, *side])):
+        found = _layouts(corner, top, side, set(chain(*inside)), as_symmetric)
+    else:  # numbers are payoffs, but pandas numbers a line from 0, and only a square shows that it has not
+        lines = (HEADER, [corner, *top], side), (NAMES, [corner, *side], top)
+        found = [PLAIN, *(own for own, line, other in lines if not as_symmetric and _counts(line, [0]) and other[1:])]
+    if len(found) != 1:
+        raise _in_doubt(table[0])
+    return found[0]

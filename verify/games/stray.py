@@ -1,0 +1,41 @@
+"""What a spreadsheet leaves in place of a payoff and would read as a formula: a date, or a mark for a missing value."""
+
+import re
+from collections.abc import Mapping
+
+from verify.base.errors import InputError
+
+_MONTH = (
+    r"(?:jan(?:v|uary)?|ene|feb(?:ruary)?|févr?|mar(?:s|ch)?|mär|mrz|apr(?:il)?|avr|abr|ma[yi]|june?|juin|july?|juil"
+    r"|aug(?:ust)?|août|sep(?:t|tember)?|oct(?:ober)?|okt|nov(?:ember)?|dec(?:ember)?|dez|déc|dic"
+    r"|gen|mag|giu|lug|ago|set|ott|fev|out|mrt|mei|maj|sty|lut|kwi|cze|lip|sie|wrz|paź|lis|gru"
+    r"|янв|фев|мар|апр|май|июн|июл|авг|сен|окт|ноя|дек)\.?"
+)
+STRAY = re.compile(
+    rf"[0-9]{{1,2}}(?:[-/ ]|\. ?){_MONTH}(?:[-/ ][0-9]{{2,4}})?|{_MONTH}[-/ ][0-9]{{1,4}}(?:[-/ ][0-9]{{2,4}})?"
+    r"|(?:[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2(?:[0-9]{2}){1,2})(?:[ T][0-9:]+)?"
+    r"|0[1-9]/[0-9]{2}|[0-9]{2}/0[1-9]|(?P<missing>n/a|na|null|none|true|false)",
+    re.IGNORECASE,
+)
+# A text that starts a value, and is no plain number.
+_QUOTED = re.compile(r"""["'](?<![\w.]["'])(?!-?[0-9]*\.?[0-9]*["'])([\w./: -]{2,24})["']""")
+
+
+def why_stray(found: re.Match[str]) -> str:
+    if found["missing"]:
+        return f"the payoff is missing ({found[0]}). Give a number or, if this is a formula, put it in brackets"
+    return (
+        f"{found[0]} is a date, which a spreadsheet may have made of a fraction. Retype it or, if it is a formula, put"
+        " it in brackets"
+    )
+
+
+def refuse_stray_payoffs(document: object, text: str) -> None:
+    """Of a JSON or TOML file. Its text is searched first, which is quick and gives the line."""
+    payoffs = None
+    for quoted in _QUOTED.finditer(text):
+        if (found := STRAY.fullmatch(quoted[1].strip())) and isinstance(document, Mapping):
+            keys = ("payoffs", "payoff", "cells", "matrix")
+            payoffs = payoffs or repr([own for key, own in document.items() if key.strip().lower() in keys])
+            if repr(quoted[1]) in payoffs:
+                raise InputError(f"line {text.count(chr(10), 0, quoted.start()) + 1}: {why_stray(found)}")
