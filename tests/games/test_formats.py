@@ -66,6 +66,10 @@ def read(tmp_path):
         ("md", "```\n|2**2|0|\n|-|-|\n|a*b*c|2 ** 1|\n```", Game.symmetric([[4, 0], ["a*b*c", 2]])),
         ("md", "P1 \\ P2|C|D\n-|-|-\nC|b-c|-c\nD|b|0", Game.symmetric([["b-c", "-c"], ["b", 0]], ["C", "D"])),
         ("csv", "a,b,c\nd,e,0\nf,0,1\n", Game.symmetric([["a", "b", "c"], ["d", "e", 0], ["f", 0, 1]])),
+        ("csv", "0,a,b\nc,0,1\nd,1,0\n", Game.symmetric([[0, "a", "b"], ["c", 0, 1], ["d", 1, 0]])),
+        ("csv", "Strategy,40,30\n40,3,0\n30,5,1\n", Game.symmetric([[3, 0], [5, 1]], ["40", "30"])),
+        ("csv", "PD,Out,1\nOut,3,0\n1,5,1\n", Game.symmetric([[3, 0], [5, 1]], ["Out", "1"])),
+        ("csv", '"(np.float64(0.5), Fraction(1, 3))"', Game([[["1/2"]], [["1/3"]]])),
         ("csv", '"","V1","V2"\n"1",3,0\n"2",5,1\n', Game(DILEMMA.payoffs)),
         ("csv", "1;2;3\n2;5;6\n3;8;1,5\n", Game.symmetric([[1, 2, 3], [2, 5, 6], [3, 8, "3/2"]])),
         ("csv", "(win),b,c\nb,d,0\nc,0,1\n", Game.symmetric([["win", "b", "c"], ["b", "d", 0], ["c", 0, 1]])),
@@ -415,6 +419,10 @@ def test_margins_that_are_written_like_the_rest_are_payoffs(read, text):
         ("csv", "vs,Go-left,Go-right\nGo-left,a,0\nGo-right,0,b", "names or payoffs"),
         ("csv", "u,A,B\nA,X,0\nB,0,Y", "names or payoffs"),
         ("json", '{"title": "1-Feb",\n"matrix": [["n/a", 0], [1, 2]]}', "line 2: the payoff is missing"),
+        ("json", r'{"matrix": [["n\/a", 0], [1, 2]]}', "line 1: the payoff is missing"),
+        ("csv", '"n/a, 1","1, 1"\n"2, 2","3, 3"', "line 1, payoff cell 1: the payoff is missing"),
+        ("csv", "0,0,3,3\n0,1,0,5\n1,0,5,0\n1,1,1,1", "one profile"),
+        ("csv", "(1;1),(0;0)\n(0;0),(2;2)\n\n(3;3),(0;0)\n(0;0),(2;2)", "line 4: an empty row seems to part"),
         ("toml", "cells = [[['1-Feb', 0]]]", "line 1: 1-Feb is a date"),
         ("csv", ",A,B\nA,3,0\nB,5,1\nSource: Smith", "'Source: Smith' in line 4 is a note"),
         ("csv", ",A,B,\nA,3,0,risky\nB,5,1,", "'risky' in line 2 is a note"),
@@ -441,6 +449,9 @@ def test_what_would_become_another_game_is_refused(read, suffix, text, cause):
         (",L,R,Row min\nU,3,0,0\nD,5,1,1\nCol max,5,1,", "empty"),
         (",L,R,Row min\nU,3,0,0\nD,5,1,1\nCol max,5,1,1", "column Row min seems to sum up"),
         (",L,R\nU,3,0\nD,5,1\nColumn maximum,5,1", "row Column maximum seems to sum up"),
+        (",L,R,Sum,Mean\nU,3,0,3,1.5\nD,5,1,6,3", "column Sum seems to sum up"),
+        (",L,R,Average\nU,3,0,2\nD,5,1,3", "column Average seems to sum up"),
+        ("3,0,,3,5\n5,1,,0,1", "an empty column seems to part"),
         (",L,R,Notes\nU,3,0,good\nD,5,1,bad", "column Notes seems to be no action"),
         ("Price,Low,Mid,High\n10,3,0,1\n20,5,1,2", "names or payoffs"),
         ("0,1\n3,0\n5,1", "names or payoffs"),
@@ -461,3 +472,11 @@ def test_numbered_actions_of_two_roles(read, top):
 
 def test_an_action_may_be_called_total(read):
     assert read("csv", ",No,Some,Total\nNo,1,0,0\nSome,0,2,0\nTotal,0,0,3").shape == (3, 3)
+
+
+@pytest.mark.parametrize("names", ["Low,Mid,Max", "Like,Share,Comment", "Low,Average,High", "Off,Partial,Total"])
+def test_an_action_may_have_the_name_of_a_summary(read, names):
+    efforts = [[1, 1, 1], [0, 2, 2], [-1, 1, 3]]
+    rows = (",".join([name, *map(str, row)]) for name, row in zip(names.split(","), efforts, strict=True))
+    game = read("csv", "\n".join([f",{names}", *rows]))
+    assert game.to_json() == Game.symmetric(efforts, names.split(",")).to_json()

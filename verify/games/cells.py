@@ -32,8 +32,11 @@ _ONE_NUMBER = re.compile(r"[-−+]?[0-9]+\s(?:[0-9]{3}(?:\.[0-9]+)?|[0-9]+/[0-9]
 _SLASHED = re.compile(r"([-−–+]?[\w.]+)\s*/\s*([-−–+]?[\w.]+)")
 _DASHED = re.compile(r"[-−–+]?[0-9.]+(?:[-−–]|\s+[-−–]\s)\s*[-−–]?[0-9.]+")
 _DAY_AND_MONTH = re.compile(r"(?:[0-9]{1,2}|(?:19|20)[0-9]{2})[-–][0-9]{1,2}")
-_SUMMARY = re.compile(r"(?i)\b(tot|s[uo]m|all|gesamt|av|me[ad]|mittel|durch|moy|promed|min|max|σ|∑)|summe")
-_REMARK = re.compile(r"(?i)(note|comment|remark|source|prob(abilit(y|ie))?|expected\b.*|best re(ply|sponse))s?")
+_MEAN = re.compile(r"(?i)\b(aver|avg|mean|m[eé]di[ao]\b|mittelw|durchs|moyenne|promedio)")
+_EXTREME, _RANK = re.compile("(?i)min|max"), re.compile("(?i)worst|best")
+_SUMMARY = re.compile(rf"{_MEAN.pattern}|\b(min|max|worst|best|tot|sum|somm?[ae]\b|all\b|gesamt|σ)|∑|summe")
+_NOTE = re.compile(r"(?i)(note|comment|remark|source)s?")
+_ANALYSIS = re.compile(r"(?i)(prob(abilit(y|ie))?|expected\b.*|best re(ply|sponse))s?")
 _AS_A_PAIR = 'For two payoffs, write a pair such as "(3, 0)"'
 
 
@@ -64,32 +67,59 @@ def refuse_dates(cells: Iterable[str], place: Place) -> None:
             _refuse(place, cell, why_stray(found))
 
 
-def _sums_up(line: Sequence[str], place: int) -> set[str]:
-    """Which summaries of the others this number is, as far as a sheet would show."""
+def _sums_up(name: str, shown: str, rest: Sequence[str]) -> bool:
+    """Whether this number is the summary of the rest that its name promises, as far as a sheet would show."""
     with suppress(ValueError, ArithmeticError):
-        rest = [float(Fraction(own.replace("−", "-"))) for own in line]
-        shown, places = rest.pop(place), len(line[place].partition(".")[2])
-        found = {"sum": sum(rest), "mean": sum(rest) / len(rest), "min": min(rest), "max": max(rest)}
-        slack = {"mean": 0.51 / 10**places if places else 0}
-        return {kind for kind, own in found.items() if isclose(own, shown, rel_tol=1e-4, abs_tol=slack.get(kind, 0))}
-    return set()
+        value, *others = (float(Fraction(own.replace("−", "-"))) for own in (shown, *rest))
+        mean = sum(others) / len(others)
+        if _MEAN.search(name):
+            return abs(value - mean) < 0.51 / 10 ** len(shown.partition(".")[2]) and ("/" not in shown or value == mean)
+        extremes = [min(others) if own.lower() == "min" else max(others) for own in _EXTREME.findall(name)]
+        summaries = extremes or ([min(others), max(others)] if _RANK.search(name) else [sum(others), mean])
+        return any(isclose(own, value, rel_tol=1e-4) for own in summaries)
+    return False
+
+
+def _summaries(names: Sequence[str], others: Sequence[str], lines: Iterable[Sequence[object]]) -> set[str]:
+    """Those of the names whose numbers bear them out in every line. Summaries stand before or after the actions."""
+    inner, crossing = (_without_summaries(own) for own in (names, others))
+    outer = [place for place in range(len(names)) if place not in inner]
+    kept = (
+        [list(map(str, line)) for place, line in enumerate(lines) if place in crossing or not others] if outer else []
+    )
+    return {
+        names[place]
+        for place in outer
+        if all(_sums_up(names[place], line[place], line[inner.start : inner.stop]) for line in kept)
+    }
+
+
+def _without_summaries(names: Sequence[str]) -> range:
+    """The places that remain once such names are taken from both ends, as long as two do."""
+    start, stop = 0, len(names)
+    while stop - start > 2 and _SUMMARY.search(names[stop - 1]):
+        stop -= 1
+    while stop - start > 2 and _SUMMARY.search(names[start]):
+        start += 1
+    return range(start, stop)
 
 
 def refuse_summaries(beside: Sequence[object], above: Sequence[object], rows: Sequence[Sequence[object]]) -> None:
     """Of a row or column that is no action. An action may be called Total or Max, so the numbers must bear that out."""
-    for what, names, others in (("column", above, beside), ("row", beside, above)):
-        for place, name in enumerate(map(str, names) if len(names) > 2 else ()):
-            if _REMARK.fullmatch(name):
+    names = {"column": list(map(str, above)), "row": list(map(str, beside))}
+    found = {
+        "column": _summaries(names["column"], names["row"], rows),
+        "row": _summaries(names["row"], names["column"], zip(*rows, strict=True)),
+    }
+    for what, other in (("column", "row"), ("row", "column")):
+        for name in names[what] if len(names[what]) > 2 else ():
+            # A name in both margins is an action of both players, unless it fails as one in both.
+            if _ANALYSIS.fullmatch(name) or (_NOTE.fullmatch(name) and name not in names[other]):
                 raise InputError(f"the {what} {brief(name)} seems to be no action. Delete it, or rename the action")
-            if place in (0, len(names) - 1) and _SUMMARY.search(name):
-                lines = [list(map(str, line)) for line in (rows if what == "column" else zip(*rows, strict=True))]
-                if len(others) > 2 and _SUMMARY.search(str(others[-bool(place)])):
-                    lines.pop(-bool(place))
-                kinds = set(re.findall("min|max", name.lower())) or {"sum", "mean"}
-                if kinds.intersection(*(_sums_up(line, place) for line in lines)):
-                    raise InputError(
-                        f"the {what} {brief(name)} seems to sum up the others. Delete it, or rename the action"
-                    )
+            if name in found[what] and (name in found[other] or name not in names[other]):
+                raise InputError(
+                    f"the {what} {brief(name)} seems to sum up the others. Delete it, or rename the action"
+                )
 
 
 def _refuse_odd_cells(cells: Collection[str], place: Place, are_all_dashed: bool) -> None:
@@ -209,6 +239,8 @@ def payoffs_in(cells: Collection[str], place: Place, may_have_decimal_commas: bo
             )
             _refuse(place, cell, why)
         for part in filterfalse(_NUMBER.fullmatch, own):
+            if found := STRAY.fullmatch(part):
+                _refuse(place, cell, why_stray(found))
             try:
                 parse(part)
             except InputError as error:

@@ -14,11 +14,11 @@ _MONTH = (
 STRAY = re.compile(
     rf"[0-9]{{1,2}}(?:[-/ ]|\. ?){_MONTH}(?:[-/ ][0-9]{{2,4}})?|{_MONTH}[-/ ][0-9]{{1,4}}(?:[-/ ][0-9]{{2,4}})?"
     r"|(?:[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2(?:[0-9]{2}){1,2})(?:[ T][0-9:]+)?"
-    r"|0[1-9]/[0-9]{2}|[0-9]{2}/0[1-9]|(?P<missing>n/a|na|null|none|true|false)",
+    r"|0[1-9]/[0-9]{2}|[0-9]{2}/0[1-9]|(?P<missing>n/a|na|null|none|tbd|true|false|wahr|falsch|vrai|faux)",
     re.IGNORECASE,
 )
 # A text that starts a value, and is no plain number.
-_QUOTED = re.compile(r"""["'](?<![\w.]["'])(?!-?[0-9]*\.?[0-9]*["'])([\w./: -]{2,24})["']""")
+_QUOTED = re.compile(r"""["'](?<![\w.]["'])(?!-?[0-9]*\.?[0-9]*["'])([\w./\\: -]{2,24})["']""")
 
 
 def why_stray(found: re.Match[str]) -> str:
@@ -34,8 +34,9 @@ def refuse_stray_payoffs(document: object, text: str) -> None:
     """Of a JSON or TOML file. Its text is searched first, which is quick and gives the line."""
     payoffs = None
     for quoted in _QUOTED.finditer(text):
-        if (found := STRAY.fullmatch(quoted[1].strip())) and isinstance(document, Mapping):
-            keys = ("payoffs", "payoff", "cells", "matrix")
+        value = quoted[1].replace(r"\/", "/")  # as pandas writes a slash
+        if (found := STRAY.fullmatch(value.strip())) and isinstance(document, Mapping):
+            keys = ("payoffs", "payoff", "cells", "matrix", "fitness")
             payoffs = payoffs or repr([own for key, own in document.items() if key.strip().lower() in keys])
-            if repr(quoted[1]) in payoffs:
+            if repr(value) in payoffs:
                 raise InputError(f"line {text.count(chr(10), 0, quoted.start()) + 1}: {why_stray(found)}")

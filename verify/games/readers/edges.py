@@ -13,7 +13,7 @@ from verify.exact.rationals import spell
 from verify.exact.values import as_text, read_value
 from verify.games.graph import LISTED, parse_graph
 from verify.games.noise import SHORTEST_ROUNDED, unrounded_texts
-from verify.games.readers.grids import Row, is_word, separated_rows, separators
+from verify.games.readers.grids import Row, is_word, separated_rows, separators, without_types
 
 if TYPE_CHECKING:
     import networkx
@@ -22,8 +22,6 @@ Edge = tuple[object, object, Fraction, str]  # with its weight as it was written
 _COLUMNS = ("source|from|src|(node|vertex|player)[ _]?[1a]", "target|to|dst|(node|vertex|player)[ _]?[2b]", "weights?")
 _NO_WEIGHTS = re.compile("id|index|key|label|name|type|directed|timeset|unnamed: 0", re.IGNORECASE)
 _WEIGHTS = re.compile(".*weight.*|strength|w|", re.IGNORECASE)
-_NUMPY = re.compile(r"\b(?:np|numpy)\.(?:float|u?int)[0-9]+\(([^()]*)\)")
-_FRACTION = re.compile(r"\bFraction\(([0-9]+), ([0-9]+)\)")
 # The attributes that end each line of networkx's write_edgelist.
 _ATTRIBUTES = re.compile(r"""(?im)\{(?:[^{}\n]*?(?<!\w)weight['"]? *: *([^,{}\n]+))?[^{}\n]*\}(?=[ \t\r]*$)""")
 
@@ -127,7 +125,7 @@ def _node(cell: str) -> str:
 
 
 def _from_csv(text: str) -> str:
-    text = _ATTRIBUTES.sub(r"\1", _FRACTION.sub(r"\1/\2", _NUMPY.sub(r"\1", text)))
+    text = _ATTRIBUTES.sub(r"\1", without_types(text))
     rows = separated_rows(text, separators(text)[0])
     if not any(any(row.cells[1:]) for row in rows):
         rows = [Row(line, cells[0].split()) for line, cells in rows]

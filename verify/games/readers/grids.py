@@ -12,6 +12,8 @@ _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE]*")
 _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|_{1,3}|`|\$)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
+_NUMPY = re.compile(r"\b(?:np|numpy)\.(?:float|u?int)[0-9]+\(([^()]*)\)")
+_FRACTION = re.compile(r"\bFraction\((-?[0-9]+), ([0-9]+)\)")
 _FIRST_PLAYER = re.compile(r"(?:player|p)\s*(?:1|i|one)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
 _SECOND_PLAYER = re.compile(r"(?:player|p)\s*(?:2|ii|two)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
 
@@ -23,6 +25,12 @@ class Row(NamedTuple):
 
 def is_word(cell: str) -> bool:
     return bool(cell) and not _NUMERIC.fullmatch(cell)
+
+
+def without_types(text: str) -> str:
+    """Python writes the numbers inside a pair or a dict as np.float64(0.5) or Fraction(1, 2)."""
+    text = _NUMPY.sub(r"\1", text) if "p" in text else text
+    return _FRACTION.sub(r"\1/\2", text) if "F" in text else text
 
 
 def _rejoined(cells: list[str], separator: str) -> list[str]:
@@ -146,6 +154,18 @@ def _refuse_gaps(table: list[Row]) -> None:
                 else 'Fill it in, delete any notes beside the table, and put a pair in quotes, as in "3, 0"'
             )
             raise InputError(f"line {line}, cell {column + 1} of the table is empty. {advice}")
+
+
+def refuse_blocks(rows: list[Row]) -> None:
+    """Without names, only an empty row or column shows where one table ends and the next begins."""
+    columns = sorted({column for row in rows for column in compress(count(), row.cells)})
+    for what, places in (("row", [row.line for row in rows]), ("column", columns)):
+        ends = [k for k in range(1, len(places)) if places[k] > places[k - 1] + 1]
+        if ends and ends[0] > 1 and [*ends, len(places)] == list(range(ends[0], len(places) + 1, ends[0])):
+            raise InputError(
+                f"line {rows[ends[0] * (what == 'row')].line}: an empty {what} seems to part several tables. Keep one"
+                f' table, with a pair such as "3, 0" in each cell if the players differ, or delete the empty {what}'
+            )
 
 
 def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:

@@ -15,6 +15,7 @@ Layout = tuple[bool, bool]  # whether the first row names the columns, and wheth
 PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True, True)
 
 _ROLES = re.compile(r"#|.*\\.*|player\b.*|p1\s*/\s*p2|rows?\s*/\s*col\w*", re.IGNORECASE)
+_HEADS = re.compile("strateg(y|ies)|actions?|payoffs?|vs|versus|game", re.IGNORECASE)
 _COMPUTED = re.compile(r"^[-−–]|[+*^]|[^ ]\(").search
 _GREEK = re.compile("alpha|beta|gamma|delta|eps(ilon)?|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
 _LETTER = re.compile(r"[^\W\d_](_?[0-9]+)?")
@@ -82,7 +83,9 @@ def refuse_list_of_profiles(table: list[Row]) -> None:
         own = [list(dict.fromkeys(column)) for column in zip(*profiles, strict=True)]
         is_product = len(set(profiles)) == len(profiles) == prod(map(len, own)) and min(map(len, own), default=0) > 1
         # Without a heading, 0 and 1 could be the payoffs of a game of wins and losses.
-        are_actions = all(_are_words(one) or _counts(one, [1]) or (is_headed and _steps(one) == {1}) for one in own)
+        is_plain = profiles == sorted(profiles) and not {"-1", "0", "1"}.issuperset(chain(*lines))
+        starts = (0, 1) if is_plain else (1,)
+        are_actions = all(_are_words(one) or _counts(one, starts) or (is_headed and _steps(one) == {1}) for one in own)
         if is_product and are_actions and top[start] and top[start + 2 :]:
             raise InputError(
                 "each line seems to hold one profile. Give a row for each action of player 1 and a column for each of"
@@ -128,13 +131,14 @@ def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_
         return named or [PLAIN]
     if not (named or heads_alone(top, side) or heads_alone(side, top)):
         return [PLAIN]
-    is_quantity = top == side and _steps(top) == {1} and not formulas and is_symbol(corner) and len(corner) > 2
-    is_heading = _is_label(corner) or (is_quantity and _styles([corner]) == {"word"})
+    is_headed_list = top == side and not formulas and is_symbol(corner) and _styles([corner]) == {"word"}
+    is_telling = _steps(top) == {1} or (_could_name(top) and any(map(is_word, top))) or _HEADS.fullmatch(corner)
+    is_heading = _is_label(corner) or (is_headed_list and is_telling)
     if is_heading or is_no_payoffs(top, side) or is_no_payoffs(side, top):
         return named
     # Margins that could be names are payoffs if they recur inside, or are in the same letters and no obvious list.
     is_list = both and (top == side or _counts(top) or _counts(side) or (is_same and bool(formulas)))
-    is_list = is_list or (not formulas and (_are_words(top + side) or not as_symmetric))
+    is_list = is_list or (not formulas and (_are_words(edge) or not as_symmetric))
     are_letters = _styles([*edge, *formulas]) in ({"a"}, {"a1"})
     if as_symmetric and (formulas or not any(map(is_word, top + side))):  # where the square vouches for capitals too
         are_letters = _is_one_letter_style([*edge, *formulas])
@@ -143,7 +147,7 @@ def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_
     return [*named, PLAIN] if named else []
 
 
-def _layouts_of_pairs(corner: str, top: list[str], side: list[str]) -> list[Layout]:
+def _layouts_of_pairs(corner: str, top: list[str], side: list[str], inside: list[list[str]]) -> list[Layout]:
     """Whatever is no pair is a name, but a name such as (L, R) looks like a pair."""
     header, names = (top == side or not any(is_pair(cell, False) for cell in cells) for cells in (top, side))
     if not is_word(corner) and not (header and names and len(top) > 1):
@@ -154,6 +158,7 @@ def _layouts_of_pairs(corner: str, top: list[str], side: list[str]) -> list[Layo
         header != names
         and is_listed
         and all(part[:1].isalpha() and (is_symbol(part) or _is_label(part)) for part in chain(*map(parts, other)))
+        and not set(chain(*map(parts, chain(*inside)))).issuperset(chain(*map(parts, other)))
     )
     return [(header, names), BOTH] if may_be_both else [(header, names)]
 
@@ -179,7 +184,7 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
             )
         return BOTH
     if has_pairs:
-        found = [PLAIN] if is_pair(corner, False) else _layouts_of_pairs(corner, top, side)
+        found = [PLAIN] if is_pair(corner, False) else _layouts_of_pairs(corner, top, side, inside)
     elif corner[0] == "(" and is_readable(corner):
         found = [PLAIN]
     elif any(map(is_word, [corner, *top, *side])):

@@ -15,7 +15,15 @@ from verify.games.cells import (
     refuse_dotted_thousands,
     refuse_summaries,
 )
-from verify.games.readers.grids import Row, markdown_rows, separated_rows, separators, trimmed
+from verify.games.readers.grids import (
+    Row,
+    markdown_rows,
+    refuse_blocks,
+    separated_rows,
+    separators,
+    trimmed,
+    without_types,
+)
 from verify.games.readers.layouts import margins, refuse_list_of_profiles
 
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
@@ -80,6 +88,8 @@ def _table(rows: list[Row], may_have_decimal_commas: bool, as_symmetric: bool) -
     refuse_dates(chain(*(row.cells for row in unnamed if _may_hold_dates(row))), _placer(unnamed, "cell"))
     refuse_list_of_profiles(table)
     has_header, has_names = margins(table, as_symmetric, may_have_decimal_commas)
+    if not (has_header or has_names) and len(table) != len(top):
+        refuse_blocks([row for row in rows if row.line >= table[0].line])
     left, named = int(has_names), table[1:] if has_header else table
     body = [Row(line, cells[left:]) for line, cells in named]
     grid = [row.cells for row in body]
@@ -121,7 +131,7 @@ def _separated(text: str, as_symmetric: bool) -> _Table:
 
 def read_table(text: str, as_symmetric: bool) -> dict[str, object]:
     """Unless `as_symmetric`, the `matrix` of single payoffs may have any shape and names."""
-    rows = markdown_rows(text)
+    rows = markdown_rows(text := without_types(text))
     title, beside, above, arrays = _separated(text, as_symmetric) if rows is None else _table(rows, False, as_symmetric)
     shape = len(arrays[0]), len(arrays[0][0])
     actions = [own or [str(k + 1) for k in range(count)] for own, count in zip((beside, above), shape, strict=True)]
