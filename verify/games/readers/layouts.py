@@ -93,6 +93,29 @@ def refuse_list_of_profiles(table: list[Row]) -> None:
             )
 
 
+def refuse_misplaced_names(body: list[Row]) -> None:
+    """A whole row or column of words among numbers holds names or notes, though each word would pass for a symbol."""
+    rows = [row.cells for row in body]
+    if len(rows) < 2 or len(rows[0]) < 2:
+        return
+    columns = list(map(list, zip(*rows, strict=True)))
+    across, down = (
+        [k for k, own in enumerate(lines) if all(map(is_symbol, own)) and len(set(own)) > 1]
+        for lines in (rows, columns)
+    )
+    lines = [*(rows[k] for k in across), *(columns[k] for k in down)]
+    is_list = any(sorted(set(rows[i])) == sorted(columns[j]) for i in across[:1] for j in down[-1:] if i != j)
+    if not (is_list or any(_styles(own) == {"word"} for own in lines)) or len(rows) == len(columns) == 2:
+        return
+    rest = [cell for i, own in enumerate(rows) if i not in across for j, cell in enumerate(own) if j not in down]
+    if rest and not any(map(is_word, rest)):
+        place = f"line {body[0].line}, payoff cell {down[0] + 1}" if down else f"line {body[across[0]].line}"
+        raise InputError(
+            f"{place}: {brief(', '.join(columns[down[0]] if down else lines[0]))} may be names, notes or payoffs. Names"
+            " go in the first row and column, with an empty corner. If these are payoffs, put one in brackets"
+        )
+
+
 def _is_label(cell: str) -> bool:
     """Whether it is text that no payoff could be."""
     return bool(_ROLES.fullmatch(cell)) or (cell[0].isalpha() and not is_readable(cell))
@@ -131,9 +154,9 @@ def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_
         return named or [PLAIN]
     if not (named or heads_alone(top, side) or heads_alone(side, top)):
         return [PLAIN]
-    is_headed_list = top == side and not formulas and is_symbol(corner) and _styles([corner]) == {"word"}
-    is_telling = _steps(top) == {1} or (_could_name(top) and any(map(is_word, top))) or _HEADS.fullmatch(corner)
-    is_heading = _is_label(corner) or (is_headed_list and is_telling)
+    is_telling = not formulas and (_steps(top) == {1} or (_could_name(top) and any(map(is_word, top))))
+    is_title = _HEADS.fullmatch(corner) or (is_telling and is_symbol(corner) and _styles([corner]) == {"word"})
+    is_heading = _is_label(corner) or (top == side and is_title)
     if is_heading or is_no_payoffs(top, side) or is_no_payoffs(side, top):
         return named
     # Margins that could be names are payoffs if they recur inside, or are in the same letters and no obvious list.

@@ -24,7 +24,7 @@ from verify.games.readers.grids import (
     trimmed,
     without_types,
 )
-from verify.games.readers.layouts import margins, refuse_list_of_profiles
+from verify.games.readers.layouts import margins, refuse_list_of_profiles, refuse_misplaced_names
 
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
@@ -100,6 +100,7 @@ def _table(rows: list[Row], may_have_decimal_commas: bool, as_symmetric: bool) -
     beside = [row.cells[0] for row in named] if has_names else None
     found = _Table(title, beside, top[left:] if has_header else None, arrays)
     refuse_summaries(found.beside or (), found.above or (), arrays[0])
+    refuse_misplaced_names(body)
     return _symmetric(found) if as_symmetric and len(arrays) == 1 else found
 
 
