@@ -72,7 +72,10 @@ def _shared_step(numbers: Iterable[str], risk: float) -> Fraction | None:
         wholes = [(int(value * power), power * scale) for value, power in decimals]
         # A measurement fits q with the probability q/power, so one of 1, ..., q fits them all about this often.
         count, powers = len(wholes) + 1, sum(log(power) for _, power in wholes)
-        fitting = list(range(1, int(min(exp((log(chance * count) + powers) / count), MAX_SHARED_DENOMINATOR)) + 1))
+        rare = exp((log(chance * count) + powers) / count)
+        # Nearly every decimal fits a step that is about its last digit, so such a step says nothing of the next one.
+        coarse = min(power for _, power in wholes) // 4
+        fitting = list(range(1, int(min(rare, coarse, MAX_SHARED_DENOMINATOR)) + 1))
         for whole, power in wholes:
             fitting = [q for q in fitting if (2 * whole * q + q) % (2 * power) <= 2 * q]
         if fitting:

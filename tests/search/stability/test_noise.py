@@ -65,6 +65,12 @@ def test_measured_decimals_are_answered_even_where_they_tie():
         assert verify.stable(game, "logit").stable == ["1,1", "2,2"]
 
 
+def test_many_measurements_share_no_step():
+    chance = random.Random(0)
+    for _ in range(60):
+        assert unrounded_texts(str(round(chance.uniform(0, 99), 4)) for _ in range(400)) == {}
+
+
 def test_in_a_claim():
     claim = {"matrix": [["0.666667"] * 2, ["2/3"] * 2], "dynamic": "replicator"}
     assert verify.prove({"show": "pi1 > 1/2", **claim})
