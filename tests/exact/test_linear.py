@@ -21,6 +21,7 @@ def test_determinants():
     assert linear.absolute_determinant(exact([[1, 2], [3, 4]])) == 2
     assert linear.absolute_determinant(exact([["sqrt(2)", 2], [3, "sqrt(2)"]])) == 4
     assert linear.absolute_determinant(exact([["log(2)", 0], [0, 1]])) == read_value("log(2)")
+    assert linear.absolute_determinant(exact([["log(2)", 0], [0, -2]])) == read_value("log(4)")
     assert linear.absolute_determinant(exact([["sqrt(2)", 2], [1, "sqrt(2)"]])) == 0
 
 
