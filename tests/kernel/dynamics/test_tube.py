@@ -166,13 +166,13 @@ def test_a_jump_is_known_to_be_passed_though_the_enclosure_is_still_astride_it(p
 
 
 def test_a_jump_is_not_held_where_the_path_creeps_towards_it_or_slides_along_it():
-    for tube in (beside_a_jump(1, -1, speeds="1/64,1"), beside_a_jump(1, 1, "(-3)")):
+    for tube in (*(beside_a_jump(-pull, pull, speeds="1/64,1") for pull in (1, -1)), beside_a_jump(1, 1, "(-3)")):
         with pytest.raises(Rejected, match="loses too much"):
             tube.flow(arb(1 / 64), arb(1e-4))
 
 
 def test_the_path_must_have_real_payoffs_where_it_outruns_its_polynomial():
-    """The log-odds w start at the rate 1 and speed up, so they pass log 3 well before t = 3/4."""
-    game = {"fitness": ["log(x2 - 1/4) + 8*x1 - 3", "log(x2 - 1/4)"]}
+    """The log-odds w start at the rate 1 and speed up, so they pass log 3 before t = 1/8."""
+    game = {"fitness": ["log(x2 - 1/4) + 128*x1 - 63", "log(x2 - 1/4)"]}
     with pytest.raises(Rejected, match=r"no value|too long"):
-        Tube(asked(game, start="1/2,1/2").population(), 1).flow(arb(3 / 4))
+        Tube(asked(game, start="1/2,1/2").population(), 1).flow(arb(1 / 8))
