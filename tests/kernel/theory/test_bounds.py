@@ -6,6 +6,9 @@ import verify
 from tests.bounds import TIMINGS, YOUNG, bimatrix, coordination, holds_the_chain, selected, theorem
 from tests.forgery import certificates, changed
 from tests.stability import reason
+from verify.kernel.theory.bounding.crowds import Crowd
+from verify.kernel.theory.bounding.model import Classes
+from verify.kernel.theory.bounds import Bounds
 from verify.kernel.theory.theorem import Unmet
 
 certificate = certificates(
@@ -138,3 +141,52 @@ def test_the_limits_on_actions_are_met_exactly(rule, most, options):
     assert len(theorem(within, rule, **options).model.profiles) == most
     with pytest.raises(Unmet, match=f"limit is {most}"):
         _ = theorem(beyond, rule, **options).model
+
+
+def test_the_limit_on_actions_holds_for_either_player():
+    with pytest.raises(Unmet, match="26 actions"):
+        _ = theorem(verify.Game([[list(range(26))]] * 2), "adaptive").model
+
+
+def test_the_least_population_that_is_named_meets_every_need():
+    with pytest.raises(Unmet, match="population of 9"):
+        theorem(verify.Game.symmetric(YOUNG), "kmr").need_classes([(1, -2), (1, -9), (1, -7)], (5, 1))
+
+
+def test_a_convention_is_spelled_out_up_to_a_thousand_periods():
+    short, long = (verify.stable("example:assurance", "adaptive", sample=9, memory=m).stable for m in (1000, 1001))
+    assert (short, long) == ([";".join(["Hare,Hare"] * 1000)], ["all Hare,Hare"])
+
+
+@pytest.mark.parametrize(
+    ("matrix", "size", "potentials", "is_complete"),
+    [
+        ([[2, 0], [0, 1]], 3, {"3,0": 1, "0,3": 3}, True),
+        ([[1, 0], [0, 1]], 4, {"4,0": 3, "0,4": 3}, False),
+        ([[1, 0], [0, 1]], 5, {"5,0": 3, "0,5": 3}, True),
+        ([[3, 0], [5, 1]], 2, {"0,2": 0}, True),
+    ],
+)
+def test_two_actions_in_a_small_population(matrix, size, potentials, is_complete):
+    result = verify.stable({"matrix": matrix}, "kmr", population=size, method="theorem")
+    assert (result.potentials, result.to_json().get("complete", True)) == (potentials, is_complete)
+    assert {(row.size, row.closed_class) for row in result.classes} == {(1, 1)}
+
+
+def test_two_players_who_swap_are_left_to_the_chain():
+    with pytest.raises(verify.InputError, match="swap their actions"):
+        verify.stable({"matrix": [[2, 0], [0, 1]]}, "kmr", population=2, method="theorem")
+
+
+@pytest.mark.parametrize("slack", [(0, 0), (1, 0), (0, 1)])
+def test_the_classes_are_all_listed_only_where_there_is_no_slack_on_either_side(monkeypatch, slack):
+    monkeypatch.setattr(Crowd, "classes", lambda *_: Classes([(1, -2)], slack))
+    game = {"matrix": [[3, 0, 0], [0, 2, 0], [0, 0, 1]]}
+    result = verify.stable(game, "kmr", population=99, revision="sequential", method="theorem")
+    assert result.to_json().get("complete", True) == (slack == (0, 0))
+
+
+def test_a_class_whose_potential_is_only_bounded_can_be_stable_beside_an_exact_one(monkeypatch):
+    monkeypatch.setattr(Bounds, "ranges_at", lambda *_: [(7, 7), (3, 4)])
+    ranking = theorem(verify.load("example:assurance"), "kmr").conclude(dict.fromkeys(Bounds.keys))
+    assert (ranking.stable, [own.potential for own in ranking.classes]) == ({0: [1]}, [7, None])

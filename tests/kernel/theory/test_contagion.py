@@ -44,7 +44,7 @@ def test_it_agrees_with_the_chain_on_odd_and_even_rings():
 def test_the_block_is_one_more_than_the_neighbours_who_force_the_action(matrix, reach, block):
     result = proved({"matrix": matrix}, "ring", population=1001, neighbours=reach, method="auto", limit=True)
     assert (result.radius_at_least, result.coradius_at_most) == (1001 // block, block)
-    assert [(row.profile, row.potential, row.limit) for row in result.classes] == [([2, 2], None, 1)]
+    assert [(row.profile, row.size, row.potential, row.limit) for row in result.classes] == [([2, 2], 1, None, 1)]
     assert result.stable == [",".join("2" * 1001)]
     assert len(repr(result)) < 2000 > len(verify.check(result.certificate).claim)
 

@@ -65,3 +65,21 @@ def test_one_at_a_time_a_mixed_class_ties_with_the_walrasian_quantity():
 
 def test_every_quantity_can_tie_on_a_grid_without_the_walrasian_one():
     assert len(agrees(cournot(5, 6, 18), "population", population=6, **TOGETHER).stable) == 5
+
+
+def test_one_at_a_time_an_action_may_tie_where_it_is_rare():
+    """Among players of the second action, the first earns no more than they do."""
+    assert agrees(
+        {"matrix": [[2, 0, 3], [0, 0, 0], [0, 0, 0]]}, "population", population=4, choice="imitate"
+    ).stable == ["4,0,0"]
+
+
+def test_one_at_a_time_a_narrow_lead_is_enough():
+    assert agrees({"matrix": [[1, 0], [0, 0]]}, "population", population=3, choice="imitate").stable == ["3,0"]
+
+
+def test_one_at_a_time_payoffs_that_are_no_lines_prove_nothing():
+    """A lead is then no longer least where the rest agree."""
+    game = {"actions": ["a", "b"], "group": 5, "payoff": ["1 + n1^2", "0"]}
+    for size in (3, 5):
+        assert "mixed states" in refusal(game | {"group": size}, "population", population=5, choice="imitate")

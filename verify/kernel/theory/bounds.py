@@ -84,7 +84,7 @@ class Bounds(Theorem):
                 raise Unmet(
                     f"this is no coordination game, since action {other} earns no less than {own} against {own}"
                 )
-        if len(matrix) < 2:
+        if len(matrix) == 1:
             raise Unmet("there is only one action")
         return (Together if timing == "simultaneous" else Crowd)(matrix, timing)
 
@@ -93,7 +93,8 @@ class Bounds(Theorem):
         given = self.problem.parameters
         if not self.has_memory:
             return [str(given["population"])]
-        return [*(str(given["sample"]).split(",") * 2)[:2], str(given["memory"])]
+        samples = str(given["sample"]).split(",")
+        return [samples[0], samples[-1], str(given["memory"])]
 
     def need_classes(self, needs: Sequence[Form], sizes: Form) -> None:
         if not hold(needs, sizes) and self.has_memory:
