@@ -92,3 +92,14 @@ def test_the_bound_on_F_is_half_of_one_over_the_players():
 def test_a_fault_names_the_two_points_between_which_F_does_not_fall():
     found = TrialAndError(GAME, {"F": ["1/9 + (u - 3)^2/90"] * 2, "G": [G] * 2}).hypotheses()
     assert found.fault("F-decreasing", found.samples("F")) == [(0, 3, Fraction(1, 9)), (0, 7, Fraction(13, 45))]
+
+
+def test_one_player_is_the_witness_against_two():
+    found = TrialAndError(verify.Game([[1, 2]]), {"F": [F], "G": [G]}).hypotheses()
+    assert found.plain == {"two-players": {"players": [1]}}
+
+
+def test_chosen_points_rise_and_are_not_taken_for_the_whole_domain():
+    own = TrialAndError(GAME, {"F": [F] * 2, "G": [G] * 2}).hypotheses().sample("F", 0, [7, 0, 7])
+    assert (own.points, own.is_complete) == ([0, 7], False)
+    assert [Fraction(value, own.denominator) for value in own.values] == [Fraction(1, 5), Fraction(13, 100)]

@@ -26,7 +26,7 @@ def test_against_the_plain_way(game, sample):
 
 def test_defaults_and_conventions():
     result = verify.stable("example:assurance", "adaptive")
-    assert result.parameters == {"memory": 3, "sample": 1}
+    assert result.parameters == Adaptive.defaults(verify.load("example:assurance")) == {"memory": 3, "sample": 1}
     assert [row.profile for row in result.classes] == [[1, 1], [2, 2]]
 
 
@@ -48,7 +48,8 @@ def test_refusals(game, parameters, message):
 
 def test_each_profile_may_follow_each_history():
     rule = Adaptive(verify.Game([[[0] * 3] * 2] * 2), {"memory": 2, "sample": 1})
-    assert rule.steps_in_full == 6**2 * 6
+    assert (rule.steps_in_full, rule.samples) == (6**2 * 6, [1, 1])
+    assert Adaptive(rule.game, {"memory": 2, "sample": "2,1"}).samples == [2, 1]
 
 
 def test_too_many_steps_are_refused_before_any_is_listed():

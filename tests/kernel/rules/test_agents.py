@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -104,3 +105,22 @@ def test_the_steps_of_a_state_are_limited(monkeypatch):
     monkeypatch.setattr(agents, "MAX_STEPS_OF_A_STATE", 7)
     with pytest.raises(Rejected, match="too large"):
         rule.listing(listing, 1).steps(0)
+
+
+def test_a_listing_has_every_step_that_leaves_a_state():
+    rule = TrialAndError(verify.Game([[[0, 0]], [[0, 1]]]), {"F": ["1"] * 2, "G": ["2"] * 2})
+    others = ["content 1 0", "content 2 1", "hopeful 1 0", "watchful 2 1"]
+    witness = {"agents": [["discontent", "content 1 0"], ["discontent", *others]], "states": list(range(10))}
+    listing = rule.listing(witness, 1)
+    for number in listing.codes:
+        state = listing.state(number)
+        joint = (
+            own for profile in rule.game.profiles for own in product(*map(dict.items, rule.period(state, profile)))
+        )
+        expected = {((a, b), r + s) for (a, r), (b, s) in joint if (a, b) != state}
+        assert {(listing.state(code), r) for code, r in listing.steps(number)} == expected
+
+
+def test_a_rule_has_the_passing_moods_unless_it_says_otherwise():
+    assert RULE.has_moods
+    assert RULE.start == ("discontent", 0, 0)

@@ -17,5 +17,5 @@ def test_a_best_reply_is_kept_and_otherwise_any_is_meant():
 
 def test_a_mistake_may_hit_any_action():
     shared, wrong = ((0, Fraction(1, 2)), (1, Fraction(-1, 6))), ((1, Fraction(1, 3)),)
-    assert [chance.terms for chance in chances_of((1, 0, 0), True)] == [wrong, shared, shared]
+    assert [chance.terms for chance in chances_of((1, 0, 0), BestReply.makes_mistakes)] == [wrong, shared, shared]
     assert chances_of((0, 0), True)[0].terms == ((0, Fraction(1, 2)),)

@@ -62,3 +62,9 @@ def test_a_probability_that_cancels_keeps_its_bits():
         assert Epsilon("1/7").weigh(eps**2 / 3).overlaps(ball("1/147"))
         with pytest.raises(verify.InputError, match="undecided"):
             Epsilon("1/7").weigh(1 - eps * Fraction(7))
+
+
+def test_an_irrational_epsilon_is_as_long_as_its_ball():
+    """Its first bit is the 101st place, and the last is as many places on as the ball has bits."""
+    with precision(128):
+        assert 100 + 120 < Epsilon("sqrt(2)/2^101").length < 100 + 1000

@@ -9,6 +9,7 @@ from verify.exact.expressions import MAX_TOKENS
 from verify.games.chain import Chain
 from verify.kernel.rules.epsilon import Epsilon
 from verify.kernel.rules.explicit import Explicit
+from verify.kernel.rules.process import MAX_MEMBERS
 
 
 def explicit(*texts):
@@ -81,3 +82,14 @@ def test_constants_are_read_and_added_without_formulas(monkeypatch):
     monkeypatch.setitem(sys.modules, "verify.kernel.rules.expansions", None)
     assert explicit("1/2", "1/2").terms == [(0, Fraction(1, 2))]
     assert explicit("0", "1/2", "eps").terms == [None, (0, Fraction(1, 2)), (1, 1)]
+
+
+def test_free_steps_need_not_sum_to_one_where_only_resistances_are_given():
+    rule = Explicit(Chain(list("abc"), resistances=[["a", "b", 0], ["a", "c", 0]]))
+    assert rule.listing({}, 1).steps(0) == {(1, 0), (2, 0)}
+
+
+def test_a_class_lists_its_members_however_many():
+    size = MAX_MEMBERS + 1
+    result = verify.stable({"resistances": [[k, (k + 1) % size, 0] for k in range(size)]})
+    assert len(result.classes[0].members) == size

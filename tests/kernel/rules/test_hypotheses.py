@@ -24,3 +24,11 @@ def test_profiles_are_the_same_when_made_on_demand(monkeypatch, spelled):
     assert [row["profile"] for row in rows] == [[a, b] for a in (1, 2) for b in (1, 2, 3)]
     assert [row["welfare"] for row in rows] == ["3/2", "0", "1", "0", "3", "4"]
     assert [row["instability"] for row in rows] == ["0", "2", "1", "3", "2", "0"]
+    assert isinstance(rows, list) == (spelled == 6)
+    assert spelled == 6 or rows.leading == [rows[0]]  # a summary looks there for an equilibrium
+
+
+def test_the_theorem_needs_every_hypothesis_that_is_required():
+    own = Hypotheses(LINKED, {"broken": {"players": [3]}})
+    own.required = own.names
+    assert not own.to_json([], {"interdependence": True, "broken": False}, [])["theorem_applies"]

@@ -20,3 +20,11 @@ def test_only_an_action_in_use_is_imitated_and_a_tie_favours_nobody(counts, mode
 def test_a_node_imitates_itself_or_a_neighbour():
     meeting = Neighbours(verify.Game.symmetric([[1] * 3, [1] * 3, [5] * 3]), parse_graph("grid:1x4"))
     assert meant(Imitation(), meeting, [0, 1, 0, 2]) == ["b", "ab", "c", "c"]
+
+
+def test_an_action_without_players_compares_no_payoffs_and_has_no_gaps():
+    meeting, seen = OnePopulation(verify.Game.symmetric([[2] * 3, [3] * 3, [5] * 3]), [3]), []
+    imitation = Imitation()
+    imitation.greatest = lambda leads: seen.append(leads) or max(leads)
+    assert meant(imitation, meeting, [2, 1, 0]) == ["b", "b", "abc"]
+    assert seen[2] == [0, 0, 0]

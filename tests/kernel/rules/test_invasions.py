@@ -9,6 +9,7 @@ from verify.kernel.rules.moran import Moran
 
 HUNT = verify.Game.symmetric([["2", 0], ["3/2", 1]])
 GROUP = verify.Game.from_group(None, 2, ["2*n1", "3/2*n1 + n2"])
+TRIO = verify.Game.from_group(None, 3, ["n1", "n2"])
 
 
 def chain(game, size=3, count=1, selection="2"):
@@ -35,7 +36,13 @@ def test_several_populations():
 
 @pytest.mark.parametrize(
     ("limit", "most", "game", "count"),
-    [("CLASSES", 4, HUNT, 2), ("INVASIONS", 8, HUNT, 2), ("TERMS", 6, HUNT, 1), ("TERMS", 24, GROUP, 1)],
+    [
+        ("CLASSES", 4, HUNT, 2),
+        ("INVASIONS", 8, HUNT, 2),
+        ("TERMS", 6, HUNT, 1),
+        ("TERMS", 24, GROUP, 1),
+        ("TERMS", 36, TRIO, 1),
+    ],
 )
 def test_limits(monkeypatch, limit, most, game, count):
     monkeypatch.setattr(invasions, f"MAX_{limit}", most)
@@ -47,3 +54,8 @@ def test_limits(monkeypatch, limit, most, game, count):
 
 def test_a_profile_has_an_action_for_each_player():
     assert [chain(HUNT).profile([1]), chain(HUNT, count=2).profile([1, 0])] == [[2, 2], [2, 1]]
+
+
+def test_a_lead_of_one_is_no_tie():
+    own = chain(verify.Game([[[0], [1]], [[0], [0]]]), count=2, selection="1")
+    assert own.fixation(0, 0, 1).overlaps(1 / (1 + arb(-1).exp() + arb(-2).exp()))

@@ -20,3 +20,7 @@ def test_a_step_sums_over_the_profiles_and_leaves_out_staying():
             expected[tuple(after for after, _ in joint)] += prod(weight for _, weight in joint)
     del expected[state]
     assert steps(moves)(state) == expected
+
+
+def test_ways_to_the_same_state_add_up():
+    assert steps(lambda player, own: [[("a", 2)], [("a", 3)]])(("x", "y")) == {("a", "a"): 2 * 2 + 3 * 3}

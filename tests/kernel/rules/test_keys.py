@@ -196,3 +196,33 @@ def test_a_dataclass_is_keyed_by_the_fields_that_it_compares():
     states = States()
     with guarded():
         assert states.key(Noted(eps, "a")) == states.key(Noted(eps, "b")) != states.key(Noted(eps / 2, "a"))
+
+
+@pytest.mark.parametrize(
+    "is_number",
+    [
+        lambda u: isinstance(u, Fraction),
+        lambda u: type(u) is Fraction,
+        lambda u: hasattr(u, "numerator"),
+        lambda u: getattr(u, "numerator", None),
+        lambda u: u.denominator > 1,
+    ],
+)
+def test_a_test_of_type_is_refused_though_the_example_point_would_not_show_it(is_number):
+    mine, line = selecting(lambda a: is_number(a) and a > Fraction(11, 4)), is_number.__code__.co_firstlineno
+    with pytest.raises(verify.InputError, match=rf"type or form of a is tested at test_keys.py, line {line},"):
+        verify.stable(game(), mine)
+    assert verify.stable(game("14/5"), mine).stable == ["yes"]
+    assert not {"type", "isinstance", "hasattr", "getattr"} & globals().keys()
+
+
+def test_tests_of_type_that_no_value_changes_are_allowed():
+    def test(a):
+        return not isinstance(a, tuple) and type(eps) and type(()) is tuple and eps.denominator == 1 and a > 2
+
+    assert where(selecting(test)) == [["a > 2"]]
+    assert verify.stable(game(1), selecting(lambda _: isinstance(Fraction, type))).stable == ["yes"]
+
+
+def test_a_symbol_among_irrationals_leaves_their_types_alone():
+    assert where(selecting(lambda a: not isinstance(read_exact("sqrt(2)"), int) and a > 2)) == [["a > 2"]]

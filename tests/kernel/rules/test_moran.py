@@ -11,6 +11,8 @@ from mpmath import mp
 import verify
 from tests.forgery import certificates
 from tests.stationary import holds
+from verify.exact.values import read_exact
+from verify.kernel.rules import moran
 
 YOUNG = verify.Game.symmetric([[6, 0, 0], [5, 7, 5], [0, 5, 8]], list("ABC"))
 ROLES = verify.Game([[[3, 0, 1], [0, 2, 1]], [[2, 0, 1], [0, 3, "5/2"]]])
@@ -163,3 +165,31 @@ def test_a_table_has_a_column_for_each_class(tmp_path):
 def test_refusals(options, message):
     with pytest.raises(verify.InputError, match=message):
         verify.stable(YOUNG, "moran", **options)
+
+
+def test_defaults():
+    assert verify.stable(YOUNG, "moran").parameters == {"population": 50, "populations": 1, "selection": "1"}
+
+
+def test_the_leading_terms_of_a_period():
+    """The player of the first action earns 0, those of the second earn 1, and nobody plays the third."""
+    game = verify.Game.symmetric([[0] * 3, [1] * 3, [0] * 3])
+    rule = moran.Moran(game, {"population": 3, "populations": 1, "selection": "2"})
+    steps = rule.weighted(lambda chance: chance.leading)(rule._named["1,2,0"])
+    assert {rule.name_of(after): term for after, term in steps.items()} == {
+        "0,3,0": (0, read_exact("1/3/(1 + exp(-2))")),
+        "2,1,0": (0, read_exact("1/3/(1 + exp(2))")),
+        "0,2,1": (1, Fraction(1, 6)),
+        "1,1,1": (1, Fraction(1, 3)),
+    }
+
+
+@pytest.mark.parametrize(("width", "steps"), [(1, 0), (2, 4 * 2), (4, 20 * 12)])
+def test_the_steps_are_counted_before_any_is_listed(monkeypatch, width, steps):
+    game = verify.Game.symmetric([[0] * width] * width)
+    rule = moran.Moran(game, {"population": 3, "populations": 1, "selection": "1"})
+    monkeypatch.setattr(moran, "MAX_STEPS", steps + 1)
+    assert rule.steps_in_full == steps
+    monkeypatch.setattr(moran, "MAX_STEPS", steps - 0.5 if steps else 0.5)
+    with pytest.raises(verify.InputError, match="too large"):
+        rule.check_size()

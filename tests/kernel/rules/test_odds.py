@@ -3,6 +3,8 @@ from fractions import Fraction
 import pytest
 
 import verify
+from verify.exact.values import read_exact
+from verify.kernel.rules.chances import chances_of
 from verify.kernel.rules.meetings.roles import Roles
 from verify.kernel.rules.odds import Odds
 
@@ -22,3 +24,11 @@ def test_a_cost_is_of_the_loss_in_units_of_payoff(cost, ninth):
 def test_refusals(cost, why):
     with pytest.raises(verify.InputError, match=why):
         Odds(cost).cost(1, 1)
+
+
+def test_odds_are_shared_out_without_mistakes():
+    assert [own.leading for own in chances_of((0, 2, 0), Odds.makes_mistakes)] == [(0, 0.5), (2, 0.5), (0, 0.5)]
+
+
+def test_a_loss_may_be_irrational():
+    assert Odds("w^2 + w").cost(read_exact("sqrt(2)"), 1) == read_exact("2 + sqrt(2)")

@@ -71,9 +71,11 @@ def test_arithmetic_keeps_the_order():
         1 - two,
         two - eps**3,
     ]
+    assert two
     assert [(two * half).order, (two + half).order] == [2, 0]
     assert [own.order for own in found] == [1, 2, 2, 2, 1, 3, 1, 0, 2]
     assert [(eps ** Fraction(1, 2) * (1 + eps) ** half * two).order, 0 * two, resistance(math.inf)] == [2 + half, 0, 0]
+    assert [resistance("inf"), two * (eps / (1 + eps) + 1 / (1 + eps) - 1)] == [0, 0]
 
 
 @pytest.mark.parametrize(
@@ -89,23 +91,6 @@ def test_arithmetic_keeps_the_order():
 def test_what_has_no_order(make, message):
     with pytest.raises(InputError, match=message):
         make()
-
-
-@pytest.mark.parametrize("last", [[], [(resistance(math.inf), 0)], [(resistance("inf"), 0)]])
-def test_among_resistances_a_state_may_have_no_step(last):
-    class Stuck(Rule):
-        first = resistance(1)
-
-        def start(self):
-            return 0
-
-        def step(self, state):
-            return last if state else [(self.first, 1)]
-
-    assert verify.stable(rule=Stuck).potentials == {"0": None, "1": 0}
-    Stuck.first = 1
-    with pytest.raises(InputError, match="at the state 1: the probabilities sum to 0"):
-        verify.stable(rule=Stuck)
 
 
 def test_a_chain_of_resistances():
@@ -169,3 +154,7 @@ def test_a_rule_without_a_game_whose_parameter_is_a_later_keyword(tmp_path):
 def test_what_needs_a_game(options, message):
     with pytest.raises(InputError, match=message):
         verify.stable(**options)
+
+
+def test_a_resistance_may_be_given_as_text_or_a_float():
+    assert [resistance(own).order for own in ("3/2", 1.5)] == [Fraction(3, 2)] * 2

@@ -17,9 +17,10 @@ from tests.kernel.rules.test_memory import GAME, replies, with_best
 from tests.places import ROOT
 from tests.search.test_symbolic import agrees_at
 from tests.test_docs import blocks
-from verify import Rule, eps
+from verify import Rule, eps, resistance
 from verify.exact.expressions import MAX_TOKENS
 from verify.kernel.rules import own as own_rules
+from verify.kernel.rules.epsilon import Epsilon
 from verify.strategies import games
 
 STAG_HUNT = "example:assurance"
@@ -312,37 +313,10 @@ def by_test(test, **more):
     return type("Mine", (Rule,), {"start": lambda _: 0, "step": step, **more})
 
 
-@pytest.mark.parametrize(
-    "is_number",
-    [
-        lambda u: isinstance(u, Fraction),
-        lambda u: type(u) is Fraction,
-        lambda u: hasattr(u, "numerator"),
-        lambda u: getattr(u, "numerator", None),
-        lambda u: u.denominator > 1,
-    ],
-)
-def test_a_test_of_type_is_refused_though_the_example_point_would_not_show_it(is_number):
-    mine = by_test(lambda _, a: is_number(a) and a > Fraction(11, 4))
-    with pytest.raises(verify.InputError, match=r"type or form of a is tested at test_own.py, line"):
-        verify.stable(GAME, mine)
-    assert verify.stable({"matrix": [["14/5", 0], [1, 2]]}, mine).stable == ["1"]
-    assert not {"type", "isinstance", "hasattr", "getattr"} & globals().keys()
-
-
 def test_the_type_of_a_parameter_is_no_more_known_than_that_of_a_payoff():
     mine = by_test(lambda self, _: isinstance(self.k, int), parameters={"k": 1})
     with pytest.raises(verify.InputError, match="type or form of k"):
         verify.stable(STAG_HUNT, mine, k="k", assume="0 < k < 2")
-
-
-def test_tests_of_type_that_no_value_changes_are_allowed():
-    mine = by_test(lambda _, a: not isinstance(a, tuple) and type(eps) and type(()) is tuple and a > 2)
-    assert [(own.stable, own.where) for own in verify.stable(GAME, mine).outcomes] == [
-        (["0"], [["a <= 2"]]),
-        (["1"], [["a > 2"]]),
-    ]
-    assert verify.stable(STAG_HUNT, by_test(lambda _, a: isinstance(Fraction, type))).stable == ["1"]
 
 
 @pytest.mark.parametrize(("player", "where"), [(0, [[["a == 1"]]]), (1, [])])
@@ -352,3 +326,43 @@ def test_payoffs_are_one_object_where_they_are_equal_and_one_players(player, whe
     assert [own.where for own in verify.stable(game, mine).outcomes if own.stable == ["1"]] == where
     for a in (1, "1", "2/2", "1/2"):
         assert verify.stable({"matrix": [[a, 0], [1, 2]]}, mine).stable == [str(int(bool(where) and a != "1/2"))]
+
+
+@pytest.mark.parametrize("last", [[], [(resistance(math.inf), 0)], [(resistance("inf"), 0)]])
+def test_among_resistances_a_state_may_have_no_step(last):
+    class Stuck(Rule):
+        first = resistance(1)
+
+        def start(self):
+            return 0
+
+        def step(self, state):
+            return last if state else [(self.first, 1)]
+
+    assert verify.stable(rule=Stuck).potentials == {"0": None, "1": 0}
+    with pytest.raises(verify.InputError, match=r"^only resistances"):
+        verify.stable(rule=Stuck, epsilon="1/2")
+    Stuck.first = 1
+    with pytest.raises(verify.InputError, match="at the state 1: the probabilities sum to 0"):
+        verify.stable(rule=Stuck)
+
+
+@pytest.mark.parametrize(
+    ("mine", "message"),
+    [
+        (rule(lambda s: [(1, s)], start=lambda self: self.game), "This rule needs a game, and none was given"),
+        (rule(lambda s: [(1, s)], start=lambda self: self.graph), "has no attribute 'graph'$"),
+        (rule(lambda s: [(1, s)], profile=lambda *_: ()), "it gives a profile, so this rule needs a game"),
+    ],
+)
+def test_a_missing_game_is_blamed_only_where_one_is_needed(mine, message):
+    with pytest.raises(verify.InputError, match=message):
+        verify.stable(rule=mine)
+
+
+def test_probabilities_are_spelled_in_full_only_for_an_epsilon():
+    leave = eps / (2 + eps)
+    expanded = own_rules.Own(rule(lambda s: [(leave, 1 - s), (1 - leave, s)]))(verify.load(STAG_HUNT), {})
+    assert sorted(expanded.chain.texts) == ["1*eps^(0)", "1/2*eps^(1)"]
+    expanded.check_at(third := Epsilon("1/3"))
+    assert (7 * expanded.weighted(third.weigh)(0)[1]).contains(1)

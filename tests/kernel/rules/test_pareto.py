@@ -37,3 +37,8 @@ def test_players_are_only_content_or_discontent():
     agents = verify.stable(GAME, "pareto").certificate["witness"]["agents"]
     assert {label.split()[0] for own in agents for label in own} == {"content", "discontent"}
     assert not Pareto.has_moods
+
+
+def test_the_bound_on_c_is_the_number_of_players():
+    rules = (Pareto(verify.Game(GAME), {"c": c}) for c in ("2", "199/100"))
+    assert [rule.hypotheses().holds("c-bound") for rule in rules] == [True, False]

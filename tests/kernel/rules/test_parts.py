@@ -13,7 +13,9 @@ import verify
 from tests import chains, reference_rules
 from tests.forgery import changed
 from tests.stability import reason
+from verify.kernel.rules import parts
 from verify.kernel.rules.catalogue import RULES
+from verify.kernel.rules.remembered import RememberedReply
 from verify.search.stability import assembled, group_sums
 from verify.strategies import games, graphs, group_games, potential_games
 
@@ -64,10 +66,10 @@ def test_networks(choice, revision, game, data):
     ],
 )
 def test_every_probability(choice, revision, rule, game, options, plain, more):
-    game, parts = verify.load(game), {"choice": choice, "revision": revision}
-    result = verify.stable(game, rule, epsilon=THIRD, states=True, limit=True, **options, **parts)
+    game, chosen = verify.load(game), {"choice": choice, "revision": revision}
+    result = verify.stable(game, rule, epsilon=THIRD, states=True, limit=True, **options, **chosen)
     near, tiny = (
-        chains.stationary(reference_rules.build(plain, game.payoffs, eps, **parts, **more)[1])
+        chains.stationary(reference_rules.build(plain, game.payoffs, eps, **chosen, **more)[1])
         for eps in (THIRD, Fraction(1, 10**12))
     )
     assert len(result.state_masses) == len(near)
@@ -218,3 +220,25 @@ def test_millions_of_irrational_steps_are_refused():
         verify.stable(
             "example:assurance", "network", graph="ring:11", choice="logit", revision="independent", cost="sqrt(w)"
         )
+
+
+@pytest.mark.parametrize(("revision", "each"), [("sequential", 2 * 2), ("simultaneous", 10)])
+def test_the_steps_of_all_states_are_counted_beforehand(revision, each):
+    assert RULES["kmr"](STAG_HUNT, {"population": 9, "revision": revision}).steps_in_full == 10 * each
+
+
+@pytest.mark.parametrize(("limit", "steps"), [("MAX_EDGES", 30 * 2 * 2), ("MAX_DENSE", 30 * 30)])
+def test_the_limits_on_steps(monkeypatch, limit, steps):
+    kind = RULES["population"]
+    rule = kind(STAG_HUNT, kind.read(STAG_HUNT, {"population": 29, "choice": "logit", "revision": "independent"}, None))
+    monkeypatch.setattr(parts, limit, steps + 1)
+    rule.check_size()
+    monkeypatch.setattr(parts, limit, steps - 1)
+    with pytest.raises(verify.InputError, match=f"large: {steps} steps"):
+        rule.check_size()
+
+
+@pytest.mark.parametrize(("size", "remembers"), [(9_000, True), (11_000, False)])
+def test_best_replies_to_symbols_are_remembered_only_in_a_small_chain(size, remembers):
+    rule = RULES["kmr"](verify.Game.symmetric([["a", 0], [3, 2]]), {"population": size, "revision": "sequential"})
+    assert isinstance(rule._chooser, RememberedReply) == remembers

@@ -1,8 +1,11 @@
+from fractions import Fraction
+
 import pytest
 
 import verify
 from verify.base.errors import LimitError, Rejected
 from verify.kernel.rules import periods, revision
+from verify.kernel.rules.epsilon import Epsilon
 from verify.kernel.rules.kmr import Kmr
 from verify.kernel.rules.logit import Logit
 
@@ -34,3 +37,19 @@ def test_the_outcomes_and_steps_of_a_period_are_limited(monkeypatch):
         rule.weighted(lambda _: 1)(0)
     with pytest.raises(Rejected, match="too large"):
         rule.listing({}, 1).steps(0)
+
+
+def test_a_period_may_cost_just_its_bound_which_need_not_be_whole():
+    rule = Logit(verify.Game([[[0, 0], ["-1/2", "-1/2"]], [[0, -1], [0, -1]]]), {"revision": "simultaneous"})
+    found = periods.Periods(rule, lambda _: 1)
+    costs = {0: 0, 2: Fraction(1, 2), 1: 1, 3: Fraction(3, 2)}
+    for most in costs.values():
+        assert found.outcomes(0, most) == {after: (cost, 1) for after, cost in costs.items() if cost <= most}
+    assert found.outcomes(0, None) == dict.fromkeys(costs, (0, 1))
+
+
+def test_the_ways_to_one_outcome_add_up():
+    """From 1,1 the two would swap, and each errs with the probability 1/4."""
+    rule = Kmr(verify.Game.symmetric([[1, 0], [0, 1]]), {"population": 2, "revision": "simultaneous"})
+    found = periods.Periods(rule, lambda chance: chance.at(Epsilon("1/2"))).outcomes(rule._named["1,1"], None)
+    assert {rule.name_of(after): 16 * weight for after, (_, weight) in found.items()} == {"2,0": 3, "1,1": 10, "0,2": 3}

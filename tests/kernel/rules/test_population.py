@@ -1,6 +1,7 @@
 import pytest
 
 import verify
+from verify.kernel.rules.population import Population
 
 STAG_HUNT = verify.Game.symmetric([[4, 0], [3, 2]])
 
@@ -19,3 +20,8 @@ def test_how_many_populations(game, options, expected):
     usual = {"choice": "best-reply", "revision": "sequential"}
     parameters = verify.stable(game, "population", **options).parameters
     assert parameters == {"population": expected[0], "populations": expected[1], **usual}
+
+
+def test_the_defaults_are_what_a_symmetric_game_gets():
+    defaults, read = Population.defaults(STAG_HUNT), Population.read(STAG_HUNT, {}, None)
+    assert [defaults[name] for name in ("population", "populations")] == [read["population"], read["populations"]]

@@ -26,3 +26,9 @@ def test_the_rules_with_a_closed_form_have_hypotheses():
     rules = [RULES[name] for name in ("trial-and-error", "pareto", "kmr", "ring", "adaptive", "logit")]
     found = [kind.name for kind in rules if kind(game, kind.stated(game, {}, "it")).hypotheses()]
     assert found == ["trial-and-error", "pareto"]
+
+
+def test_a_built_in_rule_has_probabilities_and_claims_nothing_more_unless_it_says_so():
+    game = verify.load({"matrix": [["1/2", 0], [0, "1/3"]]})
+    rule = RULES["pareto"](game, {"c": "3"})
+    assert (rule.only_orders, rule.has_theorem, rule.has_one_population, rule.steps_in_full) == (False, False, False, 0)

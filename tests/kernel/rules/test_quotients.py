@@ -82,3 +82,29 @@ def test_masses_come_from_the_whole_probabilities():
     result = verify.stable(rule=Choice, epsilon="1/2", limit=True)
     assert holds(result.classes[0].mass, Fraction(9, 11))  # the steps are 1/9 and 1/2
     assert verify.check(result.certificate, rule=Choice).valid
+
+
+@pytest.mark.parametrize("r", [1, 2, 3, Fraction(1, 2)])
+def test_a_power_of_a_power(r):
+    assert [((eps**r) ** k).leading for k in (5, Fraction(-1, 3))] == [(5 * r, 1), (Fraction(-r, 3), 1)]
+
+
+def test_the_first_terms_of_long_parts_add_up_without_a_common_divisor():
+    first, second = (eps ** Fraction(1, 2) / sum(c * eps**k for k in range(600)) for c in (2, 3))
+    assert (first + second).leading == (Fraction(1, 2), Fraction(5, 6))
+
+
+def test_a_term_that_is_left_of_cancelling_is_divided_by_all_divisors():
+    """The two are 1 - eps/2 + ... and 1 - eps/3 + ..."""
+    assert (2 / (2 + eps + eps**2) - 3 / (3 + eps + eps**3)).leading == (1, Fraction(-1, 6))
+
+
+def long(count):
+    return sum(eps**k for k in range(count))
+
+
+@pytest.mark.parametrize(("count", "is_plain"), [(25, True), (26, False)])
+def test_a_product_keeps_the_plain_form_up_to_a_thousand_terms(count, is_plain):
+    products = long(40) * long(count), (1 + 1 / long(40)) * (1 / long(count))
+    assert [type(own) is Quotient for own in products] == [is_plain] * 2
+    assert [Point({"eps": Fraction(1)}).value(own) for own in products] == [40 * count, Fraction(41, 40 * count)]

@@ -4,6 +4,7 @@ import verify
 from tests.forgery import changed
 from tests.stability import agrees_with_the_plain_way, reason
 from verify.base.errors import LimitError
+from verify.kernel.rules.logit import Logit
 from verify.kernel.rules.revision import refuse_large
 
 TIED = {"matrix": [[2, 0, 1], [0, 2, 1], [1, 1, 1]]}
@@ -53,3 +54,8 @@ def test_the_limit_on_checking_counts_the_combinations_of_draws(monkeypatch):
     assert reason(good) is None
     monkeypatch.setattr("verify.kernel.rules.revision.MAX_STEPS_OF_A_STATE", 15)
     assert "too large" in reason(good)
+
+
+def test_a_period_that_names_no_state_leads_nowhere():
+    rule = Logit(verify.Game([[[0, 0], [0, 0]]] * 2), {"revision": "simultaneous"})
+    assert [rule.after(0, {"state": name, "resistance": "0"}) for name in ("1,2", "1,3")] == [(1, 0), None]

@@ -49,3 +49,9 @@ def test_the_sizes_that_the_engine_relies_on():
 def test_the_game_must_have_one_population():
     with pytest.raises(verify.InputError, match="one population"):
         verify.stable({"payoffs": [[[2, 0], [0, 1]]] * 2, "actions": [["Up", "Down"], ["Left", "Right"]]}, "ring")
+
+
+@pytest.mark.parametrize(("width", "size", "states"), [(1, 23, "8,388,608"), (3, 15, "14,348,907")])
+def test_too_many_states_are_refused_before_the_ring_is_made(width, size, states):
+    with pytest.raises(verify.InputError, match=f"{states} states"):
+        Ring(verify.Game.symmetric([[0] * width] * width), {"population": size, "neighbours": 1}).meet()

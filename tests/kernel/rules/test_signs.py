@@ -4,7 +4,7 @@ import pytest
 
 from verify.base.errors import InputError
 from verify.exact.balls import precision
-from verify.exact.expressions import parse
+from verify.exact.expressions import MAX_TOKENS, parse
 from verify.kernel.rules.at_epsilon import sign_at
 from verify.kernel.rules.epsilon import Epsilon
 
@@ -43,3 +43,9 @@ def test_signs(text, epsilon, sign):
 def test_what_has_no_value_there_is_refused(text):
     with precision(128), pytest.raises(InputError, match=r"zero|not real"):
         sign_at(Epsilon("1e-400"), parse(text))
+
+
+def test_a_formula_may_grow_longer_than_a_user_may_write():
+    product = "*".join(f"(1 + eps^{2**k})" for k in range(MAX_TOKENS.bit_length() - 1))
+    with precision(128):
+        assert sign_at(Epsilon("1e-400"), parse(f"{product} - 1")) == 1

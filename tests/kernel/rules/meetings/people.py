@@ -16,6 +16,7 @@ def holds(meeting, states, scores, plays, only_rising=False):
     by_code = {code: tuple(digits_of(code, meeting.places)) for code in codes}
     assert sorted(by_code.values()) == sorted(states)
     assert meeting.log_states == pytest.approx(log10(len(codes)))
+    assert meeting.has_plays or only_rising
     for code, digits in by_code.items():
         profile, crowds = meeting.profile_of(digits), meeting.crowds(digits)
         assert (meeting.name_of(digits), profile and list(profile), meeting.shares(digits)) == states[digits]

@@ -32,4 +32,4 @@ def test_a_weighted_graph():
 def test_two_actions_and_whole_weights():
     meeting = Neighbours(verify.Game.symmetric([[4, 0], [3, 2]]), parse_graph("edges:a-b=2 b-c"))
     assert meeting.scores([0, 1, 1]) == [[0, 4], [8, 8], [0, 2]]
-    assert round(10**meeting.log_states) == 8
+    assert (round(10**meeting.log_states), meeting.tables) == (8, [[4, 0, 3, 2]])

@@ -25,6 +25,7 @@ def test_one_population():
     meeting = OnePopulation(verify.Game.symmetric(MATRIX), [4])
     holds(meeting, states, scores, lambda counts: ((pair, 1) for pair in permutations(persons(counts), 2)))
     assert meeting.scores([0, 2, 2])[0] == [0, 0, 0]
+    assert (meeting.is_labelled, len(meeting.tables)) == (False, 1)
 
 
 def test_a_population_for_each_of_three_roles():

@@ -14,4 +14,6 @@ def test_three_players():
         own: (numbered(own), list(own), [a == b for a, width in zip(own, shape, strict=True) for b in range(width)])
         for own in product(*map(range, shape))
     }
-    holds(Roles(verify.Game(tables)), states, lambda own, player: against(tables, player, own), lambda own: [(own, 1)])
+    meeting = Roles(verify.Game(tables))
+    holds(meeting, states, lambda own, player: against(tables, player, own), lambda own: [(own, 1)])
+    assert (meeting.is_labelled, meeting.summands) == (True, 1)
