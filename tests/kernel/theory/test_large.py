@@ -1,5 +1,7 @@
 from fractions import Fraction
+from itertools import count, product
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 import sympy
@@ -9,8 +11,13 @@ from tests.bounds import CROSSING, TIMINGS, coordination, selected
 from tests.forgery import certificates, changed
 from tests.places import STORED_FILES
 from tests.stability import reason
+from verify.exact.settings import Settings
+from verify.kernel.rules.catalogue import RULES
+from verify.kernel.theory.bounding.cases import dot
 from verify.kernel.theory.bounding.crowds import Crowd
-from verify.kernel.theory.bounding.model import Classes
+from verify.kernel.theory.bounding.model import Classes, Price
+from verify.kernel.theory.large import Growth, Large, Rates
+from verify.kernel.theory.posing import pose
 from verify.search.stability.theorems import large as search
 
 ADAPTIVE = {"rule": "adaptive", "sample": "N", "memory": "3*N", "for_large": "N"}
@@ -209,3 +216,45 @@ def test_no_size_is_listed_where_the_answer_holds_from_the_first():
     good = verify.stable({"matrix": [[9, 5], [0, 1]]}, **KMR).certificate
     assert (good["witness"]["sizes"], reason(good)) == ([], None)
     assert "past the start" in reason(changed(good, ("witness", "sizes"), [None]))
+
+
+def theorem(matrix, rule, **parameters):
+    return Large(pose(verify.Game.symmetric(matrix), parameters, Settings(), rule=RULES[rule], for_large="N"))
+
+
+@pytest.mark.parametrize(("least", "start"), [(2, 13), (13, 13), (20, 20)])
+def test_the_bounds_separate_once_the_gap_exceeds_the_slack_and_the_path_is_possible(least, start):
+    """Leaving the first class costs N - 6 or more, and entering it N/4. They are 3 apart at N = 12."""
+    path = (1, 0), Price((Fraction(1, 4), 0), [(1, -least)])
+    relaxed = SimpleNamespace(
+        classes=Classes([], (1, 2)),
+        model=SimpleNamespace(zero=(0, 0), marks=[0, 1], prices=lambda *_: [path]),
+        lower=lambda sizes: {(0, 1): dot((1, -6), sizes), (1, 0): 0},
+        steepest=lambda _: relaxed,
+    )
+    found = Rates(relaxed, Growth((1, 0), (0, 1)), [])
+    assert [n for n in range(1, 30) if found.hold_from(n)] == list(range(start, 30))
+
+
+def test_the_first_size_is_the_least_with_samples_that_fit_the_memory():
+    for a, b, c in product([-4, 0, 1, 5], [-3, 0, 1, 7], [-9, -1, 0, 6]):
+        found = theorem([[2, 0], [0, 1]], "adaptive", sample=f"N + {a},N + {b}", memory=f"2*N + {c}")
+        assert found.first == next(n for n in count(1) if min(a, b) + n >= 1 and max(a, b) + n <= 2 * n + c)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "population", "start"),
+    [([[21, 0], [0, 20]], "2*N - 3", 23), ([[21, 0], [0, 20]], "3*N + 9", 11), ([[3, 0], [0, 1]], "N + 9", 1)],
+)
+def test_two_rates_decide_once_their_gap_is_worth_a_mistake(matrix, population, start):
+    """A gap of 1/41 is so from a population of 42, and a gap of 1/2 from 3."""
+    found = theorem(matrix, "kmr", population=population, revision="sequential")
+    assert (found.settle(dict.fromkeys(Large.keys)), found.start) == ([0], start)
+
+
+def test_a_chain_names_a_convention_by_both_players_actions():
+    game = verify.Game([[[0, 2], [1, 0]], [[0, 2], [1, 0]]])
+    result = verify.stable(game, **ADAPTIVE | {"memory": "3*N - 2"})
+    assert result.stable == ["all 1,2"]
+    assert result.to_json()["exceptions"][0]["stable"][:2] == ["all 1,2", "all 2,1"]
+    assert [row.closed_class for row in result.classes] == [1, 1]

@@ -143,6 +143,7 @@ def test_symbols_give_regions():
         (STAG, "logit", {"revision": "independent"}, "one at a time"),
         (STAG, "network", {"revision": "simultaneous", **LOGIT}, "one at a time"),
         (STAG, "population", {"cost": "w^2/2", **LOGIT}, "multiple of w"),
+        (STAG, "population", {"cost": "log(2)*w", **LOGIT}, "multiple of w"),
         (STAG, "population", {"cost": "Min(w, 1)", **LOGIT}, "multiple of w"),
         (HAWK, "population", {"population": 10**9 + 1, "epsilon": "1/10", **LOGIT}, "--epsilon needs"),
         ({"matrix": [[0, 0], [0, 0]]}, "population", {"population": 10**9, **LOGIT}, "too many states"),
@@ -210,3 +211,44 @@ def test_forgeries(path, value, why):
 def test_the_potential_of_a_pair_is_not_called_that_of_the_group():
     words = " ".join(repr(proved(cournot(2, 5, 12), "population", **LOGIT)).split())
     assert "meetings of two of its members. The game of such a meeting has an exact potential: 0 at q1,q1;" in words
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "why"),
+    [
+        ("order", [0, 1], "only a graph"),
+        ("states", [[0, 0]], "only a graph"),
+        ("shortfall", "1", "not the least"),
+        ("boxes", [], "not the least"),
+    ],
+)
+def test_forgeries_without_a_graph(key, value, why):
+    assert why in reason(changed(proved(STAG, "logit").certificate, ("witness", key), value))
+
+
+def test_a_tie_is_weighed_while_few_players_are_outside_the_largest_crowd(monkeypatch):
+    """Both maximisers have 2 players of one action and 3 of another."""
+    twice = {"matrix": [[0, 3, -9, -9], [3, 1, -9, -9], [-9, -9, 0, 3], [-9, -9, 3, 1]]}
+    monkeypatch.setattr(potential, "MAX_MINORITY", 2)
+    result = proved(twice, "population", population=5, limit=True, **LOGIT)
+    assert [(row.name, row.limit, row.closed_class) for row in result.classes] == [
+        ("0,0,2,3", Fraction(1, 2), 1),
+        ("2,3,0,0", Fraction(1, 2), 1),
+    ]
+    alone = proved(HAWK, "population", population=9, limit=True, **LOGIT)
+    assert [(row.size, row.limit, row.closed_class) for row in alone.classes] == [(2, 1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("rule", "options", "values"),
+    [
+        ("logit", {}, [0, -1, -1, 1]),
+        ("population", {"population": "3,3", **LOGIT}, [0, -1, -1, 1]),
+        ("population", LOGIT, [0, -1, 1]),
+    ],
+)
+def test_a_short_potential_function_is_reported_in_units_of_payoff(monkeypatch, rule, options, values):
+    monkeypatch.setattr(potential, "MAX_REPORTED", len(values))
+    assert [row.value for row in proved(STAG, rule, **options).potential_function] == values
+    monkeypatch.setattr(potential, "MAX_REPORTED", len(values) - 1)
+    assert proved(STAG, rule, **options).potential_function is None

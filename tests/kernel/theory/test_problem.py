@@ -40,6 +40,8 @@ def test_symbols_come_from_the_source_the_parameters_and_the_assumptions():
         (CHAIN, {"mass": "1/2"}, "Give p values"),
         ({"matrix": [[1]], "assume": "a > 0"}, {}, "nowhere else"),
         ({"matrix": [[1]]}, {"epsilon": 2}, "--epsilon: "),
+        ({"matrix": [[1]]}, {"target": "x1 > 0"}, "a target needs --epsilon"),
+        ({"matrix": [[1]]}, {"target_states": [], "epsilon": "1/2"}, "the target is empty"),
     ],
 )
 def test_refusals(source, options, message):

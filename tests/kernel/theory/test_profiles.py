@@ -27,3 +27,10 @@ def test_rows_on_demand_are_the_rows_spelled_out(monkeypatch, seed, levels):
     forged = lazy.certificate
     forged["claim"]["classes"][-2]["potential"] = "1"
     assert not verify.check(forged).valid
+
+
+@pytest.mark.parametrize("most", [3, 4])
+def test_rows_are_spelled_out_up_to_a_limit(monkeypatch, most):
+    monkeypatch.setattr(profiles, "MAX_SPELLED", most)
+    ranking = profiles.of_profiles(verify.load("example:assurance"), [5, 2, 7, 2], 9, 1)
+    assert (ranking.stable, isinstance(ranking.classes, list)) == ({0: [1, 3]}, most == 4)

@@ -30,3 +30,11 @@ def test_members_are_listed_in_order():
         process, 3
     )
     assert ([row.get("members") for row in answer["classes"]], answer["gap"]) == ([["0", "5"], None], None)
+
+
+def test_there_is_a_gap_only_where_every_class_and_potential_is_known():
+    classes = [RecurrentClass("x", None, 2, 0, 3, 5), RecurrentClass("y", None, 1, 0, 4, 7)]
+    rankings = [Ranking(classes, 1), Ranking(classes, 1, stable=[0]), Ranking(classes, 1, complete=False)]
+    answers = [own.to_json(SimpleNamespace(lists_members=False), None) for own in rankings]
+    assert [(own["gap"], own.get("complete")) for own in answers] == [("1", None), (None, None), (None, False)]
+    assert "members" not in answers[0]["classes"][0]

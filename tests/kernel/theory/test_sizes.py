@@ -1,7 +1,9 @@
 import pytest
 
 import verify
-from verify.kernel.theory.sizes import line_of
+from verify.exact.settings import Settings
+from verify.kernel.rules.catalogue import RULES
+from verify.kernel.theory.sizes import LargeProblem, line_of
 
 
 def test_lines():
@@ -52,3 +54,19 @@ def test_sizes_are_spelled_in_one_way():
 def test_refusals(game, options, message):
     with pytest.raises(verify.InputError, match=message):
         verify.stable(game, **({"rule": "kmr", "population": "N", "for_large": "N"} | options))
+
+
+def test_a_size_may_be_a_million_from_its_multiple():
+    assert [line_of(text, "N") for text in ("10^6*N + 10^6", "N - 10^6")] == [(10**6, 10**6), (1, -(10**6))]
+
+
+@pytest.mark.parametrize(
+    ("sample", "spelled", "at_five"), [("N + 1,1 + N", "N + 1", 6), ("2*N - 1,N", "2*N - 1,N", "9,5")]
+)
+def test_the_problem_at_one_size(sample, spelled, at_five):
+    given = {"sample": sample, "memory": "3*N + 2"}
+    problem = LargeProblem(verify.load("example:assurance"), RULES["adaptive"], given, Settings(), "N")
+    assert problem.parameters["sample"] == spelled
+    assert problem.at(5).parameters == {"sample": at_five, "memory": 17}
+    with pytest.raises(verify.InputError, match="no chain holds every size"):
+        problem.rule()
