@@ -37,3 +37,8 @@ def test_the_limit_on_digits(monkeypatch):
     monkeypatch.setattr(closed_form, "MAX_ANSWER_DIGITS", int(0.95 * digits))
     with pytest.raises(LimitError, match="digits"):
         verify.stable(GAMES[0], **options)
+
+
+def test_it_is_preferred_to_a_slow_chain():
+    game = verify.Game.from_function([range(12)] * 2, lambda a: [13 * a[0] + a[1], a[0] + 13 * a[1]])
+    assert verify.stable(game).method == "theorem"

@@ -4,6 +4,9 @@ import pytest
 
 import verify
 from tests.theorems import cournot, proved, refusal
+from verify.exact.settings import Settings
+from verify.kernel.theory.posing import pose
+from verify.kernel.theory.theorem import theorem_for
 
 STAG = {"matrix": [[4, 0], [3, 2]]}
 
@@ -41,3 +44,14 @@ def test_noise_is_refused_only_where_it_decides():
 def test_a_theorem_without_weights_gives_limits_only_to_a_single_winner():
     assert [row.limit for row in proved(STAG, "kmr", population=99, limit=True).classes if row.stable] == [1]
     assert "no weights to a tie" in refusal({"matrix": [[1, 0], [0, 1]]}, "kmr", population=99, limit=True)
+
+
+@pytest.mark.parametrize(("rule", "is_full"), [("pareto", True), ("ring", False), ("kmr", False), ("logit", False)])
+def test_which_theorems_give_every_potential(rule, is_full):
+    assert theorem_for({"rule": rule, "parameters": {}}).is_full == is_full
+
+
+def test_a_theorem_does_not_compare_payoffs_to_merge_them():
+    problem = pose(verify.Game([["sqrt(3 + 2*sqrt(2))", "1 + sqrt(2)"]]), {}, Settings())
+    first, second = theorem_for(problem.header("theorem"))(problem).rule.game.tables[0]
+    assert str(first) != str(second)
