@@ -21,7 +21,8 @@ class CheckedChain:
 
     def __init__(self, rule: Process, witness: Mapping[str, object], has_symbols: bool) -> None:
         self.rule, self.has_symbols = rule, has_symbols
-        self.denominator = common_denominator(map(read_scaled, mapping(witness["depths"], "witness.depths")))
+        depths = mapping(witness["depths"], "witness.depths")
+        self.denominator = 1 if has_symbols else common_denominator(map(read_scaled, depths))
         self.chain = chain = rule.listing(witness, self.denominator)
         self.count, self.number = len(chain.codes), {code: state for state, code in enumerate(chain.codes)}
         require(len(self.number) == self.count, "a state is listed twice")
@@ -32,7 +33,7 @@ class CheckedChain:
         self.sink = [class_of_root[end] for end in ends(self.drift, "witness.drift")]
         self._read_groups(listed(witness["groups"], "witness.groups"))
         self.outside = set(numbers(witness["outside"], "witness.outside", 0, self.count))
-        self.state_depth = self.by_code(witness["depths"], "witness.depths")
+        self.state_depth = self.by_code(depths, "witness.depths")
         self._check_steps()
         self._check_exits()
         self.members: list[list[int]] = []  # of each class, with those in the making

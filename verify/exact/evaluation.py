@@ -4,7 +4,10 @@ from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from fractions import Fraction
+from functools import lru_cache
 from math import floor, prod
+
+from flint import fmpq
 
 from verify.base.errors import InputError, brief
 from verify.exact import formulas
@@ -151,6 +154,11 @@ def all_hold(links: list[tuple[Tree, str]], values: Mapping[str, Value]) -> bool
     return True
 
 
+@lru_cache(1 << 10)
+def _constant(monomial: Monomial) -> Value:
+    return formulas.from_terms({monomial: fmpq(1)})
+
+
 class Point(dict[str, Fraction]):
     """A rational value for each symbol."""
 
@@ -163,6 +171,8 @@ class Point(dict[str, Fraction]):
         return formulas.combination((times, self._at(own)) for own, times in formulas.terms_of(number).items())
 
     def _at(self, monomial: Monomial) -> Value:
+        if not monomial.symbols:
+            return _constant(monomial)
         if monomial not in self._known:
             result: Value = Fraction(1)
             for atom, exponent in monomial.factors.items():

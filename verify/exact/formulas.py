@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import TypeVar, Union
+from typing import TypeGuard, TypeVar, Union
 
 from flint import arb, fmpq
 
@@ -119,11 +119,16 @@ class Infinitesimal(str, ABC):
         """Bases and their powers, with this symbol's taken out, so that the rest's logarithm tends to a constant."""
 
 
+def _is_infinitesimal(name: str) -> TypeGuard[Infinitesimal]:
+    return type(name) is not str and isinstance(name, Infinitesimal)  # since asking an abstract class is slow
+
+
 class Formula(signs.Signed):
     """`hash` looks at the normal form alone, so two equal values may be two keys of a dict."""
 
     written: str | None = None  # how a user spelled it
     _symbols: frozenset[str] | None = None
+    _text: str | None = None
     _ball: arb | None = None
 
     def __init__(self, terms: Terms) -> None:
@@ -139,15 +144,17 @@ class Formula(signs.Signed):
             self._symbols = frozenset().union(*[monomial.symbols for monomial in self.terms])
         return self._symbols
 
-    @cached_property
-    def _texts(self) -> str:
-        return sys.intern("\0".join(sorted([f"{times} {monomial}" for monomial, times in self.terms.items()])))
+    def _normal_form(self) -> str:
+        # python-flint is slow to spell a number, and Python spells a long one only in hexadecimal.
+        texts = [f"{hex(int(c.p))}/{hex(int(c.q))} " + monomial for monomial, c in self.terms.items()]
+        self._text = text = sys.intern("\0".join(sorted(texts)))
+        return text
 
     @cached_property
     def key(self) -> str | None:
         """Its normal form. None where an infinitesimal or a subclass is more than that says."""
-        is_plain = type(self) is Formula and not any(isinstance(name, Infinitesimal) for name in self.symbols)
-        return self._texts if is_plain else None
+        is_plain = type(self) is Formula and not any(map(_is_infinitesimal, self.symbols))
+        return self._text or self._normal_form() if is_plain else None
 
     def _plus(self, other: Operand, times: int | None = None) -> Value:
         result = from_terms(sums.add_into(dict(self.terms), terms_of(other), times))
@@ -237,7 +244,8 @@ class Formula(signs.Signed):
     def __hash__(self) -> int:
         if (watching := guard.get()) and (own := watching.hash(self)) is not None:
             return own
-        return hash(self._texts)  # since a clash of hashes would ask `==`, and -1 and -2 have the same
+        # Of a text, since a clash of hashes would ask `==`, and -1 and -2 have the same.
+        return hash(self._text or self._normal_form())
 
     def __getstate__(self) -> dict[str, object]:
         return {"terms": self.terms, "written": self.written}
@@ -288,7 +296,7 @@ def _is_at_least(left: Operand, right: Operand) -> bool:
     if not isinstance(difference, Formula) or not difference.symbols:
         return sign(difference) >= 0
     first = min(difference.symbols)
-    return first.at_least_zero(difference) if isinstance(first, Infinitesimal) else judge.get()(difference)
+    return first.at_least_zero(difference) if _is_infinitesimal(first) else judge.get()(difference)
 
 
 def _raised(base: Operand, exponent: Rational) -> Value:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from math import gcd, lcm
 
 from flint import fmpq
@@ -73,7 +72,7 @@ def scaled(terms: Terms, by: fmpq) -> Terms:
 def _factor_text(atom: Atom, power: Rational) -> str:
     if atom.head == "exp":
         return f"exp({spelled(scaled(atom.inner, to_fmpq(power)))})"
-    if power == Fraction(1, 2):
+    if power.denominator == 2 and power.numerator == 1:
         return f"sqrt{atom}" if atom.head == "base" else f"sqrt({atom})"
     return atom if power == 1 else f"{atom}**{spell(power)}" if power.denominator == 1 else f"{atom}**({spell(power)})"
 

@@ -61,7 +61,7 @@ def mapping(item: object, place: str) -> dict[str, object]:
 def fields(item: object, place: str, /, *names: str, **defaults: object) -> list[object]:
     """The values of an object that has these keys and no others. Those with defaults may be absent, and come last."""
     given = defaults | mapping(item, place)
-    for name in [*names, *given]:
+    for name in [*names, *given] if given.keys() != {*names, *defaults} else ():
         require(name in given, f"{place} lacks the key {name}")
         require(name in names or name in defaults, f"{place} has the unknown key {brief(name)}")
     return [given[name] for name in (*names, *defaults)]

@@ -69,6 +69,8 @@ def variables(monomial: Monomial) -> list[tuple[tuple[Atom, Rational], int]]:
 
 def _irreducible(polynomial: Formula) -> list[tuple[Number, int]]:
     rows = [(dict(variables(monomial)), times) for monomial, times in polynomial.terms.items()]
+    if all(list(powers.values()) in ([], [1]) for powers, _ in rows):
+        return [(polynomial, 1)]
     names = sorted({name for powers, _ in rows for name in powers})
     ring = flint.fmpq_mpoly_ctx.get([f"t{k}" for k in range(len(names))], "lex")
     unit, factors = ring.from_dict({tuple(own.get(name, 0) for name in names): c for own, c in rows}).factor()

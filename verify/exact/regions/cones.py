@@ -5,10 +5,9 @@ All numbers are integers. A point x is the ray through (1, x).
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import islice
 from math import gcd
-from operator import and_, mul
+from operator import mul
 from random import Random
 from typing import NamedTuple
 
@@ -44,12 +43,15 @@ class Cone(NamedTuple):
 
     def signs(self, normal: Vector) -> Signs:
         """Those that the linear function takes."""
-        if any(_dot(normal, line) for line in self.lines):
+        if self.lines and any(_dot(normal, line) for line in self.lines):
             return ANY_SIGN
-        values = [_dot(normal, ray) for ray in self.rays]
-        found = {1 if value > 0 else -1 for value in values if value}
+        found, on_face = set(), -1
+        for ray, tight in zip(self.rays, self.tight, strict=True):
+            if value := sum(map(mul, normal, ray)):
+                found.add(1 if value > 0 else -1)
+            else:
+                on_face &= tight
         # With one sign, it is 0 only on a face of the closure, and a strict condition may cut that face off whole.
-        on_face = reduce(and_, (tight for tight, value in zip(self.tight, values, strict=True) if not value), -1)
         return frozenset(found | {0} if len(found) == 2 or not on_face & self.strict else found)
 
     def where(self, normal: Vector, signs: Signs) -> "Cone":

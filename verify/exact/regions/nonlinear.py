@@ -168,7 +168,10 @@ def meets(point: Point, conditions: Sequence[Condition]) -> bool:
 
 def rational_near(point: Point, conditions: Sequence[Condition]) -> Point | None:
     """One with few digits that meets the conditions, if there is one."""
-    middle = {name: ends_of(value)[0] if isinstance(value, Formula) else value for name, value in point.items()}
+    try:
+        middle = {name: ends_of(value)[0] if isinstance(value, Formula) else value for name, value in point.items()}
+    except Undecided:  # such as exp(-5000)
+        return None
     rounded = (
         Point({k: v if digits is None else v.limit_denominator(10**digits) for k, v in middle.items()})
         for digits in (0, 1, 2, 4, 8, None)

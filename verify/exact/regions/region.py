@@ -1,14 +1,18 @@
 """A set of the symbols' values, and the signs that a polynomial takes on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import ceil, floor
+from typing import TYPE_CHECKING
 
 from verify.exact.evaluation import Point
 from verify.exact.formulas import Formula
 from verify.exact.regions.conditions import Condition, normal
-from verify.exact.regions.cones import ANY_SIGN, Cone, Signs, inner_point, whole_space
+from verify.exact.regions.cones import ANY_SIGN, Cone, Signs, Vector, inner_point, whole_space
+
+if TYPE_CHECKING:
+    from verify.exact.regions.charts import Chart, Scales
 
 
 class Region:
@@ -21,6 +25,8 @@ class Region:
         self.is_linear = True
         self._at_most: dict[Formula, Signs] = {}
         self._exactly: dict[Formula, Signs] = {}
+        self._scales: Scales = ()
+        self._charts: dict[Scales, Chart] = {}
 
     def where(self, condition: Condition) -> "Region":
         """The condition must be able to hold, and not be `!=`."""
@@ -29,15 +35,41 @@ class Region:
         part.conditions, part.is_linear = (*self.conditions, condition), self.is_linear and vector is not None
         part._at_most = self._at_most | self._exactly
         part._at_most[condition.polynomial] = condition.signs & self.signs_at_most(condition.polynomial)
+        part._scales = self._scales if vector else self._scales_with([condition.polynomial])
+        if chart := self._charts.get(part._scales):
+            part._charts[part._scales] = chart.where(condition)
         return part
+
+    def _scales_with(self, polynomials: Iterable[Formula]) -> "Scales":
+        """Its own, and for its other symbols any that these polynomials suggest."""
+        scales = self._scales
+        if len(scales) < len(self.symbols):
+            from verify.exact.regions.relaxation import scales_of
+
+            for symbol, head, axis in sorted({own for polynomial in polynomials for own in scales_of(polynomial)}):
+                is_positive = self.cone.signs((0, *(int(own == symbol) for own in self.symbols))) == {1}
+                if (is_positive or head == "exp") and all(symbol != other for other, _, _ in scales):
+                    scales = tuple(sorted([*scales, (symbol, head, axis)]))
+        return scales
+
+    def _chart(self, *polynomials: Formula) -> "Chart | None":
+        if (scales := self._scales_with(polynomials)) and scales not in self._charts:
+            from verify.exact.regions.charts import chart_of
+
+            self._charts[scales] = chart_of(self.conditions, self.symbols, scales)
+        return self._charts.get(scales)
 
     def signs_at_most(self, polynomial: Formula) -> Signs:
         """What is known without z3."""
         if (signs := self._exactly.get(polynomial)) is None:
             signs = self._at_most.get(polynomial, ANY_SIGN)
-            if len(signs) > 1 and (vector := normal(polynomial, self.symbols)) is not None:
-                signs &= self.cone.signs(vector)
-                (self._exactly if self.is_linear else self._at_most)[polynomial] = signs
+            if len(signs) > 1:
+                is_exact = False
+                if (vector := normal(polynomial, self.symbols)) is not None:
+                    signs, is_exact = signs & self.cone.signs(vector), self.is_linear
+                if not is_exact and (chart := self._chart(polynomial)) and (vector := chart.normal(polynomial)):
+                    signs, is_exact = signs & chart.cone.signs(vector), chart.is_exact
+                (self._exactly if is_exact else self._at_most)[polynomial] = signs
         return signs
 
     def takes(self, polynomial: Formula, signs: Signs) -> bool:
@@ -61,16 +93,10 @@ class Region:
 
     def meets(self, conditions: Sequence[Condition]) -> bool:
         """False only if they hold together nowhere in the region."""
-        cone, is_linear = self.cone, self.is_linear
-        # No convex set is emptied by several `!=` unless by one, so they come last and cut nothing.
-        for polynomial, signs in sorted(conditions, key=lambda condition: condition.signs == {-1, 1}):
-            if (vector := normal(polynomial, self.symbols)) is None:
-                is_linear = False
-            elif not (taken := cone.signs(vector)) & signs:
-                return False
-            elif not taken <= signs:
-                cone = cone.where(vector, signs)
-        return is_linear or self._holds_at_sample(conditions) or self._search(*conditions)[0]
+        verdict = _meets(self.cone, self.is_linear, lambda own: normal(own, self.symbols), conditions)
+        if verdict is None and (chart := self._chart(*(polynomial for polynomial, _ in conditions))):
+            verdict = _meets(chart.cone, chart.is_exact, chart.normal, conditions)
+        return self._holds_at_sample(conditions) or self._search(*conditions)[0] if verdict is None else verdict
 
     def _holds_at_sample(self, conditions: Sequence[Condition]) -> bool:
         from verify.exact.regions.nonlinear import meets
@@ -81,7 +107,10 @@ class Region:
     def sample(self) -> Point | None:
         """A point inside. In a linear region it is rational, and unlikely to lie on a tie that is not forced."""
         if not self.is_linear:
-            return self._search()[1]
+            from verify.exact.regions.nonlinear import meets
+
+            points = chart.points() if (chart := self._chart()) and chart.is_exact else ()
+            return next((own for own in points if meets(own, self.conditions)), None) or self._search()[1]
         return Point(zip(self.symbols, inner_point(self.cone), strict=True))
 
     def thinness(self) -> int:
@@ -100,6 +129,21 @@ class Region:
             vector = (-value.numerator, *(value.denominator * (k == axis) for k in range(1, len(self.symbols) + 1)))
             cone = cone.where(vector, frozenset([0]))
         return point
+
+
+def _meets(
+    cone: Cone, is_exact: bool, normal_of: Callable[[Formula], Vector | None], conditions: Sequence[Condition]
+) -> bool | None:
+    """None where the cone leaves it open."""
+    # No convex set is emptied by several `!=` unless by one, so they come last and cut nothing.
+    for polynomial, signs in sorted(conditions, key=lambda condition: condition.signs == {-1, 1}):
+        if (vector := normal_of(polynomial)) is None:
+            is_exact = False
+        elif not (taken := cone.signs(vector)) & signs:
+            return False
+        elif not taken <= signs:
+            cone = cone.where(vector, signs)
+    return is_exact or None
 
 
 def extent(cone: Cone, axis: int) -> tuple[Fraction | None, Fraction | None]:

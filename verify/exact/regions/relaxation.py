@@ -26,7 +26,7 @@ Scale = tuple[str, str, Monomial]  # a symbol, "log" or "exp", and that function
 MAX_AXES, MAX_CONDITIONS = 7, 200
 _BITS = 96
 _FUNCTIONS = {"log": formulas.log, "exp": formulas.exp}
-_INVERSE = {"log": "exp", "exp": "log"}
+INVERSE = {"log": "exp", "exp": "log"}
 
 
 def ends_of(value: Number) -> list[Fraction]:
@@ -38,7 +38,7 @@ def ends_of(value: Number) -> list[Fraction]:
 
 
 @lru_cache(1 << 12)
-def _split(polynomial: Formula) -> tuple[dict[Monomial, Fraction], Number]:
+def split(polynomial: Formula) -> tuple[dict[Monomial, Fraction], Number]:
     """The terms with symbols, and the sum of the others, after multiplying away any exp(-b), which is positive."""
     powers = {(atom, k) for own in polynomial.terms for atom, k in own.factors.items() if atom.symbols and k < 0}
     lowest = {atom: -k for atom, k in sorted(powers, key=lambda power: -power[1]) if atom.head == "exp"}
@@ -48,13 +48,15 @@ def _split(polynomial: Formula) -> tuple[dict[Monomial, Fraction], Number]:
 
 
 @lru_cache(1 << 12)
-def _scales(polynomial: Formula) -> set[Scale]:
+def scales_of(polynomial: Formula) -> set[Scale]:
     """Those that stand in it, and those on which it is linear, as a - exp(2) is on log(a)."""
-    varying, constant = _split(polynomial)
+    if not any(atom.head in INVERSE for own in polynomial.terms for atom in own.factors):
+        return set()
+    varying, constant = split(polynomial)
     found = set()
-    for symbol, head in product(polynomial.symbols, _INVERSE):
+    for symbol, head in product(polynomial.symbols, INVERSE):
         (monomial,) = terms_of(_FUNCTIONS[head](formulas.symbol(symbol)))
-        is_inverse = (atom.head == _INVERSE[head] for own in terms_of(constant) for atom in own.factors)
+        is_inverse = (atom.head == INVERSE[head] for own in terms_of(constant) for atom in own.factors)
         if monomial in varying or (varying.keys() == {symbol} and any(is_inverse)):
             found.add((str(symbol), head, monomial))
     return found
@@ -72,7 +74,7 @@ def _widened(varying: Mapping[Monomial, Fraction], constant: Number, signs: Sign
 @lru_cache(1 << 12)
 def _rows(condition: Condition, scales: tuple[Scale, ...]) -> list[Row]:
     polynomial, signs = condition
-    varying, constant = _split(polynomial)
+    varying, constant = split(polynomial)
     rows = _widened(varying, constant, signs)
     for symbol, head, monomial in scales:
         # An increasing function keeps the side on which a symbol lies of a number. Where the symbol has no logarithm,
@@ -105,8 +107,8 @@ def _cone(conditions: tuple[Condition, ...], axes: tuple[Monomial, ...], scales:
 
 def guesses(conditions: Sequence[Condition], symbols: Sequence[str]) -> Iterator[Point] | None:
     """None if the conditions cannot hold together. Otherwise points to try."""
-    scales = tuple(sorted({scale for polynomial, _ in conditions for scale in _scales(polynomial)}))
-    axes = sorted({own for polynomial, _ in conditions for own in _split(polynomial)[0]} | {own for *_, own in scales})
+    scales = tuple(sorted({scale for polynomial, _ in conditions for scale in scales_of(polynomial)}))
+    axes = sorted({own for polynomial, _ in conditions for own in split(polynomial)[0]} | {own for *_, own in scales})
     if len(axes) > MAX_AXES or len(conditions) > MAX_CONDITIONS:
         return iter(())
     if (cone := _cone(tuple(conditions), (ONE, *axes), scales)) is None:
@@ -123,6 +125,6 @@ def _lifted(axes: tuple[tuple[str, Fraction], ...], scales: tuple[Scale, ...], s
     values = {name: place.get(name, Fraction(1)) for name in symbols}
     if all(abs(place[str(own)]) < 200 if head == "log" else place[str(own)] > 0 for _, head, own in scales):
         # A judge needs no rational point, and on a tie such as log(a) = 2 there is none.
-        exact = {symbol: apply(_INVERSE[head], [place[str(own)]]) for symbol, head, own in scales}
+        exact = {symbol: apply(INVERSE[head], [place[str(own)]]) for symbol, head, own in scales}
         return Point(values | cast(dict[str, Fraction], exact))
     return None

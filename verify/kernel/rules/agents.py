@@ -12,7 +12,7 @@ from verify.exact.rationals import Rational, scale, spell
 from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, numbers, strings
 from verify.kernel.rules.probability import Probability
-from verify.kernel.rules.process import GameRule, Weigh, Weight, read_scaled
+from verify.kernel.rules.process import GameRule, Listing, Weigh, Weight, read_scaled
 
 CONTENT, HOPEFUL, WATCHFUL, DISCONTENT = "content", "hopeful", "watchful", "discontent"
 MAX_STEPS_OF_A_STATE = 5_000_000
@@ -95,7 +95,7 @@ class AgentRule(GameRule[State]):
         moves = list(zip(self.period(state, profile), agents, strict=True))
         return (agents, sum(own[agent] for own, agent in moves)) if all(agent in own for own, agent in moves) else None
 
-    def listing(self, witness: Mapping[str, object], factor: int) -> "_Listing":
+    def listing(self, witness: Mapping[str, object], factor: int) -> Listing:
         return _Listing(self, witness["agents"], witness["states"], factor)
 
     def state_at(self, profile: Sequence[int]) -> State:

@@ -1,14 +1,12 @@
 """The whole chain as a graph: every state that can be reached from the start, and every step between two of them."""
 
-from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
 from verify.base.errors import LimitError
-from verify.base.progress import Progress, quiet
+from verify.base.progress import Progress
 from verify.search.graphs.backend import Backend
 from verify.search.graphs.graph import Graph, Ints, ints
-from verify.search.stability.sample import sample
 from verify.search.stability.tables import Tables, Tabulation
 
 STEPS_AT_A_TIME = 1 << 20
@@ -84,18 +82,6 @@ def _make_room(length: int, *arrays: Ints) -> None:
 
 def build_chain(tabulation: Tabulation, backend: Backend, progress: Progress) -> tuple[Graph, Ints]:
     """The graph, and each vertex's code. Vertex 0 is the start, and every other is a target of an earlier one."""
-    if sample.get() is None or backend.compiled:
-        return _built(tabulation, backend, progress)
-    return _in_a_case(tabulation)
-
-
-@lru_cache(1)
-def _in_a_case(tabulation: Tabulation) -> tuple[Graph, Ints]:
-    """The cases of one order of the payoffs follow each other, and have the same graph."""
-    return _built(tabulation, Backend(), quiet)
-
-
-def _built(tabulation: Tabulation, backend: Backend, progress: Progress) -> tuple[Graph, Ints]:
     tables = tabulation.tables
     players, bits = len(tables.radix), (len(tabulation.terms) - 1).bit_length()
     if players * bits > 63:

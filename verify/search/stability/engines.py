@@ -136,6 +136,18 @@ def _listing(rule: AgentRule, tabulation: Tabulation, codes: Ints) -> dict[str, 
     return {"agents": [list(map(rule.label, agents)) for agents in tabulation.agents], "states": codes.tolist()}
 
 
+def built_of(rule: AgentRule, backend: Backend, progress: Progress) -> Built:
+    graph, codes = build_chain(tabulation := Tabulation(rule), backend, progress)
+    state, listing = partial(_state, tabulation, codes), partial(_listing, rule, tabulation, codes)
+    return Built(graph, tabulation.terms, tabulation.denominator, state, listing)
+
+
+class Prebuilt(AgentRule):
+    """A rule that brings its chain."""
+
+    built: Built
+
+
 class _Agents(Engine):
     def steps(self) -> int:
         rule = cast(AgentRule, self.rule)
@@ -144,10 +156,8 @@ class _Agents(Engine):
         return size.steps
 
     def build(self, backend: Backend, progress: Progress) -> Built:
-        tabulation = Tabulation(rule := cast(AgentRule, self.rule))
-        graph, codes = build_chain(tabulation, backend, progress)
-        state, listing = partial(_state, tabulation, codes), partial(_listing, rule, tabulation, codes)
-        return Built(graph, tabulation.terms, tabulation.denominator, state, listing)
+        rule = cast(AgentRule, self.rule)
+        return rule.built if isinstance(rule, Prebuilt) else built_of(rule, backend, progress)
 
     def rank(self, root: int, name: str, profile: list[int] | None) -> tuple[object, ...]:
         """Profiles first, and the start last."""

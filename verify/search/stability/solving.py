@@ -48,8 +48,8 @@ def _in_regions(problem: Problem, method: str, asked: Asked, progress: Progress)
                 return _in_regions(problem, "theorem", asked, progress)
             raise
 
-    def solve_one() -> tuple[dict[str, object], dict[str, object]]:
-        solved = solve_once(problem, method, asked, quiet)
+    def solve_one(own: Problem) -> tuple[dict[str, object], dict[str, object]]:
+        solved = solve_once(own, method, asked, quiet)
         return solved.answer, solved.witness()
 
     answer, witness, cases = solve_regions(problem, method, solve_one, progress)

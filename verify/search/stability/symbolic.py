@@ -27,9 +27,10 @@ from verify.kernel.theory.outcomes import outcomes_of
 from verify.kernel.theory.problem import Problem
 from verify.search.stability.merging import Cases, members
 from verify.search.stability.sample import sampled
+from verify.search.stability.settled import settled
 
 # The answer and its witness, for whatever values the symbols are judged to have.
-Solve = Callable[[], tuple[dict[str, object], dict[str, object]]]
+Solve = Callable[[Problem], tuple[dict[str, object], dict[str, object]]]
 
 # The states of all cases together.
 MAX_STATES = 3_000_000
@@ -134,27 +135,32 @@ def _solved_cases(
     is_joint = problem.parameters.get("cost", "w") != "w" and problem.parameters.get("revision") != "sequential"
     seconds = MAX_JOINT_SECONDS if is_joint else MAX_NONLINEAR_SECONDS
     found: list[tuple[Region, Node, Answer]] = []
+    own, has_compared = problem, False
 
-    def in_time(case: Case, compared: set[Formula], formula: Formula) -> bool:
+    def in_time(case: Case, formula: Formula) -> bool:
         """One case alone may have more comparisons than there is time for."""
+        nonlocal has_compared
         if case.used_z3 and smt.processor_time() - began > seconds:
             raise _Late
-        compared.add(formula)
+        has_compared = True
         return case.at_least_zero(formula)
 
     @listening(None)  # so that the count of one chain's states does not hide that of the cases
     def job(case: Case) -> Answer | None:
+        nonlocal own
         if not all_hold(allowed, {}):
             return None
-        solved, compared = None, set[Formula]()
+        solved, judge = None, partial(in_time, case)
         try:
+            with judged_by(judge, case.verdicts):
+                own = problem if method == "theorem" else settled(problem, case, own)
             if case.sample is not None:
                 # A refusal is met again below, where the case narrows to the values that cause it.
                 with suppress(InputError), judged_by(case.sample.judge, case.verdicts.copy()), sampled(case.sample):
-                    solved = solve_one()
-            with judged_by(partial(in_time, case, compared), case.verdicts):
-                solved = solved or solve_one()
-                confirm(problem, method, *solved, {}, "the answer")
+                    solved = solve_one(own)
+            with judged_by(judge, case.verdicts):
+                solved = solved or solve_one(own)
+                confirm(own, method, *solved, {}, "the answer")
         except _Late:
             others = ", or use cost=w or revision=sequential" if is_joint else ""
             raise LimitError(
@@ -163,7 +169,7 @@ def _solved_cases(
             ) from None
         except InputError as error:
             # No value of the symbols is to blame for a refusal that came before any comparison, and any answer.
-            raise (_refusal(error, case.region) if compared or found else error) from None
+            raise (_refusal(error, case.region) if has_compared or found else error) from None
         except Rejected:
             if case.sample is not None:
                 raise

@@ -78,13 +78,6 @@ class Tabulation:
         halves, self.denominator = over_common_denominator(list(zip(*costs, strict=True)))
         self.terms: list[Rational] = list(map(add, *halves))
 
-    def __eq__(self, other: object) -> bool:
-        """Whether the graph is the same, whatever resistances its labels stand for."""
-        return isinstance(other, Tabulation) and self.tables == other.tables
-
-    def __hash__(self) -> int:
-        return len(self.tables.after)
-
     def state(self, code: int) -> State:
         result = []
         for agents in self.agents:

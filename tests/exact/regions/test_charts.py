@@ -1,0 +1,82 @@
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+import verify
+from verify.exact import smt
+from verify.exact.evaluation import all_hold, apply, read_number
+from verify.exact.formulas import judged_by
+from verify.exact.regions.conditions import Condition
+from verify.exact.regions.region import Region
+from verify.exact.relations import differences
+
+from .test_relaxation import ONES, SIGNS
+
+
+def polynomial(text):
+    with judged_by(ONES.judge):
+        return read_number(text)
+
+
+def conditions(*relations):
+    return [Condition(polynomial(left), frozenset(SIGNS[sign])) for left, sign in (r.rsplit(" ", 1) for r in relations)]
+
+
+def region(*relations):
+    result = Region(["a", "b"])
+    for condition in conditions(*relations):
+        result = result.where(condition)
+    return result
+
+
+@pytest.fixture
+def without_z3(monkeypatch):
+    monkeypatch.setattr(smt, "_ask", lambda *_: pytest.fail("z3 was asked"))
+
+
+@pytest.mark.parametrize(
+    ("relations", "text", "signs"),
+    [
+        (["a >", "a - exp(2) >="], "log(a) + exp(b) - 2", {1}),
+        (["a >", "a - exp(2) >=", "b - log(3) >="], "log(a) + exp(b) - 5", {0, 1}),
+        (["a >", "a - 1 <", "b =="], "log(a) - exp(b) + 1", {-1}),
+        (["a >", "log(a) - exp(b) =="], "a - 1", {1}),
+        (["a >", "log(a) - exp(b) =="], "a + 1", {1}),
+        (["a >", "log(a) - exp(b) <"], "log(a)*exp(-b) - 1", {-1}),
+        (["a >", "log(a) - exp(b) <"], "a - exp(1)", {-1, 0, 1}),
+        (["a - exp(1) <"], "a", {-1, 0, 1}),  # where a may have no logarithm
+        (["a >", "a - 3 <", "a - exp(1) >"], "log(a) - 1", {1}),
+    ],
+)
+def test_signs(relations, text, signs):
+    assert region(*relations).signs_at_most(polynomial(text)) == signs
+
+
+def test_a_condition_outside_the_chart_still_counts():
+    narrow = region("a >", "a - exp(1) >", "a - 3 <")
+    assert not narrow.takes(polynomial("log(a) - 2"), frozenset([1]))
+    assert not narrow.meets(conditions("log(a) - 2 >"))
+    assert narrow.meets(conditions("20*log(a) - 21 >"))
+
+
+def test_a_far_corner_has_a_sample_but_no_example(without_z3):
+    far = region("a >", "log(a) + 5000*exp(b) <", "b >")
+    assert all_hold(differences(["log(a) < -5000", "b > 0"]), far.sample)
+    assert far.example() is None
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_game_in_log_and_exp_has_the_rational_answer_inside_regions_and_on_their_borders(seed, without_z3):
+    source = Random(seed)
+    cells, places = [source.randrange(3) for _ in range(8)], source.sample(range(8), 2)
+
+    def game(*values):
+        own = [dict(zip(places, values, strict=True)).get(place, cell) for place, cell in enumerate(cells)]
+        return [[own[0:2], own[2:4]], [own[4:6], own[6:8]]]
+
+    result = verify.stable(game("log(a)", "exp(b)"), assume="a > 0")
+    for x, y in (row.example.values() for row in verify.stable(game("x", "y"), assume="y > 0").regions):
+        point = {"a": apply("exp", [Fraction(x)]), "b": apply("log", [Fraction(y)])}
+        (own,) = (row for row in result.outcomes if any(all_hold(differences(where), point) for where in row.where))
+        assert list(own.stable) == list(verify.stable(game(x, y)).stable)
