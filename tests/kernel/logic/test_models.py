@@ -1,6 +1,9 @@
 import pytest
 
 import verify
+from tests.kernel.logic.asking import STAG, last_of
+from verify.kernel.logic.terms import compare, read_term, symbol
+from verify.kernel.logic.values import read_point, true_at
 
 SEXES, ONE = {"payoffs": [[[3, 0], [0, 2]], [[2, 0], [0, 3]]]}, {"matrix": [[2, 0], [0, 1]]}
 GOODS = {"group": 5, "payoff": ["r*(n1 + 1)/5 - 1", "r*n1/5"]}
@@ -75,3 +78,50 @@ def test_a_population_with_one_action_is_already_at_its_limit():
         verify.prove({"game": game, "dynamic": "smith", "tends_to": action}).claims[0].verdict for action in (1, 2)
     ]
     assert verdicts == ["proved", "refuted"]
+
+
+def flow(dynamic, **keys):
+    return last_of({"matrix": STAG, "dynamic": dynamic, "show": "x1 > 0", **keys})[0].flow
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"speeds": "-1/2"}, "all positive"),
+        ({"matrix": [["1", "2"], ["3"]]}, "a payoff for each action"),
+        ({"populations": "1,2"}, "a payoff for each action"),
+    ],
+)
+def test_a_model_must_fit_its_populations(keys, message):
+    with pytest.raises(verify.InputError, match=message):
+        flow("smith", **keys)
+
+
+@pytest.mark.parametrize(
+    ("dynamic", "speeds", "words"),
+    [
+        ("smith", "", ""),
+        ("smith", "1/2", "positive speeds"),
+        ("logit", "", "noise > 0"),
+        ("replicator-mutator", "sqrt(2)", "mutation >= 0 and positive speeds"),
+    ],
+)
+def test_what_is_assumed_of_the_parameters_has_words(dynamic, speeds, words):
+    assert flow(dynamic, speeds=speeds).allowed == words
+
+
+def test_only_best_responses_are_limited_in_their_combinations():
+    def crowd(dynamic, count):
+        return flow(dynamic, matrix=[["0"]] * 2 * count, populations=",".join("2" * count))
+
+    assert len(crowd("best-response", 6).regimes) == 64
+    assert len(crowd("smith", 7).regimes) == 1
+    with pytest.raises(verify.InputError, match="limit of 64"):
+        crowd("best-response", 7)
+
+
+def test_best_response_moves_towards_a_corner_at_the_population_s_speed():
+    own, point = flow("best-response", speeds="2"), read_point({"x1": "1/4", "x2": "3/4"})
+    moves = [regime.velocity[symbol("x1")] for regime in own.regimes]
+    assert true_at([compare(moves[0], "==", read_term("3/2")), compare(moves[1], "==", read_term("-1/2"))], point)
+    assert {regime.action for regime in [*own.regimes, own.field, flow("smith").field]} == {0}

@@ -7,9 +7,10 @@ from itertools import product
 import mpmath
 import pytest
 
-from tests.kernel.logic.asking import follows, is_refuted
+from tests.kernel.logic.asking import follows, is_refuted, last_of
 from verify.kernel.logic.reasoner import Reasoner
-from verify.kernel.logic.terms import read_formula
+from verify.kernel.logic.sums import Sums, _starts
+from verify.kernel.logic.terms import FALSE, conjuncts, read_formula, read_term, replaced, symbol, with_domain
 
 TERMS = ["k", "1", "k - 2", "k*x", "n - k", "1/k", "1/(k - 2)", "floor(k/2)", "k^2", "(-1)^k"]
 RANGES = [("1", "n"), ("0", "n - 1"), ("n", "2*n"), ("2", "n + 1"), ("1", "3")]
@@ -93,3 +94,61 @@ def test_a_goal_that_is_known_or_true_as_it_stands_needs_no_oracle():
         True,
         False,
     ]
+
+
+@pytest.mark.parametrize(
+    ("known", "starts"),
+    [
+        ("x > 3, n != 7, n^2 > 9, n < 9", ["0"]),
+        ("2*n >= 7, 3*n > 6, n > -3", ["4", "3", "0", "-2"]),
+        ("n >= m, n > 2*m", ["-(-m)", "1 - (-2*m)", "0"]),
+    ],
+)
+def test_an_induction_may_start_at_each_lower_bound(known, starts):
+    found = _starts(conjuncts([read_formula(known)]), symbol("n"))
+    assert len(found) == len(starts)
+    point = {symbol("m"): read_term("5")}
+    assert replaced(found, point) == replaced(map(read_term, starts), point)
+
+
+@pytest.mark.parametrize(
+    ("show", "expected"),
+    [
+        ("Sum(k + x, (k, 1, n)) == n*(n + 1)/2 + n*x", True),
+        ("Sum(k, (k, 1, n)) >= 2*n - 1", True),  # the step holds only from 2 on
+        ("Sum(k, (k, 1, n)) >= 3*n/2", False),  # and so it does here, but this fails at 1
+    ],
+)
+def test_an_induction_checks_each_number_before_its_step_holds(show, expected):
+    assert follows({"show": show, "assume": "n >= 0", "integers": "n"}) == expected
+
+
+def test_there_is_no_induction_on_a_real_number():
+    assert not follows({"show": "Sum(1, (k, 1, floor(x))) >= x", "assume": "x >= 0"})
+
+
+def questions(show, goal=-1):
+    """What is asked about one of the claim's goals, of an oracle that settles nothing."""
+    statement, asked = last_of({"show": show, "assume": "n >= 0", "integers": "n"})[0], []
+    assert not Sums(asked.append).follows(statement.hypotheses, with_domain(statement.goals)[goal])
+    return asked
+
+
+def test_a_goal_is_denied_where_it_is_defined():
+    assert read_formula("x != 0") in questions("floor(1/x) > 0")[0]
+
+
+def test_an_induction_is_tried_only_on_the_bound_of_a_sum_or_an_exponent():
+    assert len(questions("floor(x*n) > 0")) == len(questions("x^floor(y) > n")) == 1
+    assert len(questions("x^n > 0")) > 1
+
+
+def test_what_is_known_or_plainly_true_is_not_asked():
+    silent, goal = Sums(lambda _: False), read_formula("floor(x) > 2")
+    assert silent.follows([goal], goal)
+    assert silent.follows([FALSE], goal)
+    assert silent.follows([], read_formula("floor(sqrt(5)) > 1"))
+
+
+def test_a_sum_of_positive_terms_is_not_0():
+    assert follows({"show": "Sum(k^2 + 1, (k, -n, 0)) != 0", "assume": "n >= 0", "integers": "n"})
