@@ -3,13 +3,16 @@
 import pytest
 
 from tests.kernel.logic.asking import COPIES, HAWK, STAG, follows, last_of
+from tests.kernel.logic.test_paths import DECAY, REPLY, UNTIL, pairs
 from verify.kernel.logic.courses import _guesses
-from verify.kernel.logic.terms import number, symbol
+from verify.kernel.logic.terms import number, read_formula, symbol
 from verify.kernel.logic.values import true_at
 
 STAG_HUNT = {"matrix": STAG, "dynamic": "replicator", "assume": "x1 > 2/3"}
 PURE = {"matrix": [["1", "0", "0"], ["0", "1", "0"], ["0", "0", "1"]], "dynamic": "replicator", "tends_to": 1}
 PREY = {"x": "x*(1 - y)", "y": "y*(x - 1)"}
+ARRIVAL = {**UNTIL, "reaches": "x2 == 1/4", "falls": 2, "rate": "1/4"}
+SEQUEL = {**DECAY, "since": "c", "assume": "x1 >= 3/4", "tends_to": 1}
 RING = {"x": "x*(1 - x^2 - y^2) - y", "y": "y*(1 - x^2 - y^2) + x"}
 
 
@@ -48,15 +51,6 @@ def test_a_claim_about_one_field_says_nothing_of_another():
     assert not follows(known, known | {"field": {"x": "1", "z": "0"}})
 
 
-def test_a_basin_takes_the_instance_that_define_names():
-    general = {"matrix": [["A", "0"], ["0", "1"]], "dynamic": "replicator", "assume": "A*x1 > x2", "tends_to": 1}
-    basin = {"matrix": [["N", "0"], ["0", "1"]], "dynamic": "replicator", "basin_of": 1, "for_large": "N"}
-    assert follows(general, basin | {"define": {"A": "N"}})
-    assert not follows(general, basin)
-    assert not follows(general, basin | {"define": {"A": "N^2"}})
-    assert not follows(general, basin | {"define": {"A": "1/N"}, "matrix": [["1/N", "0"], ["0", "1"]]})
-
-
 def test_a_relation_takes_the_instance_that_define_names():
     general = {"assume": "q > 0", "show": "a*q > 0"}
     assert follows(general, {"define": {"q": "x^2 + 1"}, "show": "a > 0"})
@@ -81,3 +75,61 @@ def test_the_leads_of_the_action_that_wins_are_tried_as_a_region(action):
     regions = [own for own in _guesses(last_of(PURE | {"tends_to": action})[0]) if len(own) == 2]
     points = [{symbol(f"x{k}"): number(1 + 3 * (k == best)) / 6 for k in (1, 2, 3)} for best in (1, 2, 3)]
     assert [[true_at(own, point) for point in points] for own in regions] == [[k == action for k in (1, 2, 3)]]
+
+
+@pairs(
+    ({"assume": "x2 == 1/4", "show": "a > 0"}, ARRIVAL | {"reaches": "a > 0"}, {"uses": []}),
+    (ARRIVAL, {"reaches": "x2 > 1/4"}),
+    (ARRIVAL, {"rate": "1/2"}),
+    (ARRIVAL, {"rate": ""}),
+    (ARRIVAL, {"falls": 1}),
+    (ARRIVAL, {"assume": []}),
+    (ARRIVAL, {"during": "x2 >= 1/4"}),
+    (ARRIVAL, {"during": "x2 > 0", "rate": "0"}),
+    (ARRIVAL, {**UNTIL, "reaches": "x1 == 3/4"}, {"assume": []}),
+    (ARRIVAL, {**UNTIL, "reaches": "x1 == 3/4"}, {"during": "x2 > 1/5"}),
+    ({**DECAY, "tends_to": 1, "rate": "1"}, {"rate": "2"}),
+    ({**DECAY, "tends_to": 1, "rate": "1"}, {"tends_to": 2}),
+    (ARRIVAL, SEQUEL, {**DECAY, "assume": "x2 > 1/4", "tends_to": 1}, {"tends_to": 2}),
+    (ARRIVAL, SEQUEL, {**DECAY, "assume": "x2 > 1/4", "tends_to": 1}, {"uses": ["1"]}),
+    (
+        ARRIVAL,
+        SEQUEL,
+        SEQUEL | {"assume": "x1 > 3/4"},
+        {**DECAY, "assume": "x2 > 1/4", "tends_to": 1, "uses": ["0", "1"]},
+        {"uses": ["0", "2"]},
+    ),
+    (
+        ARRIVAL,
+        SEQUEL,
+        SEQUEL | REPLY,
+        {**DECAY, "assume": "x2 > 1/4", "tends_to": 1, "uses": ["0", "1"]},
+        {"uses": ["0", "2"]},
+    ),
+    (
+        ARRIVAL,
+        SEQUEL,
+        ARRIVAL | {"during": "x2 > 1/5", "reaches": "x2 == 1/5"},
+        {**DECAY, "assume": "x2 > 1/4", "tends_to": 1, "uses": ["0", "1"]},
+        {"uses": ["0", "1", "2"]},
+    ),
+    (ARRIVAL, {"during": "x2 > 1/4, x1 >= 0"}),
+)
+def test_a_stretch_ends_and_a_share_tends_to_1_only_by_the_rules(claims, changes):
+    assert follows(*claims)
+    assert not follows(*claims[:-1], claims[-1] | changes)
+
+
+def test_a_region_and_what_is_assumed_of_the_start_may_keep_each_other():
+    assert follows({"field": {"x": "y - 9*x", "y": "x - 9*y"}, "assume": "y >= 0", "invariant": "x >= 0"})
+
+
+def test_an_invariant_and_a_guess_are_each_tried_as_a_whole():
+    field = {"x": "y", "y": "x", "z": "x"}
+    assert follows({"field": field, "invariant": "x >= 0, y >= 0"})
+    assert follows({"field": field, "assume": "x >= 0, y >= 0", "along": "z >= z_0"})
+
+
+def test_the_share_of_the_action_that_wins_is_guessed_never_to_fall():
+    regions = list(_guesses(last_of(PURE | {"tends_to": 2})[0]))
+    assert regions[-1] == [read_formula("x2 >= x2_0")]

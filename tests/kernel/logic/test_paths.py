@@ -2,15 +2,15 @@
 
 import pytest
 
-from tests.kernel.logic.asking import HAWK, STAG, follows
+from tests.kernel.logic.asking import HAWK, STAG, follows, last_of, reasoner
+from verify.kernel.logic.paths import Aim, Stretch, show_along
+from verify.kernel.logic.terms import Open, conjuncts, read_formula
 
 REPLY, REPLICATOR = ({"matrix": STAG, "dynamic": name} for name in ("best-response", "replicator"))
 # Action 1 dominates, so x2 = x2_0 exp(-t).
 DECAY = {"matrix": [["1", "1"], ["0", "0"]], "dynamic": "best-response"}
 REGION = {**REPLY, "invariant": "x1 > 2/3"}
 UNTIL = {**DECAY, "assume": "x2 > 1/4", "during": "x2 > 1/4"}
-ARRIVAL = {**UNTIL, "reaches": "x2 == 1/4", "falls": 2, "rate": "1/4"}
-SEQUEL = {**DECAY, "since": "c", "assume": "x1 >= 3/4", "tends_to": 1}
 
 
 def pairs(*rows):
@@ -75,41 +75,6 @@ def pairs(*rows):
         {**UNTIL, "along": "b*t >= 0"},
         {"uses": "1"},
     ),
-    ({"assume": "x2 == 1/4", "show": "a > 0"}, ARRIVAL | {"reaches": "a > 0"}, {"uses": []}),
-    (ARRIVAL, {"reaches": "x2 > 1/4"}),
-    (ARRIVAL, {"rate": "1/2"}),
-    (ARRIVAL, {"rate": ""}),
-    (ARRIVAL, {"falls": 1}),
-    (ARRIVAL, {"assume": []}),
-    (ARRIVAL, {"during": "x2 >= 1/4"}),
-    (ARRIVAL, {"during": "x2 > 0", "rate": "0"}),
-    (ARRIVAL, {**UNTIL, "reaches": "x1 == 3/4"}, {"assume": []}),
-    (ARRIVAL, {**UNTIL, "reaches": "x1 == 3/4"}, {"during": "x2 > 1/5"}),
-    ({**DECAY, "tends_to": 1, "rate": "1"}, {"rate": "2"}),
-    ({**DECAY, "tends_to": 1, "rate": "1"}, {"tends_to": 2}),
-    (ARRIVAL, SEQUEL, {**DECAY, "assume": "x2 > 1/4", "tends_to": 1}, {"tends_to": 2}),
-    (ARRIVAL, SEQUEL, {**DECAY, "assume": "x2 > 1/4", "tends_to": 1}, {"uses": ["1"]}),
-    (
-        ARRIVAL,
-        SEQUEL,
-        SEQUEL | {"assume": "x1 > 3/4"},
-        {**DECAY, "assume": "x2 > 1/4", "tends_to": 1, "uses": ["0", "1"]},
-        {"uses": ["0", "2"]},
-    ),
-    (
-        ARRIVAL,
-        SEQUEL,
-        SEQUEL | REPLY,
-        {**DECAY, "assume": "x2 > 1/4", "tends_to": 1, "uses": ["0", "1"]},
-        {"uses": ["0", "2"]},
-    ),
-    (
-        ARRIVAL,
-        SEQUEL,
-        ARRIVAL | {"during": "x2 > 1/5", "reaches": "x2 == 1/5"},
-        {**DECAY, "assume": "x2 > 1/4", "tends_to": 1, "uses": ["0", "1"]},
-        {"uses": ["0", "1", "2"]},
-    ),
 )
 def test_a_true_claim_follows_and_its_neighbour_does_not(claims, changes):
     assert follows(*claims)
@@ -135,3 +100,60 @@ def test_two_sides_may_each_hold_only_because_the_other_does(region):
     """The field only touches the first region, and points into the second, which is not given as a polytope."""
     assert follows({"field": {"x": "y", "y": "x"}, "invariant": region})
     assert not follows({"field": {"x": "y", "y": "-x"}, "invariant": region})
+
+
+def test_a_basin_takes_the_instance_that_define_names():
+    general = {"matrix": [["A", "0"], ["0", "1"]], "dynamic": "replicator", "assume": "A*x1 > x2", "tends_to": 1}
+    basin = {"matrix": [["N", "0"], ["0", "1"]], "dynamic": "replicator", "basin_of": 1, "for_large": "N"}
+    assert follows(general, basin | {"define": {"A": "N"}})
+    assert not follows(general, basin)
+    assert not follows(general, basin | {"define": {"A": "N^2"}})
+    assert not follows(general, basin | {"define": {"A": "1/N"}, "matrix": [["1/N", "0"], ["0", "1"]]})
+    for changes in ({"tends_to": 2}, {"dynamic": "imitate-best"}):
+        assert not follows(general | changes, basin | {"define": {"A": "N"}})
+
+
+def test_a_basin_takes_no_instance_that_moves():
+    paths = {"matrix": [["N", "0"], ["0", "1"]], "dynamic": "replicator"}
+    general, basin = paths | {"assume": "a > 0, b > 0", "tends_to": 1}, paths | {"basin_of": 1, "for_large": "N"}
+    assert follows(general, basin | {"define": {"a": "1", "b": "1"}})
+    assert not follows(general, basin | {"define": {"a": "1", "b": "x1^2 + 1"}})
+
+
+@pytest.mark.parametrize(
+    ("system", "region", "lasting", "expected"),
+    [
+        ({"field": {"x": "y", "y": "0"}}, "x >= 0", "y > 0", True),
+        ({"field": {"x": "y", "y": "0"}}, "x >= 0", "y >= 0", False),  # which need not hold beside the path
+        ({"field": {"x": "1", "y": "-1"}}, "x >= 0, y^3 >= 0", "1 > 0", False),
+        (REPLY, "x1 > 2/3", "1 > 0", True),  # one action is best inside, though two tie on the face
+        (REPLY, "x1 >= 2/3", "1 > 0", False),
+        (REPLY | {"matrix": HAWK}, "x1 <= 3/4", "1 > 0", True),  # and here one is best on the face
+        (REPLY | {"matrix": [["1", "0", "0"], ["0", "1", "0"], ["-1"] * 3]}, "x3 <= 1/2", "1 > 0", False),
+    ],
+)
+def test_nagumo_needs_a_polytope_and_one_field_near_each_face(system, region, lasting, expected):
+    statement = last_of(system | {"invariant": region})[0]
+    aim = Aim(conjuncts(statement.goals), conjuncts([read_formula(lasting)]))
+    assert Stretch(reasoner(), statement, [], aim).only_touches(aim.region) == expected
+
+
+def test_a_lipschitz_field_does_not_reach_a_curve_that_it_only_touches():
+    assert follows({"field": {"x": "-5*x"}, "invariant": "exp(x) > 1"})
+
+
+def test_a_strict_relation_lasts_if_it_holds_at_the_start_and_not_if_it_only_nearly_does():
+    region = [read_formula("x > 0")]
+    above, on = (last_of({"field": {"x": "0"}, "assume": start, "along": "x > 0"})[0] for start in ("x > 0", "x >= 0"))
+    assert show_along(reasoner(), above, [], Aim(region)) is None
+    with pytest.raises(Open):
+        show_along(reasoner(), on, [], Aim(region, later=True))
+
+
+def test_a_lemma_counts_at_the_end_of_a_stretch_or_in_one_regime():
+    assert follows(
+        {"assume": "x2 > 0", "show": "a > 0"}, {**DECAY, "assume": "a >= 0", "along": "a > 0", "later": True}
+    )
+    above, below = ({"assume": f"x1 {sign} 2/3", "show": "a > 0"} for sign in (">=", "<="))
+    assert follows(above, below, {**REPLY, "along": "a*t >= 0"})
+    assert not follows(above, {**REPLY, "along": "a*t >= 0"})
