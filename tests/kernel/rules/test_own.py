@@ -101,6 +101,7 @@ def test_probabilities_as_texts_floats_and_sympy():
             r"Mine, at the state 1: the probabilities sum to 1 \+ eps, not 1",
         ),
         (rule(lambda s: [(1 + eps, s), (-eps, 1 - s)]), "negative"),
+        (rule(lambda s: [(1 / eps, 0), (1 - 1 / eps, 1)]), "from 0 to 0 exceeds 1"),
         (rule(lambda s: [(1 / 3, k) for k in range(3)]), "float 0.333.* has been rounded"),
         (rule(lambda s: [(1, s.mood)]), "at the state 0: AttributeError at test_own.py, line"),
         (rule(lambda s: [(1, [s])]), "unhashable"),

@@ -108,3 +108,7 @@ def test_a_product_keeps_the_plain_form_up_to_a_thousand_terms(count, is_plain):
     products = long(40) * long(count), (1 + 1 / long(40)) * (1 / long(count))
     assert [type(own) is Quotient for own in products] == [is_plain] * 2
     assert [Point({"eps": Fraction(1)}).value(own) for own in products] == [40 * count, Fraction(41, 40 * count)]
+
+
+def test_a_sum_with_other_powers_than_its_divisor_is_no_multiple_of_it():
+    assert Point({"eps": Fraction(1)}).value(total_of([(1 + 5 * eps**2) / (1 + eps)])) == 3

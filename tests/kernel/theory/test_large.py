@@ -257,4 +257,4 @@ def test_a_chain_names_a_convention_by_both_players_actions():
     result = verify.stable(game, **ADAPTIVE | {"memory": "3*N - 2"})
     assert result.stable == ["all 1,2"]
     assert result.to_json()["exceptions"][0]["stable"][:2] == ["all 1,2", "all 2,1"]
-    assert [row.closed_class for row in result.classes] == [1, 1]
+    assert [(row.profile, row.closed_class) for row in result.classes] == [([1, 2], 1), ([2, 1], 1)]

@@ -7,6 +7,7 @@ from verify.base.errors import Rejected
 from verify.kernel.theory.bounding import cases
 from verify.kernel.theory.bounding.cases import examined
 from verify.kernel.theory.bounding.crowds import Crowd
+from verify.kernel.theory.bounding.together import Together
 
 # From action 1 in a stag hunt, a third of the others must err. The rows: the sample's size, the lead, the mistakes.
 WEIGHTS = {"0": "1/3", "1": "1/3", "2": "1"}
@@ -60,3 +61,8 @@ def test_the_limit_on_rows_is_met_exactly(monkeypatch):
 
 def test_the_value_of_a_form():
     assert cases.dot((3, 0, Fraction(1, 2), -1), (5, 7, 8, 0)) == 19
+
+
+def test_a_case_that_is_left_undivided_stays_open_unless_it_is_final():
+    root = Together([[4, 0], [3, 2]], "simultaneous").cycles()
+    assert [is_open for _, _, is_open in examined(root, {}, (0, 0))] == [True]

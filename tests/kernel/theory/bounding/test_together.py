@@ -180,3 +180,9 @@ def test_a_scaled_run_takes_everyone():
     assert model.scaled((0, 1), [run(1, [1, 1, 0], [0, 2, 0])]).cost[0] == Fraction(1, 2)
     with pytest.raises(Rejected, match="all turn"):
         model.scaled((0, 1), [run(1, [1, 1, 0], [1, 1, 0])])
+
+
+def test_a_group_in_a_cycle_may_be_one_player_but_no_less():
+    (case,) = Together([[1, 0], [0, 1]], "simultaneous").cycles().cases
+    shares = [{("share", 0): Fraction(k, 5), ("share", 1): Fraction(5 - k, 5), (COST,): Fraction(1, 5)} for k in (0, 1)]
+    assert [meets(case, own, 5) for own in shares] == [False, True]

@@ -33,6 +33,7 @@ def test_against_the_chain_for_every_sign(timing):
 def test_thresholds():
     assert [TwoActions([[21, 0], [0, 20]], timing).least for timing in TIMINGS] == [42, 42, 42]
     assert [TwoActions([[1, 0], [0, 1]], timing).is_complete for timing in TIMINGS] == [True, True, False]
+    assert TwoActions([[2, 0], [0, 1]], "simultaneous").is_complete
     assert TwoActions([[2, 0], [0, 1]], "simultaneous").potentials(9) == [3, 7]
 
 

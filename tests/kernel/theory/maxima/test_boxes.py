@@ -7,6 +7,7 @@ import verify
 from tests.forgery import changed
 from tests.stability import reason
 from tests.theorems import proved
+from verify.base.errors import Rejected
 from verify.kernel.theory.maxima.boxes import _gains, confirmed_counts, halves
 from verify.kernel.theory.maxima.functions import Symmetric
 
@@ -104,3 +105,11 @@ def test_a_move_lists_each_player_s_old_and_new_action():
     for movers in (1, 2, 3):
         steps = [*ONE_BY_ONE[:-1], ["move", *[0, 1] * movers]]
         assert confirmed_counts(potential, 4, potential.shortfall((2, 2)), steps) == [(2, 2)]
+
+
+def test_two_players_may_gain_together_where_one_alone_would_lose():
+    hunt = Symmetric(verify.Game.symmetric([[4, 0], [3, 2]]))
+    steps = [["cut", 0, 0], ["sum"], ["cut", 0, 1], ["move", 0, 1], ["move", 0, 1, 0, 1]]
+    assert confirmed_counts(hunt, 2, 0, steps) == [(0, 2)]
+    with pytest.raises(Rejected, match="does not raise"):
+        confirmed_counts(hunt, 2, 0, [*steps[:-1], ["move", 0, 1]])
