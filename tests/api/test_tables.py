@@ -406,6 +406,11 @@ def test_a_range_is_not_a_subtraction(value):
         verify.table("stable", HUNT, {"a": f"9,{value}"})
 
 
+def test_a_thousands_separator_parts_no_values():
+    with pytest.raises(verify.InputError, match="write 1000"):
+        verify.table("stable", HUNT, {"a": "100,1,000"})
+
+
 def test_a_difference_stays_one():
     table = verify.table("stable", HUNT, {"a": "1-1/100,(5-1),1e-5,-5"})
     assert "refused" not in [row.standing for row in table.rows]

@@ -119,3 +119,20 @@ def test_networkx_keeps_its_order_and_its_lone_nodes():
 def test_other_refusals(given):
     with pytest.raises(verify.InputError):
         read(given)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('node,neighbours\n1,"2,3"\n2,"1,3"\n3,"1,2"', "no single node"),
+        ('1,"[2, 3, 4]"', "no single node"),
+        ("a,b c\nb,a\nc,a", "no single node"),
+        ("1: 2 3\n2: 1 3\n3: 1 2", "no single node"),
+        ("1 - 2\n2 - 3", "no single node"),
+        ("1,2,1/2/2027\n2,3,1", "is a date"),
+    ],
+)
+def test_what_would_become_another_graph_is_refused(tmp_path, text, cause):
+    (path := tmp_path / "edges.csv").write_text(text)
+    with pytest.raises(verify.InputError, match=cause):
+        read(path)

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+import sympy
 
 import verify
 from tests.places import STORED_FILES
@@ -420,15 +421,21 @@ def test_margins_that_are_written_like_the_rest_are_payoffs(read, text):
         ("csv", "x,s1,s2\ns1,a,0\ns2,0,b", "names or payoffs"),
         ("csv", "PD,Go-left,Go-right\nGo-left,a,0\nGo-right,0,b", "names or payoffs"),
         ("csv", "u,A,B\nA,X,0\nB,0,Y", "names or payoffs"),
-        ("json", '{"title": "1-Feb",\n"matrix": [["n/a", 0], [1, 2]]}', "line 2: the payoff is missing"),
-        ("json", r'{"matrix": [["n\/a", 0], [1, 2]]}', "line 1: the payoff is missing"),
+        ("json", '{"title": "1-Feb",\n"matrix": [["n/a", 0], [1, 2]]}', "payoff at 1,1: the payoff is missing"),
+        ("json", r'{"matrix": [["n\/a", 0], [1, 2]]}', "payoff at 1,1: the payoff is missing"),
         ("csv", '"n/a, 1","1, 1"\n"2, 2","3, 3"', "line 1, payoff cell 1: the payoff is missing"),
         ("csv", "Top,Mid,Low,vs\n0,4,1,Low\n3,3,1,Mid\n2,0,1,Top", "payoff cell 4: vs, Low, Mid, Top may be names"),
         ("csv", "C,B,A,x\n0,4,1,A\n3,3,1,B\n2,0,1,C", "may be names"),
         ("csv", "Strategy,C,D\nC,3,n/a\nD,5,1", "line 2, payoff cell 2: the payoff is missing"),
         ("csv", "0,0,3,3\n0,1,0,5\n1,0,5,0\n1,1,1,1", "one profile"),
         ("csv", "(1;1),(0;0)\n(0;0),(2;2)\n\n(3;3),(0;0)\n(0;0),(2;2)", "line 4: an empty row seems to part"),
-        ("toml", "cells = [[['1-Feb', 0]]]", "line 1: 1-Feb is a date"),
+        ("toml", "cells = [[['1-Feb', 0]]]", "payoff at 1,1: 1-Feb is a date"),
+        ("csv", "3 0\n5 1", "spaces do not separate cells"),
+        ("csv", "3.0e+00 -1.0e+00\n5.0e+00 1.0e+00", "spaces do not separate cells"),
+        ("csv", 'Ann,"(l,l)","(l,r)"\nU,"a,b","c,d"\nD,"e,f","g,h"', "names or payoffs"),
+        ("json", '{"resistances": [["a", "b", "n/a"], ["b", "a", 1]]}', "transition 1: n/a is no resistance"),
+        ("json", '{"resistances": [[0, 1, 2], [1, 0, 3], [2, 1, 0]]}', "looks like a matrix"),
+        ("json", '{"transitions": [["1-eps", "eps", 0], ["eps", "1-eps", 0], [0, "eps", "1-eps"]]}', "a matrix"),
         ("csv", ",A,B\nA,3,0\nB,5,1\nSource: Smith", "'Source: Smith' in line 4 is a note"),
         ("csv", ",A,B,\nA,3,0,risky\nB,5,1,", "'risky' in line 2 is a note"),
         ("csv", "x,L,M,R\nU,1,2,3\nD,4,5,6", "square"),
@@ -487,3 +494,57 @@ def test_an_action_may_have_the_name_of_a_summary(read, names):
     rows = (",".join([name, *map(str, row)]) for name, row in zip(names.split(","), efforts, strict=True))
     game = read("csv", "\n".join([f",{names}", *rows]))
     assert game.to_json() == Game.symmetric(efforts, names.split(",")).to_json()
+
+
+@pytest.mark.parametrize(
+    ("text", "actions"),
+    [
+        ('U,"a,b","c,d"\nM,"e,f","g,h"\nD,"i,j","k,l"', ["UMD", "12"]),
+        ('L,C,R\n"a,b","c,d","e,f"\n"g,h","i,j","k,l"', ["12", "LCR"]),
+        ('C,"R,R","S,T","L,L"\nD,"T,S","P,P","L,L"\nN,"L,L","L,L","L,L"', ["CDN", "123"]),
+    ],
+)
+def test_one_line_of_names_beside_pairs_of_symbols(read, text, actions):
+    cells = [[pair.split(",") for pair in line.split('"')[1::2]] for line in text.split() if '"' in line]
+    assert read("csv", text) == verify.load({"cells": cells, "actions": list(map(list, actions))})
+
+
+def test_numbered_actions_in_another_order(read):
+    assert read("csv", ",2,1\n1,0,3\n2,1,5") == Game.symmetric([[3, 0], [5, 1]])
+
+
+def test_words_that_leave_no_table_of_numbers_are_payoffs(read):
+    text = "tie,win,win\nwin,win,lose\n0,0,tie"
+    assert read("csv", text) == Game.symmetric([line.split(",") for line in text.split()])
+
+
+@pytest.mark.parametrize("stray", ["n/a", " NA", "1-Feb"])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda own: Game.symmetric([[own, 0], [1, 2]]),
+        lambda own: verify.load([[own, 0], [1, 2]], zero_sum=True),
+        lambda own: verify.load({"cells": [[[0, own]]]}),
+        lambda own: Game.from_group(None, 3, [own, "n1"]),
+        lambda own: Game.from_fitness(None, [own, "x1"]),
+    ],
+)
+def test_python_refuses_the_strays_that_a_file_may_not_hold(make, stray):
+    with pytest.raises(InputError, match="put it in brackets"):
+        make(stray)
+    assert make(f"({stray})").adjusted(costs=True).symbols
+
+
+def test_a_formula_that_prints_like_a_stray_stays_a_formula():
+    ratio = sympy.Symbol("n") / sympy.Symbol("a")
+    for game in (Game.symmetric([[ratio, 0], [0, 2]]), Game.from_group(None, 2, [ratio, 2])):
+        assert game.adjusted(set={"n": 6, "a": 2}).tables[0][0] == 3
+        rows = verify.table("stable", game, vary={"n": [2, 6], "a": [2]}, rule="logit").to_json()["rows"]
+        assert [row["result"]["stable"] for row in rows] == [["2,2"], ["1,1"]]
+    chain = verify.Chain(None, resistances=[("x", "y", ratio), ("y", "x", 2)])
+    assert verify.stable(chain, set={"n": 6, "a": 2}).stable == ["x"]
+
+
+def test_each_column_of_a_frame_keeps_its_type():
+    frame = pd.DataFrame({0: np.float32([0.1, 0.2]), 1: [2**53 + 1, 0]})
+    assert verify.load(frame) == Game.symmetric([["1/10", 2**53 + 1], ["1/5", 0]])

@@ -1,5 +1,6 @@
 """Perturbed Markov chains as users give them."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain, compress
 from typing import Unpack, cast
@@ -11,6 +12,7 @@ from verify.exact.values import as_text
 from verify.games.arrays import rows_of
 from verify.games.assumptions import assumptions_in, open_assumptions
 from verify.games.options import Options
+from verify.games.stray import STRAY
 from verify.games.transitions import Transitions, is_epsilon
 
 MAX_TRANSITIONS = 20_000_000
@@ -55,6 +57,27 @@ def _spelled(entries: Sequence[object]) -> list[str]:
     return texts
 
 
+def _refuse_matrix(columns: Sequence[Sequence[str]], only_orders: bool) -> None:
+    """A matrix for three states has the shape of three transitions."""
+    diagonal = {own[k].strip().lower() for k, own in enumerate(columns)}
+    formulas = " ".join(name for name in chain(*columns[:2]) if re.search("[-+*/^]", name))
+    if any(map(is_epsilon, re.findall(r"\w+", formulas))) or (only_orders and diagonal <= {"0", "0.0", *_INFINITE}):
+        entry = "resistance" if only_orders else "probability"
+        raise InputError(f'this looks like a matrix. List each step as [from, to, {entry}], and give the "states"')
+
+
+def _resistances(texts: list[str], entries: list[object]) -> list[str]:
+    """A text such as n/a may stand for a step that never happens. A formula of sympy's that prints so gets brackets."""
+    strays = {text for text in set(texts) if STRAY.fullmatch(text.strip())}
+    for count, entry in enumerate(entries if strays else (), 1):
+        if isinstance(entry, str) and entry in strays:
+            raise InputError(
+                f"transition {count}: {entry} is no resistance. Leave out a step that never happens, or put a formula"
+                " in brackets"
+            )
+    return [f"({text})" if text in strays else text for text in texts] if strays else texts
+
+
 class Chain(Transitions):
     """`transitions` lists (from, to, probability). Each state keeps what they leave over, and repeated ones add up.
 
@@ -89,6 +112,10 @@ class Chain(Transitions):
                 "eps tends to 0, so it takes no --set or --assume. --epsilon gives the masses at one value"
             )
         texts = _plain_texts(entries) or _spelled(entries)
+        if states is None and len(texts) == 3:
+            _refuse_matrix([sources, targets, texts], self.only_orders)
+        if self.only_orders:
+            texts = _resistances(texts, entries)
         if settings:
             texts = list(map({text: settings.apply(text) for text in set(texts)}.__getitem__, texts))
         if self.only_orders:

@@ -11,6 +11,7 @@ from verify.exact.values import Value, as_text, read_value
 from verify.games.changes import rounded
 from verify.games.decimals import read_decimals
 from verify.games.noise import ADVICE, near_tie, noise_level, unrounded_texts
+from verify.games.stray import refuse_stray
 
 _SPACED_PAIR = re.compile(r"\s*[-−–+]?[0-9./]+\s+[-−–+][0-9./]+\s*")
 
@@ -40,6 +41,7 @@ def _read_each(
             try:
                 text = texts[position] = settings.apply(entry)
                 if (value := known.get(text)) is None:
+                    refuse_stray(entry)
                     if _SPACED_PAIR.fullmatch(text):
                         raise InputError(f'{brief(text)} may be one payoff or a pair. Use no space, or "cells"')
                     value = known[text] = read_value(text)

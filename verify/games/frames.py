@@ -57,6 +57,13 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool) -> None:
             raise InputError(f"the DataFrame holds the pair {brief(pairs[0])}; give one frame for each player")
 
 
+def _cells(frame: "DataFrame") -> object:
+    """Columns of several types are taken apart, since a common one would widen a float32 or round a large integer."""
+    if len(kinds := set(frame.dtypes)) > 1 and all(own.kind in "iuf" for own in kinds):
+        return list(zip(*(rows_of(column) or () for _, column in frame.items()), strict=True))
+    return frame.to_numpy()
+
+
 def aligned(frames: Sequence["DataFrame"], actions: object, symmetric: bool = False) -> tuple[list[object], object]:
     """Their arrays in the order of the first frame, or of `actions` if those are its labels, and the actions' names."""
     for frame in frames:
@@ -69,7 +76,7 @@ def aligned(frames: Sequence["DataFrame"], actions: object, symmetric: bool = Fa
         names = list(map(str, rows_of(given) or ()))
         if sorted(names) == sorted(sides[player] or ()):
             sides[player] = names
-    arrays = [frame.iloc[_order(frame.index, sides[0]), _order(frame.columns, sides[1])].to_numpy() for frame in frames]
+    arrays = [_cells(frame.iloc[_order(frame.index, sides[0]), _order(frame.columns, sides[1])]) for frame in frames]
     if symmetric and sides[0] is None and (above := _names(first.columns)) and not all(map(str.isdecimal, above)):
         sides = [above, above]
     if actions is None and any(sides):

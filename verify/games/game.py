@@ -9,7 +9,7 @@ from typing import Self, TypeVar, Unpack, cast
 
 from verify.base.errors import InputError, at, brief
 from verify.exact.outward import for_users
-from verify.exact.settings import read_settings
+from verify.exact.settings import Settings, read_settings
 from verify.exact.values import Value, are_equal, as_text
 from verify.games import aggregates
 from verify.games.arrays import MAX_PLAYERS, check_size, flatten, rows_of
@@ -23,6 +23,7 @@ from verify.games.group import Group
 from verify.games.noise import long_decimals, unrounded_texts
 from verify.games.normal_form import NormalForm, nest, spell_shape
 from verify.games.options import Options
+from verify.games.stray import bracketed, refuse_stray
 
 Action = TypeVar("Action")
 
@@ -217,7 +218,7 @@ class GroupGame(Group, Game):
         self.assume = open_assumptions(options.get("assume"), settings)
         super().__init__(names, players, ["0"] * len(entries or names), title)  # refuses bad sizes before any work
         if entries and all(rows_of(entry) is None for entry in entries):
-            texts = aggregates.read_formulas(entries, "n", settings)
+            texts = _read_formulas(entries, "n", settings)
             changes_values = options.get("round") is not None or options.get("rescale") is not None
             if not changes_values and not any(map(long_decimals, texts)):
                 super().__init__(names, players, _signed(texts, options), title)
@@ -261,7 +262,7 @@ class FitnessGame(Fitness, Game):
             raise InputError("each population needs one fitness for each of its actions")
         settings = read_settings(options.get("set"))
         self.assume = open_assumptions(options.get("assume"), settings)
-        texts = aggregates.read_formulas(list(chain(*lists)), "x", settings)
+        texts = _read_formulas(list(chain(*lists)), "x", settings)
         super().__init__(names, _signed(texts, options), title)
         if meant := _unrounded_formulas(self.formulas):
             self.unrounded = FitnessGame(names, meant, title, assume=self.assume)
@@ -271,6 +272,13 @@ class FitnessGame(Fitness, Game):
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r}, fitnesses of {' and '.join(map(str, self.shape))} actions>"
+
+
+def _read_formulas(entries: Sequence[object], letter: str, settings: Settings) -> list[str]:
+    for number, entry in enumerate(entries, 1):
+        with at(f"the payoff of action {number}"):
+            refuse_stray(entry)
+    return cast(list[str], bracketed(aggregates.read_formulas(entries, letter, settings)))
 
 
 def _signed(texts: list[str], options: Options) -> list[str]:

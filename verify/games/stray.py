@@ -1,7 +1,6 @@
 """What a spreadsheet leaves in place of a payoff and would read as a formula: a date, or a mark for a missing value."""
 
 import re
-from collections.abc import Mapping
 
 from verify.base.errors import InputError
 
@@ -17,8 +16,6 @@ STRAY = re.compile(
     r"|0[1-9]/[0-9]{2}|[0-9]{2}/0[1-9]|(?P<missing>n/a|na|null|none|tbd|true|false|wahr|falsch|vrai|faux)",
     re.IGNORECASE,
 )
-# A text that starts a value, and is no plain number.
-_QUOTED = re.compile(r"""["'](?<![\w.]["'])(?!-?[0-9]*\.?[0-9]*["'])([\w./\\: -]{2,24})["']""")
 
 
 def why_stray(found: re.Match[str]) -> str:
@@ -30,13 +27,14 @@ def why_stray(found: re.Match[str]) -> str:
     )
 
 
-def refuse_stray_payoffs(document: object, text: str) -> None:
-    """Of a JSON or TOML file. Its text is searched first, which is quick and gives the line."""
-    payoffs = None
-    for quoted in _QUOTED.finditer(text):
-        value = quoted[1].replace(r"\/", "/")  # as pandas writes a slash
-        if (found := STRAY.fullmatch(value.strip())) and isinstance(document, Mapping):
-            keys = ("payoffs", "payoff", "cells", "matrix", "fitness")
-            payoffs = payoffs or repr([own for key, own in document.items() if key.strip().lower() in keys])
-            if repr(value) in payoffs:
-                raise InputError(f"line {text.count(chr(10), 0, quoted.start()) + 1}: {why_stray(found)}")
+def refuse_stray(entry: object) -> None:
+    """Only a text can be one. A sympy expression is a formula however it prints."""
+    if isinstance(entry, str) and (found := STRAY.fullmatch(entry.strip())):
+        raise InputError(why_stray(found))
+
+
+def bracketed(item: object) -> object:
+    """A formula's text, or lists of them, written so that none is taken for a stray when it is read again."""
+    if isinstance(item, list):
+        return list(map(bracketed, item))
+    return f"({item})" if isinstance(item, str) and STRAY.fullmatch(item) else item

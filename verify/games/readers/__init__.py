@@ -20,7 +20,6 @@ from verify.games.readers.chains import chain_document
 from verify.games.readers.documents import read_json, read_toml
 from verify.games.readers.libraries import game_document
 from verify.games.readers.nfg import read_nfg
-from verify.games.stray import refuse_stray_payoffs
 
 __all__ = ["Reading", "load", "load_game", "read_document", "split_reading"]
 
@@ -98,7 +97,4 @@ def read_document(source: str | os.PathLike[str], reading: Reading | None = None
             from verify.games.readers.spreadsheet import read_table  # its many patterns are slow to compile
 
             return read_table(text, not flag)
-        document = _DOCUMENTS.get(suffix, read_nfg)(text)
-        if suffix in _DOCUMENTS:
-            refuse_stray_payoffs(document, text)
-        return document
+        return _DOCUMENTS.get(suffix, read_nfg)(text)

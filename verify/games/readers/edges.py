@@ -14,6 +14,7 @@ from verify.exact.values import as_text, read_value
 from verify.games.graph import LISTED, parse_graph
 from verify.games.noise import SHORTEST_ROUNDED, unrounded_texts
 from verify.games.readers.grids import Row, is_word, separated_rows, separators, without_types
+from verify.games.stray import refuse_stray
 
 if TYPE_CHECKING:
     import networkx
@@ -29,6 +30,7 @@ _ATTRIBUTES = re.compile(r"""(?im)\{(?:[^{}\n]*?(?<!\w)weight['"]? *: *([^,{}\n]
 def _edge(a: object, b: object, given: object) -> Edge:
     if a == b:
         raise InputError(f"{brief(a)} cannot be its own neighbour")
+    refuse_stray(given)
     if type(weight := read_value(text := as_text(given))) is not Fraction or weight <= 0:
         raise InputError(f"a weight must be a positive rational number, but this is {brief(text)}")
     simple = weight.limit_denominator(10_000)
@@ -124,6 +126,15 @@ def _node(cell: str) -> str:
     return str(Fraction(cell)) if is_float else cell
 
 
+def _refuse_lists(ends: Sequence[str], nodes: set[str]) -> None:
+    """A list of neighbours, the `1:` before one, or the dash in `1 - 2` would pass for one more node."""
+    for cell, other in (ends, ends[::-1]):
+        names = re.findall(r"[^\s,;:|()\[\]{}]+", cell)
+        are_nodes = nodes.issuperset(names) or (other.isdecimal() and all(map(str.isdecimal, names)))
+        if (names != [cell] and are_nodes) or not cell.strip("-–—<=>→↔"):
+            raise InputError(f"{brief(cell)!r} seems to be no single node; give one edge to a line, as in 1,2")
+
+
 def _from_csv(text: str) -> str:
     text = _ATTRIBUTES.sub(r"\1", without_types(text))
     rows = separated_rows(text, separators(text)[0])
@@ -141,11 +152,12 @@ def _from_csv(text: str) -> str:
             _refuse_unknown(rows[0].line, top[2:])
     if len(rows) > 2 and all(len(row.cells) == len(rows) and row.cells[k] == "0" for k, row in enumerate(rows) if k):
         raise InputError("this looks like a matrix of neighbours; list the edges instead, one to a line")
-    edges = []
+    edges, nodes = [], {cell for row in named for cell in row.cells[:2]}
     for line, cells in named:
         with at(f"line {line}"):
             if len(cells) < 2 or not all(cells[:2]) or any(cells[3:]):
                 raise InputError(f"expected two nodes and perhaps a weight, but found {brief(','.join(cells))!r}")
+            _refuse_lists(cells[:2], nodes)
             if re.fullmatch(r"\d+,\d+", weight := "".join(cells[2:]) or "1"):
                 raise InputError(f"the weight {brief(weight)} has a comma; write decimals with a point")
             edges.append(_edge(_node(cells[0]), _node(cells[1]), weight))

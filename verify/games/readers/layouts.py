@@ -1,6 +1,7 @@
 """Which of a grid's first row and first column name the actions. A grid that has two readings is refused."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import chain, filterfalse, pairwise
@@ -108,7 +109,8 @@ def refuse_misplaced_names(body: list[Row]) -> None:
     if not (is_list or any(_styles(own) == {"word"} for own in lines)) or len(rows) == len(columns) == 2:
         return
     rest = [cell for i, own in enumerate(rows) if i not in across for j, cell in enumerate(own) if j not in down]
-    if rest and not any(map(is_word, rest)):
+    is_remnant = across and down and min(len(rows) - len(across), len(columns) - len(down)) < 2  # and so no game
+    if rest and not is_remnant and not any(map(is_word, rest)):
         place = f"line {body[0].line}, payoff cell {down[0] + 1}" if down else f"line {body[across[0]].line}"
         raise InputError(
             f"{place}: {brief(', '.join(columns[down[0]] if down else lines[0]))} may be names, notes or payoffs. Names"
@@ -170,6 +172,20 @@ def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_
     return [*named, PLAIN] if named else []
 
 
+def _are_payoff_pairs(line: list[str], names: list[str], inside: list[list[str]]) -> bool:
+    """Pairs of symbols are payoffs if they are written like the rest, and the corner like the `names` that it starts.
+
+    Plans such as (L, L) and (L, R) are told by their moves, which recur in the same place.
+    """
+    pairs = list(map(parts, line))
+    moves = Counter(chain(*map(enumerate, pairs)))
+    are_plans = all(any(moves[move] > 1 for move in enumerate(pair)) for pair in pairs)
+    is_heading = _ROLES.fullmatch(names[0]) or _HEADS.fullmatch(names[0])
+    rest = _styles(chain(*inside))
+    are_alike = _styles(line) <= rest if rest else _is_one_letter_style(names) and _is_one_letter_style(line)
+    return are_alike and not (are_plans or is_heading or any(map(_is_label, chain(*pairs))))
+
+
 def _layouts_of_pairs(corner: str, top: list[str], side: list[str], inside: list[list[str]]) -> list[Layout]:
     """Whatever is no pair is a name, but a name such as (L, R) looks like a pair."""
     header, names = (top == side or not any(is_pair(cell, False) for cell in cells) for cells in (top, side))
@@ -182,6 +198,7 @@ def _layouts_of_pairs(corner: str, top: list[str], side: list[str], inside: list
         and is_listed
         and all(part[:1].isalpha() and (is_symbol(part) or _is_label(part)) for part in chain(*map(parts, other)))
         and not set(chain(*map(parts, chain(*inside)))).issuperset(chain(*map(parts, other)))
+        and not _are_payoff_pairs(other, [corner, *(top if header else side)], inside)
     )
     return [(header, names), BOTH] if may_be_both else [(header, names)]
 
@@ -198,7 +215,8 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
         or (is_word(corner) and all(is_pair(cell, False) for cell in chain(*inside)))  # the cells' reader then asks
     )
     if not corner:
-        are_numbered = (top == side and len(top) > 1) or (_counts(top) and _counts(side))
+        is_reordered = sorted(top) == sorted(set(side)) and all(map(str.isdecimal, top))
+        are_numbered = ((top == side or is_reordered) and len(top) > 1) or (_counts(top) and _counts(side))
         are_named = any(all(map(is_word, cells)) for cells in (top, side)) or (has_pairs and not is_pair(top[0], False))
         if not (are_numbered or are_named):
             raise InputError(

@@ -29,6 +29,7 @@ from verify.games.readers.layouts import margins, refuse_list_of_profiles, refus
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 _NOT_NUMBERS = re.compile(r"[^-+.,()e ]|--|\.\.")
+_SPACED = re.compile(r"[-−–+]?[0-9.][-+0-9./eE]*(?: +[-−–+]?[0-9.][-+0-9./eE]*)+")
 _PLAYER = re.compile(r"^(?:player\s*|p)[12][\s:_-]+|^[VX](?=[0-9]+$)", re.IGNORECASE)  # R calls column 1 V1
 
 
@@ -87,6 +88,10 @@ def _table(rows: list[Row], may_have_decimal_commas: bool, as_symmetric: bool) -
     unnamed = table if top[0] else [Row(line, ["", *cells[1:]]) for line, cells in table[1:]]
     refuse_dates(chain(*(row.cells for row in unnamed if _may_hold_dates(row))), _placer(unnamed, "cell"))
     refuse_list_of_profiles(table)
+    if len(top) == 1 and all(_SPACED.fullmatch(row.cells[0]) for row in table):  # as numpy's savetxt writes a matrix
+        raise InputError(
+            f"line {table[0].line}: spaces do not separate cells; use commas, or put each pair in brackets"
+        )
     has_header, has_names = margins(table, as_symmetric, may_have_decimal_commas)
     if not (has_header or has_names) and len(table) != len(top):
         refuse_blocks([row for row in rows if row.line >= table[0].line])

@@ -22,6 +22,7 @@ from verify.games.game import Game
 from verify.games.kinds import is_chain
 from verify.games.options import Options
 from verify.games.readers import load, read_document
+from verify.games.stray import bracketed
 from verify.kernel.rules.catalogue import ALL, COMPARED, RULES
 from verify.kernel.rules.kind import Kind
 from verify.kernel.sheets.command import Command, Json
@@ -116,6 +117,8 @@ def _axis(name: str, given: Iterable[object]) -> Axis:
     values = [as_text(value).strip() for value in given]
     if not values or not all(values):
         raise InputError("a value is missing")
+    if "000" in values[1:]:
+        raise InputError("commas separate the values, so 1,000 would be 1 and 0; write 1000")
     if len(set(values)) < len(values):
         raise InputError(f"{brief(Counter(values).most_common(1)[0][0])} is listed twice")
     for value in values:
@@ -159,7 +162,8 @@ def _source(game: object, given: dict[str, object]) -> tuple[Json, object]:
             loaded = load(game, **cast(Reading, {**layout, "round": given.get("round")}))
         for name in layout:
             del given[name]
-        return loaded.to_json(), loaded
+        saved = loaded.to_json().items()
+        return {key: bracketed(own) if key in ("payoffs", "payoff") else own for key, own in saved}, loaded
     with place:
         fields = {key: own for key, own in fields_of(document).items() if key != "description"}
         return in_texts(fields), fields
