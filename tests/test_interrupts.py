@@ -1,4 +1,4 @@
-"""Ctrl-C inside a solver ends the command with 130, and never becomes a result."""
+"""Ctrl-C, wherever it lands, ends the command with 130, and never becomes a result."""
 
 import json
 import os
@@ -68,3 +68,88 @@ def test_ctrl_c_in_z3_exits_with_130(tmp_path, arguments):
     assert "Traceback" not in errors
     assert not solver.is_running()
     assert not any("refused" in path.read_text() for path in tmp_path.glob("table/**/*.json"))
+
+
+def swallow_ctrl_c():
+    with suppress(KeyboardInterrupt):
+        signal.raise_signal(signal.SIGINT)
+
+
+@pytest.fixture
+def usual_handler():
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+
+
+class Careless(verify.Rule):
+    is_interrupted = False
+
+    def start(self):
+        if self.is_interrupted:
+            swallow_ctrl_c()
+        return 0
+
+    def step(self, state):
+        return [(verify.eps, 1 - state), (1 - verify.eps, state)]
+
+
+def test_ctrl_c_that_a_rule_swallows_gives_no_answer(usual_handler, monkeypatch, tmp_path):
+    certificate = verify.stable(rule=Careless).certificate
+    monkeypatch.setattr(Careless, "is_interrupted", True)
+    with pytest.raises(KeyboardInterrupt):
+        verify.stable(rule=Careless, certificate=tmp_path / "certificate.json")
+    with pytest.raises(KeyboardInterrupt):
+        verify.check(certificate, rule=Careless)
+    assert not list(tmp_path.iterdir())
+    monkeypatch.undo()
+    assert verify.check(certificate, rule=Careless)
+
+
+@pytest.mark.parametrize("error", [None, AssertionError, RuntimeError])
+def test_ctrl_c_that_a_conjecture_swallows_or_converts_ends_the_search(usual_handler, error):
+    games = []
+
+    def holds(game):
+        games.append(game)
+        swallow_ctrl_c()
+        if error:
+            raise error
+
+    with pytest.raises(KeyboardInterrupt):
+        verify.falsify(holds)
+    assert len(games) == 1
+
+
+def test_a_programs_own_handler_is_left_alone():
+    seen = []
+    before = signal.signal(signal.SIGINT, lambda *_: seen.append(1))
+    try:
+        assert verify.falsify(lambda game: swallow_ctrl_c(), examples=3)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert len(seen) == 3
+
+
+ENDLESS = """
+import signal
+
+def holds(game):
+    while True:
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except BaseException:
+            signal.pause()
+"""
+
+
+def test_ctrl_c_ends_a_command_that_does_not_heed_it(tmp_path):
+    (tmp_path / "mine.py").write_text(ENDLESS)
+    done = subprocess.run(
+        [sys.executable, "-m", "verify", "falsify", "mine.py:holds"],
+        cwd=tmp_path,
+        capture_output=True,
+        timeout=60,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")

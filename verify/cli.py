@@ -16,6 +16,7 @@ import verify
 from verify.api.options import options_of
 from verify.api.results import Result
 from verify.base.errors import InputError, Remark
+from verify.base.interrupts import STATUS, exit_soon_after_ctrl_c, interruptible
 from verify.base.markup import printable
 from verify.base.options import Option
 from verify.base.progress import listening, quiet, tell
@@ -39,7 +40,8 @@ def _fail_to_write(error: OSError) -> NoReturn:
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with interruptible():
+                return super().invoke(ctx)
         except InputError as error:
             raise _Refusal(printable(str(error))) from None
         except BrokenPipeError as error:  # click would exit silently with 1
@@ -47,7 +49,7 @@ class _Commands(click.Group):
         except MemoryError:
             raise _Refusal("there is not enough memory for this input") from None
         except KeyboardInterrupt:
-            ctx.exit(130)  # click's own status, 1, means "rejected" here
+            ctx.exit(STATUS)  # click's own status, 1, means "rejected" here
 
 
 def _assignments(_: click.Context, option: click.Parameter, items: tuple[str, ...]) -> dict[str, str]:
@@ -304,6 +306,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here repays starting its threads
     if sys.stdout is None:
         _fail_to_write(OSError(None, "it is closed"))
+    exit_soon_after_ctrl_c()
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 from verify.base.errors import InputError
+from verify.base.interrupts import interruptible
 from verify.base.texts import text_of
 from verify.base.threads import turn
 
@@ -39,11 +40,11 @@ def files_in_use() -> Files:
 
 @contextmanager
 def call(files: Files | None = None) -> Iterator[None]:
-    """What each entry point runs in: other threads wait, and no output replaces an input.
+    """What each entry point runs in: other threads wait, Ctrl-C gives no result, and no output replaces an input.
 
     A result goes on with the `files` of its own call.
     """
-    with turn:
+    with turn, interruptible():
         token = _files.set(files or Files())
         try:
             yield

@@ -15,14 +15,14 @@ from verify.base.progress import Progress, quiet
 from verify.base.threads import turn
 
 if TYPE_CHECKING:
-    from distributed import Client, Future
+    from distributed import Client, Future, LocalCluster
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
 LOOPBACK = "127.0.0.1"
 MAX_WORKERS = 1024
-CONNECT_SECONDS, WORKER_SECONDS = 10, 60
+CONNECT_SECONDS, WORKER_SECONDS, STOP_SECONDS = 10, 60, 0.05
 # Tasks in flight for each worker thread. Results are read in order, so one slow task must not leave the rest idle.
 AHEAD = 6
 # Dask's watch on itself, which a local cluster has no dashboard to show, takes a tenth of each process's time.
@@ -106,6 +106,7 @@ class Workers:
                     memory_limit=0,  # a paused worker would wait for ever, since no results pile up to be spilled
                 )
                 target = stack.enter_context(cluster)
+                stack.push(lambda kind, *_: _stop_workers(cluster) if kind is KeyboardInterrupt else None)
             client = stack.enter_context(Client(target, timeout=CONNECT_SECONDS, set_as_default=False))
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -154,6 +155,13 @@ class Workers:
             ) from None
         except (CancelledError, OSError) as error:
             raise InputError(f"the connection to the scheduler was lost: {brief(error, 300)}") from None
+
+
+def _stop_workers(cluster: "LocalCluster") -> None:
+    """Left to itself, a cluster would wait some seconds for tasks whose results nobody wants."""
+    for nanny in list(cluster.workers.values()):
+        with suppress(TimeoutError):
+            cluster.sync(nanny.close, timeout=STOP_SECONDS)
 
 
 def _ignore_interrupts() -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from verify.base.errors import InputError
 from verify.base.files import Place, files_in_use, identity_of, would_be_lost
+from verify.base.interrupts import heed
 
 
 def check_writable(path: Place) -> None:
@@ -44,6 +45,7 @@ def write_json(path: Place, document: object) -> None:
 
 
 def write_bytes(path: Place, content: bytes) -> None:
+    heed()
     check_writable(path)
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".verify-{os.urandom(8).hex()}.tmp")

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 from weakref import WeakKeyDictionary
 
 from verify.base.errors import InputError, LimitError, at, brief
+from verify.base.interrupts import interruptible
 from verify.base.user_code import own_line
 from verify.exact.evaluation import Point
 from verify.exact.expressions import parse
@@ -33,6 +34,7 @@ from verify.kernel.rules.at_epsilon import sign_at
 from verify.kernel.rules.explicit import Explicit
 from verify.kernel.rules.keys import States, guarded, is_users, line_of
 from verify.kernel.rules.memory import forgetting, screened
+from verify.kernel.rules.names import spelled
 from verify.kernel.rules.orders import Resistance, Small, read_chance
 from verify.kernel.rules.parameters import Defaults, Parameters, as_stated, read_parameters, symbols_of
 from verify.kernel.rules.process import OWN
@@ -74,7 +76,7 @@ class Rule:
     def name(self, state: Hashable) -> str:
         """Different states need different names."""
         profile = self.profile(state)
-        return _spelled(state) if profile is None else self.game.name(profile)
+        return spelled(state) if profile is None else self.game.name(profile)
 
     def payoffs(self, profile: Sequence[int]) -> tuple[Number, ...]:
         """Each player's exact payoff."""
@@ -88,14 +90,6 @@ class Rule:
             yield math.prod(read_chance(chance) for chance, _ in joint), tuple(outcome for _, outcome in joint)
 
 
-def _spelled(state: object) -> str:
-    """The same in every run, which the order of a set is not."""
-    if isinstance(state, tuple | frozenset):
-        parts = list(map(_spelled, state))
-        return f"({','.join(parts)})" if isinstance(state, tuple) else f"{{{','.join(sorted(parts))}}}"
-    return str(state)
-
-
 def _users_line() -> str:
     frames = (frame for frame, _ in walk_stack(sys._getframe()))
     for frame in takewhile(lambda frame: frame.f_code is not Expanded.__init__.__code__, frames):
@@ -107,7 +101,7 @@ def _users_line() -> str:
 @contextmanager
 def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
     try:
-        with redirect_stdout(sys.stderr):  # a print would spoil --json
+        with interruptible(), redirect_stdout(sys.stderr):  # a print would spoil --json
             yield
     except InputError as error:
         raise type(error)(f"{rule.__name__}, {doing()}: {error}") from None
@@ -250,7 +244,7 @@ class Expanded(Explicit):
         if (name := str(rule.name(state))) in self.profiles:
             other = self._named[name]
             raise InputError(
-                f"the states {brief(_spelled(other))} and {brief(_spelled(state))} are both named {brief(name)}"
+                f"the states {brief(spelled(other))} and {brief(spelled(state))} are both named {brief(name)}"
             )
         self._named[name], self.profiles[name] = state, None if profile is None else list(map(int, profile))
         return name

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from verify.base.errors import InputError, at, brief
 from verify.base.files import read_text
+from verify.base.interrupts import heed
 from verify.base.user_code import beside, named, own_line, run_module
 from verify.games.game import Game
 from verify.search.conjectures.choices import Choices
@@ -60,6 +61,8 @@ def attempt(holds: Callable[[Game], object], game: Game) -> Failure | None:
         if isinstance(error, AssertionError) or kind == "Failed":  # pytest.fail
             return Failure(f"{message or line.line or 'an assertion failed'} ({place})")
         return Failure(f"{kind} at {place}: {message}" if message else f"{kind} at {place}", kind)
+    finally:
+        heed()
 
 
 @dataclass(frozen=True)
