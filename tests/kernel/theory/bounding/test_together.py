@@ -184,5 +184,5 @@ def test_a_scaled_run_takes_everyone():
 
 def test_a_group_in_a_cycle_may_be_one_player_but_no_less():
     (case,) = Together([[1, 0], [0, 1]], "simultaneous").cycles().cases
-    shares = [{("share", 0): Fraction(k, 5), ("share", 1): Fraction(5 - k, 5), (COST,): Fraction(1, 5)} for k in (0, 1)]
-    assert [meets(case, own, 5) for own in shares] == [False, True]
+    for share, is_met in [(Fraction(1, 5), True), (Fraction(1, 6), False)]:
+        assert meets(case, {("share", 0): share, ("share", 1): 1 - share, (COST,): Fraction(1, 5)}, 5) == is_met
