@@ -45,8 +45,9 @@ def _spelled(part: sympy.Basic, rank: int) -> str:
     if part.is_Rational:
         return spell_tree(Fraction(int(part.p), int(part.q)), rank)
     if part.is_Float:
-        # sympy's own spelling stops at 15 digits, which would hide a double's rounding noise.
-        text, own = repr(float(part)) if part._prec == 53 else str(part), SUM if part < 0 else ATOM
+        # sympy's own spelling stops at 15 digits, which would hide a double's rounding noise. But 1e-400 is no double.
+        is_double = part._prec == 53 and sympy.Float(float(part)) == part
+        text, own = repr(float(part)) if is_double else str(part), SUM if part < 0 else ATOM
     elif part.is_Symbol and is_symbol(part.name):
         text, own = part.name, ATOM
     elif part is sympy.E:
