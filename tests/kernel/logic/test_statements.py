@@ -61,6 +61,11 @@ def test_a_scale_is_shown_to_be_positive_and_never_assumed():
     assert not is_refuted({**game, "dynamic": "replicator", "show": "dx1 < 0"}, a="-1", x1="1/2", x2="1/2")
 
 
+def test_a_scale_sees_the_value_of_the_weight():
+    game = {"matrix": [["1", "1"], ["0", "0"]], "dynamic": "straightforward", "define": {"p": "1/2"}, "scale": "p"}
+    assert verify.prove({**game, "show": "dx1 == 3/4*x1*x2"})
+
+
 def test_best_imitates_one_action_even_beside_its_copy():
     assert follows({"matrix": COPIES, "dynamic": "imitate-best", "best": 2, "show": "dx2 == x2*(1 - x2)"})
 

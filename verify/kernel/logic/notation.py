@@ -91,9 +91,12 @@ class _Parser(Parser):
 
 
 class Notation:
-    def __init__(self, names: Callable[[str], Term], claim: Claim, is_path: bool) -> None:
-        """A power whose exponent is whole, given the `integers` and the indices of sums, may have any base."""
-        self._names, self._claim, self._functions = names, claim, claim.functions
+    def __init__(self, names: Callable[[str], Term], claim: Claim, is_path: bool, taken: Collection[str]) -> None:
+        """A power whose exponent is whole, given the `integers` and the indices of sums, may have any base.
+
+        No index is among the `taken` symbols, which stand unseen in such names as pi1 and dx.
+        """
+        self._names, self._claim, self._functions, self._taken = names, claim, claim.functions, taken
         is_real = claim.for_large or is_path  # orders of growth and paths need real powers
         self._whole = frozenset(map(names, () if is_real else claim.integers))
 
@@ -138,6 +141,8 @@ class Notation:
         if variable.head != "symbol":
             raise InputError(f"{tree.head} needs a symbol, but {tree.args[1]} stands for {brief(variable)}")
         if bounds:
+            if variable.label in self._taken:
+                raise InputError(f"the index {variable} is also a symbol of the game or the field; rename the index")
             if any(name.lower() in _INFINITE for bound in bounds for name in bound.symbols):
                 raise InputError("a sum must be finite; claim this for the sum up to each whole n")
             inside = frozenset(own for own in whole if variable.label not in own.symbols) | {variable}

@@ -105,6 +105,7 @@ class Statement:
         self.large = symbol(claim.for_large)
         self.is_limit = bool(claim.for_large) and self.kind != "invariant"
         self._names: dict[str, Term] = {}
+        self._of_system = frozenset[str]()  # the symbols of the game or the field, once that is read
         self.premises: dict[Premise, list[Term]] = {}
         self.obligations: list[Term] = []
         self.start: dict[Term, Term] = {}  # each symbol that moves, and its value at the start
@@ -158,6 +159,7 @@ class Statement:
             matrix = tuple(tuple(map(read_term, row)) for row in claim.matrix)
             fixed = read_term(claim.define[weight]) if weight in claim.define else None
             scale = read_term(claim.scale) if claim.scale and claim.dynamic else ONE
+            (scale,) = replaced([scale], {symbol(weight): fixed} if fixed else {})
             if is_golmans(claim):
                 self.flow = flow_of(matrix, claim.dynamic, scale, fixed)
             else:
@@ -172,7 +174,7 @@ class Statement:
         taken = {*flow.names, *(term.label for term in self.start.values()), *claim.define.keys() - {weight}}
         if clash := [name for name in own if name in taken or name in claim.integrals or _OF_GAMES.fullmatch(name)]:
             raise InputError(f"the game has the symbol {min(clash)}, which means something else here")
-        self._names = dict(flow.names)
+        self._names, self._of_system = dict(flow.names), own | apply("and", *flow.states).symbols
         self.premises["payoffs"] = conjuncts(domain(chain(*matrix)))
         self.premises["weight"] = with_domain(flow.bounds)
         self.premises["simplex"] = flow.space
@@ -192,6 +194,7 @@ class Statement:
         for state, rate in velocity.items():
             with at(f"d{state.label}"):
                 self._name(f"d{state.label}", rate)
+        self._of_system = apply("and", *own.states, *own.entries).symbols
         self.premises["field"], self.time = own.space, own.time
         if self.is_path:
             self.start, self.clocks = own.start | {self.time: ZERO}, {self.time: ONE}
@@ -229,7 +232,7 @@ class Statement:
             return None
         from verify.kernel.logic.notation import Notation
 
-        return Notation(self._meaning, self.claim, self.is_path)
+        return Notation(self._meaning, self.claim, self.is_path, self._of_system)
 
     def _read(self, text: str) -> Term:
         notation = self._notation(text)
