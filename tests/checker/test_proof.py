@@ -1,6 +1,7 @@
 """A certificate of `prove` is rejected once its statement, its verdict or its evidence is changed."""
 
 import json
+from copy import deepcopy
 
 import pytest
 from hypothesis import given
@@ -196,3 +197,10 @@ def test_cvc5_is_the_second_solver(monkeypatch):
     assert "cvc5 finds" in verify.check(certificate("bound")).reason
     monkeypatch.setattr(smt, "is_installed", lambda _: False)
     assert "not installed" in " ".join(verify.check(certificate("bound")).trusted)
+
+
+def test_a_chain_needs_its_resistances_where_the_claim_speaks_of_them():
+    bare = deepcopy(certificate("game"))
+    chain = bare["witness"]["claims"][0]["chain"]
+    del chain["claim"]["resistances"], chain["witness"]["searches"]
+    assert "lacks its resistances" in verify.check(bare).reason

@@ -51,6 +51,7 @@ def test_a_proof_checks_only_with_its_lemmas(rule):
         ("slope", "strictly", lambda lemma: 0, "true or false"),
         ("slope", "strictly", lambda lemma: True, "could not show"),
         ("slope", "note", lambda lemma: "", "unknown key"),
+        ("slope", "rule", lambda lemma: "trust", "there is no rule"),
         ("logarithms", "targets", lambda lemma: [], "could not show"),
         ("logarithms", "targets", lambda lemma: [-1], "integers from 0"),
         ("boxes", "cuts", lambda lemma: [-1], "may hold"),

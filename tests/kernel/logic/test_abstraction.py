@@ -134,3 +134,4 @@ def test_each_function_has_only_its_own_properties():
     f, g = unknown("f", X), unknown("g", X)
     own = unaided(has("f", "positive"), compare(f, ">", g))
     assert own.formulas[1:-1] == [compare(own.plain(f), ">")]
+    assert compare(own.plain(f), ">") in unaided(has("f", "positive"), compare(f, "<")).formulas

@@ -139,7 +139,8 @@ def test_nagumo_needs_a_polytope_and_one_field_near_each_face(system, region, la
 
 
 def test_a_lipschitz_field_does_not_reach_a_curve_that_it_only_touches():
-    assert follows({"field": {"x": "-5*x"}, "invariant": "exp(x) > 1"})
+    statement = last_of({"field": {"x": "-5*x"}, "invariant": "exp(x) > 1"})[0]
+    assert show_along(reasoner(), statement, [], Aim(statement.goals)) is None
 
 
 def test_a_strict_relation_lasts_if_it_holds_at_the_start_and_not_if_it_only_nearly_does():
@@ -151,9 +152,8 @@ def test_a_strict_relation_lasts_if_it_holds_at_the_start_and_not_if_it_only_nea
 
 
 def test_a_lemma_counts_at_the_end_of_a_stretch_or_in_one_regime():
-    assert follows(
-        {"assume": "x2 > 0", "show": "a > 0"}, {**DECAY, "assume": "a >= 0", "along": "a > 0", "later": True}
-    )
+    statement, used, _ = last_of({"assume": "x2 > 0", "show": "a > 0"}, {**DECAY, "along": "x1 > 0"})
+    assert read_formula("a > 0") in Stretch(reasoner(), statement, used, Aim()).end
     above, below = ({"assume": f"x1 {sign} 2/3", "show": "a > 0"} for sign in (">=", "<="))
     assert follows(above, below, {**REPLY, "along": "a*t >= 0"})
     assert not follows(above, {**REPLY, "along": "a*t >= 0"})

@@ -43,6 +43,7 @@ def is_satisfiable(encoding, *bounds):
         ("x >= 1, (x - 1)*(y^2 + 1) <= 0", "x + y > 0, x + y < 0"),
         ("x + y > 0, x*(y^2 + 1) < 0", "x - x != 0"),
         ("x >= 0, y > 0, x*y <= 0", "x >= 0, y > 0, x*y + y <= 0"),
+        ("x >= 0, y > 0, z >= 0, x*y + z <= 0", "x > 0, y > 0, z >= 0, x*y + z <= 0"),
         ("x >= 0, y > 0, x*y + x^2 <= 0", "x > 0, y >= 0, x*y + x^2 <= 0"),
         ("x > 0, (x - x > 0 or x > 1)", "x > 0, (x - x > 0 or x < 0)"),
         ("x < 0 or (x - x >= 0 and x > 1), x > 0", "x < 0 or (x - x > 0 and x > 1), x > 0"),

@@ -41,6 +41,8 @@ def test_a_sign_is_given_only_from_where_it_lasts(text, early, late, lasting):
     assert (sign(text, early), sign(text, late)) == (None, lasting)
 
 
-@pytest.mark.parametrize("text", ["Max(N, 1)", "log(log(log(log(N))))", "1/(N - 100)", "log(50 - N)"])
+@pytest.mark.parametrize(
+    "text", ["Max(N, 1)", "log(log(log(log(N))))", "1/(N - 100)", "log(50 - N)", "2*exp(N*(exp(-50/N) - 1)) - 1"]
+)
 def test_what_cannot_be_bounded(text):
     assert sign(text, 20) is None

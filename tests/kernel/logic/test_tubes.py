@@ -67,8 +67,9 @@ def test_a_tube_crosses_a_change_of_best_response():
     claim = {"matrix": CYCLE, "dynamic": "best-response", "along": "x3 < 1/3"}
     start = {"x1_0": "2/3", "x2_0": "1/4", "x3_0": "1/12"}  # action 3 is best from t = log(2) on
     before = [("1/16", 10)] * 11
-    with pytest.raises(Open, match="best response may change"):
-        tube_of(claim, [*before, ("1/128", 10)], **start)
+    for across in ("1/128", "1/32"):
+        with pytest.raises(Open, match="best response may change"):
+            tube_of(claim, [*before, (across, 10)], **start)
     tube = tube_of(claim, [*before, ("1/256", 10), *[("1/1024", 1)] * 4, *[("39/1024", 10)] * 8], **start)
     assert tube.time == 1
     assert holds_thinly(tube, "x3", "1 - 23/12*exp(-1)", 0.01)
