@@ -23,6 +23,15 @@ COORDINATION = {"matrix": [[2, 0], [0, 1]]}
         (COORDINATION, {"dynamic": "protocol", "rate": "x_j*(pi_j - 1/100)"}, "negative"),
         (COORDINATION, {"dynamic": "protocol", "rate": "log(pi_j - 5)"}, "rate: a formula has no real value"),
         ({"fitness": ["log(x1 - 1/2)", "1"]}, {"start": "1/4,3/4"}, "no real value at the state 1/4, 3/4"),
+        ({"fitness": ["0*sqrt(x1 - 1/2)", "1"]}, {"start": "1/4,3/4"}, "no real value at the state 1/4, 3/4"),
+        ({"fitness": ["log(x1 - 1/2)^0", "2"]}, {"start": "1/4,3/4"}, "no real value at the state 1/4, 3/4"),
+        ({"fitness": ["sqrt(x1 - 1/2)*(x2 - x2)", "1"]}, {"samples": 20}, r"no real value at the state 0\.[0-4]"),
+        (COORDINATION, {"dynamic": "protocol", "rate": "x_j + 0*log(pi_j - 5)"}, "rate: a formula has no real value"),
+        (
+            {"fitness": ["sqrt(x1 - 1/2)", "0", "1"]},
+            {"start": "3/4,0,1/4", "digits": 10},
+            r"the path meets the state 0\.[0-9]+, 0, 0\.[0-9]+",
+        ),
     ],
 )
 def test_refusals(game, options, message):
@@ -36,6 +45,7 @@ def test_refusals(game, options, message):
         ({"matrix": [["a/a", 0], [0, 1]]}, {"assume": "a > 0"}),
         ({"matrix": [["0.666667", 0], [0, 1]]}, {}),
         (COORDINATION, {"start": "0.666667,0.333333"}),
+        ({"fitness": ["0*(log(x1) + sqrt(x2)/(1 + x1))", "1"]}, {"dynamic": "combination"}),
         (COORDINATION, {"dynamic": "protocol", "rate": "x_j*pi_j", "start": "1/2,1/2"}),
     ],
 )

@@ -278,3 +278,27 @@ def test_tied_actions_of_two_populations_may_invade_later(gain, is_limit):
     question = pose(game, {}, Settings(), dynamic="replicator")
     population = question.population(question.model.centre, merge=False)
     assert bool(limit_near(population, [1 - 1e-6, 1e-8, 1e-6] * 2)) == is_limit
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        [[0, 2, 0, 0], [2, 0, 0, 0], [1, 1, 2, -22], [1, 1, 0, -20]],  # a stable mix, which keeps the steps short
+        [[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 1, -201], [0, 0, 0, -200]],  # an edge of equilibria
+    ],
+)
+def test_a_late_escape_is_foreseen_for_each_start(matrix):
+    """Actions 3 and 4 both fall for ages. But x3 / x4 moves away from 1, and if it rises, action 3 takes over."""
+    starts, limits = sorted_starts({"matrix": matrix}, "replicator", 400)
+    stays = np.array([limit is not None and limit.support == (0, 1) for limit in limits])
+    is_behind = starts[:, 2] < starts[:, 3]
+    assert not stays[~is_behind].any()
+    assert stays[is_behind].mean() > 0.95
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "smith", "logit", "imitate-best"])
+@pytest.mark.parametrize("pole", ["1/(x1 - 1/2)", "log(x1^2 - x1 + 1/4)", "0/(x1 - 1/2)^2"])
+def test_no_path_passes_a_pole_that_all_payoffs_share(pole, dynamic):
+    """Action 2 takes over, and x1 falls all the way."""
+    starts, limits = sorted_starts({"fitness": [f"{pole} - 1", pole, f"{pole} - 1"]}, dynamic, 40)
+    assert [limit is None for limit in limits] == (2 * starts[:, 0] > starts.sum(axis=1)).tolist()

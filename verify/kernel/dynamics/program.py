@@ -11,7 +11,7 @@ from flint import arb, ctx, fmpq
 from verify.base.errors import InputError
 from verify.exact.expressions import ARITHMETIC, Apply, NotRational, Tree, no_floor, symbols_in
 from verify.exact.quantities import Exact, ball, floor, to_float
-from verify.kernel.dynamics.scalars import Numbers, S
+from verify.kernel.dynamics.scalars import Numbers, S, is_exactly
 from verify.kernel.dynamics.series import EXP, INPUT, LOG, POWER, PRODUCT, QUOTIENT, RAMP, STEP, SUM, Node, Tape, Traced
 
 _ZERO, _UNIT = arb(0), arb(0).union(arb(1))
@@ -222,6 +222,25 @@ def constants_in(tree: Tree) -> list[Tree]:
     return [own for arg in tree.args for own in constants_in(arg)] if isinstance(tree, Apply) else []
 
 
+def _has_values(tree: Tree, exact: Callable[[Tree], Exact]) -> bool:
+    """Whether it plainly has one at every state inside. The symbols that begin with x are shares."""
+    names = sorted(symbols_in(tree))
+    program = record(len(names), lambda x: [evaluated(tree, dict(zip(names, x, strict=True)), RECORDING, exact)])
+    if program.is_total:
+        return True
+    values = Program(len(names), program.ops, range(len(names) + len(program.ops)))(
+        [_UNIT if own[0] == "x" else arb("nan") for own in names], BALLS
+    )
+    needs = ((op.kind, values[op.inputs[-1]]) for op in program.ops if op.kind in (QUOTIENT, LOG, POWER))
+    return all(own is _UNIT or own > 0 or (kind == QUOTIENT and own < 0) for kind, own in needs)
+
+
+def _times_zero(value: S, tree: Tree, exact: Callable[[Tree], Exact]) -> S:
+    """A recording would drop the factor, and with it the states at which it has no value. It keeps a divisor."""
+    is_kept = isinstance(value, Traced) and not _has_values(tree, exact)
+    return value * 0 / (value * value + 1) if is_kept else value * 0
+
+
 def evaluated(tree: Tree, values: Mapping[str, S], numbers: Numbers[S], exact: Callable[[Tree], Exact]) -> S:
     """A user's expression. `exact` reads the parts without symbols."""
     if isinstance(tree, str):
@@ -234,12 +253,17 @@ def evaluated(tree: Tree, values: Mapping[str, S], numbers: Numbers[S], exact: C
         base, exponent = evaluated(tree.args[0], values, numbers, exact), exact(tree.args[1])
         if not -(10**6) <= exponent <= 10**6:
             raise InputError("an exponent is beyond the limit of 1,000,000")
+        if exponent == 0:
+            return _times_zero(base, tree.args[0], exact) + 1
         return whole_power(base, floor(exponent)) if exponent == floor(exponent) else numbers.power(base, exponent)
     args = [evaluated(arg, values, numbers, exact) for arg in tree.args]
     if tree.head == "Max":  # with the constants first, so that Max(u, 0) is one RAMP
         return numbers.greatest(args[k] for k in sorted(range(len(args)), key=lambda k: bool(symbols_in(tree.args[k]))))
     if tree.head == "Min":
         return -numbers.greatest(-arg for arg in args)
+    for k, factor in enumerate(args) if tree.head == "*" else ():
+        if isinstance(factor, Traced) and not factor.parts and is_exactly(factor.constant, 0):
+            return _times_zero(args[1 - k], tree.args[1 - k], exact)
     if tree.head in ARITHMETIC:
         return ARITHMETIC[tree.head](*args)
     if tree.head in ("/", "^"):

@@ -20,18 +20,11 @@ from verify.kernel.dynamics.velocities import Field
 BITS = 256
 
 
-def is_defined(model: Model, program: Program, box: Sequence[arb], as_rates: bool = False) -> bool:
-    """Whether it has real values, and `as_rates` no negative one, at every state in the box.
-
-    A ball's root leaves out its negative part, so a finite value is not enough.
-    """
-    if program.is_total and not as_rates:
-        return True
+def signed_values(model: Model, program: Program, box: Sequence[arb]) -> tuple[list[arb], list[bool]]:
+    """Each register's value, and whether it is shown not to be negative at any state in the box."""
     values = Program(model.size, program.ops, range(model.size + len(program.ops)))(box, BALLS)
-    signed = [True] * model.size  # whether each register is shown not to be negative at those states
+    signed = [True] * model.size
     for op, value in zip(program.ops, values[model.size :], strict=True):
-        if op.kind == POWER and not signed[op.inputs[0]]:
-            return False
         if op.kind == SUM:
             terms = defaultdict[int, Exact](fmpq)
             for k, factor in zip(op.inputs, op.factors, strict=True):  # a term that is written twice comes twice
@@ -43,7 +36,19 @@ def is_defined(model: Model, program: Program, box: Sequence[arb], as_rates: boo
         else:
             by_form = op.kind != LOG
         signed.append(value >= 0 or by_form)
-    return all(values[k].is_finite() and (signed[k] or not as_rates) for k in program.outputs)
+    return values, signed
+
+
+def is_defined(model: Model, program: Program, box: Sequence[arb], as_rates: bool = False) -> bool:
+    """Whether it has real values, and `as_rates` no negative one, at every state in the box.
+
+    A ball's root leaves out its negative part, so a finite value is not enough.
+    """
+    if program.is_total and not as_rates:
+        return True
+    values, signed = signed_values(model, program, box)
+    has_roots = all(signed[op.inputs[0]] for op in program.ops if op.kind == POWER)
+    return has_roots and all(values[k].is_finite() and (signed[k] or not as_rates) for k in program.outputs)
 
 
 def _has_own_rate(law: Law) -> bool:

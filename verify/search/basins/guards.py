@@ -13,7 +13,7 @@ from verify.base.errors import InputError, brief
 from verify.exact.balls import precision
 from verify.exact.expressions import NotReal, parse
 from verify.exact.linear import Vector
-from verify.exact.quantities import ball
+from verify.exact.quantities import Exact, ball
 from verify.exact.relations import differences
 from verify.games.noise import TURNS_ON_ROUNDING
 from verify.kernel.dynamics.claims import PathClaim, SharesClaim
@@ -25,6 +25,7 @@ from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.soundness import is_always_sound, is_defined
 from verify.kernel.dynamics.velocities import Field
 from verify.search.basins.budget import GaveUp
+from verify.search.basins.states import the_state, with_absent
 
 if TYPE_CHECKING:
     from verify.kernel.dynamics.rest_points import RestClaim
@@ -34,10 +35,6 @@ if TYPE_CHECKING:
 TRIED_RATES, MOST_SPANS = 20_000, 400
 HAIR = 2.0**-20  # of a step
 MATERIAL = Fraction(1, 1000)  # rounding a payoff at six digits moves no limit or share so far, unless it breaks a tie
-
-
-def _state(model: Model, shares: Sequence[object]) -> str:
-    return brief("; ".join(", ".join(map(str, own)) for own in model.split(shares)), 200)
 
 
 def _states(question: Question) -> Iterator[Vector]:
@@ -64,13 +61,14 @@ class Rates:
         self.pairs = [(i, j) for block in blocks for i, j in product(block, block) if i != j]
         self.rates = Field(question.law, question.model).rates.bound(BALLS)
 
-    def __call__(self, shares: Sequence[arb], shown: Sequence[object]) -> None:
+    def __call__(self, shares: Sequence[arb | Exact]) -> None:
         names = list(chain(*self.question.actions))
-        for (i, j), rate in zip(self.pairs, self.rates(shares), strict=True):
+        balls = [own if isinstance(own, arb) else ball(own) for own in shares]
+        for (i, j), rate in zip(self.pairs, self.rates(balls), strict=True):
             if rate < 0:
                 raise InputError(
                     f"rate: it is negative, about {float(rate):.4g}, from action {brief(names[i])} to action"
-                    f" {brief(names[j])} at the state {_state(self.question.model, shown)}."
+                    f" {brief(names[j])} at {the_state(self.question.model, shares)}."
                     " Max(..., 0) would stop it at 0."
                 )
 
@@ -97,9 +95,8 @@ def stop_at_gap(population: Population, before: Sequence[arb], after: Sequence[a
         return
     for name, program in (("payoff", field.model.payoffs), ("rate", field.rates)):
         if not program.is_total and (box := _gap(field.model, program, before, after)):
-            shares = dict(zip(chain(*population.cells), box, strict=True))
-            state = [f"{float(shares.get(k, 0)):.6g}" for k in range(population.whole.size)]
-            raise GaveUp(f"the path meets the state {_state(population.whole, state)}, at which a {name} has no value")
+            state = the_state(population.whole, with_absent(population, box, arb(0)))
+            raise GaveUp(f"the path meets {state}, at which a {name} has no value")
 
 
 def _refuse_undefined_symbols(question: Question) -> None:
@@ -136,11 +133,11 @@ def refuse_senseless(question: Question) -> None:
         for key in sorted({"fitness", "rate"} & {*question.game, *question.spelled}):
             program = field.rates if key == "rate" else question.model.payoffs
             if not all(own.is_finite() for own in program(list(map(ball, state)), BALLS)):
-                raise InputError(f"{key}: a formula has no real value at the state {_state(question.model, state)}")
+                raise InputError(f"{key}: a formula has no real value at {the_state(question.model, state)}")
         if not question.law.keeps_simplex:
             rates = Rates(question)
             for tried in islice(_states(question), 2 + TRIED_RATES // (1 + len(rates.pairs))):
-                rates(list(map(ball, tried)), tried)
+                rates(tried)
 
 
 def _is_apart(first: LimitJson, second: LimitJson) -> bool:

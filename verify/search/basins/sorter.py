@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ from verify.search.basins import exact_path
 from verify.search.basins.budget import Budget, GaveUp
 from verify.search.basins.floats import SAME_PLACE, Integrator
 from verify.search.basins.floats.endings import CYCLING, RESTING, SPIRALLING, UNSETTLED, follow
+from verify.search.basins.floats.escapes import escapes
 from verify.search.basins.floats.funnel import funnel
 from verify.search.basins.floats.lanes import IN_LANES
 from verify.search.basins.floats.machine import Floats, Integers, Marks
@@ -78,6 +79,11 @@ def _box(limit: Limit) -> Floats:
 def _distance(limit: Limit, shares: Floats) -> Floats:
     lows, highs = _box(limit)
     return np.asarray(np.maximum(lows - shares, shares - highs).max(axis=1))
+
+
+def _is_away(limit: Limit, shares: Floats) -> Marks:
+    strays = np.delete(shares, limit.support or range(shares.shape[1]), axis=1).max(axis=1, initial=0)
+    return np.asarray(np.maximum(_distance(limit, shares), strays) > 3 * SAME_PLACE)
 
 
 def _is_same_point(a: Limit, b: Limit) -> bool:
@@ -190,7 +196,7 @@ class Sorter:
         """Whether some path from beside this corner of a set leaves the set."""
         starts = corner + SAME_PLACE / len(corner) * uniform(np.random.default_rng(0), (PROBES, len(corner))) ** 2 / 4
         ends = follow(self.integrator.paths(self.integrator.rough, starts), SCOUTING_STEPS[-1])
-        is_away = _distance(limit, ends.shares) > 3 * SAME_PLACE
+        is_away = _is_away(limit, ends.shares)
         trapped = ends.outcome[ends.outcome >= 0]
         return bool(is_away[ends.outcome < 0].any()) or any(self.limits[own] != limit for own in trapped)
 
@@ -257,6 +263,9 @@ class Sorter:
         named = np.full(len(seen), UNSETTLED)
         for limit, own in self._rests(rough.shares, rough.used, np.flatnonzero(seen == RESTING)):
             named[own] = self._number(limit)
+        for number, own in groups(named[named >= 0], np.flatnonzero(named >= 0)):
+            is_away = partial(_is_away, self.limits[number])
+            named[own[escapes(self.integrator.modes, rough.shares[own], rough.used[own], is_away)]] = UNSETTLED
         for outcome, kind in ((CYCLING, CYCLE), (SPIRALLING, BOUNDARY)):
             for own in _by_support(rough.used, np.flatnonzero(seen == outcome)):
                 limit = Limit(kind, tuple(np.flatnonzero(rough.used[own[0]]).tolist()))

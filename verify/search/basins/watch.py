@@ -1,7 +1,6 @@
 """Looking out, along one path, for a trap that holds it."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 from flint import arb
 
@@ -13,6 +12,7 @@ from verify.kernel.dynamics.trapping.trap import Trap
 from verify.search.basins.budget import Budget
 from verify.search.basins.guards import Rates
 from verify.search.basins.proposals import find_traps, traps_near
+from verify.search.basins.states import the_state, with_absent
 
 FIRST_LOOK, WINDOW, STILL, CREEPING = 4, 128, 1e-12, 1e-3
 INSIDE = 1e-6  # nearer to a face, rounding alone could make the argument of a root negative
@@ -40,14 +40,12 @@ class Watch:
     def __call__(self, shares: Sequence[arb]) -> tuple[Trap, Limit] | None:
         self._seen.append(shares)
         if self.rates:
-            given = dict(zip(chain(*self.population.cells), shares, strict=True))
-            state = [given.get(k, arb(0)) for k in range(self.population.whole.size)]
-            self.rates(state, [f"{float(share):.6g}" for share in state])
+            self.rates(with_absent(self.population, shares, arb(0)))
         model, middle = self.population.model, [share.mid() for share in shares]
         may_end = not model.payoffs.is_total and min(middle) > INSIDE
         if may_end and not all(own.is_finite() for own in model.payoffs(middle, BALLS)):
-            shown = "; ".join(", ".join(f"{float(own):.6g}" for own in mix) for mix in model.split(middle))
-            raise InputError(f"fitness: a formula has no real value where the path has the shares {shown}")
+            state = the_state(self.population.whole, with_absent(self.population, middle, arb(0)))
+            raise InputError(f"fitness: a formula has no real value where the path meets {state}")
         if len(self._seen) >= self._due and not any(trap.holds(shares) for trap in self.traps):
             self._due = 3 * len(self._seen) // 2
             self.budget.charge(100 * len(shares) ** 2)

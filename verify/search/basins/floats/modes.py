@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +12,12 @@ from verify.base.threads import turn
 from verify.exact.quantities import to_float
 from verify.kernel.dynamics import fields
 from verify.kernel.dynamics.population import Population
-from verify.kernel.dynamics.program import RECORDING, Recorded, record
+from verify.kernel.dynamics.program import RECORDING, Program, Recorded, record
+from verify.kernel.dynamics.soundness import is_always_sound
 from verify.search.basins.floats import lanes
 from verify.search.basins.floats.lanes import IN_LANES, ZERO, Lane, Value, combined, greatest, if_less, least, total
 from verify.search.basins.floats.machine import SUM, Code
+from verify.search.basins.floats.poles import poles
 from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, ROUNDING, SWITCHED, TINY, Ports, Shape, ports_of
 
 # The best responses of all populations, in order. Those of one population slide along their tie. The replicator has
@@ -24,6 +26,7 @@ Mode = tuple[int, ...]
 
 UNDERFLOW = 1e-280  # a share is wrong by at most ROUNDING times the sum of itself and this
 FAR = 1e3  # the margin of a lead against which nothing speaks
+POLE_MET, POLE_FAR = 1e-9, 0.2  # distances in shares. From further off, a divisor's slope says little.
 # Payoff gaps must lie between this and its inverse, so that no product of a few overflows.
 WIDEST_GAP = 1e130
 
@@ -224,6 +227,31 @@ class Modes:
             x += [weight * part for part in [1 / total(weights)] for weight in weights]
         return x, tops
 
+    @cached_property
+    def _poles(self) -> list[Program]:
+        if self.population.is_classic or is_always_sound(field := self.population.field):
+            return []
+        found = (poles(field.model, own) for own in (field.model.payoffs, field.rates) if not own.is_total)
+        return [own for own in found if own.outputs]
+
+    def _room(self, x: Sequence[Lane]) -> Lane:
+        """About how far the nearest pole is."""
+        distances = [lanes.lane(POLE_FAR)]
+        for program in self._poles:
+            slopes = iter(program.jacobian(x, IN_LANES))
+            distances += [
+                abs(own) / total([TINY, *map(abs, islice(slopes, self.size))]) for own in program(x, IN_LANES)
+            ]
+        return least(distances)
+
+    def _travel(self, x: Sequence[Lane], rates: Sequence[Lane]) -> Lane:
+        """About how far the shares have come in this step. One that is now tiny may have been large."""
+        changes, growths = self._changes(x, rates[: self.size])
+        if not self.shape.in_logarithms:
+            return self.at.step * total(list(map(abs, changes)))
+        logs = self.at.centred(self.at.trial)
+        return total([lanes.exp(w + self.at.step * abs(g)) - lanes.exp(w) for w, g in zip(logs, growths, strict=False)])
+
     def _record(self, mode: Mode) -> Pieces:
         at, law, (x, tops) = self.at, self.law, self._shares(self.at.trial)
         state = x + [own if k in mode else lanes.exp(own) for k, own in enumerate(at.trial[self.size :])]
@@ -247,7 +275,13 @@ class Modes:
             growth = {own: change[own] / (own + TINY) for own in parts} | dict(zip(x, growths, strict=True))
             ends |= _watch(at, {j: _guard(own, change, growth, at.tie) for j, own in terms.items()}, mix)
         field = at.code(zip(at.stages[1], rates, strict=True))
-        outputs = zip([*at.shares, *at.stages[6], *at.noise], [*x, *rates, *lanes.sizes(rates, noise)], strict=True)
+        last = list(rates)
+        if (
+            self._poles
+        ):  # which may cancel from the rates. A step that may have passed one gets an error that rejects it.
+            last[0] = if_less(room := self._room(x), 2 * self._travel(x, rates), WIDEST_GAP, rates[0])
+            ends[at.verdict] = if_less(room, POLE_MET, LOST, ends[at.verdict])
+        outputs = zip([*at.shares, *at.stages[6], *at.noise], [*x, *last, *lanes.sizes(rates, noise)], strict=True)
         return Pieces([lanes.moved(field, at.stages[1], own) for own in at.stages[1:6]], at.code(outputs, ends))
 
     @cached_property

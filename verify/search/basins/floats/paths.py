@@ -12,6 +12,7 @@ from verify.search.basins.floats.lanes import Lane
 from verify.search.basins.floats.machine import Code, Floats, Integers, Marks
 from verify.search.basins.floats.modes import Mode, Modes
 from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, RESTLESS, SWITCHED, TINY, Accuracy, column, columns
+from verify.search.basins.states import the_state, with_absent
 
 MAX_TIED = 6  # more than one for each population
 MAX_SWITCHES = 600  # of one path. Each costs as much as many steps.
@@ -88,8 +89,8 @@ class Paths:
 
     def refuse(self, why: str) -> None:
         for state in self.shares(np.flatnonzero(self[self.at.stop] == REFUSED)[:1]):
-            mixes = "; ".join(", ".join(f"{share:.6g}" for share in state[own]) for own in self.modes.blocks)
-            raise InputError(f"{why} at the state {mixes}")
+            population = self.modes.population
+            raise InputError(f"{why} at {the_state(population.whole, with_absent(population, state, 0.0))}")
 
     def _begin(self, mode: Mode, rows: Integers) -> None:
         """Gives these paths the mode, and finds their rates and guards."""
