@@ -5,7 +5,7 @@ import pytest
 
 from verify import InputError
 from verify.exact import expressions
-from verify.exact.expressions import NotRational, is_readable, is_symbol, parse, symbols_in
+from verify.exact.expressions import NotRational, is_readable, is_symbol, parse, split_at_commas, symbols_in
 from verify.exact.expressions import evaluate as rational_value
 from verify.exact.values import read_value
 
@@ -118,3 +118,7 @@ def test_three_digits_are_allowed_ten_bits(monkeypatch):
 def test_a_parser_of_other_notation_has_the_limit_on_length_too():
     with pytest.raises(InputError, match="longer"):
         expressions.Parser("1+" * 250 + "1")
+
+
+def test_lists():
+    assert split_at_commas(" [1/2,Min(a, b);c] ") == ["1/2", "Min(a, b)", "c"]

@@ -19,21 +19,8 @@ def terms(text):
     return terms_of(read_value(text))
 
 
-def test_divisions_are_cleared_by_their_highest_powers():
-    numerator, divisors = identities.cleared(terms("1/a^2 + 1/(a*sqrt(b)) + exp(-a)"))
-    assert numerator == terms("b + a*sqrt(b) + a^2*b*exp(-a)")
-    assert dict(divisors) == {"a": 2, "b": 1}
-
-
 def test_high_powers_are_multiplied_out():
     assert identities.expanded(terms("2*b*(1 + a)^19 + 1/(1 + b)")) == terms("2*b*(1 + a)^9*(1 + a)^10 + 1/(1 + b)")
-
-
-def test_a_coprime_base():
-    assert identities.coprime_base([100, 1, 21, 9]) == [3, 7, 100]
-    assert identities.coprime_base([12, 18]) == [2, 3]
-    assert identities.over_base(360, [2, 3, 7]) == [(2, 3), (3, 2), (5, 1)]
-    assert identities.over_base(8, [2]) == [(2, 3)]
 
 
 def test_logarithms_of_numbers_too_large_to_factorise():

@@ -21,7 +21,7 @@ def test_a_rational_problem_needs_no_field():
     assert reader.read("sqrt(4)") == 2
     with pytest.raises(InputError, match="that the problem lacks"):
         reader.read("sqrt(2)")
-    assert Reader([], ["a < b"]).read("a - b").symbols == {"a", "b"}
+    assert Reader([parse("a + b")]).read("a - b").symbols == {"a", "b"}
 
 
 @pytest.mark.parametrize("text", ["1/(1 - 1)", "log(-1)"])

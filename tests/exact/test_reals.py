@@ -78,7 +78,7 @@ def test_hidden_zeros():
 
 def test_symbols():
     assert [formulas.symbols_of(own) for own in values("a", "1/b", "log(2)")] == [{"a"}, {"b"}, set()]
-    assert reals.Field([], ["a < b"]).read("a - b").symbols == {"a", "b"}
+    assert reals.Field(["a + b"]).read("a - b").symbols == {"a", "b"}
     with pytest.raises(InputError, match="lacks"):
         reals.Field(["log(2)"]).read("log(6)")
 

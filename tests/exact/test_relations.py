@@ -2,13 +2,7 @@ import pytest
 
 from verify import InputError
 from verify.exact.expressions import parse
-from verify.exact.relations import (
-    differences,
-    is_algebraic,
-    parse_relations,
-    split_at_commas,
-    symbols_related,
-)
+from verify.exact.relations import differences, is_algebraic, parse_relations, symbols_related
 from verify.games.assumptions import is_false
 
 
@@ -26,10 +20,6 @@ def test_a_chain_of_comparisons():
 )
 def test_comparisons(mark, false):
     assert "".join(str(int(is_false(f"x < 0 {mark} log({k})"))) for k in ("2", "1", "1/2")) == false
-
-
-def test_lists():
-    assert split_at_commas(" [1/2,Min(a, b);c] ") == ["1/2", "Min(a, b)", "c"]
 
 
 def test_algebraic():

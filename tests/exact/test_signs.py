@@ -3,7 +3,7 @@ from unittest.mock import Mock
 import flint
 import pytest
 
-from verify.exact import signs, sums
+from verify.exact import identities, signs, sums
 from verify.exact.balls import Undecided
 from verify.exact.evaluation import read_number
 from verify.exact.formulas import Formula
@@ -108,7 +108,7 @@ def test_a_surd_is_zero_just_if_its_ball_holds_zero_and_nothing_as_large_as_its_
         if low == 0
         else flint.arb((low + high) / 2**14, (high - low) / 2**14)
     )
-    monkeypatch.setattr(signs.identities, "separation", lambda _: 10)
+    monkeypatch.setattr(identities, "separation", lambda _: 10)
     monkeypatch.setattr(signs, "enclose", lambda _: ball)
     assert signs.vanishes(terms) == is_zero
 

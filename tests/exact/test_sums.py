@@ -90,3 +90,9 @@ def test_the_limit_on_digits_goes_by_the_largest_coefficient(monkeypatch):
 def test_numbers_of_96_bits_are_factorised():
     p, q = 2**48 - 59, 2**48 - 65
     assert terms_of(read_value(f"log({p * q})")) == terms_of(read_value(f"log({p}) + log({q})"))
+
+
+def test_divisions_are_cleared_by_their_highest_powers():
+    numerator, divisors = sums.cleared(terms_of(read_value("1/a^2 + 1/(a*sqrt(b)) + exp(-a)")))
+    assert numerator == terms_of(read_value("b + a*sqrt(b) + a^2*b*exp(-a)"))
+    assert dict(divisors) == {"a": 2, "b": 1}

@@ -60,9 +60,3 @@ def test_formulas_are_compared_by_value_only_where_that_is_asked():
 def test_what_is_not_is_rejected(attempt, reason):
     with pytest.raises(Rejected, match=reason):
         attempt()
-
-
-def test_pointers_are_followed_to_their_ends_but_not_round_a_cycle():
-    assert read.ends([2, -1, 1, -1, 3, 0], "them") == [1, 1, 1, 3, 3, 1]
-    with pytest.raises(Rejected, match="cycle"):
-        read.ends([-1, 2, 1], "them")

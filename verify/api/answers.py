@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
-from verify.api.results import Record, Result
+from verify.api.records import Record
+from verify.api.results import Result
 from verify.base.errors import InputError
 from verify.base.files import Place, call, files_in_use
 from verify.base.writing import write_json
@@ -35,8 +36,12 @@ class Exact(Result):
             return Record({name: Decimal(own) for name, own in item.items()})
         if isinstance(item, dict) and key == "example":
             return Record({name: self._typed(value, "value") for name, value in item.items()})
-        typed = super()._typed(item, key)
-        return tuple(typed) if isinstance(typed, list) and key in _POINTS else typed
+        if isinstance(item, dict):
+            return Record({name: self._typed(value, name) for name, value in item.items()})
+        if not (isinstance(item, list) or hasattr(item, "leading")):
+            return item
+        typed = [self._typed(value, key) for value in cast(list[object], item)]
+        return tuple(typed) if key in _POINTS else typed
 
 
 class Certified(Exact):

@@ -1,12 +1,12 @@
 """`verify examples`: the built-in games."""
 
-from verify.api.results import Result
+from verify.api.answers import Exact
 from verify.games.builtin import GAMES, PREFIX
 from verify.games.readers import load_game
 from verify.views.games import Example
 
 
-class Examples(Result):
+class Examples(Exact):
     """`examples`: the name, title and shape of each built-in game."""
 
     view = "games.examples"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 from verify.api.answers import Certified
 from verify.api.options import Certificate, merged
 from verify.api.papers import papers
-from verify.api.results import Record
+from verify.api.records import Record
 from verify.base.errors import InputError, brief
 from verify.base.files import Place, call
 from verify.base.options import Option

@@ -3,20 +3,9 @@
 import json
 from collections.abc import Mapping
 from importlib import import_module
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from verify.base.threads import turn
-
-
-# Any stands only where users read JSON through attributes or keys, whose types vary with the question.
-class Record(dict[str, Any]):
-    """A JSON object whose keys are attributes too. `from`, a Python keyword, is `from_`."""
-
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self["from" if name == "from_" else name]
-        except KeyError:
-            raise AttributeError(name) from None
 
 
 class Result:
@@ -34,10 +23,8 @@ class Result:
         return value
 
     def _typed(self, item: object, key: str) -> object:
-        if isinstance(item, dict):
-            return Record({name: self._typed(value, name) for name, value in item.items()})
-        is_list = isinstance(item, list) or hasattr(item, "leading")
-        return [self._typed(value, key) for value in cast(list[object], item)] if is_list else item
+        """The attribute that stands for the JSON value under this key."""
+        return item
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *self._answer})

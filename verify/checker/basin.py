@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from verify.base.errors import Rejected, at, require
 from verify.exact.values import are_equal, read_value
 from verify.kernel.certificate import fields, listed, mapping, numbers, same, strings, typed
-from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim, shares_claim
+from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim
 from verify.kernel.dynamics.limits import Shown, nested
 from verify.kernel.dynamics.payoffs import entries
 from verify.kernel.dynamics.plain import plain_end
@@ -16,14 +16,14 @@ if TYPE_CHECKING:
 
 _GAMES = (["matrix"], ["payoffs"], ["group", "payoff"], ["fitness"])
 _OPTIONAL = ("kind", "near", "support", "corners", "corners_near")  # a claim may say less, as older ones do
-_SHARED = "question catalogue payoffs model program crowd velocities soundness claims"
+_SHARED = "question catalogue payoffs expressions model program crowd velocities soundness claims"
 # For each kind of witness, the modules of `kernel.dynamics` that it rests on besides.
 _MODULES = {
-    "plain": "plain assumptions population equilibria uniqueness cycles separable sets continua",
-    "moves": "plain population equilibria best_replies uniqueness polygons",
+    "plain": "plain assumptions population equilibria uniqueness cycles separable sets continua shares",
+    "moves": "plain population equilibria best_replies moves shortcuts uniqueness polygons",
     "rest-points": "rest_points linearised roots sets continua vanishing",
-    "regions": "velocities certain fences plane polytopes tube trapping sets",
-    "pieces": "equilibria best_replies uniqueness subdivision",
+    "regions": "velocities certain fences plane polytopes tube trapping sets shares",
+    "pieces": "equilibria best_replies moves shortcuts uniqueness polygons subdivision polytopes shares",
     "enclosure": "plain population equilibria fields series motion polynomials enclosure charts curves tube trapping"
     " sets continua",
 }
@@ -89,11 +89,10 @@ def _replayed(question: Question, kind: object, witness: object) -> "PathClaim |
     if question.start is None and kind == "regions":
         from verify.kernel.dynamics.certain import Survey
 
-        outcomes = Survey(question).outcomes(listed(fields(witness, "witness", "kind", "regions")[1], "the regions"))
-        return shares_claim(question, outcomes, sum(share for _, share in outcomes) == 1)
+        return Survey(question).claim(listed(fields(witness, "witness", "kind", "regions")[1], "the regions"))
     start, is_linear = question.start, has_moves(question)
     if start is None and is_linear and kind == "pieces":
-        from verify.checker.moves import exact_shares
+        from verify.checker.pieces import exact_shares
 
         return exact_shares(question, witness)
     if start is None or kind != ("moves" if is_linear else "enclosure"):

@@ -8,9 +8,9 @@ from operator import itemgetter
 
 from verify.base.errors import Rejected, require
 from verify.exact.rationals import Rational, common_denominator
-from verify.kernel.certificate import ends, fields, listed, mapping, numbers
+from verify.kernel.certificate import fields, listed, mapping, numbers
 from verify.kernel.rules.process import MAX_MEMBERS, Process, reached, read_scaled
-from verify.kernel.theory.forest import Forest
+from verify.kernel.theory.forest import Forest, ends
 from verify.kernel.theory.ranking import Ranking, RecurrentClass
 
 KEYS = ("drift", "roots", "outside", "groups", "depths")
@@ -25,6 +25,7 @@ class CheckedChain:
         self.denominator = 1 if has_symbols else common_denominator(map(read_scaled, depths))
         self.chain = chain = rule.listing(witness, self.denominator)
         self.count, self.number = len(chain.codes), {code: state for state, code in enumerate(chain.codes)}
+        self.states = self.count // chain.layers  # without those in the making
         require(len(self.number) == self.count, "a state is listed twice")
         self.drift = numbers(witness["drift"], "witness.drift", -1, self.count, self.count)
         self.roots = numbers(witness["roots"], "witness.roots", 0, self.count)
@@ -154,7 +155,6 @@ class CheckedChain:
             yield RecurrentClass(*self.rule.describe(state, size), size, closed, potential, state)
 
     def add_members(self, rows: list[dict[str, object]]) -> None:
-        count = self.count // self.chain.layers
         for row, members in zip(rows, self.members, strict=True):
-            if 1 < len(states := [number for number in members if number < count]) <= MAX_MEMBERS:
+            if 1 < len(states := [number for number in members if number < self.states]) <= MAX_MEMBERS:
                 row.setdefault("members", sorted(self.rule.name_of(self.chain.state(own)) for own in states))

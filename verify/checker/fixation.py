@@ -4,14 +4,15 @@ from typing import cast
 
 from flint import arb
 
+from verify.checker.at_epsilon import MAX_BITS, bounds, positive
 from verify.checker.masses import enclose_masses
-from verify.checker.stationary import MAX_BITS, bounds, positive
 from verify.exact.balls import precision
 from verify.kernel.certificate import fields, listed, numbers
 from verify.kernel.rules.invasions import Invasions
 from verify.kernel.rules.moran import Moran
 from verify.kernel.rules.process import Process
-from verify.kernel.stationary.distribution import Answer, Bounds, Vector, rows_of, share_of
+from verify.kernel.stationary.classes import Answer, rows_of
+from verify.kernel.stationary.distribution import Bounds, Vector, share_of
 
 
 def give_ranges(answer: Answer, chain: Invasions, masses: Vector, spell: Bounds) -> None:

@@ -14,11 +14,9 @@ from flint import fmpq
 
 from verify.base.errors import require
 from verify.exact.rationals import Rational
-from verify.kernel.certificate import fields, listed, numbers, strings
-from verify.kernel.rules.process import Process, reached, read_scaled
-from verify.kernel.stationary.distribution import Answer
+from verify.kernel.certificate import fields, numbers, strings
+from verify.kernel.rules.process import reached, read_scaled
 from verify.kernel.stationary.leading import LeadingChain
-from verify.kernel.theory.ranking import Ranking
 
 if TYPE_CHECKING:
     from verify.exact.quantities import Exact
@@ -52,7 +50,7 @@ def _join(group: list[list[int]], flows: list[Flow]) -> None:
                     group[state] = group[first]
 
 
-def _check_tie(
+def check_tie(
     chain: LeadingChain, closed: int, witness: object, state: Callable[[int], Hashable], count: int
 ) -> dict[Hashable, Exact]:
     """The leading coefficients of the listed states' masses, in some unit."""
@@ -81,19 +79,3 @@ def _check_tie(
         isinstance(masses[0], fmpq) and masses[0] != 0, "the first coefficient of a limit must be rational, and not 0"
     )
     return dict(zip(states, masses, strict=True))
-
-
-def add_limits(
-    expected: Answer,
-    witness: object,
-    by_state: bool,
-    process: Process,
-    ranking: Ranking,
-    state: Callable[[int], Hashable],
-    count: int,
-) -> dict[Hashable, str]:
-    """It gives each stable state's limit, if `by_state`."""
-    chain = LeadingChain(process, ranking, by_state)
-    ties = zip(chain.ties, listed(witness, "the witness of the limits", len(chain.ties)), strict=True)
-    chain.add_to(expected, masses := [_check_tie(chain, closed, own, state, count) for closed, own in ties])
-    return chain.by_state(masses) if by_state else {}

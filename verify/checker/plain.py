@@ -9,9 +9,10 @@ from verify.exact.balls import to_fmpq
 from verify.exact.rationals import read_fraction
 from verify.kernel.certificate import fields, listed, mapping
 from verify.kernel.dynamics.assumptions import Signs, is_example
-from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim, shares_claim
+from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim
 from verify.kernel.dynamics.plain import plain_end, plain_shares
 from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.shares import shares_claim
 
 
 class _StatedSigns(Signs):

@@ -95,8 +95,8 @@ def confirm(
         more = [key for key, is_needed in (("searches", has_searches), ("stationary", has_shares)) if is_needed]
         fields(witness, "the witness", *KEYS, *rule.listing_keys, *more)
         checked = CheckedChain(rule, witness, bool(problem.symbols))
-        ranking, state, count = checked.ranking, checked.chain.state, checked.count // checked.chain.layers
-        answer = ranking.to_json(rule, count)
+        ranking = checked.ranking
+        answer = ranking.to_json(rule, checked.states)
         if any("members" in mapping(row, "a class") for row in listed(stated.get("classes"), "the classes")):
             checked.add_members(cast(list[dict[str, object]], answer["classes"]))
     expected = {**head, **answer}
@@ -110,10 +110,9 @@ def confirm(
 
         add_resistances(expected, stated, witness["searches"], checked)
     if has_shares:
-        from verify.checker.stationary import Reader, add_stationary
+        from verify.checker.stationary import add_stationary
 
-        reader = Reader(rule, ranking, state, count)
-        add_stationary(expected, stated, witness["stationary"], problem, has_limits(stated), reader)
+        add_stationary(expected, stated, witness["stationary"], problem, has_limits(stated), checked)
     if ranges:
         from verify.checker.fixation import add_ranges
 

@@ -1,134 +1,44 @@
-"""Reading the witness of `--limit`, `--epsilon` and `--mass`, and adding to a claim the keys that follow from it."""
+"""The witness of `--limit`, `--epsilon` and `--mass`. Each part has a checker of its own, loaded only for it."""
 
-import re
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Hashable, Mapping
 
-from flint import arb, fmpz
-
-from verify.base.errors import Rejected, require
-from verify.checker.masses import enclose_masses, enclose_sums
-from verify.exact.balls import precision
-from verify.kernel.certificate import fields, listed, mapping, numbers, typed
-from verify.kernel.rules.epsilon import read_proportion
-from verify.kernel.rules.process import Process
-from verify.kernel.stationary.distribution import Answer, ChainAt, Passage, Vector, checked_epsilon, rows_of
+from verify.checker.chain import CheckedChain
+from verify.kernel.certificate import fields, listed, mapping
+from verify.kernel.stationary.classes import Answer
 from verify.kernel.theory.problem import Problem
-from verify.kernel.theory.ranking import Ranking
-
-MAX_BITS = 1 << 16
-_DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?(e[-+]?[0-9]{1,18})?")
-_BINARY = re.compile(r"([1-9][0-9]*)\*2\^(0|-?[1-9][0-9]*)")
 
 
-class _End:
-    """Stands for any decimal on one side of the ball that is good to 12 digits."""
+def _add_limits(expected: Answer, witness: object, by_state: bool, checked: CheckedChain) -> dict[Hashable, str]:
+    """It gives each stable state's limit, if `by_state`."""
+    from verify.kernel.stationary.leading import LeadingChain
 
-    def __init__(self, ball: arb, side: int, is_share: bool) -> None:
-        self.ball, self.side, self.is_share = ball, side, is_share
+    chain, masses = LeadingChain(checked.rule, checked.ranking, by_state), []
+    for closed, own in zip(chain.ties, listed(witness, "the witness of the limits", len(chain.ties)), strict=True):
+        from verify.checker.limits import check_tie
 
-    def admits(self, stated: object) -> bool:
-        if type(stated) is not str or not _DECIMAL.fullmatch(stated):
-            return False
-        with precision(256):
-            beyond = (arb(stated) - self.ball) * self.side
-            is_certain = beyond >= 0 or (self.is_share and self.side > 0 and stated == "1")
-            return is_certain and beyond * 2 * 10**12 <= self.ball
-
-    def __repr__(self) -> str:
-        return f"a bound on {self.ball.str(16)}"
-
-
-def bounds(ball: arb, is_share: bool) -> Answer:
-    return {"low": _End(ball, -1, is_share), "high": _End(ball, 1, is_share)}
-
-
-def positive(entry: object, name: str) -> arb:
-    if type(entry) is not str or not (found := _BINARY.fullmatch(entry)):
-        raise Rejected(f'each entry of the witness\'s {name} must be such as "5*2^-3"')
-    return arb((fmpz(found[1]), fmpz(found[2])))
-
-
-def passages(chain: ChainAt, target: str | Sequence[str] | None, with_absorption: bool) -> Iterator[Passage]:
-    """Those that an answer reports. No other is loaded."""
-    yield Passage(chain, chain.rows.keys() - chain.goal)
-    if target:
-        from verify.kernel.stationary.target import Target
-
-        yield Target(chain, target)
-    if with_absorption:
-        from verify.kernel.stationary.absorption import Absorption
-
-        yield Absorption(chain)
-
-
-class Reader(NamedTuple):
-    """`ranking` has been checked. A vector has an entry for each of the `size` states that `state` numbers."""
-
-    process: Process
-    ranking: Ranking
-    state: Callable[[int], Hashable]
-    size: int
-
-    @contextmanager
-    def chain_at(self, epsilon: str, bits: object) -> Iterator[ChainAt]:
-        with precision(*numbers([bits], "the witness's bits", 64, MAX_BITS + 1)):
-            yield ChainAt(self.process, self.ranking, checked_epsilon(self.process, epsilon))
-
-    def vector(self, own: ChainAt, given: Answer, name: str, states: Collection[int]) -> Vector:
-        """One that is positive on these states, and null on the others."""
-        entries = enumerate(listed(given[name], f"the witness's {name}", self.size))
-        result = {own.number[self.state(k)]: positive(entry, name) for k, entry in entries if entry is not None}
-        require(result.keys() == set(states), f"the witness's {name} are given for the wrong states")
-        return result
-
-    def masses(self, own: ChainAt, given: Answer) -> Vector:
-        return enclose_masses(own.rows, own.closed, self.vector(own, given, "masses", list(chain(*own.closed))))
-
-    def add_at(self, expected: Answer, stated: Answer, given: Answer, problem: Problem) -> Mapping[Hashable, Answer]:
-        """The keys of `--epsilon`. It gives each state's mass, if the claim has those."""
-        with self.chain_at(str(problem.epsilon), given.get("bits")) as own:
-            asked = list(passages(own, problem.target, bool(rows_of(stated)[0].get("absorption"))))
-            for row in rows_of(expected) if "absorption" in rows_of(stated)[0] else ():
-                row["absorption"] = None  # as it stays where it is beyond the solver
-            names = [name for passage in asked for name in (f"{passage.prefix}visits", *passage.gains)]
-            fields(given, "the witness of eps", "bits", "masses", *names)
-            vectors = {"masses": self.masses(own, given)}
-            own.add_to(expected, str(problem.epsilon), vectors["masses"], bounds, "actions" in stated)
-            for passage in asked:
-                enclosed = enclose_sums(own.rows, self.vector(own, given, f"{passage.prefix}visits", passage.inside))
-                for name, gains in passage.gains.items():
-                    vectors[name] = enclosed(gains, self.vector(own, given, name, passage.gaining(name)))
-                passage.add_to(expected, vectors, bounds)
-            each = own.by_state(vectors["masses"]) if "state_masses" in stated else {}
-            return {own.states[k]: bounds(mass, True) for k, mass in each.items()}
+        masses.append(check_tie(chain, closed, own, checked.chain.state, checked.states))
+    chain.add_to(expected, masses)
+    return chain.by_state(masses) if by_state else {}
 
 
 def add_stationary(
-    expected: Answer, stated: Answer, witness: object, problem: Problem, limit: bool, reader: Reader
+    expected: Answer, stated: Answer, witness: object, problem: Problem, limit: bool, checked: CheckedChain
 ) -> None:
     """An enclosure is added as two objects that each `admit` any end that is right."""
     options = {"limit": limit, "epsilon": problem.epsilon, "mass": problem.mass}
     fields(parts := mapping(witness, "witness.stationary"), "witness.stationary", *filter(options.get, options))
-    listed(stated.get("classes"), "claim.classes", len(reader.ranking.classes))
-    limits = {}
-    if limit:
-        from verify.checker.limits import add_limits
+    listed(stated.get("classes"), "claim.classes", len(checked.ranking.classes))
+    limits = _add_limits(expected, parts["limit"], "state_masses" in stated, checked) if limit else {}
+    each: Mapping[Hashable, Answer] = {}
+    if problem.epsilon or problem.mass:
+        from verify.checker.at_epsilon import Reader
 
-        limits = add_limits(expected, parts["limit"], "state_masses" in stated, *reader)
-    each = reader.add_at(expected, stated, mapping(parts["epsilon"], "its eps"), problem) if problem.epsilon else {}
+        reader = Reader(checked.rule, checked.ranking, checked.chain.state, checked.states)
+        if problem.epsilon:
+            each = reader.add_at(expected, stated, mapping(parts["epsilon"], "its eps"), problem)
+        if problem.mass:
+            expected["sufficient"] = reader.sufficient(stated.get("sufficient"), parts["mass"], problem.mass)
     if limits or each:
         from verify.kernel.stationary.states import state_rows
 
-        expected["state_masses"] = state_rows(reader.process, limits, each)
-    if problem.mass:
-        from verify.kernel.stationary.enough import sufficiency
-
-        _, given, *_ = fields(stated.get("sufficient"), "claim.sufficient", "mass", "epsilon", "reached", "stable_mass")
-        found = read_proportion(typed(given, str, "claim.sufficient.epsilon"))
-        bits, masses = fields(parts["mass"], "the witness of the mass", "bits", "masses")
-        with reader.chain_at(found, bits) as own:
-            shares = own.shares(reader.masses(own, {"masses": masses}))
-            expected["sufficient"] = sufficiency(shares, problem.mass, found, bounds)
+        expected["state_masses"] = state_rows(checked.rule, limits, each)

@@ -6,9 +6,10 @@ from typing import cast
 from verify.base.errors import Rejected, brief, require
 from verify.exact.rationals import Rational, divide, spell
 from verify.exact.values import read_exact
-from verify.kernel.certificate import ends, fields, listed, mapping, typed
+from verify.kernel.certificate import fields, listed, mapping, typed
 from verify.kernel.rules.agents import AgentRule
 from verify.kernel.rules.process import Process
+from verify.kernel.theory.forest import ends
 from verify.kernel.theory.ranking import Ranking, RecurrentClass
 
 

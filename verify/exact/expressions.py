@@ -220,3 +220,15 @@ def evaluate(tree: Tree, values: Mapping[str, Fraction]) -> Fraction:
     if tree not in values:
         raise NotRational
     return values[tree]
+
+
+def split_at_commas(text: str) -> list[str]:
+    """The items of a list such as `1/2, Min(a, b)`, which may stand in square brackets."""
+    items, depth = [""], 0
+    for character in text.strip().removeprefix("[").removesuffix("]"):
+        depth += (character == "(") - (character == ")")
+        if character in ",;" and depth == 0:
+            items.append("")
+        else:
+            items[-1] += character
+    return items

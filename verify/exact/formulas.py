@@ -18,7 +18,7 @@ from typing import TypeGuard, TypeVar, Union
 from flint import arb, fmpq
 
 from verify.base.errors import InputError, brief
-from verify.exact import identities, monomials, signs, sums
+from verify.exact import monomials, signs, sums
 from verify.exact.balls import FLOAT_BITS, PRECISIONS, precision, rational, to_fmpq, to_fraction
 from verify.exact.expressions import NotRational, check_digits, evaluate, no_floor, parse
 from verify.exact.monomials import ONE, Atom, Terms
@@ -363,7 +363,7 @@ def product_of(factors: Mapping[Atom, Rational]) -> Value:
 
 def cleared(value: Number) -> tuple[Value, list[tuple[Value, int]]]:
     """A numerator without divisions, and the powers that it is to be divided by."""
-    numerator, divisors = identities.cleared(terms_of(value))
+    numerator, divisors = sums.cleared(terms_of(value))
     return from_terms(numerator), [(product_of({atom: 1}), times) for atom, times in divisors]
 
 

@@ -1,30 +1,16 @@
 """What shows a sum to be zero where its normal form does not."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache, reduce
-from math import ceil, gcd, lcm, prod
+from math import lcm, prod
 
 from flint import fmpq
 
 from verify.exact import sums
-from verify.exact.monomials import ONE, Atom, Terms, is_positive, monomial_of
+from verify.exact.coprime import coprime_base, over_base
+from verify.exact.monomials import ONE, Atom, Terms
 
 MAX_OPENED_POWER = 500
-
-
-def cleared(terms: Terms) -> tuple[Terms, list[tuple[Atom, int]]]:
-    """A numerator without divisions, and the powers that it is to be divided by."""
-    divisors: list[tuple[Atom, int]] = []
-    while True:
-        shift: dict[Atom, int] = {}
-        for monomial in terms:
-            for atom, exponent in monomial.factors.items():
-                if exponent < 0 and not is_positive(atom):
-                    shift[atom] = max(shift.get(atom, 0), ceil(-exponent))
-        if not shift:
-            return terms, divisors
-        divisors += shift.items()
-        terms = sums.product(terms, {monomial_of(shift): fmpq(1)})
 
 
 @lru_cache(1 << 10)
@@ -42,32 +28,6 @@ def expanded(terms: Terms) -> Terms:
         rest = sums.shifted(monomial, {atom: -k for atom, k in high.items()})
         parts.append((times, reduce(sums.product, (_opened(atom, k) for atom, k in high.items()), rest)))
     return sums.combination(parts)
-
-
-def coprime_base(numbers: Iterable[int]) -> list[int]:
-    """Numbers without common factors whose powers make up each of these. It needs no factorising."""
-    waiting, base = list(numbers), list[int]()
-    while waiting:
-        number = waiting.pop()
-        if shared := next((own for own in base if gcd(own, number) > 1), None):
-            base.remove(shared)
-            common = gcd(shared, number)
-            waiting += [common, shared // common, number // common]
-        elif number > 1:
-            base.append(number)
-    return sorted(base)
-
-
-def over_base(number: int, base: Sequence[int]) -> list[tuple[int, int]]:
-    """Factors from the base with their powers, and last what is left, if anything."""
-    powers = []
-    for factor in base:
-        times = 0
-        while number % factor == 0:
-            number, times = number // factor, times + 1
-        if times:
-            powers.append((factor, times))
-    return powers if number == 1 else [*powers, (number, 1)]
 
 
 def with_coprime_logs(terms: Terms) -> Terms:

@@ -18,10 +18,10 @@ Exact = Union[fmpq, "Quotient"]
 
 
 class Reader:
-    """Reads the numbers of a problem that has these expressions and relations."""
+    """Reads the numbers of a problem that has these expressions."""
 
-    def __init__(self, trees: Iterable[Tree], relations: Iterable[str] = ()) -> None:
-        self._trees, self._relations = list(trees), list(relations)
+    def __init__(self, trees: Iterable[Tree]) -> None:
+        self._trees = list(trees)
         try:
             for tree in self._trees:
                 evaluate(tree, {})
@@ -32,7 +32,7 @@ class Reader:
     def field(self) -> "Field":
         from verify.exact.reals import Field
 
-        return Field(self._trees, self._relations)
+        return Field(self._trees)
 
     def read(self, text: str) -> Exact:
         return self.value(parse(text))

@@ -15,11 +15,10 @@ from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 from verify.base.errors import InputError
 from verify.exact import formulas, signs, written
 from verify.exact.balls import to_fmpq
+from verify.exact.coprime import coprime_base, over_base
 from verify.exact.expressions import ARITHMETIC, Apply, NotReal, Tree, no_floor, parse, symbols_in
 from verify.exact.formulas import Formula
-from verify.exact.identities import coprime_base, over_base
 from verify.exact.monomials import Terms
-from verify.exact.relations import differences
 
 Element = Union[fmpq, "Quotient"]  # of a field
 
@@ -80,11 +79,10 @@ def _root(number: int, degree: int) -> Tree:
 
 
 class Field:
-    """The numbers that arithmetic can make from the variables in these expressions, parsed or not, and relations."""
+    """The numbers that arithmetic can make from the variables in these expressions, parsed or not."""
 
-    def __init__(self, texts: Iterable[str | Tree], relations: Iterable[str] = ()) -> None:
+    def __init__(self, texts: Iterable[str | Tree]) -> None:
         given = [parse(own) if isinstance(own, str) else own for own in dict.fromkeys(texts)]
-        given += [difference for difference, _ in differences(relations)]
         trees = list(map(_folded, given))
         radicals = filter(None, (_radical(own) for tree in trees for own in _variables(tree)))
         self._base = coprime_base(part for number, _ in radicals for part in number.as_integer_ratio())

@@ -1,4 +1,4 @@
-"""Comparisons between expressions, and lists of them."""
+"""Comparisons between expressions."""
 
 import operator
 from collections.abc import Iterable
@@ -46,18 +46,6 @@ def differences(relations: Iterable[str], any_length: bool = False) -> list[tupl
         for text in relations
         for left, mark, right in parse_relations(text, any_length)
     ]
-
-
-def split_at_commas(text: str) -> list[str]:
-    """The items of a list such as `1/2, Min(a, b)`, which may stand in square brackets."""
-    items, depth = [""], 0
-    for character in text.strip().removeprefix("[").removesuffix("]"):
-        depth += (character == "(") - (character == ")")
-        if character in ",;" and depth == 0:
-            items.append("")
-        else:
-            items[-1] += character
-    return items
 
 
 def is_algebraic(tree: Tree) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from flint import arb, ctx
 
 from verify.base.errors import LimitError, brief
-from verify.exact import identities
+from verify.exact import sums
 from verify.exact.balls import PRECISIONS, Undecided, precision, to_fmpq
 from verify.exact.monomials import Monomial, Terms
 
@@ -28,8 +28,8 @@ def enclose(terms: Terms) -> arb:
     return sum((_monomial_ball(monomial, ctx.prec) * times for monomial, times in terms.items()), arb(0))
 
 
-def _is_zero_surd(surd: Terms) -> bool:
-    least = identities.separation(surd)
+def _is_zero_surd(surd: Terms, least: int) -> bool:
+    """It is either 0 or at least 2^-least in size."""
     for bits in PRECISIONS:
         with precision(bits):
             size = abs(enclose(surd))
@@ -40,10 +40,12 @@ def _is_zero_surd(surd: Terms) -> bool:
 
 def vanishes(terms: Terms) -> bool:
     """Whether an identity shows the sum to be 0 wherever it is defined."""
+    from verify.exact import identities  # most problems have no zero that the normal form hides
+
     with suppress(LimitError):
-        numerator, _ = identities.cleared(terms)
+        numerator, _ = sums.cleared(terms)
         numerator = identities.with_coprime_logs(identities.expanded(numerator))
-        return all(map(_is_zero_surd, identities.surd_coefficients(numerator)))
+        return all(_is_zero_surd(own, identities.separation(own)) for own in identities.surd_coefficients(numerator))
     return False
 
 

@@ -5,7 +5,7 @@ Nothing here asks for a sign or checks a domain: every rewriting is right wherev
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache, reduce
-from math import floor
+from math import ceil, floor
 
 from flint import fmpq
 
@@ -181,3 +181,18 @@ def log(terms: Terms) -> Terms:
         if k
     ]
     return combination(parts if rest == UNIT else [*parts, (fmpq(1), opaque(rest))])
+
+
+def cleared(terms: Terms) -> tuple[Terms, list[tuple[Atom, int]]]:
+    """A numerator without divisions, and the powers that it is to be divided by."""
+    divisors: list[tuple[Atom, int]] = []
+    while True:
+        shift: dict[Atom, int] = {}
+        for monomial in terms:
+            for atom, exponent in monomial.factors.items():
+                if exponent < 0 and not is_positive(atom):
+                    shift[atom] = max(shift.get(atom, 0), ceil(-exponent))
+        if not shift:
+            return terms, divisors
+        divisors += shift.items()
+        terms = product(terms, {monomial_of(shift): fmpq(1)})

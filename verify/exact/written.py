@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from verify.exact import evaluation, formulas
+from verify.exact import formulas, operations
 from verify.exact.expressions import ARITHMETIC, Apply, NotRational, Tree, apply_rational, symbols_in, too_large
 from verify.exact.formulas import Formula, Value, symbols_of
 from verify.exact.rationals import spell
@@ -14,17 +14,17 @@ _RANK = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "^": POWER}
 
 
 def apply(head: str, args: list[Value]) -> Value:
-    """As `evaluation.apply`, but it asks nothing about a symbol. What would need that is left open."""
+    """As `operations.apply`, but it asks nothing about a symbol. What would need that is left open."""
     first, last = args[0], args[-1]
     if head in ("^", "exp") and not symbols_of(last) and not -MAX_EXPONENT < last < MAX_EXPONENT:
         too_large()
     symbols = frozenset().union(*map(symbols_of, args))
     if not symbols or head in (*ARITHMETIC, "exp") or (head == "/" and not symbols_of(last)):
-        return evaluation.apply(head, args)
+        return operations.apply(head, args)
     if head in ("Min", "Max"):
         choices = {spell(arg) for arg in args if symbols_of(arg)}
         if fixed := [arg for arg in args if not symbols_of(arg)]:
-            choices.add(spell(evaluation.apply(head, fixed)))
+            choices.add(spell(operations.apply(head, fixed)))
         return formulas.unknown(f"{head}({', '.join(sorted(choices))})", "open", symbols) if len(choices) > 1 else first
     if head == "floor":
         return formulas.unknown(f"floor({spell(first)})", "open", symbols)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from verify.base.errors import InputError, at, brief
-from verify.exact.expressions import symbols_in
-from verify.exact.relations import COMPARISONS, differences, split_at_commas, symbols_related
+from verify.exact.expressions import split_at_commas, symbols_in
+from verify.exact.relations import COMPARISONS, differences, symbols_related
 from verify.exact.settings import Settings
 from verify.exact.values import as_text, from_tree, sign
 

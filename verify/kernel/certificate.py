@@ -100,23 +100,6 @@ def numbers(items: object, place: str, low: int, high: int, length: int | None =
     return whole
 
 
-def ends(pointers: Sequence[int], place: str) -> list[int]:
-    """For each item, the last item met by following `pointers` until -1. A cycle is rejected."""
-    unknown, visiting = -1, -2
-    result = [item if pointer < 0 else unknown for item, pointer in enumerate(pointers)]
-    for item in range(len(pointers)):
-        path = []
-        while result[item] == unknown:
-            result[item] = visiting
-            path.append(item)
-            item = pointers[item]
-        if result[item] == visiting:
-            raise Rejected(f"following {place} leads round a cycle")
-        for earlier in path:
-            result[earlier] = result[item]
-    return result
-
-
 def _is_same_value(stated: object, expected: object) -> bool:
     """Whether two texts, of which one at least is a formula, have one value."""
     if type(stated) is not str or type(expected) is not str or None not in map(match_fraction, (stated, expected)):

@@ -5,8 +5,9 @@ import pytest
 
 import verify
 from verify.exact import smt
-from verify.exact.evaluation import all_hold, apply, read_number
+from verify.exact.evaluation import all_hold, read_number
 from verify.exact.formulas import judged_by
+from verify.exact.operations import apply
 from verify.exact.regions.conditions import Condition
 from verify.exact.regions.region import Region
 from verify.exact.relations import differences

@@ -5,7 +5,7 @@ import pytest
 from tests.dynamics import asked
 from tests.reference_fields import GAMES, LAWS, velocity
 from verify.kernel.dynamics.charts import Charts, Expander
-from verify.kernel.dynamics.program import FLOATS
+from verify.search.basins.floating import FLOATS
 
 START, SHARES = "2/5,3/5;1/2,1/5,3/10", [0.4, 0.6, 0.5, 0.2, 0.3]
 

@@ -7,7 +7,8 @@ import pytest
 from tests.dynamics import asked
 from tests.reference_fields import GAMES, LAWS, payoffs_of, velocity
 from verify.kernel.dynamics.crowd import Crowd
-from verify.kernel.dynamics.program import FLOATS, evaluated
+from verify.kernel.dynamics.expressions import evaluated
+from verify.search.basins.floating import FLOATS
 
 
 def crowd(law, x, payoffs):

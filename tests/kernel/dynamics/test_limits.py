@@ -7,10 +7,10 @@ ONE, TWO = asked({"matrix": [[0, 1], [1, 0]]}).model, asked("example:battle-of-t
 
 
 def test_an_exact_point_of_two_populations():
-    found = limit_json(TWO, Limit.of(vector("0 1 1/3 2/3")))
+    found = limit_json(TWO, Limit.at(vector("0 1 1/3 2/3")))
     assert (found["kind"], found["limit"], found["support"]) == ("point", [["0", "1"], ["1/3", "2/3"]], [[2], [1, 2]])
     assert flat(found["near"])[2] == {"low": "1/3", "high": "1/3"}
-    assert limit_json(TWO, Limit.of(None)) == {"kind": CYCLE, "limit": None, "near": None, "support": None}
+    assert limit_json(TWO, Limit(CYCLE)) == {"kind": CYCLE, "limit": None, "near": None, "support": None}
 
 
 def test_bounds_are_rounded_outwards_and_kept_between_0_and_1():

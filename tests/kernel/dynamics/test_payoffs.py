@@ -3,8 +3,11 @@ import pytest
 from tests.dynamics import asked, vector
 from tests.reference_fields import GAMES, payoffs_of
 from verify.base.errors import InputError, LimitError
+from verify.exact.expressions import parse
 from verify.kernel.dynamics import payoffs
-from verify.kernel.dynamics.program import EXACT, FLOATS
+from verify.kernel.dynamics.payoffs import constants_in
+from verify.kernel.dynamics.program import EXACT
+from verify.search.basins.floating import FLOATS
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -32,3 +35,7 @@ def test_the_limits_on_a_group_are_met_exactly(monkeypatch, limit):
 def test_a_group_may_have_irrational_payoffs():
     model = asked({"group": 2, "payoff": [["sqrt(2)", "sqrt(2)"], ["1/3", "1/3"]]}).model
     assert model.payoffs([0.25, 0.75], FLOATS) == pytest.approx([2**0.5, 1 / 3])
+
+
+def test_the_constants_of_a_formula_are_its_largest_parts_without_symbols():
+    assert constants_in(parse("x*log(2) + exp(y)^sqrt(3)")) == [parse("log(2)"), parse("sqrt(3)")]

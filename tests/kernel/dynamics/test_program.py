@@ -2,11 +2,12 @@ import mpmath
 import pytest
 from flint import arb, fmpq
 
-from verify.base.errors import InputError
 from verify.exact.expressions import NotRational, parse
 from verify.exact.reals import Field
-from verify.kernel.dynamics.program import BALLS, EXACT, FLOATS, RECORDING, Op, Program, constants_in, evaluated, record
+from verify.kernel.dynamics.expressions import evaluated
+from verify.kernel.dynamics.program import BALLS, EXACT, RECORDING, Op, Program, record
 from verify.kernel.dynamics.series import SUM
+from verify.search.basins.floating import FLOATS
 
 FORMULAS = {
     "x^5/y - 3*y^-2 + x^0": lambda x, y: x**5 / y - 3 / y**2 + 1,
@@ -63,22 +64,12 @@ def test_equal_operations_are_done_once():
     assert len(program("exp(x*y)", "exp(x*y)").ops) == 2
 
 
-@pytest.mark.parametrize("text", ["floor(x)", "x^(10^7)"])
-def test_refusals(text):
-    with pytest.raises(InputError):
-        program(text)
-
-
 @pytest.mark.parametrize("exponent", [fmpq(1, 2), fmpq(3, 2), fmpq(-1, 2)])
 @pytest.mark.parametrize("ends", [(-1 / 16, 1 / 4), (-1, 4), (1 / 4, 4), (1 / 16, 1 / 4)])
 def test_the_power_of_a_ball_is_that_of_its_part_that_is_not_negative(ends, exponent):
     found = BALLS.power(arb(ends[0]).union(ends[1]), exponent)
     assert found.is_finite() == (ends[0] > 0 or exponent > 0)
     assert all(found.contains(arb(max(own, 0)) ** exponent) for own in ends if found.is_finite())
-
-
-def test_the_constants_of_a_formula_are_its_largest_parts_without_symbols():
-    assert constants_in(parse("x*log(2) + exp(y)^sqrt(3)")) == [parse("log(2)"), parse("sqrt(3)")]
 
 
 def test_a_step_at_zero_may_be_anything_between():
@@ -121,18 +112,3 @@ def test_a_kept_sum_is_worked_out_once_however_often_the_program_is_recorded():
 def test_a_sum_that_was_not_kept_merges_into_later_ones():
     inner = program("x + y")
     assert [op.inputs for op in record(2, lambda x: [inner(x, RECORDING)[0] - x[1] + 1]).ops] == [(0,)]
-
-
-def test_the_limit_on_exponents_is_met_exactly():
-    for sign in "+-":
-        assert program(f"x^(0 {sign} 10^6)")([fmpq(-1), fmpq(0)], EXACT) == [1]
-        with pytest.raises(InputError, match="limit"):
-            program(f"x^(0 {sign} (10^6 + 1))")
-
-
-def test_a_part_without_symbols_is_read_exactly():
-    assert program("x*sqrt(4) + floor(5/2)")([fmpq(3), fmpq(0)], EXACT) == [8]
-
-
-def test_a_first_power_is_the_base_even_at_zero():
-    assert program("x^1 + y^3")([fmpq(0), fmpq(0)], EXACT) == [0]

@@ -1,7 +1,7 @@
 from flint import arb
 
-from verify.kernel.dynamics.program import FLOATS
 from verify.kernel.dynamics.scalars import is_exactly, total
+from verify.search.basins.floating import FLOATS
 
 
 def test_sums_and_maxima_need_no_zero_and_no_comparison():

@@ -6,8 +6,8 @@ from flint import fmpq
 from tests.dynamics import asked
 from tests.reference_fields import GAMES, LAWS, velocity
 from verify.base.errors import InputError
-from verify.kernel.dynamics.program import FLOATS
 from verify.kernel.dynamics.velocities import Field
+from verify.search.basins.floating import FLOATS
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -15,7 +15,7 @@ from verify.kernel.rules.odds import Odds
 
 MEETING = OnePopulation(verify.Game.symmetric([[0] * 3] * 3), [5])  # its unit is 4
 # Two best replies, with the gaps of a player who is on the other action.
-SCORES, CHOICES = [2, 0, 2], {"best-reply": (BestReply(), (0, 1, 0)), "logit": (Odds("w"), (0, 8, 0))}
+SCORES, CHOICES = [2, 0, 2], {"best-reply": (BestReply(), (0, 1, 0)), "logit": (Odds(), (0, 8, 0))}
 
 
 def plainly(choice, timing, count, current, eps):

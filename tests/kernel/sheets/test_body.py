@@ -2,8 +2,9 @@ from types import SimpleNamespace
 
 from verify.kernel.sheets.basin import Basin
 from verify.kernel.sheets.body import Line, Row, comma_separated, latex, line_of, markdown
-from verify.kernel.sheets.entries import Column, Entry, between, exact, joined, typed
+from verify.kernel.sheets.entries import Column, Entry, typed
 from verify.kernel.sheets.grid import Cell
+from verify.kernel.sheets.values import between, exact, joined
 
 LINES = [
     Line([typed("10^-8"), between("1e-9", "2e9"), Entry("=a_b")], "statistical", "0.99"),

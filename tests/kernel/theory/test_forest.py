@@ -3,7 +3,8 @@ from itertools import product
 
 import pytest
 
-from verify.kernel.theory.forest import Forest
+from verify.base.errors import Rejected
+from verify.kernel.theory.forest import Forest, ends
 
 
 @pytest.mark.parametrize("reach", [1, 2, 4, 40])
@@ -33,3 +34,9 @@ def test_a_tall_forest_takes_few_jumps():
         forest._jump = jumps = Counted(forest._jump)
         assert (forest.below(node, 0), forest.meet(node, 1)) == (node - 2, -1)
         assert jumps.reads < 20 * 12
+
+
+def test_pointers_are_followed_to_their_ends_but_not_round_a_cycle():
+    assert ends([2, -1, 1, -1, 3, 0], "them") == [1, 1, 1, 3, 3, 1]
+    with pytest.raises(Rejected, match="cycle"):
+        ends([-1, 2, 1], "them")

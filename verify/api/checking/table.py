@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from verify.api.checking import Words
+from verify.api.records import Record
 from verify.base.errors import at, brief, require
 from verify.base.texts import text_of
 from verify.checker.table import Confirm, check_table, read_grid, read_problem
@@ -80,7 +81,7 @@ def confirm(folder: Path, rules: Sequence[object], progress: Callable[[str], Non
         trusted=checked.trusted,
         cells=checked.cells,
         unproved=[
-            {"vary": {key: own for key, own in cell.vary.items() if key not in cell.idle}, "standing": standing}
+            Record(vary=Record({key: own for key, own in cell.vary.items() if key not in cell.idle}), standing=standing)
             for cell, standing in checked.unproved
         ],
     )

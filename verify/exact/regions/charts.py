@@ -11,9 +11,10 @@ from math import lcm
 from typing import NamedTuple, cast
 
 from verify.base.errors import InputError
-from verify.exact.evaluation import Point, apply
+from verify.exact.evaluation import Point
 from verify.exact.formulas import Formula, Number
 from verify.exact.monomials import ONE
+from verify.exact.operations import apply
 from verify.exact.regions.conditions import Condition
 from verify.exact.regions.cones import Cone, Vector, inner_point, whole_space
 from verify.exact.regions.relaxation import INVERSE, Scale, split

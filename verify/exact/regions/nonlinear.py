@@ -16,9 +16,10 @@ from typing import NamedTuple
 from verify.base.errors import InputError, brief
 from verify.exact import formulas, smt
 from verify.exact.balls import Undecided, to_fraction
-from verify.exact.evaluation import Point, apply
+from verify.exact.evaluation import Point
 from verify.exact.formulas import Formula, Number, product_of, terms_of
 from verify.exact.monomials import Atom
+from verify.exact.operations import apply
 from verify.exact.rationals import Rational
 from verify.exact.regions.conditions import MAX_DEGREE, Condition, variables
 from verify.exact.regions.cones import Signs

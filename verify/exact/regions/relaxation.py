@@ -14,9 +14,10 @@ from typing import cast
 from verify.base.errors import InputError, brief
 from verify.exact import formulas
 from verify.exact.balls import Undecided, precision, rational, to_fraction
-from verify.exact.evaluation import Point, apply
+from verify.exact.evaluation import Point
 from verify.exact.formulas import Formula, Number, product_of, terms_of
 from verify.exact.monomials import ONE, Monomial
+from verify.exact.operations import apply
 from verify.exact.regions.conditions import Condition
 from verify.exact.regions.cones import Cone, Signs, inner_point, whole_space
 

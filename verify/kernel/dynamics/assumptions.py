@@ -67,12 +67,11 @@ def is_example(question: Question, values: Mapping[str, str]) -> bool:
     known = [substitute(text, values) for text in question.assume]
     payoffs = [substitute(text, values) for row in question.game.get("matrix", ()) for text in row] if values else []
     try:
-        field = Field(payoffs, known)
+        links = differences(known)
+        field = Field([*payoffs, *(difference for difference, _ in links)])
         for text in payoffs:
             field.read(text)
-        return all(
-            COMPARISONS[comparison](sign(field.value(difference)), 0) for difference, comparison in differences(known)
-        )
+        return all(COMPARISONS[comparison](sign(field.value(difference)), 0) for difference, comparison in links)
     except NotReal:
         return False
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
@@ -12,16 +13,19 @@ from verify.exact.balls import precision, to_fmpq
 from verify.exact.quantities import Exact, ball, floor
 from verify.exact.rationals import read_fraction
 from verify.kernel.certificate import fields, listed, numbers, strings
-from verify.kernel.dynamics.claims import Outcome
+from verify.kernel.dynamics.claims import SharesClaim
 from verify.kernel.dynamics.fences import MAX_CELLS, fenced_share, span_share
 from verify.kernel.dynamics.limits import POINT, Limit
 from verify.kernel.dynamics.plane import GRID, Place, Plane, halves
 from verify.kernel.dynamics.polytopes import simplices, split, volume, whole
 from verify.kernel.dynamics.program import BALLS
 from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.shares import Outcome, shares_claim
 from verify.kernel.dynamics.trapping.trap import Trap
 from verify.kernel.dynamics.trapping.witnesses import confirm
-from verify.kernel.dynamics.tube import Tube
+
+if TYPE_CHECKING:
+    from verify.kernel.dynamics.tube import Tube
 
 BITS, ORDER = 128, 8
 MAX_CUT_DIMENSION = 7  # beyond which a cone has too many corners for its volume
@@ -62,7 +66,9 @@ class Survey:
         """Whether a closed orbit could go round the trap's limit."""
         return self.dimension == 2 and len(trap.end.support or self.model.owner) == self.model.size
 
-    def path_from(self, place: Place) -> Tube:
+    def path_from(self, place: Place) -> "Tube":
+        from verify.kernel.dynamics.tube import Tube  # only a limit inside the plane needs a path
+
         start = self.plane.shares([fmpq(own, GRID) for own in place])
         population = self.question.population(start, merge=False)
         require(population.size == self.model.size, "the path must start inside")
@@ -119,3 +125,7 @@ class Survey:
         found = list(map(self.outcome, regions))
         require(all(are_apart(a, b) for (a, _), (b, _) in combinations(found, 2)), "two regions may share a basin")
         return found
+
+    def claim(self, regions: Sequence[object]) -> SharesClaim:
+        outcomes = self.outcomes(regions)
+        return shares_claim(self.question, outcomes, sum(share for _, share in outcomes) == 1)

@@ -1,26 +1,16 @@
 """The answers of `verify basin`, as JSON without sentences."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NotRequired, TypedDict, cast, final
-
-from flint import fmpq
+from typing import NotRequired, TypedDict, final
 
 from verify.base.errors import LimitError
 from verify.exact.expressions import NotRational
 from verify.exact.linear import Vector, total
-from verify.exact.quantities import Exact, floor, is_formula, rounded
 from verify.kernel.dynamics.limits import POINT, SET, Limit, LimitJson, Shown, limit_json
 from verify.kernel.dynamics.program import EXACT
 from verify.kernel.dynamics.question import Question, Sign
 from verify.kernel.dynamics.sets import basin_of, equilibria_on, located
-
-DIGITS = 13
-# Where a subdivision is unfinished, each piece counts as a whole number of these.
-GRAIN = 10**18
-
-Outcome = tuple[Limit, Exact]  # a limit, or the way in which there is none, and a share of the starts
 
 
 class Head(TypedDict):
@@ -100,56 +90,4 @@ def path_claim(question: Question, limit: Limit, status: str, sign: Sign) -> Pat
         **limit_json(question.model, limit),  # type: ignore[typeddict-item]
         status=status,
         nash=nash,
-    )
-
-
-def grouped(question: Question, outcomes: Sequence[Outcome]) -> list[tuple[Limit, list[Exact]]]:
-    """Every strict equilibrium and every limit among the outcomes, each with its outcomes' shares, by support."""
-    strict = [] if question.symbols else question.strict_vertices
-    groups: list[tuple[Limit, list[Exact]]] = [(Limit.at(question.model.vertex(own)), []) for own in strict]
-    for limit, share in outcomes:
-        if limit.kind in (POINT, SET):
-            if (shares := next((own for known, own in groups if known == limit), None)) is None:
-                groups.append((limit, shares := []))
-            shares.append(share)
-    return sorted(groups, key=lambda group: (len(group[0].support or ()), group[0].support))
-
-
-def decimal(value: Exact, up: bool = False) -> str:
-    return "0" if value == 0 else rounded(value, DIGITS, up)
-
-
-def _bound(question: Question, share: Exact, up: bool = False) -> str:
-    return str(share) if question.symbols or not is_formula(share) else decimal(share, up)
-
-
-def _row(limit: LimitJson, share: str | None, low: str, high: str) -> BasinRow:
-    return cast(BasinRow, {**limit, "share": share, "low": low, "high": high})
-
-
-def shares_claim(question: Question, outcomes: Sequence[Outcome], complete: bool) -> SharesClaim:
-    """With `complete`, the outcomes cover the simplex, but for a set without volume."""
-
-    def summed(shares: Sequence[Exact]) -> Exact:
-        return total(shares) if complete else fmpq(sum(floor(share * GRAIN) for share in shares), GRAIN)
-
-    basins = [(limit_json(question.model, own), summed(shares)) for own, shares in grouped(question, outcomes)]
-    cycling = summed([share for limit, share in outcomes if limit.kind not in (POINT, SET)])
-    if complete:
-        rows = [
-            _row(limit, str(share), _bound(question, share), _bound(question, share, True)) for limit, share in basins
-        ]
-        undecided, no_limit = _bound(question, cycling, True), _bound(question, cycling)
-    else:
-        rest = 1 - total([share for _, share in basins])
-        rows = [_row(limit, None, decimal(low), decimal(low + rest - cycling, True)) for limit, low in basins]
-        undecided, no_limit = decimal(rest, True), decimal(cycling)
-    return SharesClaim(
-        **head(question),  # type: ignore[typeddict-item]
-        basins=rows,
-        undecided=undecided,
-        no_limit=no_limit,
-        confidence="1",
-        samples=0,
-        status="proved",
     )

@@ -55,11 +55,6 @@ class Limit:
         return cls(kind, tuple(k for k, share in enumerate(point) if not is_zero(share)), tuple(point))
 
     @classmethod
-    def of(cls, point: Vector | None) -> "Limit":
-        """The end of an exact path, which cycles if it has no limit."""
-        return cls(CYCLE) if point is None else cls.at(point)
-
-    @classmethod
     def within(
         cls, shares: Sequence[arb], support: Sequence[int], kind: str = POINT, nash: bool | None = None
     ) -> "Limit":

@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.balls import to_fmpq
-from verify.exact.expressions import Tree, parse, symbols_in
+from verify.exact.expressions import Apply, Tree, parse, symbols_in
 from verify.exact.linear import Vector
 from verify.exact.quantities import Exact, Reader
 from verify.exact.rationals import match_fraction
@@ -15,7 +15,7 @@ from verify.exact.values import as_text, read_value
 from verify.kernel.certificate import listed, strings
 from verify.kernel.dynamics.limits import Shown, flat, nested
 from verify.kernel.dynamics.model import Model
-from verify.kernel.dynamics.program import RECORDING, constants_in, evaluated, record
+from verify.kernel.dynamics.program import RECORDING, record
 from verify.kernel.dynamics.scalars import Numbers, S
 
 MAX_GROUP, MAX_COUNTS = 500, 50_000
@@ -32,6 +32,13 @@ class GameJson(TypedDict):
     group: NotRequired[int]
     payoff: NotRequired[list[str] | list[list[str]]]
     fitness: NotRequired[list[str]]
+
+
+def constants_in(tree: Tree) -> list[Tree]:
+    """Its largest parts without symbols."""
+    if not symbols_in(tree):
+        return [tree]
+    return [own for arg in tree.args for own in constants_in(arg)] if isinstance(tree, Apply) else []
 
 
 def numbers_in(text: str, variables: Sequence[str]) -> list[Tree]:
@@ -85,12 +92,13 @@ class Payoffs:
 
     def at(self, shares: Sequence[S], numbers: Numbers[S], exact: Callable[[Tree], Exact]) -> list[S]:
         """Every action's payoff, in any kind of number, unless the game is a matrix."""
+        from verify.kernel.dynamics.expectations import group_payoffs, player_payoffs
+        from verify.kernel.dynamics.expressions import evaluated
+
         values = dict(zip(self.shares, shares, strict=True))
         read = cache(lambda text: evaluated(parse(text), values, numbers, exact))
         if "fitness" in self.game:
             return list(map(read, self.game["fitness"]))
-        from verify.kernel.dynamics.expectations import group_payoffs, player_payoffs
-
         if "payoffs" in self.game:
             left, tables = iter(shares), [list(map(read, row)) for row in self.rows]
             return player_payoffs([list(islice(left, size)) for size in self.sizes], tables)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, at, brief
-from verify.exact.relations import split_at_commas
+from verify.exact.expressions import split_at_commas
 from verify.exact.settings import Settings
 from verify.exact.values import Value, are_equal, as_text, read_value
 from verify.games.kinds import only_game

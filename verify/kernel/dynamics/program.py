@@ -1,20 +1,18 @@
 """Straight-line programs with exact constants. A function is recorded once, and replayed in any kind of number."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from operator import mul
 from typing import NamedTuple, cast, overload
 
 from flint import arb, ctx, fmpq
 
-from verify.base.errors import InputError
-from verify.exact.expressions import ARITHMETIC, Apply, NotRational, Tree, no_floor, symbols_in
-from verify.exact.quantities import Exact, ball, floor, to_float
-from verify.kernel.dynamics.scalars import Numbers, S, is_exactly
+from verify.exact.expressions import NotRational
+from verify.exact.quantities import Exact, ball
+from verify.kernel.dynamics.scalars import Numbers, S
 from verify.kernel.dynamics.series import EXP, INPUT, LOG, POWER, PRODUCT, QUOTIENT, RAMP, STEP, SUM, Node, Tape, Traced
 
-_ZERO, _UNIT = arb(0), arb(0).union(arb(1))
+_ZERO, UNIT = arb(0), arb(0).union(arb(1))
 
 
 def _irrational(*_: Exact) -> fmpq:
@@ -28,18 +26,10 @@ def _ball_power(base: arb, exponent: Exact) -> arb:
 
 
 def _ball_step(u: arb) -> arb:
-    return arb(1) if u > 0 else _ZERO if u < 0 else _UNIT
+    return arb(1) if u > 0 else _ZERO if u < 0 else UNIT
 
 
 BALLS = Numbers[arb](ball, arb.exp, arb.log, _ball_power, _ZERO.max, _ball_step)
-FLOATS = Numbers[float](
-    to_float,
-    lambda u: math.exp(min(u, 700.0)),
-    math.log,
-    lambda u, exponent: math.pow(u, to_float(exponent)),
-    lambda u: max(u, 0.0),
-    lambda u: float(u > 0),
-)
 # For any exact numbers. They raise NotRational where the result need not be exact, and ZeroDivisionError.
 EXACT = Numbers[fmpq](
     lambda value: cast(fmpq, value),
@@ -206,66 +196,3 @@ def record(size: int, function: Callable[[list[Recorded]], Sequence[Recorded]]) 
         if place[node] == size + len(ops):
             ops.append(op)
     return Program(size, ops, [place[node] for node in outputs])
-
-
-def whole_power(base: S, exponent: int) -> S:
-    if exponent <= 1:
-        return base if exponent == 1 else 1 / whole_power(base, -exponent) if exponent else base * 0 + 1
-    half = whole_power(base, exponent // 2)
-    return half * half * base if exponent % 2 else half * half
-
-
-def constants_in(tree: Tree) -> list[Tree]:
-    """Its largest parts without symbols."""
-    if not symbols_in(tree):
-        return [tree]
-    return [own for arg in tree.args for own in constants_in(arg)] if isinstance(tree, Apply) else []
-
-
-def _has_values(tree: Tree, exact: Callable[[Tree], Exact]) -> bool:
-    """Whether it plainly has one at every state inside. The symbols that begin with x are shares."""
-    names = sorted(symbols_in(tree))
-    program = record(len(names), lambda x: [evaluated(tree, dict(zip(names, x, strict=True)), RECORDING, exact)])
-    if program.is_total:
-        return True
-    values = Program(len(names), program.ops, range(len(names) + len(program.ops)))(
-        [_UNIT if own[0] == "x" else arb("nan") for own in names], BALLS
-    )
-    needs = ((op.kind, values[op.inputs[-1]]) for op in program.ops if op.kind in (QUOTIENT, LOG, POWER))
-    return all(own is _UNIT or own > 0 or (kind == QUOTIENT and own < 0) for kind, own in needs)
-
-
-def _times_zero(value: S, tree: Tree, exact: Callable[[Tree], Exact]) -> S:
-    """A recording would drop the factor, and with it the states at which it has no value. It keeps a divisor."""
-    is_kept = isinstance(value, Traced) and not _has_values(tree, exact)
-    return value * 0 / (value * value + 1) if is_kept else value * 0
-
-
-def evaluated(tree: Tree, values: Mapping[str, S], numbers: Numbers[S], exact: Callable[[Tree], Exact]) -> S:
-    """A user's expression. `exact` reads the parts without symbols."""
-    if isinstance(tree, str):
-        return values[tree]
-    if not isinstance(tree, Apply) or not symbols_in(tree):
-        return numbers.constant(exact(tree))
-    if tree.head == "floor":
-        no_floor(symbols_in(tree))
-    if tree.head == "^" and not symbols_in(tree.args[1]):
-        base, exponent = evaluated(tree.args[0], values, numbers, exact), exact(tree.args[1])
-        if not -(10**6) <= exponent <= 10**6:
-            raise InputError("an exponent is beyond the limit of 1,000,000")
-        if exponent == 0:
-            return _times_zero(base, tree.args[0], exact) + 1
-        return whole_power(base, floor(exponent)) if exponent == floor(exponent) else numbers.power(base, exponent)
-    args = [evaluated(arg, values, numbers, exact) for arg in tree.args]
-    if tree.head == "Max":  # with the constants first, so that Max(u, 0) is one RAMP
-        return numbers.greatest(args[k] for k in sorted(range(len(args)), key=lambda k: bool(symbols_in(tree.args[k]))))
-    if tree.head == "Min":
-        return -numbers.greatest(-arg for arg in args)
-    for k, factor in enumerate(args) if tree.head == "*" else ():
-        if isinstance(factor, Traced) and not factor.parts and is_exactly(factor.constant, 0):
-            return _times_zero(args[1 - k], tree.args[1 - k], exact)
-    if tree.head in ARITHMETIC:
-        return ARITHMETIC[tree.head](*args)
-    if tree.head in ("/", "^"):
-        return args[0] / args[1] if tree.head == "/" else numbers.exp(args[1] * numbers.log(args[0]))
-    return numbers.power(args[0], fmpq(1, 2)) if tree.head == "sqrt" else getattr(numbers, tree.head)(args[0])

@@ -7,10 +7,9 @@ from typing import Protocol, TypedDict
 from flint import fmpq
 
 from verify.base.errors import InputError, LimitError, at, brief
-from verify.exact.expressions import Tree, parse, symbols_in
+from verify.exact.expressions import Tree, parse, split_at_commas, symbols_in
 from verify.exact.linear import Vector
 from verify.exact.quantities import Exact, Reader, ball, sign
-from verify.exact.relations import split_at_commas
 from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR, RATE_SYMBOLS, find_dynamic
 from verify.kernel.dynamics.limits import Shown, flat, nested
 from verify.kernel.dynamics.payoffs import GameJson as GameJson
@@ -70,7 +69,9 @@ class Question:
         numbers = (payoffs := Payoffs(game)).numbers()
         self.symbols = set().union(*map(symbols_in, numbers))
         self._refuse_stray_symbols(given)
-        self.reader = Reader([*numbers, *(parse(text) for _, text in given), *self._numbers_of_rate()], self.assume)
+        self.reader = Reader(
+            [*numbers, *(parse(text) for _, text in given), *self._numbers_of_rate(), *self._assumed()]
+        )
         self.parameters = {name: self.reader.read(text) for name, text in texts.items()}
         self.law = definition.law(self.parameters, parameters.get("rate", ""), self.reader.value)
         self.model = payoffs.model(self.reader, self._read_speeds(speeds) if "speeds" in parameters else None)
@@ -93,6 +94,13 @@ class Question:
             raise InputError('protocol needs a rate of switching from i to j, as in --with "rate=Max(pi_j - pi_i, 0)"')
         with at("rate"):
             return numbers_in(rate, RATE_SYMBOLS)
+
+    def _assumed(self) -> list[Tree]:
+        if not self.assume:
+            return []
+        from verify.exact.relations import differences
+
+        return [difference for difference, _ in differences(self.assume)]
 
     def _read_speeds(self, texts: Sequence[str]) -> list[Exact]:
         with at("speeds"):

@@ -4,10 +4,11 @@ from collections import deque
 from collections.abc import Sequence
 
 from verify.base.errors import require
-from verify.kernel.dynamics.best_replies import End, Flow, apply_move, read_rows
-from verify.kernel.dynamics.claims import Outcome
+from verify.kernel.dynamics.best_replies import End, Flow
+from verify.kernel.dynamics.moves import apply_move, read_rows
 from verify.kernel.dynamics.polytopes import Piece, simplices, split, volume, whole
 from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.shares import Outcome
 
 
 class Subdivision:

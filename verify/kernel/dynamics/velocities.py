@@ -7,8 +7,9 @@ from operator import sub
 from verify.exact.quantities import Exact
 from verify.kernel.dynamics.catalogue import Law
 from verify.kernel.dynamics.crowd import Crowd
+from verify.kernel.dynamics.expressions import evaluated
 from verify.kernel.dynamics.model import Model
-from verify.kernel.dynamics.program import RECORDING, Program, Recorded, evaluated, record
+from verify.kernel.dynamics.program import RECORDING, Program, Recorded, record
 
 
 class Field:

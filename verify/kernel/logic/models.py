@@ -10,7 +10,7 @@ from math import prod
 from flint import fmpq
 
 from verify.base.errors import InputError, LimitError, at, brief
-from verify.exact.relations import split_at_commas
+from verify.exact.expressions import split_at_commas
 from verify.kernel.dynamics.catalogue import LOGIT, Law, find_dynamic
 from verify.kernel.dynamics.crowd import Crowd
 from verify.kernel.dynamics.scalars import Numbers

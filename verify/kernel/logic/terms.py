@@ -10,9 +10,9 @@ from typing import Union
 from weakref import WeakValueDictionary
 
 from verify.base.errors import InputError
-from verify.exact.expressions import MAX_NESTING, Apply, NotRational, Tree, apply_rational, parse
+from verify.exact.expressions import MAX_NESTING, Apply, NotRational, Tree, apply_rational, parse, split_at_commas
 from verify.exact.rationals import spell
-from verify.exact.relations import COMPARISONS, parse_relations, split_at_commas
+from verify.exact.relations import COMPARISONS, parse_relations
 
 RELATIONS = (">", ">=", "==", "!=")
 CHOICES = ("Min", "Max", "if")

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import FrameType
 
 from verify.base.errors import InputError, brief
-from verify.exact import evaluation, formulas
+from verify.exact import formulas, operations
 from verify.exact.balls import rational, to_fraction
 from verify.exact.formulas import Formula, Number, Operand, Value
 
@@ -108,7 +108,7 @@ class _Guard(formulas.Guard):
         ):
             frame = frame.f_back
         if isinstance(base, Formula) and "eps" not in base.symbols and is_users(frame):
-            return evaluation.apply("^", [base, Fraction(exponent) if isinstance(exponent, int) else exponent])
+            return operations.apply("^", [base, Fraction(exponent) if isinstance(exponent, int) else exponent])
         return formulas.power(base, exponent)
 
 

@@ -28,10 +28,14 @@ class Parts(Revising[Seen]):
 
     def assemble(self, choice_name: str, timing: str, cost: str = "w") -> None:
         self.choice_name, self.timing, self.cost = choice_name, timing, cost
-        if choice_name == "logit":
+        if choice_name == "logit" and cost == "w":
             from verify.kernel.rules.odds import Odds
 
-            self.choice = Odds(cost)
+            self.choice = Odds()
+        elif choice_name == "logit":
+            from verify.kernel.rules.costs import CostlyOdds
+
+            self.choice = CostlyOdds(cost)
         elif choice_name == "imitate":
             from verify.kernel.rules.imitation import Imitation
 

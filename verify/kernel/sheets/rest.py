@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, cast
 
 from verify.kernel.dynamics.limits import nested
 from verify.kernel.sheets.command import Json
-from verify.kernel.sheets.entries import RANGE, TEXT, Column, Entry, between
+from verify.kernel.sheets.entries import RANGE, TEXT, Column, Entry
+from verify.kernel.sheets.values import between
 
 if TYPE_CHECKING:
     from verify.kernel.dynamics.rest_points import RestPoint

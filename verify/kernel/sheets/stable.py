@@ -9,7 +9,8 @@ from verify.base.errors import Rejected, brief
 from verify.exact.settings import Settings
 from verify.games.normal_form import NormalForm
 from verify.kernel.sheets.command import Command, Json
-from verify.kernel.sheets.entries import Column, Entry, between, exact, joined, typed
+from verify.kernel.sheets.entries import Column, Entry, typed
+from verify.kernel.sheets.values import between, exact, joined
 from verify.kernel.theory.posing import pose, shared_out
 
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from flint import arb
 
 from verify.kernel.rules.process import reached
-from verify.kernel.stationary.distribution import Answer, Bounds, ChainAt, Passage, Vector, rows_of, share_of
+from verify.kernel.stationary.classes import Answer, rows_of
+from verify.kernel.stationary.distribution import Bounds, ChainAt, Passage, Vector, share_of
 
 _ANY = -1  # stands before several states, so that one search starts from them all
 

@@ -7,38 +7,24 @@ from typing import NamedTuple, cast
 
 from flint import arb
 
-from verify.base.errors import InputError, LimitError, at, brief
+from verify.base.errors import LimitError, at, brief
 from verify.exact.balls import precision, to_fmpq
 from verify.kernel.rules.epsilon import Epsilon
 from verify.kernel.rules.process import GameRule, Process, reached
+from verify.kernel.stationary.classes import Answer, members, need_coefficients, rows_of
 from verify.kernel.theory.ranking import Ranking
 
 MAX_STEPS = 10_000_000
 
-Answer = dict[str, object]
 Vector = Mapping[int, arb]  # by state
 Weights = Callable[[Hashable], Vector]
 Walk = Callable[[list[Hashable]], Iterable[Hashable]]
 Bounds = Callable[[arb, bool], Answer]  # `low` and `high` of a ball, which may be a share
 
 
-def rows_of(answer: Answer) -> list[Answer]:
-    return cast(list[Answer], answer["classes"])
-
-
-def members(process: Process, ranking: Ranking, number: int) -> list[Hashable]:
-    """The states of a recurrent class, with its root first."""
-    return [own.root] if (own := ranking.classes[number]).size == 1 else process.members(own.root)
-
-
 def check_steps(count: int) -> None:
     if count > MAX_STEPS:
         raise LimitError(f"masses at a given eps need every step, and there are more than the limit of {MAX_STEPS:,}")
-
-
-def need_coefficients(process: Process, what: str) -> None:
-    if process.only_orders:
-        raise InputError(f"only resistances are given, and {what} need probabilities")
 
 
 def checked_epsilon(process: Process, text: str) -> Epsilon:

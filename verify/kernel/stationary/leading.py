@@ -14,7 +14,7 @@ from verify.exact.balls import to_fmpq, to_fraction
 from verify.exact.rationals import Rational, divide, match_fraction, scale, spell
 from verify.exact.values import read_exact
 from verify.kernel.rules.process import Chance, Process
-from verify.kernel.stationary.distribution import Answer, members, need_coefficients, rows_of
+from verify.kernel.stationary.classes import Answer, members, need_coefficients, rows_of
 from verify.kernel.theory.forest import Forest
 from verify.kernel.theory.ranking import Ranking
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 
 from verify.kernel.rules.process import Process
-from verify.kernel.stationary.distribution import Answer
+from verify.kernel.stationary.classes import Answer
 
 
 def state_rows(process: Process, limits: Mapping[Hashable, str], masses: Mapping[Hashable, Answer]) -> list[Answer]:

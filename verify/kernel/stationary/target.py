@@ -9,11 +9,12 @@ from typing import cast
 from flint import arb
 
 from verify.base.errors import InputError, at, brief
-from verify.exact.expressions import NotRational, Tree, evaluate, symbols_in
-from verify.exact.relations import COMPARISONS, differences, split_at_commas
+from verify.exact.expressions import NotRational, Tree, evaluate, split_at_commas, symbols_in
+from verify.exact.relations import COMPARISONS, differences
 from verify.exact.values import Value
 from verify.kernel.rules.process import GameRule, Process
-from verify.kernel.stationary.distribution import Answer, Bounds, ChainAt, Passage, Vector
+from verify.kernel.stationary.classes import Answer
+from verify.kernel.stationary.distribution import Bounds, ChainAt, Passage, Vector
 
 
 def _value(tree: Tree, shares: Mapping[str, Fraction]) -> Value:

@@ -7,7 +7,6 @@ from typing import cast
 
 from verify.base.errors import brief, require
 from verify.exact.rationals import Rational, spell
-from verify.games.group import Group
 from verify.games.normal_form import NormalForm, nest
 from verify.kernel.rules.process import GameRule
 from verify.kernel.theory.bounding.cases import Form, Matrix
@@ -38,7 +37,7 @@ class Bounds(Theorem):
     def game(self) -> NormalForm:
         """With symbols, as it is in the current case."""
         game = cast(GameRule[int], self.rule).game
-        if isinstance(game, Group) or game.players != 2:
+        if hasattr(game, "earns") or game.players != 2:
             raise Unmet("it needs a game of two players, given as a table of payoffs")
         if self.problem.parameters.get("populations", 1) != 1:
             raise Unmet("it is about one population, since two can come to rest in a mixed state")

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from verify.base.errors import Rejected
+
 
 class Forest:
     """A parent comes later than its members, and -1 stands above every top."""
@@ -32,3 +34,20 @@ class Forest:
             step = self._jump if self._jump[a] != self._jump[b] else self._parent
             a, b = step[a], step[b]
         return a
+
+
+def ends(pointers: Sequence[int], place: str) -> list[int]:
+    """For each item, the last item met by following `pointers` until -1. A cycle is rejected."""
+    unknown, visiting = -1, -2
+    result = [item if pointer < 0 else unknown for item, pointer in enumerate(pointers)]
+    for item in range(len(pointers)):
+        path = []
+        while result[item] == unknown:
+            result[item] = visiting
+            path.append(item)
+            item = pointers[item]
+        if result[item] == visiting:
+            raise Rejected(f"following {place} leads round a cycle")
+        for earlier in path:
+            result[earlier] = result[item]
+    return result

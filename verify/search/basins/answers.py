@@ -11,10 +11,11 @@ from verify.base.progress import tell
 from verify.exact.expressions import is_readable
 from verify.exact.linear import Vector
 from verify.kernel.dynamics.best_replies import best_reply_setting
-from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim, shares_claim
+from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.plain import plain_end, plain_shares
 from verify.kernel.dynamics.question import Question, has_moves
+from verify.kernel.dynamics.shares import shares_claim
 from verify.search.basins import exact_path
 from verify.search.basins.budget import Budget, GaveUp, NotUnique
 from verify.search.basins.cycling import Circles, LapWatch

@@ -6,7 +6,8 @@ from contextlib import suppress
 from verify.base.errors import Rejected
 from verify.exact.linear import Vector
 from verify.exact.quantities import Reader
-from verify.kernel.dynamics.best_replies import End, Point, apply_move
+from verify.kernel.dynamics.best_replies import End, Point
+from verify.kernel.dynamics.moves import apply_move
 from verify.search.basins.budget import Budget, GaveUp, move_work
 from verify.search.basins.moves import Guide, Move, last_round
 

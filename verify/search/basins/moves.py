@@ -15,6 +15,7 @@ from verify.exact.linear import Matrix, dot
 from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.best_replies import Flow, Point
 from verify.kernel.dynamics.equilibria import equaliser, extreme_equilibria, is_equilibrium
+from verify.kernel.dynamics.shortcuts import shortcuts_of
 from verify.kernel.dynamics.uniqueness import (
     MAX_LISTED,
     Actions,
@@ -124,7 +125,7 @@ class Guide:
             spreads = [[1 + fmpq(len(free) * (j == own) - 1, len(free) * width) for j in flow.rows] for own in free]
             corners = tuple(tuple(a * b for a, b in zip(ray, spread, strict=True)) for spread in spreads)
             with suppress(Rejected):
-                flow.around(corners, moves, rounds)
+                shortcuts_of(flow).around(corners, moves, rounds)
                 return [Move("polygon", rows=corners, advances=latest, rounds=rounds)]
         return []
 
@@ -142,7 +143,7 @@ class Guide:
         for after in range(flow.size) if len(tied) == 2 and len(support) == 1 else ():
             cycle = (support[0], after, sum(tied) - support[0])
             if after not in tied and (growth := cycle_growth(flow.matrix, cycle)) is not None:
-                ends = [flow.centre(unit, cycle, growth) for unit in self.units] if growth < 1 else []
+                ends = [shortcuts_of(flow).centre(unit, cycle, growth) for unit in self.units] if growth < 1 else []
                 outside = [j for j in flow.rows if j not in cycle] if ends and set(circling) == set(cycle) else []
                 found.append((Move("spiral", cycle), self._leads(ends, cycle, outside)))
         found += self._settling(circling if len(circling) > 3 else ())
@@ -151,7 +152,7 @@ class Guide:
 
     def _settling(self, support: Actions) -> list[tuple[Move, Matrix]]:
         try:
-            return [(Move("settle", support), self.flow.attraction(support))]
+            return [(Move("settle", support), shortcuts_of(self.flow).attraction(support))]
         except Rejected:
             return []
 

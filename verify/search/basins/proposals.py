@@ -19,13 +19,13 @@ from verify.kernel.dynamics.catalogue import BNN
 from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating, support_of
 from verify.kernel.dynamics.limits import POINT, SET, Limit
 from verify.kernel.dynamics.population import Population
-from verify.kernel.dynamics.program import FLOATS
 from verify.kernel.dynamics.sets import basin_of, corners, equilibria_on, pattern
 from verify.kernel.dynamics.trapping.classic import Near
 from verify.kernel.dynamics.trapping.trap import Trap
 from verify.kernel.dynamics.trapping.witnesses import attempt
 from verify.kernel.dynamics.uniqueness import stakes
 from verify.search.basins.budget import Budget
+from verify.search.basins.floating import FLOATS
 
 if TYPE_CHECKING:
     from verify.search.basins.settling import Settler

@@ -13,9 +13,10 @@ from verify.base.parallel import Workers
 from verify.base.progress import Progress
 from verify.base.threads import turn
 from verify.exact.quantities import floor
-from verify.kernel.dynamics.claims import BasinRow, SharesClaim, decimal, grouped, head
+from verify.kernel.dynamics.claims import BasinRow, SharesClaim, head
 from verify.kernel.dynamics.limits import POINT, SET, Limit, limit_json
 from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.shares import decimal, grouped
 from verify.search.basins.binomial import lower_bound, upper_bound
 from verify.search.basins.floats.endings import UNSETTLED
 from verify.search.basins.sorter import Rough, Sorter, threads, uniform

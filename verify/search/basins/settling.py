@@ -13,10 +13,11 @@ from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.population import Population
-from verify.kernel.dynamics.program import FLOATS, Program
+from verify.kernel.dynamics.program import Program
 from verify.kernel.dynamics.trapping.sinks import coordinates, is_continuous, steering
 from verify.kernel.dynamics.trapping.trap import enclosed
 from verify.kernel.dynamics.vanishing import is_at_rest, vanishes
+from verify.search.basins.floating import FLOATS
 
 Floats = NDArray[np.float64]
 NUDGE, NEGLIGIBLE = 1e-7, 1e-13

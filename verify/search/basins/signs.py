@@ -64,8 +64,9 @@ class FoundSigns(Signs):
         """z3 takes exp(a) for a symbol of its own, so its values may fail. Some plain ones are then tried too."""
         payoffs, names = list(chain(*question.game["matrix"])), sorted(symbols_assumed(question))
         relations = [*question.assume, *chain(*map(_domain, self.field.atoms))]
-        field, assertions = Field(payoffs, relations), []
-        for difference, comparison in differences(relations):
+        links = differences(relations)
+        field, assertions = Field([*payoffs, *(difference for difference, _ in links)]), []
+        for difference, comparison in links:
             if isinstance(value := field.value(difference), Quotient):
                 assertions.append(smt.relation(_text(polynomial_of(field, value)), comparison))
                 assertions.append(smt.relation(_text(value.bottom), "!="))

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.kernel.dynamics.plane import GRID, Cell, Place, Plane
-from verify.kernel.dynamics.program import FLOATS
 from verify.search.basins.budget import Budget
+from verify.search.basins.floating import FLOATS
 
 Line = NDArray[np.complex128]  # the corners of a polygonal line, each as u + iv
 RING_POINTS, BLOCK = 240, 24

@@ -14,10 +14,10 @@ from verify.base.progress import tell
 from verify.exact.balls import precision
 from verify.exact.quantities import to_float
 from verify.kernel.dynamics.certain import BITS, Survey, are_apart, is_cone
-from verify.kernel.dynamics.claims import Outcome
 from verify.kernel.dynamics.fences import MAX_CELLS, area
 from verify.kernel.dynamics.plane import GRID, Cell, Place, halves
 from verify.kernel.dynamics.question import Question
+from verify.kernel.dynamics.shares import Outcome
 from verify.kernel.dynamics.trapping.trap import Trap
 from verify.search.basins.budget import Budget, Spent
 from verify.search.basins.proposals import find_traps, traps_near

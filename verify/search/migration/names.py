@@ -29,7 +29,7 @@ def new_names(problem: Problem, method: object, witness: Mapping[str, object]) -
         else:
             checked = CheckedChain(rule, witness, bool(problem.symbols))
             classes.append(checked.ranking.names)
-            states.append([rule.name_of(checked.chain.state(k)) for k in range(checked.count // checked.chain.layers)])
+            states.append([rule.name_of(checked.chain.state(k)) for k in range(checked.states)])
     of_classes, of_states = dict(zip(*classes, strict=True)), dict(zip(*states, strict=True))
     return dict.fromkeys(("name", "stable", "from", "to", "root"), of_classes) | dict.fromkeys(
         ("state", "members"), of_states

@@ -41,7 +41,7 @@ def _add_stationary(problem: Problem, method: object, stated: Mapping[str, objec
         mapping(stated.get("sufficient", {}), "it").get("epsilon"),
     )
     checked = CheckedChain(rule, witness, bool(problem.symbols))
-    count = checked.count // checked.chain.layers
+    count = checked.states
     witness["stationary"] = Stationary(rule, checked.ranking).witness_for(checked.chain.state, count, *asked)
 
 

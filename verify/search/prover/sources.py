@@ -12,7 +12,7 @@ from typing import cast
 
 from verify.base.errors import InputError, Remark, at, brief
 from verify.base.files import Place, read_text
-from verify.exact.relations import split_at_commas
+from verify.exact.expressions import split_at_commas
 from verify.exact.settings import Settings, read_settings
 from verify.exact.values import as_text, free_symbols, read_value, sign
 from verify.games.arrays import rows_of

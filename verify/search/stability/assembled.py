@@ -13,6 +13,7 @@ import numpy as np
 
 from verify.exact.rationals import Rational, over_common_denominator
 from verify.games.counts import compositions
+from verify.kernel.rules.costs import CostlyOdds
 from verify.kernel.rules.meetings.groups import Groups
 from verify.kernel.rules.meetings.meeting import Meeting
 from verify.kernel.rules.meetings.populations import Counts, Populations
@@ -159,7 +160,7 @@ class Assembled(Blocks[Seen]):
         return not all(isinstance(cost, int | Fraction) for cost in costs)
 
     def _read_costs(self, choice: Odds) -> None:
-        if choice.is_plain:
+        if not isinstance(choice, CostlyOdds):
             self.denominator = self.meeting.unit
         elif self.kind is not object:
             blocks = (self.codes[start : start + self.block] for start in range(0, self.size, self.block))
@@ -185,7 +186,7 @@ class Assembled(Blocks[Seen]):
     def _resistances(self, gaps: Array) -> Array:
         if self.costs:
             return self.costs[1][np.searchsorted(self.costs[0], gaps)]
-        if isinstance(choice := self.rule.choice, Odds) and not choice.is_plain:
+        if isinstance(choice := self.rule.choice, CostlyOdds):
             return cast(Array, np.frompyfunc(choice.cost, 2, 1)(gaps, np.array(self.meeting.unit, object)))
         return gaps
 

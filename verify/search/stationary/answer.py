@@ -10,7 +10,7 @@ from verify.exact.balls import precision
 from verify.exact.rationals import spell
 from verify.kernel.rules.epsilon import read_proportion
 from verify.kernel.rules.process import Process
-from verify.kernel.stationary.distribution import Answer, need_coefficients, rows_of
+from verify.kernel.stationary.classes import Answer, need_coefficients, rows_of
 from verify.kernel.stationary.enough import sufficiency
 from verify.kernel.stationary.leading import LeadingChain
 from verify.kernel.stationary.states import state_rows

@@ -11,14 +11,15 @@ from flint import arb
 
 from verify.base.errors import LimitError, brief
 from verify.base.pace import Count
-from verify.checker.stationary import passages
+from verify.checker.at_epsilon import passages
 from verify.exact.balls import precision
 from verify.exact.rationals import divide
 from verify.kernel.rules.agents import AgentRule
 from verify.kernel.rules.epsilon import Epsilon
 from verify.kernel.rules.process import Process
 from verify.kernel.rules.trial_and_error import TrialAndError
-from verify.kernel.stationary.distribution import Answer, ChainAt, Passage, Shares, Vector, checked_epsilon
+from verify.kernel.stationary.classes import Answer
+from verify.kernel.stationary.distribution import ChainAt, Passage, Shares, Vector, checked_epsilon
 from verify.kernel.theory.forest import Forest
 from verify.kernel.theory.ranking import Ranking
 from verify.search.stationary.mass import Absorbed

@@ -11,15 +11,16 @@ from flint import arb, arb_poly
 
 from verify.base.errors import LimitError
 from verify.base.progress import Progress
+from verify.checker.at_epsilon import MAX_BITS
 from verify.checker.fixation import give_ranges
 from verify.checker.masses import enclose_masses
-from verify.checker.stationary import MAX_BITS
 from verify.exact.balls import precision
 from verify.exact.rationals import Rational
 from verify.kernel.rules.invasions import Invasions
 from verify.kernel.rules.moran import Moran, ball_of
 from verify.kernel.rules.process import Process
-from verify.kernel.stationary.distribution import Answer, Vector
+from verify.kernel.stationary.classes import Answer
+from verify.kernel.stationary.distribution import Vector
 from verify.search.stationary.elimination import Rows
 from verify.search.stationary.enclosures import bounds, in_binary
 from verify.search.stationary.mass import Absorbed

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from verify.kernel.rules.agents import Agent, AgentRule
 from verify.kernel.rules.probability import Probability
 from verify.kernel.rules.process import Weigh
-from verify.kernel.stationary.distribution import Answer, Bounds, ChainAt, Vector, Walk, Weights, check_steps
+from verify.kernel.stationary.classes import Answer
+from verify.kernel.stationary.distribution import Bounds, ChainAt, Vector, Walk, Weights, check_steps
 
 Ints = NDArray[np.int64]
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from verify.base.errors import InputError, Remark, at, brief
 from verify.base.options import Option
-from verify.exact.relations import split_at_commas
+from verify.exact.expressions import split_at_commas
 from verify.exact.settings import Settings, read_settings
 from verify.exact.values import as_text
 from verify.games.arrays import rows_of

@@ -35,7 +35,7 @@ def _stable(answers: Sequence[Json], problem: Json) -> list[Column]:
 
 def _shares(answers: Sequence[Json], problem: Json, is_first: bool) -> list[Column]:
     """A column for each limit or, if some limit moves, for each support."""
-    from verify.kernel.sheets.basin import basins, by_place, by_support
+    from verify.kernel.sheets.limits import basins, by_place, by_support
 
     rows = [(basin, answer, problem) for answer in answers for basin in basins(answer)]
     supports = {by_place(*row): by_support(*row) for row in rows}

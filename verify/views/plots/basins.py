@@ -12,9 +12,9 @@ from verify.base.errors import InputError, LimitError
 from verify.base.files import Place
 from verify.kernel.dynamics.claims import head
 from verify.kernel.dynamics.limits import CYCLE, POINT, Limit, Range, Shown, flat, limit_json
-from verify.kernel.dynamics.program import FLOATS
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.rest_points import Census
+from verify.search.basins.floating import FLOATS
 from verify.search.basins.floats.endings import UNSETTLED
 from verify.search.basins.floats.machine import Floats, Integers
 from verify.search.basins.sorter import Sorter

@@ -9,7 +9,8 @@ from numpy.linalg import inv, norm
 
 from tests.dynamics import BAD, CAKE, EVEN, GOOD, IDENTITY, question, rows, vector
 from verify.kernel.dynamics.limits import Limit
-from verify.kernel.dynamics.trapping.classic import Divergence, Near, trap_at
+from verify.kernel.dynamics.trapping.classic import Divergence, Near
+from verify.kernel.dynamics.trapping.witnesses import attempt
 
 HAWK_DOVE = "-2 2 3; 0 1 2; -1 0 1"
 ON_A_FACE = "0 -1 3 1; 2 0 -1 -4; -1 2 0 2; -3 1 -2 5"
@@ -18,7 +19,7 @@ ZEEMAN = "0 6 -4; -3 0 5; -1 3 0"
 
 def trap(matrix, dynamic, support, start=None, **parameters):
     asked = question(matrix, dynamic, **parameters)
-    return trap_at(asked.population(vector(start) or [fmpq(1, asked.size)] * asked.size, merge=False), support)
+    return attempt(asked.population(vector(start) or [fmpq(1, asked.size)] * asked.size, merge=False), support)
 
 
 def setting(matrix, found):

@@ -12,7 +12,6 @@ from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.scalars import M, magnitude, total
 from verify.kernel.dynamics.trapping.trap import Trap, greatest, least, norm
-from verify.kernel.dynamics.trapping.vertices import ranking
 
 BITS = 1024
 
@@ -119,8 +118,6 @@ def trap_at(population: Population, support: Sequence[int]) -> Trap | None:
     matrix, limit = population.matrix, equaliser(population.matrix, support)
     if limit is None:
         return None
-    if len(support) == 1 and (cone := ranking(population, support)):
-        return cone
     value, end, is_replicator = dot(matrix[support[0]], limit), Limit.at(limit), population.law.is_replicator
     gaps = {j: value - dot(matrix[j], limit) for j in population.rivals if j not in support}
     if any(gap < 0 for gap in gaps.values()):
