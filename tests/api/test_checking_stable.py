@@ -37,9 +37,15 @@ def loaded(tmp_path, game, **options):
         (CHAIN, {"epsilon": "1/10"}, 3500),
         *(("example:assurance", {"rule": rule}, 2500) for rule in RULES if rule not in ("pareto", "moran")),
         ("example:assurance", {"rule": "pareto", "rescale": "0,1/2"}, 2500),
+        *(("example:assurance", {"rule": rule, "choice": "logit"}, 2500) for rule in ("population", "network")),
         ("example:stag-hunt", {}, 2500),  # with a witness against interdependence
         ("example:assurance", {"F": "1/2 - 1/20*u"}, 2500),  # and one against the bounds on F
         *(("example:assurance", {"rule": rule, "epsilon": "1/10", "limit": True}, 3500) for rule in MASSES),
+        (
+            "example:assurance",
+            {"rule": "population", "revision": "simultaneous", "epsilon": "1/10", "limit": True},
+            3500,
+        ),
         ("example:stag-hunt", {"epsilon": "1/10", "mass": "1/2"}, 3500),
         ("example:pradelski-young-1", {"limit": True, "set": {"a": 3, "b": 4, "c": 3}, "explain": True}, 7000),
     ],

@@ -487,6 +487,9 @@ def test_pandas():
     assert table.to_pandas()[["a", "Standing"]].values.tolist() == [[4, "exact"], ["1/0", "refused"]]
 
 
+IRRATIONAL = {"matrix": [["sqrt(a)", 0, "1/3"], [0, 2, "1/5"], ["1/2", 0, "ln(3)"]]}
+
+
 def lines_loaded(path):
     program = """
 import json, sys, verify
@@ -501,19 +504,20 @@ print(json.dumps([is_valid, files]))
     return sum(Path(own).read_bytes().count(b"\n") for own in files.values())
 
 
-@pytest.mark.parametrize("name", ["masses", "regions", "shares"])
+@pytest.mark.parametrize("name", ["masses", "paths", "regions", "shares"])
 def test_check_loads_little_and_no_search(name):
     assert lines_loaded(STORED_FILES / f"table-2-{name}") <= 7000
-
-
-def test_a_table_that_needs_logarithms_and_both_checkers_of_paths_grows_no_further():
-    assert lines_loaded(STORED_FILES / "table-2-paths") <= 7900  # the target is 7,000
 
 
 @pytest.mark.parametrize(
     ("command", "game", "vary", "options"),
     [
         ("basin", {"group": 3, "payoff": ["n1", "a"]}, {"a": ["1/2"]}, {}),
+        ("basin", IRRATIONAL, {"a": [2]}, {"within": "1/2"}),
+        ("basin", IRRATIONAL, {"a": [2]}, {"dynamic": "smith", "start": "1/2,1/4,1/4"}),
+        ("stable", HUNT, {"rule": ["kmr", "logit", "population"]}, {"assume": ["a > 3"], "limit": True}),
+        ("stable", HUNT, {"rule": ["kmr"]}, {"assume": ["a > 3"], "population": "N", "for_large": "N"}),
+        ("stable", HUNT, {"a": ["ln(30)"]}, {"epsilon": "1/9", "limit": True}),
         ("basin", DIAGONAL, {"dynamic": ["imitate-best", "replicator"]}, {"start": "1/2,1/4,1/4"}),
         ("stable", "example:assurance", {"rule": ["trial-and-error", "kmr", "logit", "network"]}, {"epsilon": "1/9"}),
     ],

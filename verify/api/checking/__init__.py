@@ -1,6 +1,9 @@
 """For each format: migrate an old version, run the checker, and put what it confirmed in words."""
 
-from typing import NotRequired, TypedDict
+from typing import TYPE_CHECKING, NotRequired, TypedDict
+
+if TYPE_CHECKING:
+    from verify.api.records import Record
 
 
 class Words(TypedDict):
@@ -9,6 +12,6 @@ class Words(TypedDict):
     problem: str
     claim: str
     trusted: list[str]
-    claims: NotRequired[list[dict[str, object]]]  # of `prove`
+    claims: NotRequired[list["Record"]]  # of `prove`
     cells: NotRequired[int]  # of a table
-    unproved: NotRequired[list[dict[str, object]]]
+    unproved: NotRequired[list["Record"]]

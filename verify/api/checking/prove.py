@@ -4,6 +4,7 @@ from functools import cache
 
 from verify.api.checking import Words
 from verify.api.papers import papers
+from verify.api.records import Record
 from verify.base.errors import require
 from verify.checker.proof import Checked, check_proof
 from verify.exact import smt
@@ -77,6 +78,6 @@ def confirm(certificate: Certificate) -> Words:
     return {
         "problem": f"{words} The problem's fingerprint is {digest(ledger.problem(checked.shown))}.",
         "claim": verdicts(rows),
-        "claims": [{"id": row["id"], "verdict": row["verdict"], "certified": row["certified"]} for row in rows],
+        "claims": [Record(id=row["id"], verdict=row["verdict"], certified=row["certified"]) for row in rows],
         "trusted": list(dict.fromkeys([*_trusted(checked), *of_chains])),
     }

@@ -1,4 +1,4 @@
-"""From a witness to its trap. Each kind that needs more than a vertex is loaded only for itself."""
+"""From a witness to its trap. Each kind's module is loaded only for it."""
 
 from flint import fmpq
 
@@ -9,7 +9,6 @@ from verify.kernel.certificate import fields, listed, mapping, numbers, strings
 from verify.kernel.dynamics.equilibria import equaliser
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.trapping.trap import BITS, Trap
-from verify.kernel.dynamics.trapping.vertices import corner, ranking
 
 
 def _fractions(items: object, length: int) -> list[fmpq]:
@@ -26,6 +25,8 @@ def _actions(population: Population, items: object, ordered: bool = True) -> lis
 def _at_support(population: Population, support: list[int]) -> Trap | None:
     law, model = population.law, population.model
     if population.is_classic:
+        from verify.kernel.dynamics.trapping.vertices import ranking
+
         if len(support) == 1 and (cone := ranking(population, support)):
             return cone
         from verify.kernel.dynamics.trapping.classic import trap_at
@@ -58,6 +59,8 @@ def _found(population: Population, witness: object) -> Trap | None:
 
         _, face, lead = fields(witness, "the trap", "kind", "face", "lead")
         return flat(population, _actions(population, face), *_fractions([lead], 1))
+    from verify.kernel.dynamics.trapping.vertices import corner, ranking
+
     if kind == "corner":
         _, vertex, stray = fields(witness, "the trap", "kind", "vertex", "stray")
         return corner(population, _actions(population, vertex), *_fractions([stray], 1))
