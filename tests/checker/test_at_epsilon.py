@@ -97,3 +97,9 @@ def test_the_shares_of_actions_are_checked_if_stated():
     assert verify.check(good).valid
     assert verify.check(changed(good, ("claim", "actions"), ...)).valid
     assert "actions" in reason(changed(good, ("claim", "actions", 0, "low"), "0.999"))
+
+
+def test_the_mass_of_a_state_may_be_bounded_by_1():
+    good = verify.stable(LEAKY, states=True, epsilon="1e-30").certificate
+    assert good["claim"]["state_masses"][1]["mass"]["high"] == "1"
+    assert verify.check(good).valid

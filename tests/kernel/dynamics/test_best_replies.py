@@ -148,3 +148,9 @@ def test_an_end_is_lifted_to_the_game_s_actions():
     assert End(None, Limit(CYCLE, (0, 1), corners=(vector("1/4 3/4"),))).reached(lifted) == Limit(
         CYCLE, (1, 2), corners=(vector("0 1/4 3/4"),)
     )
+
+
+def test_the_wait_is_the_lag_over_the_rate_of_catching_up():
+    """At (1, 3) the first action leads by 6 - 3, and each unit of its weight takes 3 off that."""
+    flow = Flow(rows("0 2; 3 0"))
+    assert flow.wait(flow.point(vector("1 3")), (0,), 1) == 1

@@ -46,6 +46,7 @@ def test_moves(matrix, start, move, result):
         (f"{GOOD}; 17/50 17/50 17/50", "1 3 4", TURN, "before the spiral ends"),
         (f"{EVEN}; 1 0 -9/10", "1 2 3", TURN, "interferes with|gains on"),
         (f"{EVEN}; 1/100 1/100 1/100", "1 2 3", TURN, "gains on"),
+        ("1 0; 0 1; 5 5", "1 2", ["settle", [0, 2]], "need not attract"),
         (BAD, "1 0 0", ["settle", [0, 1, 2]], "need not attract"),
         (IDENTITY, "1 0 0", ["settle", []], "need not attract"),
         (IDENTITY, "1 1 0", ["settle", [0]], "not yet bound"),

@@ -13,8 +13,9 @@ from verify.kernel.dynamics.series import LOG, POWER, QUOTIENT, Traced
 
 
 def whole_power(base: S, exponent: int) -> S:
+    """The exponent is not 0."""
     if exponent <= 1:
-        return base if exponent == 1 else 1 / whole_power(base, -exponent) if exponent else base * 0 + 1
+        return base if exponent == 1 else 1 / whole_power(base, -exponent)
     half = whole_power(base, exponent // 2)
     return half * half * base if exponent % 2 else half * half
 
