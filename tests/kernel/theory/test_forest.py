@@ -40,3 +40,8 @@ def test_pointers_are_followed_to_their_ends_but_not_round_a_cycle():
     assert ends([2, -1, 1, -1, 3, 0], "them") == [1, 1, 1, 3, 3, 1]
     with pytest.raises(Rejected, match="cycle"):
         ends([-1, 2, 1], "them")
+
+
+@pytest.mark.parametrize("last", range(4))
+def test_pointers_may_end_at_any_item(last):
+    assert ends([-1 if item == last else (item + 1) % 4 for item in range(4)], "them") == [last] * 4
