@@ -69,7 +69,7 @@ class Numeric:
 
     def _answer(self, resistances: bool) -> object:
         if self._solve:
-            problem = {"game": self.game.to_json(), "rule": TrialAndError.name, "parameters": self._texts}
+            problem = {"game": self.game.stated(), "rule": TrialAndError.name, "parameters": self._texts}
             return self._solve(problem, True)  # a certificate has one chain for all that is asked
         from verify.search.stability.methods import bare_answer  # which a check must not load
 

@@ -411,6 +411,12 @@ def test_a_thousands_separator_parts_no_values():
         verify.table("stable", HUNT, {"a": "100,1,000"})
 
 
+@pytest.mark.parametrize("values", ["0,5;1,25", "1,500,2,050", "-1 -2 -3", "-1/2 -1/4"])
+def test_a_list_in_another_style_is_not_read_as_other_values(values):
+    with pytest.raises(verify.InputError, match="commas"):
+        verify.table("stable", HUNT, {"a": values})
+
+
 def test_a_difference_stays_one():
     table = verify.table("stable", HUNT, {"a": "1-1/100,(5-1),1e-5,-5"})
     assert "refused" not in [row.standing for row in table.rows]

@@ -548,3 +548,90 @@ def test_a_formula_that_prints_like_a_stray_stays_a_formula():
 def test_each_column_of_a_frame_keeps_its_type():
     frame = pd.DataFrame({0: np.float32([0.1, 0.2]), 1: [2**53 + 1, 0]})
     assert verify.load(frame) == Game.symmetric([["1/10", 2**53 + 1], ["1/5", 0]])
+
+
+def test_a_formula_that_prints_like_a_stray_is_saved_as_one():
+    for game in (Game.symmetric([["(n/a)", 0], [0, 2]]), Game.from_group(None, 2, [["(n/a)", 0], [0, 2]])):
+        assert verify.load(game.to_json()) == game
+        assert verify.check(verify.stable(game, rule="logit", assume="a > 0").certificate)
+    assert "'(n/a)'" in repr(Game.symmetric([["(n/a)"]]))
+
+
+def test_a_stray_is_a_formula_where_all_its_symbols_are_named_elsewhere(tmp_path):
+    matrix, meant = [["n/a", 0], [0, 2]], Game.symmetric([["(n/a)", 0], [0, 2]])
+    assert verify.load({"matrix": matrix, "assume": "n > a > 0"}) == meant
+    assert verify.load({"matrix": matrix}, set={"n": 6}, assume="a > 0") == meant.adjusted(set={"n": 6})
+    assert Game.symmetric([["n/a", "n"], ["a", 2]]).symbols == {"n", "a"}
+    assert verify.prove({"matrix": matrix, "assume": "n > a > 0", "show": "pi1 > x1"}).claims[0].verdict == "proved"
+    verify.table("stable", {"matrix": matrix}, {"n": [2, 6]}, rule="logit", assume="a > 0", out=tmp_path / "t")
+    assert verify.check(tmp_path / "t")
+    with pytest.raises(InputError, match="missing"):
+        verify.load({"matrix": [["n/a", "a"], ["n/a", 2]], "assume": "a > 0"})
+
+
+LABELLED = pd.DataFrame([[3, 0], [5, 1]], index=["C", "D"], columns=["C", "D"])
+
+
+def test_series_are_read_by_their_labels():
+    meant = Game.symmetric([[3, 0], [5, 1]], ["C", "D"])
+    assert Game.symmetric([pd.Series({"C": 3, "D": 0}), pd.Series({"D": 1, "C": 5})]) == meant
+    assert Game.symmetric([LABELLED.loc["D"], LABELLED.loc["C"]], ["C", "D"]) == meant
+    assert Game([LABELLED, [LABELLED["D"], LABELLED["C"]]]) == meant
+    formulas = pd.Series({"D": "2", "C": "1"})
+    assert Game.from_group(["C", "D"], 3, formulas) == Game.from_group(["C", "D"], 3, ["1", "2"])
+    assert Game.from_fitness(["C", "D"], formulas).formulas == ("1", "2")
+    assert Game.from_fitness([["C", "D"], ["D", "C"]], [formulas, formulas]).formulas == ("1", "2", "2", "1")
+
+
+def test_labels_beside_payoffs_without_any_must_have_one_order():
+    assert Game([LABELLED, LABELLED.T.to_numpy()]) == Game.symmetric(LABELLED)
+    for payoffs, actions in [
+        ([LABELLED, [[3, 5], [0, 1]]], [["D", "C"], ["D", "C"]]),
+        ([[LABELLED, LABELLED], [LABELLED, LABELLED], [LABELLED, LABELLED[["D", "C"]]]], None),
+    ]:
+        with pytest.raises(InputError, match="different orders"):
+            Game(payoffs, actions)
+
+
+def test_a_chain_in_a_frame_is_read_by_its_headings():
+    frame = pd.DataFrame({"resistance": [0.5, 2.0], "To": [2, 1], "From": [1, 2]})
+    assert verify.Chain(None, resistances=frame).transitions == [["1", "2", "0.5"], ["2", "1", "2.0"]]
+    rows = [pd.Series({"to": "b", "from": "a", "p": "eps"}), pd.Series({"from": "b", "to": "a", "p": "eps^2"})]
+    assert verify.stable(verify.Chain(None, rows)).stable == ["b"]
+    for make in (
+        lambda: verify.Chain(None, frame),
+        lambda: verify.Chain(None, resistances=frame.rename(columns={"From": "state"})),
+        lambda: verify.Chain(None, resistances=pd.DataFrame(np.ones((3, 3)), index=list("abc"), columns=list("abc"))),
+        lambda: verify.load(pd.DataFrame({"from": [1, 2, 3], "to": [2, 3, 1], "r": [1, 1, 2]})),
+    ):
+        with pytest.raises(InputError, match=r"columns|steps"):
+            make()
+
+
+def test_a_start_in_a_series_is_read_by_its_labels():
+    hunt, start = Game.symmetric([[4, 0], [3, 2]], ["S", "H"]), pd.Series({"H": 0.3, "S": 0.7})
+    assert verify.basin(hunt, start=start).to_json() == verify.basin(hunt, start=[0.7, 0.3]).to_json()
+    both = [verify.basin(hunt, start=[own, own], populations=2).to_json() for own in (start, [0.7, 0.3])]
+    assert both[0] == both[1]
+    tables = [verify.table("basin", hunt, {"dynamic": ["replicator"]}, start=own) for own in (start, [0.7, 0.3])]
+    assert tables[0].to_json() == tables[1].to_json()
+
+
+@pytest.mark.parametrize(
+    "matrix", [[[0, "eps", 0], ["eps", 0, "eps"], [0, "eps", 0]], [[0.9, 0.1, 0], [0.1, 0.8, 0.1], [0, 0.5, 0.5]]]
+)
+def test_a_matrix_is_no_list_of_transitions(matrix):
+    with pytest.raises(InputError, match="looks like a matrix"):
+        verify.load({"transitions": matrix})
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"matrix": [[1, 0], [0, 1]]}, "game and matrix"),
+        ({"dynamic": "combination", "with": {"p": "1/2"}, "define": {"p": "1/3"}}, "both with and define"),
+    ],
+)
+def test_no_key_of_a_claim_overrides_another(keys, cause):
+    with pytest.raises(InputError, match=cause):
+        verify.prove({"game": "example:stag-hunt", "show": "pi1 <= 1", **keys})

@@ -19,7 +19,7 @@ from verify.base.progress import tell
 from verify.base.writing import will_write
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text, read_value
-from verify.games.arrays import as_lists, rows_of
+from verify.games.arrays import as_lists, in_order, rows_of
 from verify.games.kinds import only_game
 from verify.games.noise import unrounded_texts
 from verify.games.readers import load_game, split_reading
@@ -110,7 +110,8 @@ def basin(
     reading["set"] = settings = read_settings(reading.get("set"))
     loaded = load_game(game, **reading)
     populations = None if populations is None else whole("--populations", populations, 1, MAX_ACTIONS)
-    given, start = {name: as_lists(own) for name, own in merged(parameters, with_).items()}, as_lists(start)
+    given = {name: as_lists(own) for name, own in merged(parameters, with_).items()}
+    start = as_lists(in_order(start, loaded.actions))
     ask = partial(pose, settings=settings, dynamic=dynamic, populations=populations)
     question = ask(loaded, given, start=start, compare=compare)
     is_sampled, cluster = samples is not None or compare is not None, Workers(workers, scheduler)

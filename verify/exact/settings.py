@@ -15,6 +15,8 @@ def substitute(text: str, values: Mapping[str, str], but: str = "") -> str:
 class Settings(dict[str, str]):
     """The text of each symbol's value. It remembers which were asked for, so that a misspelt name is noticed."""
 
+    context: tuple[str, ...] = ()  # formulas given beside the game, which show what names are symbols
+
     def __init__(self) -> None:
         self.used: set[str] = set()
 

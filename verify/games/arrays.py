@@ -36,6 +36,34 @@ def rows_of(array: object) -> Sequence[object] | None:
     return cast(list[object], own.tolist())
 
 
+def is_frame(array: object) -> bool:
+    return hasattr(array, "columns") and hasattr(array, "iloc")
+
+
+def has_labels(array: object, depth: int = MAX_PLAYERS) -> bool:
+    """Whether it is a DataFrame or a Series, or a list that has one, or starts with such a list."""
+    if not (isinstance(array, list | tuple) and array and depth):
+        return hasattr(array, "iloc")
+    return any(hasattr(row, "iloc") for row in array) or has_labels(array[0], depth - 1)
+
+
+def by_name(array: object, names: object) -> Sequence[object]:
+    """Its rows, if any, in the order of `names` where pandas labels them with just those, and does not just count."""
+    rows, wanted = rows_of(array) or (), list(map(str, rows_of(names) or ()))
+    labels = list(map(str, array.index)) if hasattr(array, "iloc") and hasattr(array, "index") else []
+    are_names = labels != list(map(str, range(len(labels)))) and sorted(labels) == sorted(wanted)
+    return [rows[labels.index(name)] for name in wanted] if are_names else rows
+
+
+def in_order(given: object, names: Sequence[object]) -> object:
+    """A Series, or a list of one for each population, in the order of their `names`. Anything else stays."""
+    if names and hasattr(given, "iloc") and not is_frame(given):
+        return by_name(given, names[0])
+    if isinstance(given, list | tuple) and has_labels(given) and names:
+        return [in_order(own, names[k:] or names) for k, own in enumerate(given)]
+    return given
+
+
 def as_lists(array: object) -> object:
     """A vector or a matrix of any kind as plain lists. A single entry stays."""
     if (rows := rows_of(array)) is None:

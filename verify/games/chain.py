@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
 from itertools import chain, compress
 from typing import Unpack, cast
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.relations import symbols_related
 from verify.exact.settings import read_settings
-from verify.exact.values import as_text
-from verify.games.arrays import rows_of
+from verify.exact.values import as_text, read_value
+from verify.games.arrays import has_labels, rows_of
 from verify.games.assumptions import assumptions_in, open_assumptions
 from verify.games.options import Options
 from verify.games.stray import STRAY
-from verify.games.transitions import Transitions, is_epsilon
+from verify.games.transitions import SavedChain, Transitions, is_epsilon
 
 MAX_TRANSITIONS = 20_000_000
 _INFINITE = ("inf", "infinity", "oo", "∞")  # the resistance of a step that never happens
@@ -27,6 +29,10 @@ def _name(state: object) -> str:
 
 def _columns(transitions: object, only_orders: bool) -> list[list[object]]:
     key, entry = ("resistances", "resistance") if only_orders else ("transitions", "probability")
+    if hasattr(transitions, "iloc") or (isinstance(transitions, list | tuple) and has_labels(transitions[:1])):
+        from verify.games.frames import steps
+
+        transitions = steps(transitions, only_orders)
     rows = rows_of(transitions)
     if rows is None:
         raise InputError(f'"{key}" must be a list of [from, to, {entry}]')
@@ -37,6 +43,7 @@ def _columns(transitions: object, only_orders: bool) -> list[list[object]]:
         for count, row in enumerate(rows, 1):
             if len(rows_of(row) or ()) != 3:
                 raise InputError(f"transition {count} must be [from, to, {entry}], not {brief(repr(row))}")
+        triples = [rows_of(row) or () for row in rows]
     return [[row[k] for row in triples] for k in range(3)]
 
 
@@ -57,11 +64,20 @@ def _spelled(entries: Sequence[object]) -> list[str]:
     return texts
 
 
+def _sums_to_one(row: Sequence[str]) -> bool:
+    with suppress(InputError):
+        values = list(map(read_value, row))
+        return all(type(own) is Fraction for own in values) and round(cast(Fraction, sum(values)), 2) == 1
+    return False
+
+
 def _refuse_matrix(columns: Sequence[Sequence[str]], only_orders: bool) -> None:
     """A matrix for three states has the shape of three transitions."""
     diagonal = {own[k].strip().lower() for k, own in enumerate(columns)}
-    formulas = " ".join(name for name in chain(*columns[:2]) if re.search("[-+*/^]", name))
-    if any(map(is_epsilon, re.findall(r"\w+", formulas))) or (only_orders and diagonal <= {"0", "0.0", *_INFINITE}):
+    names = [*columns[0], *columns[1]]
+    formulas = " ".join(name for name in names if re.search("[-+*/^]", name) or "0" in names)
+    has_eps, fits = any(map(is_epsilon, re.findall(r"\w+", formulas))), diagonal <= {"0", "0.0", *_INFINITE}
+    if has_eps or (fits if only_orders else all(map(_sums_to_one, zip(*columns, strict=True)))):
         entry = "resistance" if only_orders else "probability"
         raise InputError(f'this looks like a matrix. List each step as [from, to, {entry}], and give the "states"')
 
@@ -129,6 +145,10 @@ class Chain(Transitions):
             return self
         options["assume"] = [*self.assume, *assumptions_in(options.get("assume"))]
         return chain_like(self, self.transitions, **options)
+
+    def to_json(self) -> SavedChain:
+        """The chain as a JSON file holds it."""
+        return self.stated()
 
     def __repr__(self) -> str:
         return f"<Chain {self.title!r}, {len(self.states):,} states, {len(self.chances):,} transitions>"

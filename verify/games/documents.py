@@ -8,9 +8,9 @@ from verify.base.errors import InputError, brief
 from verify.base.options import Option
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text
-from verify.games.arrays import flatten
+from verify.games.arrays import flatten, has_labels
 from verify.games.assumptions import assumptions_in, open_assumptions
-from verify.games.game import Game, is_frame, labelled, shape_of
+from verify.games.game import Game, labelled, shape_of
 from verify.games.kinds import CHAINS, is_chain
 from verify.games.normal_form import NormalForm, nest, spell_shape
 from verify.games.options import Options
@@ -121,7 +121,7 @@ def from_document(document: object, reading: Reading) -> "Game | Chain":
         return Game.from_fitness(actions, fields["fitness"], title, **options)
     if "matrix" in fields:
         return Game.symmetric(fields["matrix"], actions, title, **options)
-    if is_frame(cells := fields.get("cells")):
+    if has_labels(cells := fields.get("cells")):
         (fields["cells"],), actions = labelled([cells], actions)
     return Game(_from_cells(fields["cells"]) if "cells" in fields else fields["payoffs"], actions, title, **options)
 

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
 from verify.exact.settings import Settings
 from verify.exact.values import Value, as_text, read_value
+from verify.games.assumptions import assumptions_in
 from verify.games.changes import rounded
 from verify.games.decimals import read_decimals
 from verify.games.noise import ADVICE, near_tie, noise_level, unrounded_texts
+from verify.games.options import Options
 from verify.games.stray import refuse_stray
 
 _SPACED_PAIR = re.compile(r"\s*[-−–+]?[0-9./]+\s+[-−–+][0-9./]+\s*")
@@ -25,7 +28,7 @@ class Payoffs(NamedTuple):
 
 
 def _read_each(
-    entries: Sequence[object], place: Callable[[int], str], settings: Settings
+    entries: Sequence[object], place: Callable[[int], str], settings: Settings, assume: Sequence[str]
 ) -> tuple[list[Value], list[str]]:
     """The values, and the texts of those that are not exact by their type."""
     value: Value | None
@@ -41,7 +44,7 @@ def _read_each(
             try:
                 text = texts[position] = settings.apply(entry)
                 if (value := known.get(text)) is None:
-                    refuse_stray(entry)
+                    refuse_stray(entry, chain(settings, settings.context, assume, entries))
                     if _SPACED_PAIR.fullmatch(text):
                         raise InputError(f'{brief(text)} may be one payoff or a pair. Use no space, or "cells"')
                     value = known[text] = read_value(text)
@@ -52,11 +55,12 @@ def _read_each(
 
 
 def read_payoffs(
-    entries: Sequence[object], place: Callable[[int], str], settings: Settings, digits: int | None
+    entries: Sequence[object], place: Callable[[int], str], settings: Settings, options: Options
 ) -> Payoffs:
     """`place` describes a position."""
-    values, texts = read_decimals(entries) or _read_each(entries, place, settings)
-    if digits is not None:
+    assume = assumptions_in(options.get("assume"))
+    values, texts = read_decimals(entries) or _read_each(entries, place, settings, assume)
+    if (digits := options.get("round")) is not None:
         return Payoffs(rounded(values, digits), Fraction(0), None)
     noise = noise_level(entries, texts)
     if pair := near_tie(entries, texts, values, noise):

@@ -36,7 +36,7 @@ class Fitness(NormalForm):
     def symbols(self) -> set[str]:
         return set().union(*map(symbols_in, self.trees)) - set(self.shares)
 
-    def to_json(self) -> Saved:
+    def stated(self) -> Saved:
         actions = list(self.actions[0]) if self.players == 1 else list(map(list, self.actions))
         saved = Saved(title=self.title, actions=actions, fitness=list(self.formulas))
         return {**saved, "assume": list(self.assume)} if self.assume else saved

@@ -1,14 +1,17 @@
 """Payoffs in pandas DataFrames, whose labels and not whose order say which action is which."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, brief
-from verify.games.arrays import rows_of
+from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_dates, refuse_summaries
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
+
+_ENDS = ("(source|from|src|origin)([ _]?state)?", "(target|to|dst|dest|destination|next)([ _]?state)?")
 
 
 def _names(labels: Sequence[object]) -> list[str] | None:
@@ -39,9 +42,16 @@ def _like(labels: Sequence[object], model: Sequence[object]) -> list[int]:
     return [places[label] for label in model] if is_permuted else list(range(len(labels)))
 
 
+def _ends(labels: Sequence[object]) -> list[list[int]]:
+    """The places of those that name where a step starts, and of those that name where it ends."""
+    return [[k for k, own in enumerate(labels) if re.fullmatch(end, str(own).strip().lower())] for end in _ENDS]
+
+
 def _refuse_misread(frame: "DataFrame", symmetric: bool) -> None:
     """What a CSV file may not hold is no clearer once pandas has read it."""
     values, labels = frame.to_numpy(), list(frame.columns)
+    if all(_ends(labels)) and not any(_ends(frame.index)):
+        raise InputError("the DataFrame lists steps between states; give it to verify.Chain(None, frame)")
     refuse_summaries(list(frame.index), labels, list(values))
     are_words = [all(isinstance(cell, str) and cell[:1].isalpha() for cell in column) for column in values.T]
     may_be_names = not symmetric and _names(labels) and not _names(frame.index) and are_words[0] and not are_words[-1]
@@ -64,7 +74,74 @@ def _cells(frame: "DataFrame") -> object:
     return frame.to_numpy()
 
 
-def aligned(frames: Sequence["DataFrame"], actions: object, symmetric: bool = False) -> tuple[list[object], object]:
+def _stacked(array: object) -> object:
+    """A list of Series as the DataFrame that has them for rows. Anything else stays."""
+    if not isinstance(array, list | tuple) or not all(hasattr(row, "iloc") and not is_frame(row) for row in array):
+        return array
+    if len(set(map(len, array))) != 1:
+        return array
+    from pandas import DataFrame
+
+    top, names = array[0].index, [row.name for row in array]
+    rows: list[Series] = [row.iloc[_like(row.index, top)] for row in array]
+    cells = [rows_of(row.iloc[_order(row.index, _names(top))]) for row in rows]
+    are_named = None not in names and len(set(names)) == len(names)
+    return DataFrame(cells, index=names if are_named else None, columns=top, dtype=object)
+
+
+def _axes(array: object, depth: int = 0) -> Iterator[tuple[int, list[str]]]:
+    """Each list of labels within nested lists, and the dimension that it labels."""
+    if hasattr(array, "axes"):
+        yield from ((k, list(map(str, own))) for k, own in enumerate(array.axes, depth))
+    elif isinstance(array, list | tuple) and has_labels(array):
+        for row in array:
+            yield from _axes(row, depth + 1)
+
+
+def _refuse_reordered(arrays: Sequence[object], actions: object, symmetric: bool) -> None:
+    """What has no labels could follow either of two orders, so there must be only one."""
+    named = [(k, list(map(str, rows_of(own) or ()))) for k, own in enumerate(rows_of(actions) or ())]
+    orders: dict[tuple[int, frozenset[str]], list[str]] = {}
+    for depth, own in (*named, *(axis for array in arrays for axis in _axes(array))):
+        if own != (first := orders.setdefault((0 if symmetric else depth, frozenset(own)), own)):
+            raise InputError(
+                f"the labels {brief(', '.join(own))} and {brief(', '.join(first))} are in different orders, and not all"
+                " of the payoffs have labels. Put them in one order"
+            )
+
+
+def aligned(arrays: Sequence[object], actions: object, symmetric: bool = False) -> tuple[Sequence[object], object]:
+    """The arrays, of which some have labels, and the actions' names."""
+    stacked = list(map(_stacked, arrays))
+    frames = [cast("DataFrame", own) for own in stacked if is_frame(own)]
+    if len(frames) == len(arrays) <= 2:
+        return _aligned_frames(frames, actions, symmetric)
+    _refuse_reordered(stacked, actions, symmetric)
+    if frames and len(arrays) == 2:
+        (cells,), actions = _aligned_frames(frames, actions, symmetric)
+        return [cells if is_frame(own) else own for own in stacked], actions
+    return arrays, actions
+
+
+def steps(table: object, only_orders: bool) -> object:
+    """A chain's rows as (from, to, entry), by the headings of the columns where those say which is which."""
+    if not is_frame(frame := cast("DataFrame", _stacked(table))) or len(labels := list(frame.columns)) != 3:
+        return table
+    if _names(labels) and set(labels) == set(frame.index):
+        raise InputError("this DataFrame looks like a matrix. Give it the columns from, to and probability")
+    ends = _ends(labels)
+    order = [own[0] for own in ends] if list(map(len, ends)) == [1, 1] else [0, 1]
+    order += {0, 1, 2} - set(order)
+    names = [str(labels[k]).strip().lower() for k in order]
+    meant, other = ("resist", "prob") if only_orders else ("prob", "resist")
+    is_misplaced = any(own not in ([], [k]) for own, k in zip(ends, order, strict=False))
+    if is_misplaced or names[2].startswith(other) or any(name.startswith((meant, other)) for name in names[:2]):
+        wanted = "resistance" if only_orders else "probability; resistances are given as resistances="
+        raise InputError(f"the columns are {brief(', '.join(map(str, labels)))}, but should be from, to and {wanted}")
+    return list(zip(*(rows_of(frame.iloc[:, k]) or () for k in order), strict=True))
+
+
+def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: bool) -> tuple[list[object], object]:
     """Their arrays in the order of the first frame, or of `actions` if those are its labels, and the actions' names."""
     for frame in frames:
         _refuse_misread(frame, symmetric)

@@ -12,7 +12,7 @@ from verify.exact.outward import for_users
 from verify.exact.settings import Settings, read_settings
 from verify.exact.values import Value, are_equal, as_text
 from verify.games import aggregates
-from verify.games.arrays import MAX_PLAYERS, check_size, flatten, rows_of
+from verify.games.arrays import MAX_PLAYERS, by_name, check_size, flatten, has_labels, in_order, rows_of
 from verify.games.assumptions import assumptions_in, open_assumptions
 from verify.games.changes import changed
 from verify.games.counts import compositions, count_compositions
@@ -21,7 +21,7 @@ from verify.games.entries import read_payoffs
 from verify.games.fitness import Fitness
 from verify.games.group import Group
 from verify.games.noise import long_decimals, unrounded_texts
-from verify.games.normal_form import NormalForm, nest, spell_shape
+from verify.games.normal_form import NormalForm, Saved, nest, spell_shape
 from verify.games.options import Options
 from verify.games.stray import bracketed, refuse_stray
 
@@ -39,15 +39,11 @@ def shape_of(array: object, name: str) -> tuple[int, ...]:
     return tuple(shape)
 
 
-def is_frame(array: object) -> bool:
-    return hasattr(array, "columns") and hasattr(array, "iloc")
-
-
 def labelled(arrays: Sequence[object], actions: object, symmetric: bool = False) -> tuple[Sequence[object], object]:
     """The arrays and each player's names. With one array, one list of names serves both players."""
     if len(arrays) == 1 and (names := rows_of(actions)) and rows_of(names[0]) is None:
         actions = [names, names]
-    if not all(map(is_frame, arrays)):
+    if not any(map(has_labels, arrays)):
         return arrays, actions
     from verify.games.frames import aligned  # no file, and so no certificate, holds a DataFrame
 
@@ -68,7 +64,7 @@ class Game(NormalForm):
         arrays = rows_of(payoffs)
         if not arrays:
             raise InputError("the payoffs must be a list with one array for each player, but it is empty or no list")
-        if len(arrays) == 2:
+        if len(arrays) > 1:
             arrays, actions = labelled(arrays, actions)
         self.shape = shape_of(arrays[0], "player 1's array")
         self.players = len(arrays)
@@ -85,7 +81,7 @@ class Game(NormalForm):
         read = []
         for player, array in enumerate(arrays):
             entries = flatten(array, self.shape, f"player {player + 1}'s array")
-            read.append(read_payoffs(entries, partial(self.place, player), settings, options.get("round")))
+            read.append(read_payoffs(entries, partial(self.place, player), settings, options))
         plain = [own.values for own in read if isinstance(own.values, Decimals)]
         if len(plain) == self.players and not options.get("costs") and options.get("rescale") is None:
             del self.tables
@@ -194,10 +190,18 @@ class Game(NormalForm):
         tables = ([own if type(own) is Fraction else given(as_text(own)) for own in table] for table in self.tables)
         return [nest(table, self.shape) for table in tables]
 
+    def to_json(self) -> Saved:
+        """The game as a JSON game file holds it."""
+        saved = self.stated()
+        for key in ("payoffs", "payoff"):
+            if key in saved and not self.is_rational:
+                saved[key] = bracketed(saved[key])  # type: ignore[typeddict-item]
+        return saved
+
     def __repr__(self) -> str:
         if prod(self.shape) > 1000:
             return f"<Game {self.title!r}, {spell_shape(self.shape)}>"
-        saved: dict[str, object] = dict(self.to_json())
+        saved: dict[str, object] = dict(self.stated())
         del saved["payoffs"]
         if self.actions == _read_actions(None, self.shape):
             del saved["actions"]
@@ -211,7 +215,7 @@ class GroupGame(Group, Game):
     def __init__(self, actions: object, size: object, payoff: object, title: str, **options: Unpack[Options]) -> None:
         _check_keywords(title, options)
         settings = read_settings(options.get("set"))
-        players, entries = aggregates.read_size(size, settings), rows_of(payoff) or ()
+        players, entries = aggregates.read_size(size, settings), by_name(payoff, actions)
         if not entries and not callable(payoff):
             raise InputError('"payoff" must be a list with a formula in n1, n2, ... for each action')
         names = aggregates.read_names(actions, len(entries))
@@ -230,9 +234,7 @@ class GroupGame(Group, Game):
         rows = aggregates.listed_payoffs(payoff, players, len(names)) if callable(payoff) else entries
         shape = [len(names), count_compositions(players - 1, len(names))]
         flat, every = flatten(rows, shape, '"payoff"'), list(compositions(players - 1, len(names)))
-        read = read_payoffs(
-            flat, lambda k: self.place_of(k // shape[1], every[k % shape[1]]), settings, options.get("round")
-        )
+        read = read_payoffs(flat, lambda k: self.place_of(k // shape[1], every[k % shape[1]]), settings, options)
         (values,) = changed([read.values], options)
         super().__init__(names, players, cast(list[list[Value]], nest(values, shape)), title)
         self.noise = _carried(read.noise, [read.values], [values])
@@ -252,7 +254,8 @@ class FitnessGame(Fitness, Game):
         _check_keywords(title, options)
         if options.get("round") is not None or options.get("rescale") is not None:
             raise InputError('--round and --rescale need a table of payoffs, and a "fitness" game has formulas')
-        lists, given = aggregates.by_population(fitness), aggregates.by_population(actions)
+        given = aggregates.by_population(actions)
+        lists = aggregates.by_population(in_order(fitness, given))
         if not lists:
             raise InputError('"fitness" must be a list with a formula in x1, x2, ... for each action')
         names = [aggregates.read_names(own, 0) for own in given] or [
@@ -298,7 +301,8 @@ def _check_keywords(title: object, options: Options) -> None:
 
 
 def _literal(value: Value) -> int | str:
-    return int(value) if type(value) is Fraction and value.denominator == 1 and abs(value) < 10**100 else as_text(value)
+    is_short = type(value) is Fraction and value.denominator == 1 and abs(value) < 10**100
+    return int(cast(Fraction, value)) if is_short else str(bracketed(as_text(value)))
 
 
 def _carried(noise: Fraction, before: Sequence[Sequence[Value]], after: Sequence[Sequence[Value]]) -> Fraction:

@@ -95,7 +95,7 @@ class Group(CountedPayoffs, NormalForm):
     def _payoff(self, text: Callable[[Value], str]) -> list[object]:
         return [*self.formulas, *(list(map(text, row)) for row in self.rows)]
 
-    def to_json(self) -> Saved:
+    def stated(self) -> Saved:
         saved = Saved(title=self.title, actions=list(self.names), group=self.size, payoff=self._payoff(as_text))
         return {**saved, "assume": list(self.assume)} if self.assume else saved
 

@@ -118,8 +118,8 @@ class NormalForm:
     def place(self, player: int, position: int) -> str:
         return f"player {player + 1}'s payoff at {brief(self.name(self.profiles[position]))}"
 
-    def to_json(self) -> Saved:
-        """The game as a JSON game file holds it."""
+    def stated(self) -> Saved:
+        """The game as a certificate holds it."""
         payoffs = [nest(list(map(as_text, table)), self.shape) for table in self.tables]
         saved = Saved(title=self.title, actions=list(map(list, self.actions)), payoffs=payoffs)
         return {**saved, "assume": list(self.assume)} if self.assume else saved

@@ -1,6 +1,7 @@
 """What a spreadsheet leaves in place of a payoff and would read as a formula: a date, or a mark for a missing value."""
 
 import re
+from collections.abc import Iterable
 
 from verify.base.errors import InputError
 
@@ -16,6 +17,7 @@ STRAY = re.compile(
     r"|0[1-9]/[0-9]{2}|[0-9]{2}/0[1-9]|(?P<missing>n/a|na|null|none|tbd|true|false|wahr|falsch|vrai|faux)",
     re.IGNORECASE,
 )
+_NAME = r"[^\W\d]\w*"
 
 
 def why_stray(found: re.Match[str]) -> str:
@@ -27,10 +29,12 @@ def why_stray(found: re.Match[str]) -> str:
     )
 
 
-def refuse_stray(entry: object) -> None:
-    """Only a text can be one. A sympy expression is a formula however it prints."""
+def refuse_stray(entry: object, context: Iterable[object] = ()) -> None:
+    """Only a text can be one, and it is a formula if the formulas of its `context` have all its symbols too."""
     if isinstance(entry, str) and (found := STRAY.fullmatch(entry.strip())):
-        raise InputError(why_stray(found))
+        others = " ".join(own for own in context if isinstance(own, str) and not STRAY.fullmatch(own.strip()))
+        if not set() < set(re.findall(_NAME, entry)) <= set(re.findall(_NAME, others)):
+            raise InputError(why_stray(found))
 
 
 def bracketed(item: object) -> object:

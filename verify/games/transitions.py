@@ -101,8 +101,8 @@ class Transitions:
         rows = zip(self.sources, self.targets, self.chances, strict=True)
         return [[self.states[source], self.states[target], self.written[chance]] for source, target, chance in rows]
 
-    def to_json(self) -> SavedChain:
-        """The chain as a JSON file holds it."""
+    def stated(self) -> SavedChain:
+        """The chain as a certificate holds it."""
         saved = SavedChain(title=self.title, states=list(self.states))
         saved["resistances" if self.only_orders else "transitions"] = self.transitions
         return {**saved, "assume": list(self.assume)} if self.assume else saved

@@ -12,9 +12,10 @@ from verify.base.errors import InputError, Remark, at
 from verify.base.files import read_text
 from verify.exact.values import as_text
 from verify.games import builtin
+from verify.games.arrays import is_frame
 from verify.games.chain import Chain
 from verify.games.documents import Reading, fields_of, from_document, needs_single_payoffs, split_single
-from verify.games.game import Game, is_frame
+from verify.games.game import Game
 from verify.games.kinds import only_game
 from verify.games.readers.chains import chain_document
 from verify.games.readers.documents import read_json, read_toml

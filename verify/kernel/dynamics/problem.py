@@ -63,14 +63,14 @@ def spelled(game: NormalForm, populations: int | None = None) -> GameJson:
         raise InputError(
             f"--populations takes 1, or one for each of the {game.players} players, not {brief(populations)}"
         )
-    is_one, saved = populations in (None, 1), game.to_json()
+    is_one, saved = populations in (None, 1), game.stated()
     if is_one and "payoffs" in saved and (rows := _as_group(game)):
         if game.players == 2:
             return {**head, "matrix": [row[::-1] for row in rows]}
         return {**head, "group": game.players, "payoff": rows}
     if populations == 1 and game.players > 1 and "group" not in saved:
         raise InputError("--populations 1 needs a symmetric game, whose players' actions have the same names")
-    return cast(GameJson, {**head, **(NormalForm.to_json(game) if "group" in saved and not is_one else saved)})
+    return cast(GameJson, {**head, **(NormalForm.stated(game) if "group" in saved and not is_one else saved)})
 
 
 def pose(

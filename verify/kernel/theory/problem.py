@@ -76,7 +76,7 @@ class Problem:
         return {**head, "symbols": list(self.symbols), "assume": list(self.assume)} if self.symbols else {**head}
 
     def to_json(self) -> dict[str, object]:
-        source = {key: value for key, value in self.source.to_json().items() if key != "assume"}
+        source = {key: value for key, value in self.source.stated().items() if key != "assume"}
         given = {key: deepcopy(own) for key in ("assume", "epsilon", "mass", "target") if (own := getattr(self, key))}
         if self.kind is None:
             return {"chain": source, **given}

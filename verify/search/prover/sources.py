@@ -39,13 +39,14 @@ class Games:
     is_unrounded: bool = False  # whether to take decimals for the fractions that they round
     has_rounded: bool = False  # whether any game so far has such decimals
 
-    def read(self, source: object, settings: Settings, weight: str) -> Game:
+    def read(self, source: object, settings: Settings, weight: str, assume: Sequence[str] = ()) -> Game:
         """Values are put into the claim later, unless the game cannot be read without them, as with a group's size."""
         source = source if self.replacement is None else self.replacement
         try:
             game = load_game(source)
         except InputError:
             needed = read_settings({name: text for name, text in settings.items() if name != weight})
+            needed.context = tuple(assume)
             game = load_game(source, set=needed)
             settings.used |= needed.used
         self.has_rounded |= game.unrounded is not None
@@ -70,6 +71,8 @@ def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[s
     if not isinstance(data, Mapping):
         raise InputError("a claim is a table that starts with [[claim]]")
     data = dict(data)
+    if (keys := [key for key in ("game", "matrix", "fitness") if key in data])[1:]:
+        raise InputError(f"a claim has one game, but this has {' and '.join(keys)}")
     source, parameters = data.pop("game", None), data.pop("with", {})
     for key in ("matrix", "fitness"):
         source = {key: data.pop(key)} if isinstance(data.get(key), list) else source
@@ -78,6 +81,8 @@ def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[s
         raise InputError('with sets the parameters of the dynamic, as in with = {p = "1/2"}')
     texts = {name: ",".join(map(as_text, rows_of(value) or [value])) for name, value in parameters.items()}
     claim = replace(claim, speeds=texts.pop("speeds", claim.speeds), protocol=texts.pop("rate", claim.protocol))
+    if twice := texts.keys() & claim.define.keys():
+        raise InputError(f"{min(twice)} is under both with and define; leave one out")
     claim = replace(claim, assume=[*claim.assume, *assume], define=texts | dict(claim.define))
     for found in (SHARED_BOUNDS.search(text) for key in _FORMULAS for text in getattr(claim, key)):
         if found:
@@ -89,7 +94,7 @@ def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[s
         with at("game"):
             if isinstance(source, str) and not source.startswith("example:"):
                 source = folder / source
-            read = games.read(source, settings, weight_of(claim.dynamic))
+            read = games.read(source, settings, weight_of(claim.dynamic), claim.assume)
             claim = replace(claim, assume=[*read.assume, *claim.assume], **game_keys(read, count))  # type: ignore[arg-type]
     elif count is not None:
         raise InputError("populations needs a game")

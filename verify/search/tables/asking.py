@@ -15,14 +15,14 @@ from verify.base.options import Option
 from verify.exact.expressions import split_at_commas
 from verify.exact.settings import Settings, read_settings
 from verify.exact.values import as_text
-from verify.games.arrays import rows_of
+from verify.games.aggregates import by_population
+from verify.games.arrays import has_labels, in_order, rows_of
 from verify.games.assumptions import assumptions_in
 from verify.games.documents import Reading, fields_of, from_document, no_game
 from verify.games.game import Game
 from verify.games.kinds import is_chain
 from verify.games.options import Options
 from verify.games.readers import load, read_document
-from verify.games.stray import bracketed
 from verify.kernel.rules.catalogue import ALL, COMPARED, RULES
 from verify.kernel.rules.kind import Kind
 from verify.kernel.sheets.command import Command, Json
@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 _NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s*[-−–—]\s*({_NUMBER})")
+
+_SPACED = re.compile(rf"{_NUMBER}(?:/[0-9]+)?(?: +(?=[-+−]){_NUMBER}(?:/[0-9]+)?)+")
 
 
 class _AskedGrid(Grid):
@@ -94,7 +96,13 @@ def _plain(name: str, value: object, option: Option) -> object:
 
 def _listed(given: object) -> list[object]:
     if isinstance(given, str):
-        return list(split_at_commas(given))
+        values = split_at_commas(given)
+        if len(values) > len(split_at_commas(given.replace(";", " "))) > 1:
+            raise InputError(
+                "commas and semicolons both separate values, so use only one of them. Write decimals with a point, and"
+                " vary an item of a list through a symbol, as in --with speeds=1,k --vary k=1,3"
+            )
+        return list(values)
     if not isinstance(given, Iterable):
         raise InputError(f"expected a list of values but found {brief(repr(given))}")
     return [value for value, _ in zip(given, range(MAX_CELLS + 1), strict=False)]
@@ -111,14 +119,16 @@ def _refuse_range(name: str, value: str) -> None:
             f"{brief(value)} looks like a range, but would be read as a subtraction. List every value, as in"
             f" {brief(name)}={brief(','.join(values), 100)}; for the difference, write ({brief(value)})"
         )
+    if _SPACED.fullmatch(value):
+        raise InputError(f"{brief(value)} would be read as one sum; put commas between the values")
 
 
 def _axis(name: str, given: Iterable[object]) -> Axis:
     values = [as_text(value).strip() for value in given]
     if not values or not all(values):
         raise InputError("a value is missing")
-    if "000" in values[1:]:
-        raise InputError("commas separate the values, so 1,000 would be 1 and 0; write 1000")
+    if any(re.fullmatch("0[0-9]+", value) for value in values[1:]) and not re.fullmatch("0[0-9]+", values[0]):
+        raise InputError("commas separate the values, so 1,000 or 0,05 would be two of them; write 1000 or 0.05")
     if len(set(values)) < len(values):
         raise InputError(f"{brief(Counter(values).most_common(1)[0][0])} is listed twice")
     for value in values:
@@ -162,8 +172,7 @@ def _source(game: object, given: dict[str, object]) -> tuple[Json, object]:
             loaded = load(game, **cast(Reading, {**layout, "round": given.get("round")}))
         for name in layout:
             del given[name]
-        saved = loaded.to_json().items()
-        return {key: bracketed(own) if key in ("payoffs", "payoff") else own for key, own in saved}, loaded
+        return loaded.to_json(), loaded
     with place:
         fields = {key: own for key, own in fields_of(document).items() if key != "description"}
         return in_texts(fields), fields
@@ -188,6 +197,9 @@ def read_question(
         raise InputError(f'vary takes a dict such as {{"N": [10, 100]}}, not {brief(repr(vary))}')
     varied, given = dict(vary or {}), {key: value for key, value in keywords.items() if value is not None}
     (document, source), axes = _source(game, given), []
+    if has_labels(start := given.get("start")):
+        numbers = range(1, len(rows_of(start) or ()) + 1)
+        given["start"] = in_order(start, by_population(document.get("actions")) or [numbers])
     kinds: dict[str, Kind] = {}
     own_rules: dict[str, object] = {}
 
