@@ -5,13 +5,17 @@ from itertools import count
 
 import flint
 import pytest
+from flint import fmpq
 
 import verify
 from tests.dynamics import ROUND_FOUR, game, question
 from verify.exact.quantities import sign
 from verify.exact.reals import Field
+from verify.kernel.dynamics.best_replies import Flow
+from verify.kernel.dynamics.shortcuts import Shortcuts
 from verify.search.basins.answers import follow, measure
 from verify.search.basins.budget import WORK_PER_SECOND, Budget, GaveUp, Spent
+from verify.search.basins.moves import Guide
 
 SPIRAL = "0 -2 1 -5 -5; 1 0 -2 -5 -5; -2 1 0 -5 -5; 2 -2 -2 -4 -6; -2 2 -2 -6 -4"
 LINGERING = "0 -2 1 -9; 1 0 -2 -9; -2 1 0 -9; -9 -9 -9 1"
@@ -117,3 +121,22 @@ def test_supports_without_a_lone_rest_point_are_not_charged_for_a_trap():
     cournot = verify.Game.symmetric([[own * (18 - own - other) for other in range(12)] for own in range(12)])
     result = verify.basin(cournot, start=["1/12"] * 12, seconds=5)
     assert (result.status, result.limit.index(1)) == ("proved", 6)
+
+
+def uneven(size):
+    return ",".join(f"{2 * k}/{size * (size + 1)}" for k in range(1, size + 1))
+
+
+def test_a_step_that_would_outlast_the_budget_is_not_begun(monkeypatch):
+    monkeypatch.setattr("verify.kernel.dynamics.tube.Tube.flow", lambda *_, **__: pytest.fail("a step was begun"))
+    answer = verify.basin("example:lewis", dynamic="imitate-best", start=f"{uneven(27)};{uneven(27)}", seconds=1)
+    assert answer.status == "undecided"
+
+
+def test_the_search_for_a_polygon_stops_within_its_move():
+    flow = Flow([[fmpq(entry) for entry in row] for row in ([0, -2, 1], [1, 0, -2], [-2, 1, 0])])
+    corners, moves = ((fmpq(0), fmpq(0), fmpq(-1)),), (((1,), 2), ((2,), 0), ((0,), 1))
+    assert Shortcuts(flow).around(corners, moves, 1)
+    Guide(flow, Budget(0))
+    with pytest.raises(Spent):
+        Shortcuts(flow).around(corners, moves, 1)

@@ -55,6 +55,8 @@ class Flow:
         self.block_of = [block for block in self.blocks for _ in block]
         self.direction, self.is_only_way = cache(self._direction), cache(self._is_only_way)
         self.mix, self.leaders, self.gaining = cache(self._mix), cache(self._leaders), cache(self._gaining)
+        # Told of so many passes over a cone, so that a search can stop within one move.
+        self.tick: Callable[[Sequence[Point], int], None] = lambda cone, passes: None
 
     def point(self, weights: Vector) -> Point:
         return [*weights, *(dot(row, weights) for row in self.matrix)]

@@ -103,12 +103,14 @@ class Shortcuts:
     def _carried(self, cone: list[Point], moves: Advances) -> list[Point]:
         flow = self.flow
         for support, until in moves:
-            require(all(flow.tied([corner]) == flow.tied(cone) for corner in cone), "the cone straddles a tie")
+            flow.tick(cone, 4)
+            require(len({flow.tied([corner]) for corner in cone}) <= 1, "the cone straddles a tie")
             cone = flow.advance(cone, support, until)
         return cone
 
     def _in_terms_of(self, cone: Sequence[Point], point: Point) -> list[Exact]:
         """The multiples of the cone's corners that add up to the point's leads."""
+        self.flow.tick(cone, 1 + len(cone) // 6)
         flow = self.flow
         *columns, own = ([flow.lead(at, k, flow.block_of[k].start) for k in flow.rows] for at in (*cone, point))
         if (multiples := solve(list(zip(*columns, strict=True)), own)) is None:

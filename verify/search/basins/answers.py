@@ -79,7 +79,7 @@ def follow(question: Question, start: Vector, budget: Budget, digits: int | None
             if not has_moves(question):
                 return _smooth(question, signs, digits, budget)
             flow, weights, lifted = best_reply_setting(question, start)
-            end, moves = exact_path.follow(Guide(flow), question.reader, weights, budget)
+            end, moves = exact_path.follow(Guide(flow, budget), question.reader, weights, budget)
     except Circles as found:
         if found.limit.kind is None:
             why = "the path is a spiral that moves by less than 0.001% in each round"

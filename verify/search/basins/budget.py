@@ -48,6 +48,11 @@ def field_work(charts: Charts, order: int) -> int:
     return 300 + terms * ((order + 3) * (order + 60) // 150 + rates.size) + rates.size * order**2
 
 
+def jump_work(jumps: int, size: int) -> int:
+    """For the gradients of a field's jumps in one enclosed step."""
+    return 15 * jumps * size
+
+
 def tie_work(motion: Motion[N], tied: int) -> int:
     """For trying every way on from a tie, in mpmath."""
     return (1 << tied) * (motion.system.rows + tied**2) * motion.dimension * 4
@@ -56,6 +61,11 @@ def tie_work(motion: Motion[N], tied: int) -> int:
 def move_work(corners: Matrix) -> int:
     """For choosing and making one exact move. Long numbers cost more."""
     return (len(corners) + 5) * len(corners[0]) ** 2 * (300 + len(str(corners[0][-1]))) // 1200
+
+
+def cone_work(cone: Matrix, passes: int) -> int:
+    """For so many passes over a cone's corners."""
+    return passes * len(cone) * len(cone[0]) * (300 + len(str(cone[0][-1]))) // 300
 
 
 def volume_work(size: int, simplices: int) -> int:
@@ -73,11 +83,15 @@ class Budget:
         return self.steps <= 0 or self.work <= self._reserve or time.thread_time() > self._deadline
 
     def charge(self, work: float) -> None:
-        if self.work <= self._reserve:
-            raise Spent("the time ran out; try more --seconds")
+        self.need(0)
         if self._deadline < math.inf and time.thread_time() > self._deadline:
             raise Spent("the time ran out sooner than it would on a faster machine; try more --seconds")
         self.work -= work
+
+    def need(self, work: float) -> None:
+        """Give up, and leave the work to another method, unless there is so much."""
+        if self.work - work <= self._reserve:
+            raise Spent("the time ran out; try more --seconds")
 
     def prepay(self, work: float) -> None:
         """For a task that cannot be stopped halfway. It is not begun unless the work is there."""

@@ -44,7 +44,7 @@ def _work_on(division: Subdivision, guide: Guide, history: Sequence[Move], budge
 def subdivide(question: Question, budget: Budget, enough: float = ENOUGH) -> tuple[Subdivision, dict[str, object], str]:
     """The finished subdivision, its witness, and why part of the simplex is left open, if it is."""
     division = Subdivision(question)
-    guide, nodes, reason = Guide(division.flow), [], "the subdivision was stopped, and may never end"
+    guide, nodes, reason = Guide(division.flow, budget), [], "the subdivision was stopped, and may never end"
     histories: list[Sequence[Move]] = [[]]
     covered = 0.0
     for history in histories:  # which grows

@@ -25,7 +25,7 @@ from verify.kernel.dynamics.uniqueness import (
     surviving,
     undominated,
 )
-from verify.search.basins.budget import GaveUp, NotUnique
+from verify.search.basins.budget import Budget, GaveUp, NotUnique, cone_work
 from verify.search.basins.proposals import supports
 
 MAX_PROFILES = 2_000
@@ -75,8 +75,10 @@ def _repeated(history: Sequence[Move]) -> Sequence[Move]:
 class Guide:
     """`propose` gives the moves worth trying, best first. A piece that needs cutting gets a split."""
 
-    def __init__(self, flow: Flow) -> None:
+    def __init__(self, flow: Flow, budget: Budget | None = None) -> None:
         self.flow = flow
+        if budget:
+            flow.tick = lambda cone, passes: budget.charge(cone_work(cone, passes))
         self.way, self.waits, self.polygons = cache(self._way), cache(self._waits), cache(self._polygons)
         # Every move is linear in the payoffs, so what it does to these gives it as rows.
         self.units: list[Point] = [

@@ -15,7 +15,7 @@ from verify.kernel.dynamics.enclosure import Enclosure
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.tube import Tube
-from verify.search.basins.budget import Budget, GaveUp, field_work, series_work
+from verify.search.basins.budget import Budget, GaveUp, field_work, jump_work, series_work
 from verify.search.basins.stepping import Arithmetic, FieldStepper, Level, Plan, Stepper, past
 from verify.search.basins.watch import Watch
 
@@ -27,6 +27,7 @@ SPARE_BITS = 50
 MAX_HALVINGS = 14
 TOO_WIDE = "the enclosure of the path grew too wide"
 SERIES_IN_A_STEP = 5  # what a step costs, with its box and its plan
+STEPS_IN_A_RECORDING = 6
 
 
 def _log(number: arb) -> float:
@@ -68,7 +69,9 @@ class _OnField(_Attempt):
     def __init__(self, population: Population, order: int, bits: int, budget: Budget) -> None:
         super().__init__(order, bits, budget)
         self.path, self.stepper = Tube(population, order), FieldStepper(_BALLS, -bits * math.log(2))
-        self.work = field_work(self.path.charts, order)
+        gradients = jump_work(sum(self.path.jumps), len(self.path.centre))
+        budget.need(STEPS_IN_A_RECORDING * gradients)  # the first step records them, and cannot be stopped
+        self.work = field_work(self.path.charts, order) + gradients
         self.longest = arb("inf")
 
     def step(self) -> None:
