@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from collections import deque
+from collections import UserDict, deque
 from fractions import Fraction
 from types import ModuleType
 
@@ -85,6 +85,7 @@ REMEMBERING = {
     "static cache": with_best(staticmethod(functools.lru_cache(9)(lambda key, payoffs: replies(payoffs)))),
     "module dict": with_best(lambda self, key, payoffs: MEMO.setdefault(key, replies(payoffs))),
     "class dict": with_best(lambda self, key, payoffs: self.memo.setdefault(key, replies(payoffs)), memo={}),
+    "wrapped dict": with_best(lambda self, key, payoffs: self.memo.setdefault(key, replies(payoffs)), memo=UserDict()),
     "default": with_best(lambda self, key, payoffs, memo={}: memo.setdefault(key, replies(payoffs))),
     "global": with_best(in_a_global),
     "class attribute": with_best(on_the_class),

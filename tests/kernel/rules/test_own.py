@@ -154,6 +154,20 @@ def test_memory_that_cannot_be_undone_is_refused_every_time():
             verify.stable(GAME, rule)
 
 
+@pytest.mark.parametrize("side", [1, -1])
+def test_memory_that_serves_in_some_cases_only_is_refused(side):
+    memo = array("i", [-1])
+
+    def best(self, key, payoffs):
+        lead = side * (self.payoffs((0, 0))[0] - Fraction(3, 2))
+        if lead > 0 and memo[0] < 0:
+            memo[0] = lead > 1
+        return [memo[0]] if lead > 0 else replies(payoffs)
+
+    with pytest.raises(verify.InputError, match="Mine remembers the sign of"):
+        verify.stable(GAME, with_best(best))
+
+
 def test_a_rule_that_tells_symbols_from_numbers_is_refused_and_rejected():
     rule = with_best(lambda self, key, payoffs: replies(payoffs) if str(self.payoffs((0, 0))[0]) != "a" else [1])
     with pytest.raises(verify.InputError, match=r"with a = .*other steps on these numbers"):

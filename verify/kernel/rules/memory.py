@@ -3,7 +3,7 @@
 import dis
 import gc
 import sys
-from collections import deque
+from collections import ChainMap, UserDict, UserList, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, cached_property, lru_cache, partial, wraps
@@ -24,6 +24,9 @@ _HOLDERS = (
     partial,
     MethodType,
     SimpleNamespace,
+    ChainMap,
+    UserDict,
+    UserList,
 )
 _ABSENT = object()
 

@@ -317,7 +317,8 @@ class Own:
         if taken := rule.parameters.keys() & {*dir(Rule), "game"}:
             raise InputError(f"{rule.__name__} has a parameter called {min(taken)}, a name that verify uses itself")
         self.rule, self.name, self.title = rule, OWN + rule.__name__, f"The rule {rule.__name__}"
-        self.parameters, self._is_tried = list(rule.parameters), False
+        self.parameters = list(rule.parameters)
+        self._tried: set[tuple[Number, str]] = set()
 
     def defaults(self, game: NormalForm) -> Defaults:
         given = self.rule.parameters.items()
@@ -339,9 +340,10 @@ class Own:
         if any(is_epsilon(name) for own in numbers if isinstance(own, Formula) for name in own.symbols):
             raise InputError("with a rule of your own, no symbol may be called eps")
         expanded = Expanded(self.rule, game, values)
-        if expanded.asked and not self._is_tried:
+        if not self._tried.issuperset(expanded.places.items()):  # a memo may serve in some cases only
             # What `forgetting` cannot reach shows as a comparison that a second run no longer makes.
-            self._is_tried, again = True, Expanded(self.rule, game, values)
+            self._tried.update(expanded.places.items())
+            again = Expanded(self.rule, game, values)
             for formula in Counter(expanded.asked) - Counter(again.asked):
                 _remembering.setdefault(self.rule, f"the sign of {brief(formula)}{expanded.places[formula]}")
         if self.rule in _remembering:
