@@ -4,6 +4,7 @@ import time
 from itertools import count
 
 import flint
+import numpy as np
 import pytest
 from flint import fmpq
 
@@ -140,3 +141,8 @@ def test_the_search_for_a_polygon_stops_within_its_move():
     Guide(flow, Budget(0))
     with pytest.raises(Spent):
         Shortcuts(flow).around(corners, moves, 1)
+
+
+def test_a_callers_strict_numpy_does_not_lose_the_proof():
+    with np.errstate(all="raise"):
+        assert verify.basin("example:zeeman", start="1/5,1/5,3/5").status == "proved"
