@@ -302,3 +302,11 @@ def test_no_path_passes_a_pole_that_all_payoffs_share(pole, dynamic):
     """Action 2 takes over, and x1 falls all the way."""
     starts, limits = sorted_starts({"fitness": [f"{pole} - 1", pole, f"{pole} - 1"]}, dynamic, 40)
     assert [limit is None for limit in limits] == (2 * starts[:, 0] > starts.sum(axis=1)).tolist()
+
+
+def test_of_two_actions_that_overtake_together_the_better_is_followed():
+    """Column 3 earns 4·x1 more than column 1, and x1 dies out. So paths circle without column 1."""
+    payoffs = [[[2, 1, 0, 2], [0, 1, 1, 1], [2, 2, 0, 0]], [[-2, 1, 2, 0], [0, 1, 0, -2], [2, 0, 2, 1]]]
+    _, limits = sorted_starts({"payoffs": payoffs}, "straightforward", 30)
+    assert {(limit.kind, limit.support) for limit in limits if limit} == {("cycle", (1, 2, 4, 5))}
+    assert limits.count(None) < 4

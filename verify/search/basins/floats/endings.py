@@ -51,15 +51,17 @@ class _Watch:
         return own if self.in_logarithms else np.log(abs(own) + USED)
 
     def _is_tied(self, rows: Integers) -> Marks:
-        """Whether all that are used earn the same. Paths that follow best responses get there in a finite time."""
+        """Whether the actions in use are just the best. Paths that follow best responses get there in a finite time.
+
+        If an unused action is as good, then shares too small to see may yet take the path away.
+        """
         modes = self.paths.modes
         if not modes.law.jumps or not modes.matrix.any():
             return np.zeros(len(rows), dtype=bool)
         payoffs = self.shares[rows] @ modes.matrix[: self.size].T
         lags = np.hstack([own.max(axis=1, keepdims=True) - own for own in self.paths.by_population(payoffs)])
-        return np.asarray(
-            (lags * self.used[rows]).max(axis=1) < 1e-3 * np.ptp(modes.matrix, axis=0).max() / modes.ratio
-        )
+        is_best = lags < 1e-3 * np.ptp(modes.matrix, axis=0).max() / modes.ratio
+        return np.asarray((is_best == self.used[rows]).all(axis=1))
 
     def has_rested(self, rows: Integers) -> Marks:
         """Notes too where each seems to be going."""

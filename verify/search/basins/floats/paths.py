@@ -16,6 +16,7 @@ from verify.search.basins.states import the_state, with_absent
 
 MAX_TIED = 6  # more than one for each population
 MAX_SWITCHES = 600  # of one path. Each costs as much as many steps.
+CLEAR_LEAD = 0.05  # a margin that is more than a slide can drift
 MAX_MODES = 1500  # each takes some milliseconds to record
 
 
@@ -144,10 +145,26 @@ class Paths:
         subsets = ([*chain(*(combinations(own, k + 1) for k in range(len(own))))] for own in self.modes.split(tied))
         return [way for parts in product(*subsets) if not {*(way := tuple(chain(*parts)))} <= {*mode}]
 
-    def _fits(self, way: Mode, tied: Mode, rows: Integers) -> Marks:
-        """Whether those that it leaves behind fall further behind, and all the others have a part in it."""
-        signs = [column(self.at.margins[j] if j in way else self.at.slopes[j]) for j in tied]
-        return np.asarray((self.table[rows[:, None], signs] > 0).all(axis=1) & (self[self.at.stop][rows] != LOST))
+    def _beaten(self, mode: Mode, tied: Mode, rows: Integers, parts: Floats) -> dict[int, Marks]:
+        """Two actions that both seem tied with a third may differ by tiny shares. Only their own gap shows that."""
+        beaten = {j: np.zeros(len(rows), dtype=bool) for j in tied}
+        for own in self.modes.split(tied):
+            for j in (j for j in own if j not in mode and len(own) > 2):
+                self._enter(tuple(sorted({*mode} - {*own} | {j})), rows, parts, mode)
+                margins, is_seen = self[self.at.margins][rows], self[self.at.stop][rows] != LOST
+                for k in {*own} - {j}:
+                    beaten[j] |= margins[:, k] < -CLEAR_LEAD
+                    beaten[k] |= (margins[:, k] > CLEAR_LEAD) & is_seen
+        return beaten
+
+    def _fits(self, way: Mode, beaten: dict[int, Marks], rows: Integers) -> Marks:
+        """Whether the tied that it leaves are behind or fall behind, and all the others have a part in it."""
+        fits = self[self.at.stop][rows] != LOST
+        for j, own in beaten.items():
+            fits &= (
+                (self[self.at.margins[j]][rows] > 0) & ~own if j in way else (self[self.at.slopes[j]][rows] > 0) | own
+            )
+        return np.asarray(fits)
 
     def _go_on(self, mode: Mode, met: Mode, rows: Integers) -> None:
         """From where these guards have come to 0. A path is lost unless there is just one way on."""
@@ -156,11 +173,12 @@ class Paths:
             self._enter(tuple(j for j in mode if j != min(leaving)), rows, parts, mode)
             return
         ways = self._ways(mode, tied) if len(tied) - len(self.modes.blocks) <= MAX_TIED else []
+        beaten = self._beaten(mode, tied, rows, parts) if ways else {}
         if len(ways) > 2:  # with one tie alone, a path crosses it or else slides along it
             fitting = []
             for way in ways:
                 self._enter(way, rows, parts, mode)
-                fitting.append(self._fits(way, tied, rows))
+                fitting.append(self._fits(way, beaten, rows))
             is_clear = np.sum(fitting, axis=0) == 1
             self[self.at.stop][rows[~is_clear]] = LOST
             for way, fits in zip(ways, fitting, strict=True):
@@ -169,10 +187,10 @@ class Paths:
             return
         for way in ways:
             self._enter(way, rows, parts, mode)
-            is_left = ~self._fits(way, tied, rows)
+            is_left = ~self._fits(way, beaten, rows)
             if not len(rows := rows[is_left]):
                 return
-            parts = parts[is_left]
+            parts, beaten = parts[is_left], {j: own[is_left] for j, own in beaten.items()}
         self[self.at.stop][rows] = LOST
 
     def _switch(self, mode: Mode, rows: Integers) -> None:
