@@ -10,7 +10,7 @@ from verify.kernel.rules.process import read_scaled
 
 
 def _in_domain(game: NormalForm, name: str, player: int, x: Rational) -> bool:
-    own = payoffs_by_action(game, player) if game.is_rational else list(map(list, payoffs_by_action(game, player)))
+    own = list(map(set, payoffs_by_action(game, player))) if game.is_rational else payoffs_by_action(game, player)
     if name == "F":
         return any(x in payoffs for payoffs in own)
     gains = (u - x in other for payoffs in own for other in own if other is not payoffs for u in payoffs)

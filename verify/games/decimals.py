@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal, Inexact
 from fractions import Fraction
 from functools import reduce
-from itertools import repeat
+from itertools import chain, repeat
 from math import gcd, lcm
 from operator import floordiv, mul
 from typing import cast, overload
@@ -16,11 +16,12 @@ from verify.exact.rationals import Rational
 _AS_FORM = str.maketrans("123456789", "0" * 9)
 _FORM = re.compile(r"-?0{1,40}(?:\.0{1,40})?(?:[eE][-+]?00?)?")
 _EXACTLY = Context(prec=400, traps=[Inexact])
+_AT_A_TIME = 4096  # texts, whose copies then stay in the processor's cache
 
 
 class Decimals(Sequence[Fraction]):
     def __init__(self, numerators: list[int], denominator: int = 1) -> None:
-        common = reduce(gcd, numerators, denominator) if denominator > 1 else 1
+        common = gcd(denominator, *numerators) if gcd(denominator, *numerators[:99]) > 1 else 1
         self.numerators = numerators if common == 1 else list(map(floordiv, numerators, repeat(common)))
         self.denominator = denominator // common
 
@@ -44,21 +45,27 @@ def read_decimals(entries: Sequence[object]) -> tuple[Decimals, Sequence[str]] |
     if (kinds := set(map(type, entries))) not in ({str}, {float}):
         return None
     texts = cast(Sequence[str], entries) if kinds == {str} else list(map(repr, entries))
+    tables = [_read(texts[start : start + _AT_A_TIME]) for start in range(0, len(texts), _AT_A_TIME)]
+    if not all(tables):
+        return None
+    parts, denominator = together(cast(list[Decimals], tables))
+    return Decimals(cast(list[int], list(chain(*parts))), denominator), texts
+
+
+def _read(texts: Sequence[str]) -> Decimals | None:
     forms = (joined := ",".join(texts)).translate(_AS_FORM).split(",")
     if len(forms) != len(texts) or not all(map(_FORM.fullmatch, distinct := set(forms))):
         return None
     if "e" in joined or "E" in joined:
-        del forms
         numbers = list(map(Decimal, texts))
         # An exact sum has as many places as the longest of its terms.
         most = -int(reduce(_EXACTLY.add, numbers, Decimal(0)).as_tuple().exponent)
-        return Decimals(list(map(int, map(_EXACTLY.scaleb, numbers, repeat(Decimal(most))))), 10**most), texts
+        return Decimals(list(map(int, map(_EXACTLY.scaleb, numbers, repeat(Decimal(most))))), 10**most)
     places = {form: len(form.partition(".")[2]) for form in distinct}
     if not (most := max(places.values())):
-        return Decimals(list(map(int, texts))), texts
-    factors = list(map({form: 10 ** (most - own) for form, own in places.items()}.__getitem__, forms))
-    del forms  # which is as large as the table
-    return Decimals(list(map(mul, map(int, joined.replace(".", "").split(",")), factors)), 10**most), texts
+        return Decimals(list(map(int, texts)))
+    factors = map({form: 10 ** (most - own) for form, own in places.items()}.__getitem__, forms)
+    return Decimals(list(map(mul, map(int, joined.replace(".", "").split(",")), factors)), 10**most)
 
 
 def together(tables: Sequence[Decimals]) -> tuple[list[list[Rational]], int]:

@@ -31,7 +31,8 @@ def test_payoffs_and_gains_by_action(shape):
     )
     for player, table in enumerate(game.tables):
         seen = [(profile[player], u) for profile, u in zip(game.profiles, table, strict=True)]
-        assert payoffs_by_action(game, player) == [{u for a, u in seen if a == own} for own in range(shape[player])]
+        by_action = [sorted(u for a, u in seen if a == own) for own in range(shape[player])]
+        assert list(map(sorted, payoffs_by_action(game, player))) == by_action
         assert largest_gain(game, player) == max([0, *(u - b for (a, u), (c, b) in product(seen, seen) if a != c)])
 
 

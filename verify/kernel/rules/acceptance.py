@@ -1,7 +1,7 @@
 """The acceptance functions F and G: exponents of ε, as exact functions of a payoff or of a gain."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
 
@@ -36,10 +36,10 @@ class Acceptance:
     def value(self, argument: Rational) -> Fraction:
         return divide(self._rise * argument + self._start, self._common)
 
-    def values(self, arguments: Sequence[Rational]) -> tuple[list[Rational], int]:
-        """Many values at once, as numerators and their common denominator."""
-        rise, start = self._rise, self._start
-        return [rise * argument + start for argument in arguments], self._common
+    def values(self, arguments: Iterable[Rational], unit: int = 1) -> tuple[list[Rational], int]:
+        """Many values at once, as numerators and their common denominator. A line's is a multiple of `unit`."""
+        rise, start = (part * (lcm(self._common, unit) // self._common) for part in (self._rise, self._start))
+        return [rise * argument + start for argument in arguments], lcm(self._common, unit)
 
     def __call__(self, argument: Rational) -> Fraction:
         exponent = self.value(argument)
@@ -59,17 +59,17 @@ def largest_gain(game: NormalForm, player: int) -> Rational:
     """The most by which a payoff of one of the player's actions exceeds a payoff of another, or 0."""
     own = payoffs_by_action(game, player)
     lowest = sorted((min(payoffs), action) for action, payoffs in enumerate(own))[:2]
-    gains = [max(payoffs) - low for action, payoffs in enumerate(own) for low, other in lowest if other != action]
+    gains = [high - low for action, high in enumerate(map(max, own)) for low, other in lowest if other != action]
     return max([0, *gains])
 
 
-def payoffs_by_action(game: NormalForm, player: int) -> list[set[Rational]]:
+def payoffs_by_action(game: NormalForm, player: int) -> list[list[Rational]]:
     table, stride, count = game.scaled[0][player], game.strides[player], game.shape[player]
-    result: list[set[Rational]] = [set() for _ in range(count)]
+    result: list[list[Rational]] = [[] for _ in range(count)]
     if stride * stride * count < len(table):
         for offset in range(stride * count):
-            result[offset // stride].update(table[offset :: stride * count])
+            result[offset // stride] += table[offset :: stride * count]
     else:
         for start in range(0, len(table), stride):
-            result[start // stride % count].update(table[start : start + stride])
+            result[start // stride % count] += table[start : start + stride]
     return result

@@ -47,7 +47,7 @@ class AcceptanceHypotheses(Hypotheses):
             return function.ends if function.is_straight else self.game.scaled[0][player], True
         points, is_complete = list(function.ends), True
         if not function.is_straight:
-            seen = [(action, u) for action, own in enumerate(payoffs_by_action(self.game, player)) for u in own]
+            seen = [(action, u) for action, own in enumerate(payoffs_by_action(self.game, player)) for u in set(own)]
             is_complete = len(seen) <= MAX_LISTED
             points += (
                 (u - b for a, u in seen for c, b in seen if u > b and a != c) if is_complete else self.gains[player]

@@ -184,4 +184,4 @@ class _Listing:
     def steps(self, number: int) -> list[tuple[int, Rational]]:
         digit, rest = divmod(code := self.codes[number], self.places[last := len(self.agents) - 1])
         own, others, stay = self._moves(last, digit), self._partial(last, rest, self._plays[digit]), code - rest
-        return [(part + more, r + s) for at, part, r in others for more, s in own[at] if part != rest or more != stay]
+        return [(part + more, r + s) for at, part, r in others for more, s in own[at] if more != stay or part != rest]

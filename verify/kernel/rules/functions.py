@@ -1,6 +1,6 @@
 """F and G in general: as users give them, their defaults, and those that are no rational line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from typing import cast
@@ -51,8 +51,8 @@ class _Curve(Acceptance):
 
         return cast(Fraction, evaluation.evaluate_again(self.tree, {**self._constants, VARIABLE[self.name]: x}))
 
-    def values(self, arguments: Sequence[Rational]) -> tuple[list[Rational], int]:
-        distinct = list(set(arguments))
+    def values(self, arguments: Iterable[Rational], unit: int = 1) -> tuple[list[Rational], int]:
+        distinct = list(set(arguments := list(arguments)))
         (numerators,), common = over_common_denominator([list(map(self.value, distinct))])
         return list(map(dict(zip(distinct, numerators, strict=True)).__getitem__, arguments)), common
 

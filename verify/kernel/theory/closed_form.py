@@ -26,14 +26,15 @@ def _aligned(columns: Sequence[tuple[list[Rational], int]]) -> tuple[list[list[R
 def _exponents(hypotheses: AcceptanceHypotheses) -> tuple[list[Rational], list[Rational], int]:
     """For each profile, the sum of F and the least G of a best gain, or 1 if none gains. Then their denominator."""
     tables, (first, *others) = hypotheses.game.scaled[0], hypotheses.functions["F"]
-    entering, unit = first.values(tables[0])
+    # With the denominator that all lines share, their values need no second pass to align them.
+    one = lcm(*(function.values(())[1] for own in hypotheses.functions.values() for function in own))
+    entering, unit = first.values(tables[0], one)
     for F, table in zip(others, tables[1:], strict=True):
-        columns, unit = _aligned([(entering, unit), F.values(table)])
+        columns, unit = _aligned([(entering, unit), F.values(table, one)])
         entering = list(map(add, columns.pop(), columns.pop()))
-    accepting: list[Rational] = [1] * len(entering)
-    one = 1
+    accepting: list[Rational] = [one] * len(entering)
     for G, gains in zip(hypotheses.functions["G"], hypotheses.gains, strict=True):
-        columns, one = _aligned([G.values(list(filter(None, gains))), (accepting, one)])
+        columns, one = _aligned([G.values(filter(None, gains), one), (accepting, one)])
         accepting = columns.pop()
         for position, exponent in zip(compress(count(), gains), columns.pop(), strict=True):
             if exponent < accepting[position]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from verify.base.errors import InputError, LimitError
@@ -159,7 +160,7 @@ def solve_once(problem: Problem, method: str, asked: Asked, progress: Progress) 
     if method == "theorem":
         return _only_theorem(theorem, option, asked, progress)
     may_turn = method == "auto" and not option
-    if may_turn and theorem and theorem.is_full and (steps_of(rule) or 0) > QUICK_STEPS:
+    if may_turn and theorem and theorem.is_full and (steps_of(rule) or inf) > QUICK_STEPS:
         with suppress(Unmet):
             return _by_theorem(theorem, asked, progress)
     if method == "enumerate" and hypotheses and not unmet(hypotheses):

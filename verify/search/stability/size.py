@@ -11,11 +11,17 @@ MAX_CODES = 2**28
 MAX_TABULATED = 4_000_000
 
 
+def _seen(game: NormalForm, player: int) -> int:
+    """The player's (action, payoff) pairs. With so many profiles that no chain fits, a few actions stand for all."""
+    actions = payoffs_by_action(game, player)[:: 1 if prod(game.shape) ** 2 <= MAX_STEPS else 16]
+    return sum(len(set(own)) for own in actions) * game.shape[player] // len(actions)
+
+
 class Size:
     """`steps` estimates the (state, profile, outcome) triples that are listed, and `codes` bounds the states."""
 
     def __init__(self, game: NormalForm, has_moods: bool) -> None:
-        seen = [sum(map(len, payoffs_by_action(game, player))) for player in range(game.players)]
+        seen = [_seen(game, player) for player in range(game.players)]
         # At one profile, a player who has m (action, payoff) pairs and k actions may be in any of m content states,
         # and accept a gain from nearly half of them; or be hopeful or watchful at that action; or discontent.
         widths = [m + m * (k - 1) // (2 * k) + 2 * (m - k) // k + 2 for m, k in zip(seen, game.shape, strict=True)]
