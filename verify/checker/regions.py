@@ -12,6 +12,7 @@ from verify.exact.rationals import read_fraction
 from verify.exact.regions.cases import Case, explore
 from verify.exact.regions.region import Region
 from verify.exact.relations import differences
+from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, mapping, numbers, same, strings, typed
 from verify.kernel.rules.process import OWN
 from verify.kernel.theory.outcomes import outcomes_of
@@ -82,6 +83,10 @@ def _check_conditions(region: Region, wheres: list[list[tuple[str, ...]]], own: 
     return is_linear
 
 
+def all_values(problem: Problem) -> Region:
+    return Region.charted(problem.symbols, problem.source.values() if isinstance(problem.source, NormalForm) else ())
+
+
 def confirm_in_numbers(problem: Problem, case: Region) -> None:
     """A user's code may tell symbols from numbers in ways that no case records, so it is run at each one's example."""
     if problem.kind and problem.kind.name.startswith(OWN) and (point := case.example()):
@@ -112,7 +117,7 @@ def check_regions(
         confirm(problem, method, _without(regions[number], "when", "example"), own, {}, f"claim.regions[{number}]")
         return number
 
-    cases = list(explore(Region(problem.symbols), job))
+    cases = list(explore(all_values(problem), job))
     found = [(case.region, number) for case, number in cases if number is not None]
     require(found, "no values meet the assumptions")
     require(len({number for _, number in found}) == len(regions), "a region holds no case")

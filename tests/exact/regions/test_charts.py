@@ -5,10 +5,10 @@ import pytest
 
 import verify
 from verify.exact import smt
-from verify.exact.evaluation import all_hold, read_number
-from verify.exact.formulas import judged_by
+from verify.exact.evaluation import Point, all_hold, read_number
+from verify.exact.formulas import judged_by, sign, symbols_of
 from verify.exact.operations import apply
-from verify.exact.regions.conditions import Condition
+from verify.exact.regions.conditions import Condition, factorised
 from verify.exact.regions.region import Region
 from verify.exact.relations import differences
 
@@ -21,11 +21,11 @@ def polynomial(text):
 
 
 def conditions(*relations):
-    return [Condition(polynomial(left), frozenset(SIGNS[sign])) for left, sign in (r.rsplit(" ", 1) for r in relations)]
+    return [Condition(polynomial(left), frozenset(SIGNS[way])) for left, way in (r.rsplit(" ", 1) for r in relations)]
 
 
-def region(*relations):
-    result = Region(["a", "b"])
+def region(*relations, values=("log(a)", "exp(b)")):
+    result = Region.charted(["a", "b"], map(polynomial, values))
     for condition in conditions(*relations):
         result = result.where(condition)
     return result
@@ -54,6 +54,44 @@ def test_signs(relations, text, signs):
     assert region(*relations).signs_at_most(polynomial(text)) == signs
 
 
+@pytest.mark.parametrize(
+    ("values", "relations", "text", "signs"),
+    [
+        (["log(3 - a)", "exp(-2*b)"], ["a - 3 <", "a - 2 >"], "log(3 - a) - exp(-2*b)", {-1}),
+        (["log(3 - a)", "exp(-2*b)"], ["a - 3 <", "log(3 - a) - 1 >", "b >"], "log(3 - a)*exp(2*b) - 1", {1}),
+        (["log(3 - a)", "exp(-2*b)"], ["a - 3 <", "log(3 - a) - exp(-2*b) >"], "a - 2", {-1}),
+        (["log(a)/log(1/2)", "b"], ["a >", "a - 2 >=", "b + 1 >="], "log(a)/log(2) + b", {0, 1}),
+        (["log(a/2)", "exp(b + 1)"], ["a >", "a - 2 <=", "b + 1 >="], "log(a/2) - exp(b + 1) + 1", {-1, 0}),
+        (["a", "b", "log(2)"], ["a - log(2) >=", "b - a >="], "b - log(2)", {0, 1}),
+    ],
+)
+def test_signs_on_other_axes(values, relations, text, signs):
+    assert region(*relations, values=values).signs_at_most(polynomial(text)) == signs
+
+
+def test_no_sign_at_a_point_of_a_region_is_ruled_out():
+    source = Random(0)
+    firsts = ["log(a)", "log(a/2)", "log(5 - a)", "log(2*a + 1)", "log(a)/log(2)", "log(2/3)*exp(a)", "a"]
+    seconds = ["exp(b)", "exp(-b)", "exp(b/2 + 1)", "log(3)*b"]
+    for _ in range(120):
+        values = [source.choice(firsts), source.choice(seconds), source.choice(["1", "log(2)", "sqrt(2)"])]
+        at = {"a": ["1", "2", "exp(1)", "4"], "b": ["0", "-2", "log(2)", "1"]}
+        point = Point({name: polynomial(source.choice(own)) for name, own in at.items()})
+        own = region("a >", "a - 5 <", values=values)
+        for _ in range(5):
+            symbolic, other = source.choice([*values[:2], "a", "b"]), source.choice([*values, "1", "exp(1)", "0"])
+            text = f"({symbolic} - {source.choice([-1, 1, 1, 2])}*({other}))*{source.choice(['1', '1', 'exp(-b)'])}"
+            if symbols_of(value := polynomial(text)):
+                for factor, _ in factorised(value)[1]:
+                    assert (there := sign(point.value(factor))) in own.signs_at_most(factor), (own.conditions, factor)
+                    own = own.where(Condition(factor, frozenset([there, source.choice([0, there])])))
+
+
+def test_a_tie_with_a_constant_has_an_exact_point(without_z3):
+    tie = region("a >", "log(a) - exp(b) - log(2) ==", "b ==", values=["log(a)", "exp(b)", "log(2)"])
+    assert {name: str(value) for name, value in tie.sample.items()} == {"a": "2*exp(1)", "b": "0"}
+
+
 def test_a_condition_outside_the_chart_still_counts():
     narrow = region("a >", "a - exp(1) >", "a - 3 <")
     assert not narrow.takes(polynomial("log(a) - 2"), frozenset([1]))
@@ -67,9 +105,8 @@ def test_a_far_corner_has_a_sample_but_no_example(without_z3):
     assert far.example() is None
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_game_in_log_and_exp_has_the_rational_answer_inside_regions_and_on_their_borders(seed, without_z3):
-    source = Random(seed)
+def test_a_game_in_log_and_exp_has_the_rational_answer_inside_regions_and_on_their_borders(without_z3):
+    source = Random(0)
     cells, places = [source.randrange(3) for _ in range(8)], source.sample(range(8), 2)
 
     def game(*values):

@@ -7,12 +7,13 @@ from math import ceil, floor
 from typing import TYPE_CHECKING
 
 from verify.exact.evaluation import Point
-from verify.exact.formulas import Formula
+from verify.exact.formulas import Formula, Number
+from verify.exact.monomials import ONE
 from verify.exact.regions.conditions import Condition, normal
 from verify.exact.regions.cones import ANY_SIGN, Cone, Signs, Vector, inner_point, whole_space
 
 if TYPE_CHECKING:
-    from verify.exact.regions.charts import Chart, Scales
+    from verify.exact.regions.charts import Axes, Chart
 
 
 class Region:
@@ -25,8 +26,20 @@ class Region:
         self.is_linear = True
         self._at_most: dict[Formula, Signs] = {}
         self._exactly: dict[Formula, Signs] = {}
-        self._scales: Scales = ()
-        self._charts: dict[Scales, Chart] = {}
+        self._axes: Axes | None = None
+        self._chart: Chart | None = None
+
+    @classmethod
+    def charted(cls, symbols: Sequence[str], values: Iterable[Number]) -> "Region":
+        """All values of the symbols, for conditions that are likely to be linear in these values."""
+        region = cls(symbols)
+        monomials = {own for value in values if isinstance(value, Formula) for own in value.terms}
+        if monomials - {ONE, *symbols}:
+            from verify.exact.regions.charts import axes_for
+
+            region._axes = axes_for(symbols, monomials)
+            region._draw_chart()
+        return region
 
     def where(self, condition: Condition) -> "Region":
         """The condition must be able to hold, and not be `!=`."""
@@ -35,29 +48,16 @@ class Region:
         part.conditions, part.is_linear = (*self.conditions, condition), self.is_linear and vector is not None
         part._at_most = self._at_most | self._exactly
         part._at_most[condition.polynomial] = condition.signs & self.signs_at_most(condition.polynomial)
-        part._scales = self._scales if vector else self._scales_with([condition.polynomial])
-        if chart := self._charts.get(part._scales):
-            part._charts[part._scales] = chart.where(condition)
+        part._axes, part._chart = self._axes, self._chart and self._chart.where(condition)
+        if not part._chart:
+            part._draw_chart()
         return part
 
-    def _scales_with(self, polynomials: Iterable[Formula]) -> "Scales":
-        """Its own, and for its other symbols any that these polynomials suggest."""
-        scales = self._scales
-        if len(scales) < len(self.symbols):
-            from verify.exact.regions.relaxation import scales_of
-
-            for symbol, head, axis in sorted({own for polynomial in polynomials for own in scales_of(polynomial)}):
-                is_positive = self.cone.signs((0, *(int(own == symbol) for own in self.symbols))) == {1}
-                if (is_positive or head == "exp") and all(symbol != other for other, _, _ in scales):
-                    scales = tuple(sorted([*scales, (symbol, head, axis)]))
-        return scales
-
-    def _chart(self, *polynomials: Formula) -> "Chart | None":
-        if (scales := self._scales_with(polynomials)) and scales not in self._charts:
+    def _draw_chart(self) -> None:
+        if self._axes:
             from verify.exact.regions.charts import chart_of
 
-            self._charts[scales] = chart_of(self.conditions, self.symbols, scales)
-        return self._charts.get(scales)
+            self._chart = chart_of(self._axes, self.cone, self.conditions)
 
     def signs_at_most(self, polynomial: Formula) -> Signs:
         """What is known without z3."""
@@ -67,8 +67,8 @@ class Region:
                 is_exact = False
                 if (vector := normal(polynomial, self.symbols)) is not None:
                     signs, is_exact = signs & self.cone.signs(vector), self.is_linear
-                if not is_exact and (chart := self._chart(polynomial)) and (vector := chart.normal(polynomial)):
-                    signs, is_exact = signs & chart.cone.signs(vector), chart.is_exact
+                if not is_exact and (chart := self._chart) and (vector := chart.axes.normal(polynomial)):
+                    signs, is_exact = signs & chart.cone.signs(vector), chart.is_full
                 (self._exactly if is_exact else self._at_most)[polynomial] = signs
         return signs
 
@@ -94,8 +94,8 @@ class Region:
     def meets(self, conditions: Sequence[Condition]) -> bool:
         """False only if they hold together nowhere in the region."""
         verdict = _meets(self.cone, self.is_linear, lambda own: normal(own, self.symbols), conditions)
-        if verdict is None and (chart := self._chart(*(polynomial for polynomial, _ in conditions))):
-            verdict = _meets(chart.cone, chart.is_exact, chart.normal, conditions)
+        if verdict is None and (chart := self._chart):
+            verdict = _meets(chart.cone, chart.is_full, chart.axes.normal, conditions)
         return self._holds_at_sample(conditions) or self._search(*conditions)[0] if verdict is None else verdict
 
     def _holds_at_sample(self, conditions: Sequence[Condition]) -> bool:
@@ -103,14 +103,22 @@ class Region:
 
         return self.sample is not None and meets(self.sample, conditions)
 
+    def _charted_point(self) -> Point | None:
+        from verify.exact.regions.nonlinear import meets
+
+        if not (self._chart and self._chart.is_full):
+            return None
+        if (point := next((own for own in self._chart.points() if meets(own, self.conditions)), None)) is None:
+            # The region may lie wholly within the enclosure of a constant, so z3 gets its say.
+            self._chart = self._chart._replace(is_full=False)
+            self._at_most, self._exactly = self._at_most | self._exactly, {}
+        return point
+
     @cached_property
     def sample(self) -> Point | None:
         """A point inside. In a linear region it is rational, and unlikely to lie on a tie that is not forced."""
         if not self.is_linear:
-            from verify.exact.regions.nonlinear import meets
-
-            points = chart.points() if (chart := self._chart()) and chart.is_exact else ()
-            return next((own for own in points if meets(own, self.conditions)), None) or self._search()[1]
+            return self._charted_point() or self._search()[1]
         return Point(zip(self.symbols, inner_point(self.cone), strict=True))
 
     def thinness(self) -> int:

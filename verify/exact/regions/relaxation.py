@@ -39,7 +39,7 @@ def ends_of(value: Number) -> list[Fraction]:
 
 
 @lru_cache(1 << 12)
-def split(polynomial: Formula) -> tuple[dict[Monomial, Fraction], Number]:
+def _split(polynomial: Formula) -> tuple[dict[Monomial, Fraction], Number]:
     """The terms with symbols, and the sum of the others, after multiplying away any exp(-b), which is positive."""
     powers = {(atom, k) for own in polynomial.terms for atom, k in own.factors.items() if atom.symbols and k < 0}
     lowest = {atom: -k for atom, k in sorted(powers, key=lambda power: -power[1]) if atom.head == "exp"}
@@ -49,11 +49,9 @@ def split(polynomial: Formula) -> tuple[dict[Monomial, Fraction], Number]:
 
 
 @lru_cache(1 << 12)
-def scales_of(polynomial: Formula) -> set[Scale]:
+def _scales(polynomial: Formula) -> set[Scale]:
     """Those that stand in it, and those on which it is linear, as a - exp(2) is on log(a)."""
-    if not any(atom.head in INVERSE for own in polynomial.terms for atom in own.factors):
-        return set()
-    varying, constant = split(polynomial)
+    varying, constant = _split(polynomial)
     found = set()
     for symbol, head in product(polynomial.symbols, INVERSE):
         (monomial,) = terms_of(_FUNCTIONS[head](formulas.symbol(symbol)))
@@ -75,7 +73,7 @@ def _widened(varying: Mapping[Monomial, Fraction], constant: Number, signs: Sign
 @lru_cache(1 << 12)
 def _rows(condition: Condition, scales: tuple[Scale, ...]) -> list[Row]:
     polynomial, signs = condition
-    varying, constant = split(polynomial)
+    varying, constant = _split(polynomial)
     rows = _widened(varying, constant, signs)
     for symbol, head, monomial in scales:
         # An increasing function keeps the side on which a symbol lies of a number. Where the symbol has no logarithm,
@@ -108,8 +106,8 @@ def _cone(conditions: tuple[Condition, ...], axes: tuple[Monomial, ...], scales:
 
 def guesses(conditions: Sequence[Condition], symbols: Sequence[str]) -> Iterator[Point] | None:
     """None if the conditions cannot hold together. Otherwise points to try."""
-    scales = tuple(sorted({scale for polynomial, _ in conditions for scale in scales_of(polynomial)}))
-    axes = sorted({own for polynomial, _ in conditions for own in split(polynomial)[0]} | {own for *_, own in scales})
+    scales = tuple(sorted({scale for polynomial, _ in conditions for scale in _scales(polynomial)}))
+    axes = sorted({own for polynomial, _ in conditions for own in _split(polynomial)[0]} | {own for *_, own in scales})
     if len(axes) > MAX_AXES or len(conditions) > MAX_CONDITIONS:
         return iter(())
     if (cone := _cone(tuple(conditions), (ONE, *axes), scales)) is None:

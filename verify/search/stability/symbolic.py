@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 from verify.base.errors import InputError, LimitError, Rejected, brief
 from verify.base.pace import Count
 from verify.base.progress import Progress, listening
-from verify.checker.regions import confirm_in_numbers
+from verify.checker.regions import all_values, confirm_in_numbers
 from verify.checker.stability import confirm
 from verify.exact import smt
 from verify.exact.balls import Undecided
@@ -179,7 +179,7 @@ def _solved_cases(
         return cast(Answer, solved[0])
 
     states, used_z3, tally = 0, False, _Tally(progress)
-    for case, answer in explore(Region(problem.symbols), job, tree):
+    for case, answer in explore(all_values(problem), job, tree):
         if answer:
             confirm_in_numbers(problem, case.region)
             found.append((case.region, case.node, answer))
@@ -202,7 +202,7 @@ def _refuse_many_orders(problem: Problem) -> None:
             return all_hold(allowed, {}) and bool(problem.rule())
         return True
 
-    orders = (case for case, is_allowed in explore(Region(problem.symbols), job) if is_allowed)
+    orders = (case for case, is_allowed in explore(all_values(problem), job) if is_allowed)
     if next(islice(orders, MAX_ORDERS, None), None):
         raise LimitError(f"the payoffs can stand in more than the limit of {MAX_ORDERS:,} orders{_NARROW}")
 
