@@ -1,3 +1,4 @@
+import pickle
 from fractions import Fraction
 from random import Random
 
@@ -83,13 +84,19 @@ def test_no_sign_at_a_point_of_a_region_is_ruled_out():
             text = f"({symbolic} - {source.choice([-1, 1, 1, 2])}*({other}))*{source.choice(['1', '1', 'exp(-b)'])}"
             if symbols_of(value := polynomial(text)):
                 for factor, _ in factorised(value)[1]:
-                    assert (there := sign(point.value(factor))) in own.signs_at_most(factor), (own.conditions, factor)
+                    there = sign(point.value(factor))
+                    assert there in own.signs_at_most(factor), (own.conditions, factor)
                     own = own.where(Condition(factor, frozenset([there, source.choice([0, there])])))
 
 
 def test_a_tie_with_a_constant_has_an_exact_point(without_z3):
     tie = region("a >", "log(a) - exp(b) - log(2) ==", "b ==", values=["log(a)", "exp(b)", "log(2)"])
     assert {name: str(value) for name, value in tie.sample.items()} == {"a": "2*exp(1)", "b": "0"}
+
+
+def test_a_region_keeps_its_chart_when_pickled():
+    copy = pickle.loads(pickle.dumps(region("a >", "a - 2 >", values=["log(a/2)", "exp(-b)"])))
+    assert copy.signs_at_most(polynomial("log(a/2) + exp(-b)")) == {1}
 
 
 def test_a_condition_outside_the_chart_still_counts():

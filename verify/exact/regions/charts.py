@@ -88,6 +88,9 @@ class Axes:
         self.enclosures = [(value, ends_of(value)) for value in map(_value, self.constants)]
         self.form, self.normal = lru_cache(1 << 14)(self._form), lru_cache(1 << 14)(self._normal)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Axes, ([axis.symbol for axis in self.varying], self.monomials)  # since its caches cannot be pickled
+
     def _forms(self, polynomial: Formula) -> Iterator[Number]:
         yield polynomial
         varying = [monomial for monomial in polynomial.terms if monomial.symbols]
@@ -180,9 +183,7 @@ class Chart(NamedTuple):
                 (first, _), *others = ((k, times) for k, times in enumerate(row) if times)
                 place[first] = formulas.combination((-times, place[k]) for k, times in others)
             with suppress(InputError):  # rounded to where a logarithm has no value
-                yield Point(
-                    {own.symbol: cast(Fraction, own.symbol_at(x)) for own, x in zip(axes.varying, place, strict=False)}
-                )
+                yield Point({own.symbol: cast(Fraction, own.symbol_at(place[k])) for k, own in enumerate(axes.varying)})
 
 
 def chart_of(axes: Axes, cone: Cone, conditions: Iterable[Condition]) -> Chart | None:
