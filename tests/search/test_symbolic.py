@@ -327,12 +327,13 @@ def test_long_work_is_counted_and_too_many_cases_are_refused_by_an_estimate(monk
 
 
 def test_a_chain_is_listed_once_for_the_cases_of_one_order_and_is_right_in_each(monkeypatch):
-    listed = []
+    listed, cases = [], []
+    monkeypatch.setattr(symbolic, "confirm_in_numbers", lambda _, case: cases.append(case))
     monkeypatch.setattr(settled, "built_of", lambda *given: listed.append(given) or engines.built_of(*given))
     game = {"payoffs": [[["s", 0], [1, 2]], [[2, 1], [0, "t"]]], "assume": ["0 <= s <= 3", "1 <= t <= 3"]}
     functions = {"F": "Max(1/10, 1/5 - u/20)", "G": "Max(0, 1 - du/2)"}  # whose corners split an order too
     result = verify.stable(game, **functions)
-    assert 0 < len(listed) < len(result.regions)
+    assert 0 < len(listed) < len(cases)
     for s, t in product(range(7), range(2, 7)):
         agrees_at(result, game, {"s": Fraction(s, 2), "t": Fraction(t, 2)}, **functions)
     assert verify.check(result.certificate).valid

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Mapping
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import lru_cache
 
 from flint import fmpq
 
@@ -12,10 +11,11 @@ from verify.exact import formulas
 from verify.exact.balls import Undecided
 from verify.exact.expressions import Apply, NotReal, Tree, parse
 from verify.exact.formulas import Formula, Number, Value
-from verify.exact.monomials import Monomial
+from verify.exact.monomials import Monomial, Terms
 from verify.exact.operations import RealAtWholePowers, apply, real_power
 from verify.exact.rationals import match_fraction
 from verify.exact.relations import COMPARISONS
+from verify.exact.sums import add_into
 
 # By a tree's id and its symbols' values: the tree, so that the id stays its own, and its values with their comparisons.
 Evaluated = dict[Hashable, tuple[Tree, list[tuple[list[tuple[Formula, bool]], Value]]]]
@@ -75,31 +75,29 @@ def all_hold(links: list[tuple[Tree, str]], values: Mapping[str, Value]) -> bool
     return True
 
 
-@lru_cache(1 << 10)
-def _constant(monomial: Monomial) -> Value:
-    return formulas.from_terms({monomial: fmpq(1)})
-
-
 class Point(dict[str, Fraction]):
     """A rational value for each symbol."""
 
     def __init__(self, values: Mapping[str, Fraction] | Iterable[tuple[str, Fraction]] = ()) -> None:
         super().__init__(values)
-        self._known: dict[Monomial, Value] = {}
+        self._known: dict[Monomial, Terms] = {}
         self._verdicts: dict[object, bool] = {}
 
     def value(self, number: Number) -> Value:
-        return formulas.combination((times, self._at(own)) for own, times in formulas.terms_of(number).items())
+        total: Terms = {}
+        for monomial, times in formulas.terms_of(number).items():
+            add_into(total, self._at(monomial), times)
+        return formulas.from_terms(total)
 
-    def _at(self, monomial: Monomial) -> Value:
+    def _at(self, monomial: Monomial) -> Terms:
         if not monomial.symbols:
-            return _constant(monomial)
+            return {monomial: fmpq(1)}
         if monomial not in self._known:
             result: Value = Fraction(1)
             for atom, exponent in monomial.factors.items():
                 inner = self[atom] if atom.head == "symbol" else self.value(formulas.argument_of(atom))
                 result *= real_power(apply(atom.head, [inner]) if atom.head in ("exp", "log") else inner, exponent)
-            self._known[monomial] = result
+            self._known[monomial] = formulas.terms_of(result)
         return self._known[monomial]
 
     def judge(self, formula: Formula) -> bool:

@@ -361,10 +361,15 @@ def product_of(factors: Mapping[Atom, Rational]) -> Value:
     return from_terms(sums.product_of(factors))
 
 
+@lru_cache(1 << 10)
+def _alone(atom: Atom) -> Value:
+    return product_of({atom: 1})
+
+
 def cleared(value: Number) -> tuple[Value, list[tuple[Value, int]]]:
     """A numerator without divisions, and the powers that it is to be divided by."""
     numerator, divisors = sums.cleared(terms_of(value))
-    return from_terms(numerator), [(product_of({atom: 1}), times) for atom, times in divisors]
+    return from_terms(numerator), [(_alone(atom), times) for atom, times in divisors]
 
 
 def power(base: Operand, exponent: Number) -> Value:

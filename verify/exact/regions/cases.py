@@ -72,10 +72,16 @@ class Case:
         if not formula.symbols.issubset(self.region.symbols):
             return no_value(formula)
         sign, factors = factorised(formula)
-        if len(factors) > 1:
-            factors = tuple(sorted(factors, key=lambda factor: len(self.region.signs_at_most(factor[0]))))
-        for count, (polynomial, times) in enumerate(factors, 1):
-            if sign and count == len(factors) and times % 2:
+        unknown = []
+        for factor in factors:
+            if (known := self._signs.get(factor[0])) is None:
+                unknown.append(factor)
+            else:
+                sign *= known ** factor[1]
+        if len(unknown) > 1:
+            unknown.sort(key=lambda factor: len(self.region.signs_at_most(factor[0])))
+        for count, (polynomial, times) in enumerate(unknown, 1):
+            if sign and count == len(unknown) and times % 2:
                 return self._has(polynomial, 0, sign)
             sign = sign and sign * self._sign(polynomial) ** times
         return sign >= 0

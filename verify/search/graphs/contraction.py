@@ -171,9 +171,8 @@ class Contraction:
         settled = [vertex for vertex, group in enumerate(group_of) if group >= 0 and inner[group]]
         result = defaultdict(list)
         for vertex, grown in zip(settled, self._backend.unpack(self._vertices.grown, settled), strict=True):
-            if depth := self.depth[group_of[vertex]] - grown:
-                result[depth].append(vertex)
-        return result
+            result[self.depth[group_of[vertex]] - grown].append(vertex)
+        return {depth: vertices for depth, vertices in result.items() if depth}
 
     def outside(self) -> list[int]:
         """Vertices without which the rest fall into closed sets, one for each closed class."""

@@ -88,6 +88,8 @@ def build_chain(tabulation: Tabulation, backend: Backend, progress: Progress) ->
         raise LimitError(f"the chain is too large: {players} players have {len(tabulation.terms):,} resistances")
     profiles, outcomes = len(tables.seen) // players, tabulation.most_outcomes
     scratch = _Scratch(*(ints(length, kind="q") for length in (players, profiles, outcomes, outcomes)))
+    if not backend.compiled:  # the interpreter is faster on lists
+        tables, scratch = Tables._make(map(list, tables)), _Scratch._make(map(list, scratch))
     states = _States(ints(1), ints(prod(tables.radix)), ints(1), ints(3, kind="q"))
     states.vertex[0] = states.counts[1] = 1
     graph = Graph(ints(1, kind="q"), ints(0), ints(0, kind="q"), bits)
