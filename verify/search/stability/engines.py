@@ -143,7 +143,7 @@ def built_of(rule: AgentRule, backend: Backend, progress: Progress) -> Built:
 
 
 class Prebuilt(AgentRule):
-    """A rule that brings its chain."""
+    """A rule that brings its chain, and so needs no theorem."""
 
     built: Built
 

@@ -17,7 +17,7 @@ from verify.kernel.theory.resistances import add_radii, check_count, resistance_
 from verify.kernel.theory.theorem import Theorem, Unmet, theorem_for
 from verify.search.graphs.choice import QUICK_STEPS, backend_for
 from verify.search.graphs.enumeration import check_classes
-from verify.search.stability.engines import ENGINES
+from verify.search.stability.engines import ENGINES, Prebuilt
 from verify.search.stability.explanation import Edge, chain_tree, tree_json
 from verify.search.stability.hypotheses import refuse_negative, report, unmet
 from verify.search.stability.reach import advice, steps_of
@@ -153,7 +153,7 @@ def _only_theorem(theorem: Theorem | None, option: str | None, asked: Asked, pro
 def solve_once(problem: Problem, method: str, asked: Asked, progress: Progress) -> Solved:
     """`auto` takes a quick chain, then a theorem that tells as much, then any chain, and then any theorem."""
     rule, kind = problem.rule(for_chain=method != "theorem"), theorem_for(problem.header(method))
-    theorem = kind(problem, rule) if kind else None
+    theorem = kind(problem, rule) if kind and not isinstance(rule, Prebuilt) else None
     if hypotheses := theorem.hypotheses if theorem else None:
         refuse_negative(hypotheses)
     option = needs_chain(problem, asked, bool(theorem and asked.explain and finder_for(theorem).tree()))
