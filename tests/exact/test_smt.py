@@ -75,8 +75,9 @@ def test_the_limit_in_processor_time_ends_the_solver_and_the_next_question_is_an
 
 
 def test_the_second_solver():
-    assert [smt.second_opinion(script([relation(SQUARE, own)]), 10) for own in "<>"] == [UNSAT, SAT]
-    assert smt.second_opinion(HARD, 0.1) == UNKNOWN
+    assert [smt.second_opinion(script([relation(SQUARE, own)]), 10**4) for own in "<>"] == [UNSAT, SAT]
+    assert smt.second_opinion(script([relation(SQUARE, "<")]), 1, seconds=60) == UNKNOWN  # work ends it, not time
+    assert smt.second_opinion(HARD, 10**12, seconds=0.1) == UNKNOWN
     assert smt.is_installed("cvc5")
     assert not smt.is_installed("no_such_solver")
     assert smt.version("z3")[0].isdigit()
@@ -90,7 +91,7 @@ def test_ctrl_c_is_no_verdict_and_leaves_no_solver_running(solver):
     (timer := threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT])).start()
     try:
         with pytest.raises(KeyboardInterrupt):
-            smt.ask(HARD, 10**12, seconds=20) if solver == "z3" else smt.second_opinion(HARD, 20)
+            smt.ask(HARD, 10**12, seconds=20) if solver == "z3" else smt.second_opinion(HARD, 10**12, 20)
     finally:
         timer.cancel()
         signal.signal(signal.SIGINT, handler)

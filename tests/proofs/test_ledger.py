@@ -20,7 +20,6 @@ from proofs.golman import general, stability, stated
 from proofs.golman import ledger as golman
 from tests.places import ROOT
 from verify.base.errors import Rejected
-from verify.checker import lemmas
 from verify.exact.values import are_equal, read_value
 from verify.kernel.logic.ledger import Ledger, claim_from
 from verify.kernel.logic.shares import least_share
@@ -82,8 +81,7 @@ def test_the_page_is_current(ledger):
     assert PAGE.read_text(encoding="utf-8") == ledger.report(), "run: verify prove --report docs/reference/ledger.md"
 
 
-def test_the_certificate_is_valid(ledger, monkeypatch):
-    monkeypatch.setattr(lemmas, "CVC5_SECONDS", 0.2)
+def test_the_certificate_is_valid(ledger):
     assert verify.check(ledger.certificate).reason is None
 
 

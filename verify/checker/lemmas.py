@@ -12,7 +12,7 @@ from verify.kernel.logic.splits import cases
 from verify.kernel.logic.steps import MAX_ORDER, Bound, Encoding
 from verify.kernel.logic.terms import CHOICES, RELATIONS, Term, apply, is_formula, named, number, symbol
 
-Z3_WORK, CVC5_SECONDS, MAX_POWER = (3 * 10**6, 3 * 10**7, 3 * 10**8), 0.1, 1000
+Z3_WORK, CVC5_WORK, MAX_POWER = (3 * 10**6, 3 * 10**7, 3 * 10**8), 25_000, 1000
 # Whether each argument is a formula. The heads in _SEVERAL take any number of one sort.
 _SORTS = {
     **dict.fromkeys("+-*/^", (False, False)),
@@ -127,7 +127,7 @@ class Lemmas:
         """How many of the scripts cvc5 refutes too, or None if it is not installed."""
         if not smt.is_installed("cvc5"):
             return None
-        verdicts = [smt.second_opinion(script, CVC5_SECONDS) for script in sorted(self.scripts)]
+        verdicts = [smt.second_opinion(script, CVC5_WORK) for script in sorted(self.scripts)]
         require(smt.SAT not in verdicts, "cvc5 finds that a lemma does not hold, though z3 accepts it")
         return verdicts.count(smt.UNSAT)
 

@@ -165,9 +165,9 @@ def ask_in_turn(problem: str, rounds: Iterable[int], tactics: Sequence[str] = TA
     return next((reply for reply in replies if reply.verdict != UNKNOWN), Reply(UNKNOWN, {}, 0))
 
 
-def second_opinion(problem: str, seconds: float) -> str:
-    """cvc5's verdict, within so much processor time."""
-    return _ask("cvc5", problem, "", 0, seconds).verdict
+def second_opinion(problem: str, work: int, seconds: float = 1) -> str:
+    """cvc5's verdict, within so much of its own count of work. `seconds` are as in `ask`."""
+    return _ask("cvc5", problem, "", work, seconds).verdict
 
 
 def is_installed(solver: str) -> bool:

@@ -61,6 +61,7 @@ class _Cvc5:
     def answer(self, script: str, tactic: str, work: int) -> Answer:
         cvc5, terms = self.cvc5, self.cvc5.TermManager()
         solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
+        solver.setOption("rlimit-per", str(work))
         parser = cvc5.InputParser(solver, symbols)
         parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "step")
         while not (command := parser.nextCommand()).isNull():
