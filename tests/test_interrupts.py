@@ -153,3 +153,26 @@ def test_ctrl_c_ends_a_command_that_does_not_heed_it(tmp_path):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
+
+
+EARLY = """
+import runpy, signal, sys
+
+def press(event, arguments):
+    if event == "import" and arguments[0] == {module!r}:
+        signal.raise_signal(signal.SIGINT)
+
+sys.addaudithook(press)
+runpy.run_module("verify", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("module", ["click", "verify.base.interrupts", "verify.games.readers"])
+def test_ctrl_c_during_the_first_imports_prints_nothing(module):
+    done = subprocess.run(
+        [sys.executable, "-c", EARLY.format(module=module), "inspect", "example:stag-hunt"],
+        capture_output=True,
+        timeout=60,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")

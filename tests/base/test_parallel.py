@@ -99,3 +99,28 @@ def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(verify.InputError, match="the extra `dask`"):
         verify.falsify(rarely_fails, workers=2)
+
+
+def test_ctrl_c_stops_busy_workers_before_the_cluster_would_wait_for_them(monkeypatch, tmp_path):
+    def endless(game):
+        (tmp_path / str(os.getpid())).touch()
+        threading.Event().wait()
+
+    def interrupted(*_, **__):
+        while not any(tmp_path.iterdir()):
+            time.sleep(0.02)
+        raise KeyboardInterrupt
+
+    def leave(cluster, *error):
+        busy = [int(path.name) for path in tmp_path.iterdir()]
+        left.extend([[nanny.status.name for nanny in cluster.workers.values()], busy])
+        return close(cluster, *error)
+
+    left, close = [], LocalCluster.__exit__
+    monkeypatch.setattr(LocalCluster, "__exit__", leave)
+    monkeypatch.setattr(parallel, "giving_way", interrupted)  # where it waits for the first result
+    with pytest.raises(KeyboardInterrupt):
+        verify.falsify(endless, examples=10**6, workers=2)
+    statuses, busy = left
+    assert "running" not in statuses
+    assert not any(map(psutil.pid_exists, busy))
