@@ -1,8 +1,9 @@
 """Keeping the files that a call reads apart from those that it writes."""
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 
 from verify.base.errors import InputError
@@ -44,7 +45,9 @@ def call(files: Files | None = None) -> Iterator[None]:
 
     A result goes on with the `files` of its own call.
     """
-    with turn, interruptible():
+    # The searches' floats are meant to underflow, though the caller may have told numpy to raise on that.
+    errstate = getattr(sys.modules.get("numpy"), "errstate", None)
+    with turn, interruptible(), errstate(under="ignore") if errstate else nullcontext():
         token = _files.set(files or Files())
         try:
             yield

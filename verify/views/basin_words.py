@@ -1,7 +1,7 @@
 """A question about basins, and its answer, in words."""
 
 from collections.abc import Iterator, Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal, localcontext
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 
 from verify.base.errors import brief
@@ -71,8 +71,8 @@ def setting(answer: Head) -> str:
 def percent(share: str, up: bool = False) -> str:
     """A bound as a percentage, rounded outwards."""
     value = Fraction(share) * 100
-    with localcontext(prec=6, rounding=ROUND_CEILING if up else ROUND_FLOOR):
-        return f"{Decimal(value.numerator) / value.denominator:g}%"
+    context = Context(prec=6, rounding=ROUND_CEILING if up else ROUND_FLOOR)
+    return f"{context.divide(*value.as_integer_ratio()):g}%"
 
 
 def size(basin: BasinRow) -> str:

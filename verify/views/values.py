@@ -1,7 +1,7 @@
 """Exact values and lists of names, within a sentence or a cell."""
 
 from collections.abc import Sequence
-from decimal import Decimal, localcontext
+from decimal import Context
 from fractions import Fraction
 from typing import TypeVar
 
@@ -22,8 +22,7 @@ def number(exact: str | None) -> str:
         return exact
     if type(value := read_exact(exact)) is not Fraction:
         return f"~{float(value):.12g}"
-    with localcontext(prec=12):
-        return f"~{Decimal(value.numerator) / value.denominator:g}"
+    return f"~{Context(prec=12).divide(*value.as_integer_ratio()):g}"
 
 
 def shortened(name: str) -> str:

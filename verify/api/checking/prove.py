@@ -38,7 +38,9 @@ def _trusted(checked: Checked) -> list[str]:
     if both := checked.solved and checked.seconded:
         trusted.append(f"either of z3 {smt.version('z3')} and cvc5, which agree on {both:,} lemmas")
     if alone := checked.solved - (checked.seconded or 0):
-        why = "since cvc5 is not installed" if checked.seconded is None else "where cvc5 gave no answer within its limit"
+        why = (
+            "since cvc5 is not installed" if checked.seconded is None else "where cvc5 gave no answer within its limit"
+        )
         trusted.append(f"z3 {smt.version('z3')} alone on {alone:,} lemmas, {why}")
     if derived:
         trusted.append(

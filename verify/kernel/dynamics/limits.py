@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import NotRequired, TypedDict, TypeVar, cast
 
 from flint import arb
@@ -64,7 +63,8 @@ class Limit:
 
 def _places(value: Exact, up: bool) -> str:
     whole = -floor(-value * 10**PLACES) if up else floor(value * 10**PLACES)
-    return f"{Decimal(min(max(whole, 0), 10**PLACES)).scaleb(-PLACES):f}".rstrip("0").rstrip(".")
+    units, rest = divmod(min(max(whole, 0), 10**PLACES), 10**PLACES)
+    return f"{units}.{rest:0{PLACES}}".rstrip("0").rstrip(".")
 
 
 def _range(low: Exact, high: Exact) -> Range:

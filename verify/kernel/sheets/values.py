@@ -22,7 +22,7 @@ def _rounded(bound: str, rounding: str, digits: int, places: int | None) -> str:
     if not value.is_finite():
         raise ValueError(f"{bound} is no bound")
     if places is not None:
-        value = context.quantize(value, Decimal(1).scaleb(-places))
+        value = context.quantize(value, context.scaleb(1, -places))
     if value in (0, 1):
         return str(int(value))
     value = value if places else context.normalize(value)

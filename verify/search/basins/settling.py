@@ -82,9 +82,8 @@ def _round_axes(slope: Floats, rate: float) -> Floats:
     shifted = (slope + rate * unit) / np.sqrt(rate * np.abs(slope).max())
     back = np.linalg.inv(unit - shifted)
     form, turn = back.T @ back, (unit + shifted) @ back
-    with np.errstate(under="ignore"):  # `turn` is meant to vanish, whatever the caller has set
-        for _ in range(30):
-            form, turn = form + turn.T @ form @ turn, turn @ turn
+    for _ in range(30):
+        form, turn = form + turn.T @ form @ turn, turn @ turn
     axes = np.linalg.inv(np.linalg.cholesky(form)).T
     return np.asarray(axes / np.abs(axes).max())
 

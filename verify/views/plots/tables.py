@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -34,7 +34,7 @@ def _number(text: str) -> Decimal | None:
         pass
     try:
         value = read_value(text)
-        return Decimal(value.numerator) / value.denominator if type(value) is Fraction else Decimal(float(value))
+        return Context().divide(*value.as_integer_ratio()) if type(value) is Fraction else Decimal(str(float(value)))
     except (InputError, TypeError):
         return None
 
