@@ -63,14 +63,22 @@ def _assignments(_: click.Context, option: click.Parameter, items: tuple[str, ..
     return result
 
 
+def _only(_: click.Context, __: click.Parameter, values: tuple[object, ...]) -> object:
+    """click would keep the last of several."""
+    if len(set(values)) > 1:
+        raise click.BadParameter("it is given two values, and takes only one")
+    return values[0] if values else None
+
+
 def _flag(keyword: str, option: Option) -> click.Option:
     has_default = option.default is not None and option.kind is not bool
+    is_single = option.kind not in (list, dict) and (option.kind is not bool or "/" in (option.flag or ""))
     return click.Option(
         [option.flag or "--" + keyword.rstrip("_").replace("_", "-"), keyword],
         type=option.kind if option.kind in (int, float) else None,
         is_flag=option.kind is bool or None,
-        multiple=option.kind in (list, dict),
-        callback=_assignments if option.kind is dict else None,
+        multiple=is_single or option.kind in (list, dict),
+        callback=_assignments if option.kind is dict else _only if is_single else None,
         metavar=option.metavar,
         help=f"{option.help}  [default: {option.default}]" if has_default else option.help,
     )

@@ -7,12 +7,12 @@ from typing import Annotated
 from verify.api.answers import Exact
 from verify.api.options import LocalWorkers, Scheduler, merged
 from verify.api.papers import papers
-from verify.base.arguments import whole
+from verify.base.arguments import switch, whole
 from verify.base.errors import InputError, brief
 from verify.base.files import Place, call
 from verify.base.options import Option
 from verify.base.parallel import Workers
-from verify.base.progress import Progress, tell
+from verify.base.progress import Progress, quiet, tell
 from verify.base.writing import will_write, write_json
 from verify.games.game import Game
 from verify.search.conjectures.claims import read_claim
@@ -68,7 +68,7 @@ def falsify(
     save: Annotated[Place | None, Option("Write the counterexample as a JSON game file.", "FILE")] = None,
     workers: LocalWorkers = None,
     scheduler: Scheduler = None,
-    progress: Progress = tell,
+    progress: Progress | None = tell,
     **parameters: object,
 ) -> Falsification:
     """Is there a game on which `claim` fails?
@@ -77,7 +77,7 @@ def falsify(
     the ledger. The games are chosen as by `verify.strategies.games`. `save` is a file for the counterexample.
     With a `rule`, whose parameters are keywords, the function also takes the result of `stable` for the game.
     """
-    cluster = Workers(workers, scheduler)
+    cluster, progress = Workers(workers, scheduler), progress or quiet
     if save is not None:
         will_write(save)
         if not os.fspath(save).lower().endswith(".json"):
@@ -95,7 +95,7 @@ def falsify(
         "generic": generic,
         "has_pure_nash": has_pure_nash,
     }
-    games = family_of(conjecture, shape, symmetric, asked)
+    games = family_of(conjecture, shape, switch("symmetric", symmetric), asked)
     plan: Plan[int] | Plan[Listed]
     if exhaustive or up_to is not None:
         if examples is not None:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Annotated, get_type_hints
 
-from verify.base.errors import InputError
+from verify.base.errors import InputError, brief
 from verify.base.files import Place
 from verify.base.options import Option
 
@@ -14,12 +14,19 @@ LocalWorkers = Annotated[int | None, Option("Share the work among N local Dask w
 Scheduler = Annotated[object, Option("Share the work on your own Dask cluster.", "ADDRESS", in_cells=False)]
 
 
+def _plain(value: object) -> object:
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def merged(*assignments: Mapping[str, object] | None) -> dict[str, object]:
     result: dict[str, object] = {}
-    for name, value in (item for given in assignments for item in (given or {}).items()):
-        if name in result and result[name] != value:
-            raise InputError(f"{name} is given two values")
-        result[name] = value
+    for given in assignments:
+        if not isinstance(given, Mapping | None):
+            raise InputError(f'with_ takes a dict such as {{"p": "1/2"}}, not {brief(repr(given))}')
+        for key, value in (given or {}).items():
+            if (name := str(key)) in result and _plain(result[name]) != _plain(value):
+                raise InputError(f"{name} is given two values")
+            result[name] = value
     return result
 
 

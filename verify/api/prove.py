@@ -14,7 +14,7 @@ from verify.api.records import Record
 from verify.base.errors import InputError, brief
 from verify.base.files import Place, call
 from verify.base.options import Option
-from verify.base.progress import Progress, tell
+from verify.base.progress import Progress, quiet, tell
 from verify.base.writing import will_write, write_bytes
 from verify.exact import smt
 from verify.exact.settings import read_settings
@@ -121,7 +121,7 @@ def prove(
     seconds: Annotated[float, Option("The processor time for each claim.", kind=float)] = DEFAULT_SECONDS,
     report: Annotated[Place | None, Option("Write a referee's report: .md or .tex.", "FILE")] = None,
     certificate: Certificate = None,
-    progress: Progress = tell,
+    progress: Progress | None = tell,
 ) -> Proofs:
     """Settle claims: ids or prefixes of ids in the papers' ledger, TOML files, or dicts with the keys of a claim.
 
@@ -135,7 +135,8 @@ def prove(
     will_write(report, certificate)
     if report:
         _is_latex(report)
-    settings = read_settings(merged(read_settings(set), with_))
+    settings = read_settings(merged(read_settings(set), read_settings(merged(with_))))
+    progress = progress or quiet
     progress("Reading the claims")
     smt.start()
     from verify.search.prover import hints, sources

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, cast
 
@@ -15,7 +16,7 @@ from verify.base.files import Place, call
 from verify.base.options import Option
 from verify.base.pace import Count
 from verify.base.parallel import Workers
-from verify.base.progress import Progress, is_command, tell
+from verify.base.progress import Progress, is_command, quiet, tell
 from verify.base.writing import will_write
 from verify.games.arrays import rows_of
 from verify.games.documents import Reading
@@ -53,7 +54,7 @@ def table(
     ] = None,
     workers: LocalWorkers = None,
     scheduler: Scheduler = None,
-    progress: Progress = tell,
+    progress: Progress | None = tell,
     **options: object,
 ) -> Table:
     """The answers of `command`, "stable" or "basin", over a grid.
@@ -62,7 +63,7 @@ def table(
     and its certificates, from which a later call goes on. `progress` is called with a line of text for each cell. The
     other keywords are those of `verify.stable` or `verify.basin`.
     """
-    ask, cluster = _function(command), Workers(workers, scheduler)
+    ask, cluster, progress = _function(command), Workers(workers, scheduler), progress or quiet
     declared = options_of(ask) | options_of(Reading)
     rules = [options.get("rule"), *(rows_of(vary.get("rule")) or () if isinstance(vary, Mapping) else ())]
     taken = claimed(rules, declared.keys() & options.keys() - {"with_"}) if command == "stable" else set()
@@ -130,6 +131,8 @@ def _first_problem(grid: Grid, cells: Sequence[Cell]) -> tuple[Cell, Json]:
 def _check_plot(grid: Grid, plot: Place, out: Place | None) -> None:
     from verify.views.plots.tables import check_drawable
 
+    if not isinstance(plot, str | PathLike):
+        raise InputError(f"--plot needs the name of a file, not {brief(repr(plot))}")
     check_drawable(grid.axes, plot)
     if out is None or Path(out).exists() or Path(plot).resolve().parent != Path(out).resolve():
         will_write(plot)

@@ -9,3 +9,10 @@ def whole(option: str, value: object, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{option} takes a whole number from {low:,} to {high:,}, not {brief(value)}")
     return int(value)
+
+
+def switch(name: str, value: object) -> bool:
+    """Python would take the text "False", or a list with one item for each player, for True."""
+    if getattr(value, "shape", ()) or value not in (None, True, False):
+        raise InputError(f"{name} takes True or False, not {brief(repr(value))}")
+    return bool(value)

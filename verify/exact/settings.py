@@ -44,7 +44,8 @@ def read_settings(given: object) -> Settings:
         with at(f"--set {brief(key)}"):
             if not is_symbol(str(key)):
                 raise InputError("this is not the name of a symbol")
-            text = settings[str(key)] = as_text(value)
+            if settings.setdefault(str(key), text := as_text(value)) != text:
+                raise InputError("it is given two values")
             if symbols := free_symbols([read_value(text)]):
                 raise InputError(f"the value must be a number, but it has the symbol {min(symbols)}")
     return settings

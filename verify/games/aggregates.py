@@ -9,7 +9,7 @@ from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.expressions import parse, symbols_in
 from verify.exact.settings import Settings, substitute
 from verify.exact.values import as_text, read_value
-from verify.games.arrays import rows_of
+from verify.games.arrays import by_name, rows_of
 from verify.games.counts import compositions, count_compositions
 
 MAX_LISTED = 2_000_000
@@ -66,8 +66,9 @@ def _takes_one_tuple(payoff: Callable[..., object]) -> bool:
     return len(kinds) == 1 and kinds[0] is not inspect.Parameter.VAR_POSITIONAL
 
 
-def listed_payoffs(payoff: Callable[..., object], size: int, actions: int) -> list[Sequence[object]]:
+def listed_payoffs(payoff: Callable[..., object], size: int, names: Sequence[str]) -> list[Sequence[object]]:
     """A row for each action. The function takes the others' counts, as one tuple or one by one."""
+    actions = len(names)
     if count_compositions(size - 1, actions) * actions > MAX_LISTED:
         raise LimitError(
             f"listing this group's payoffs would pass the limit of {MAX_LISTED:,}. Formulas in n1, n2, ... are not"
@@ -76,7 +77,7 @@ def listed_payoffs(payoff: Callable[..., object], size: int, actions: int) -> li
     outcomes, takes_tuple = [], _takes_one_tuple(payoff)
     for others in compositions(size - 1, actions):
         returned = payoff(others) if takes_tuple else payoff(*others)
-        outcome = rows_of(returned)
+        outcome = by_name(returned, names) if hasattr(returned, "iloc") else rows_of(returned)
         if outcome is None or len(outcome) != actions:
             raise InputError(
                 f"the payoff function returned {brief(repr(returned))} at {brief(others)},"

@@ -49,17 +49,24 @@ def has_labels(array: object, depth: int = MAX_PLAYERS) -> bool:
 
 def by_name(array: object, names: object) -> Sequence[object]:
     """Its rows, if any, in the order of `names` where pandas labels them with just those, and does not just count."""
-    rows, wanted = rows_of(array) or (), list(map(str, rows_of(names) or ()))
+    rows = rows_of(array) or ()
+    wanted = list(map(str, rows_of(names) or range(1, len(rows) + 1)))
     labels = list(map(str, array.index)) if hasattr(array, "iloc") and hasattr(array, "index") else []
     are_names = labels != list(map(str, range(len(labels)))) and sorted(labels) == sorted(wanted)
+    if not are_names and len(labels) == len(wanted):
+        words = [name.casefold() for name in wanted if not name.isdecimal()]
+        if any(own.casefold() in {*words} - {name.casefold()} for own, name in zip(labels, wanted, strict=True)):
+            raise InputError(f"the labels {brief(', '.join(labels))} should be the actions {brief(', '.join(wanted))}")
     return [rows[labels.index(name)] for name in wanted] if are_names else rows
 
 
 def in_order(given: object, names: Sequence[object]) -> object:
-    """A Series, or a list of one for each population, in the order of their `names`. Anything else stays."""
-    if names and hasattr(given, "iloc") and not is_frame(given):
-        return by_name(given, names[0])
-    if isinstance(given, list | tuple) and has_labels(given) and names:
+    """A Series, or one in each row for each population, in the order of their `names`. Anything else stays."""
+    if hasattr(given, "iterrows"):
+        given = [row for _, row in given.iterrows()]
+    if hasattr(given, "iloc"):
+        return by_name(given, names[0] if names else None)
+    if isinstance(given, list | tuple) and has_labels(given):
         return [in_order(own, names[k:] or names) for k, own in enumerate(given)]
     return given
 

@@ -1,10 +1,11 @@
 """Perturbed Markov chains as users give them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, compress
+from numbers import Real
 from typing import Unpack, cast
 
 from verify.base.errors import InputError, LimitError, at, brief
@@ -50,6 +51,14 @@ def _columns(transitions: object, only_orders: bool) -> list[list[object]]:
 def _plain_texts(items: list[object]) -> list[str] | None:
     """The items, if they are all texts, as they nearly always are."""
     return cast(list[str], items) if set(map(type, items)) <= {str} else None
+
+
+def _refuse_twins(states: Iterable[object], names: Iterable[str]) -> None:
+    """A column of floats would make 2.0 another state than 2."""
+    first: dict[object, str] = {}
+    for state, name in zip(states, names, strict=True):
+        if isinstance(state, Real) and first.setdefault(state, name) != name:
+            raise InputError(f"one state is written both as {brief(first[state])} and as {brief(name)}")
 
 
 def _spelled(entries: Sequence[object]) -> list[str]:
@@ -120,6 +129,8 @@ class Chain(Transitions):
         self.title, self.is_generated, self.only_orders = title, is_generated, resistances is not None
         *ends, entries = _columns(transitions if resistances is None else resistances, self.only_orders)
         sources, targets = (list(map(str.strip, _plain_texts(own) or map(_name, own))) for own in ends)
+        if states is None and len(set(map(type, chain(*ends)))) > 1:
+            _refuse_twins(chain(*ends), chain(sources, targets))
         given = list(dict.fromkeys(chain(*zip(sources, targets, strict=True)))) if states is None else rows_of(states)
         settings = read_settings(options.get("set"))
         self.assume = open_assumptions(options.get("assume"), settings)

@@ -14,7 +14,7 @@ from verify.games.options import Options
 
 def rounded(values: Iterable[Value], digits: object) -> list[Value]:
     """Halves go away from zero, as in a spreadsheet. A value with a symbol stays."""
-    if not isinstance(digits, Integral) or not 0 <= int(digits) <= MAX_DIGITS:
+    if isinstance(digits, bool) or not isinstance(digits, Integral) or not 0 <= int(digits) <= MAX_DIGITS:
         raise InputError(f"--round takes a number of decimal places from 0 to {MAX_DIGITS:,}, not {brief(digits)}")
     unit, half = 10 ** int(digits), Fraction(1, 2)
     return [own if free_symbols([own]) else Fraction(sign(own) * floor(abs(own) * unit + half), unit) for own in values]

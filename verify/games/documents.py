@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Annotated, cast
 
+from verify.base.arguments import switch
 from verify.base.errors import InputError, brief
 from verify.base.options import Option
 from verify.exact.settings import read_settings
@@ -65,7 +66,7 @@ def fields_of(document: object) -> dict[str, object]:
 
 def split_single(reading: Reading) -> tuple[str | None, Options]:
     """The flag that says whose a table's single payoffs are, if any, and the other options."""
-    flags = {"--zero-sum": reading.get("zero_sum"), "--common": reading.get("common")}
+    flags = {f"--{name.replace('_', '-')}": switch(name, reading.get(name)) for name in ("zero_sum", "common")}
     if all(flags.values()):
         raise InputError("--zero-sum and --common contradict each other")
     options = {name: value for name, value in reading.items() if name not in ("zero_sum", "common")}

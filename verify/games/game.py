@@ -7,6 +7,7 @@ from itertools import chain, product
 from math import prod
 from typing import Self, TypeVar, Unpack, cast
 
+from verify.base.arguments import switch
 from verify.base.errors import InputError, at, brief
 from verify.exact.outward import for_users
 from verify.exact.settings import Settings, read_settings
@@ -135,6 +136,8 @@ class Game(NormalForm):
         choices = [rows_of(own) or () for own in rows_of(actions) or ()]
         if not choices or not all(choices):
             raise InputError("the actions must be a list with one list of actions for each player")
+        if not callable(payoff):
+            raise InputError(f"the payoff must be a function of a profile, not {brief(repr(payoff))}")
         shape = [len(own) for own in choices]
         check_size(shape)
         outcomes = []
@@ -231,7 +234,7 @@ class GroupGame(Group, Game):
                 return
             # Each value is then read as a payoff, so that rounding and the guard against noise see it.
             payoff = partial(aggregates.with_counts, texts)
-        rows = aggregates.listed_payoffs(payoff, players, len(names)) if callable(payoff) else entries
+        rows = aggregates.listed_payoffs(payoff, players, names) if callable(payoff) else entries
         shape = [len(names), count_compositions(players - 1, len(names))]
         flat, every = flatten(rows, shape, '"payoff"'), list(compositions(players - 1, len(names)))
         read = read_payoffs(flat, lambda k: self.place_of(k // shape[1], every[k % shape[1]]), settings, options)
@@ -296,6 +299,7 @@ def _unrounded_formulas(texts: Sequence[str]) -> list[str] | None:
 def _check_keywords(title: object, options: Options) -> None:
     if unknown := options.keys() - Options.__annotations__.keys():
         raise InputError(f"unknown option {min(unknown)}; there are {', '.join(Options.__annotations__)}")
+    switch("costs", options.get("costs"))
     if not isinstance(title, str):
         raise InputError(f"the title must be text, not {brief(repr(title))}")
 

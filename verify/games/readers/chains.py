@@ -1,5 +1,6 @@
 """Perturbed chains from sympy matrices and networkx graphs, neither of which is imported."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -49,6 +50,9 @@ def chain_document(source: "Matrix | DiGraph") -> dict[str, object] | None:
     for a, b, entry in transitions:
         if entry is None:
             raise InputError(f'the edge from {brief(a)} to {brief(b)} needs a "probability", such as "eps^2/3"')
+    words = (word for *_, entry in transitions for word in re.findall(r"\w+", str(entry)))
+    if not only_orders and any("resistance" in own for *_, own in edges) and not any(map(is_epsilon, words)):
+        raise InputError('edges have a "resistance", but also a "probability" or "weight" without eps; keep one kind')
     return {
         "states": list(source),
         "resistances" if only_orders else "transitions": transitions,

@@ -126,13 +126,19 @@ def _node(cell: str) -> str:
     return str(Fraction(cell)) if is_float else cell
 
 
-def _refuse_lists(ends: Sequence[str], nodes: set[str]) -> None:
-    """A list of neighbours, the `1:` before one, or the dash in `1 - 2` would pass for one more node."""
+def _refuse_lists(ends: Sequence[str], nodes: set[str], in_both: set[str]) -> None:
+    """A list of neighbours, the `1:` before one, or the dash in `1 - 2` would pass for one more node.
+
+    A name that is `in_both` columns, as Mary Ann may be beside Mary and Ann, is none of those.
+    """
     for cell, other in (ends, ends[::-1]):
         names = re.findall(r"[^\s,;:|()\[\]{}]+", cell)
         are_nodes = nodes.issuperset(names) or (other.isdecimal() and all(map(str.isdecimal, names)))
-        if (names != [cell] and are_nodes) or not cell.strip("-–—<=>→↔"):
-            raise InputError(f"{brief(cell)!r} seems to be no single node; give one edge to a line, as in 1,2")
+        if (names != [cell] and are_nodes and cell not in in_both) or not cell.strip("-–—<=>→↔"):
+            raise InputError(
+                f"{brief(cell)!r} seems to be no single node; give one edge to a line, as in 1,2, or name the node in"
+                " one word"
+            )
 
 
 def _from_csv(text: str) -> str:
@@ -153,11 +159,12 @@ def _from_csv(text: str) -> str:
     if len(rows) > 2 and all(len(row.cells) == len(rows) and row.cells[k] == "0" for k, row in enumerate(rows) if k):
         raise InputError("this looks like a matrix of neighbours; list the edges instead, one to a line")
     edges, nodes = [], {cell for row in named for cell in row.cells[:2]}
+    in_both = {row.cells[0] for row in named} & {cell for row in named for cell in row.cells[1:2]}
     for line, cells in named:
         with at(f"line {line}"):
             if len(cells) < 2 or not all(cells[:2]) or any(cells[3:]):
                 raise InputError(f"expected two nodes and perhaps a weight, but found {brief(','.join(cells))!r}")
-            _refuse_lists(cells[:2], nodes)
+            _refuse_lists(cells[:2], nodes, in_both)
             if re.fullmatch(r"\d+,\d+", weight := "".join(cells[2:]) or "1"):
                 raise InputError(f"the weight {brief(weight)} has a comma; write decimals with a point")
             edges.append(_edge(_node(cells[0]), _node(cells[1]), weight))
@@ -168,9 +175,11 @@ def from_networkx(graph: "networkx.Graph") -> str:
     if graph.is_directed() or graph.is_multigraph():
         raise InputError("the graph must be undirected, with no edge twice; networkx.Graph(graph) makes it so")
     edges = []
-    for a, b, weight in graph.edges(data="weight", default=1):
+    for a, b, own in graph.edges(data=True):
         with at(f"the edge from {brief(a)} to {brief(b)}"):
-            edges.append(_edge(a, b, weight))
+            if "weight" not in own and (names := [key for key in own if str(key).lower() in ("weight", "weights")]):
+                raise InputError(f'rename its attribute "{names[0]}" to "weight", or delete it')
+            edges.append(_edge(a, b, own.get("weight", 1)))
     return _spelled(list(graph.nodes), edges)
 
 

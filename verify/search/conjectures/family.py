@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
+from verify.base.arguments import switch
 from verify.base.errors import InputError, brief
 from verify.exact.rationals import Rational
 from verify.games import incentives
@@ -95,8 +96,7 @@ def equilibria(game: Game, tables: incentives.Tables[Rational]) -> list[int]:
 def family(shape: object = None, symmetric: bool = False, **properties: bool | None) -> Family:
     """Refuses a shape that has no such game. Without `shape`, it takes those of the small shapes that have one."""
     for name, value in {"symmetric": symmetric, **properties}.items():
-        if value not in (None, True, False):
-            raise InputError(f"{name} takes True or False, not {brief(repr(value))}")
+        switch(name, value)
     free = Family((), bool(symmetric), **properties)
     shapes = (DEFAULT_SQUARES if symmetric else DEFAULT_SHAPES) if shape is None else read_shapes(shape)
     possible = tuple(own for own in shapes if not free.obstacle(own))

@@ -15,7 +15,7 @@ from verify.base.files import Place, read_text
 from verify.exact.expressions import split_at_commas
 from verify.exact.settings import Settings, read_settings
 from verify.exact.values import as_text, free_symbols, read_value, sign
-from verify.games.arrays import rows_of
+from verify.games.arrays import by_name, rows_of
 from verify.games.game import Game
 from verify.games.matrix import matrix_of
 from verify.games.readers import load_game
@@ -80,8 +80,11 @@ def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[s
     if not isinstance(parameters, Mapping) or parameters.keys() - {weight_of(claim.dynamic), "speeds", "rate"}:
         raise InputError('with sets the parameters of the dynamic, as in with = {p = "1/2"}')
     texts = {name: ",".join(map(as_text, rows_of(value) or [value])) for name, value in parameters.items()}
+    for name, key in (("speeds", "speeds"), ("rate", "protocol")):
+        if name in texts and getattr(claim, key) not in ("", texts[name]):
+            raise InputError(f"{key} and with.{name} differ; leave one out")
     claim = replace(claim, speeds=texts.pop("speeds", claim.speeds), protocol=texts.pop("rate", claim.protocol))
-    if twice := texts.keys() & claim.define.keys():
+    if twice := [name for name, text in texts.items() if claim.define.get(name, text) != text]:
         raise InputError(f"{min(twice)} is under both with and define; leave one out")
     claim = replace(claim, assume=[*claim.assume, *assume], define=texts | dict(claim.define))
     for found in (SHARED_BOUNDS.search(text) for key in _FORMULAS for text in getattr(claim, key)):
@@ -146,7 +149,7 @@ def start_values(start: object, claims: Sequence[Claim]) -> dict[str, str]:
     if start is None:
         return {}
     with at("--from"):
-        texts = split_at_commas(start) if isinstance(start, str) else rows_of(start) or []
+        texts = split_at_commas(start) if isinstance(start, str) else by_name(start, None)
         shares = [read_value(as_text(text)) for text in texts]
         if len(shares) not in {len(claim.matrix) for claim in claims if claim.basin_of}:
             raise InputError("it needs a claim about a basin, such as golman/theorem-1, and a share for each action")

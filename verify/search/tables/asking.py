@@ -10,13 +10,14 @@ from contextlib import nullcontext, suppress
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from verify.base.arguments import switch
 from verify.base.errors import InputError, Remark, at, brief
 from verify.base.options import Option
 from verify.exact.expressions import split_at_commas
 from verify.exact.settings import Settings, read_settings
 from verify.exact.values import as_text
 from verify.games.aggregates import by_population
-from verify.games.arrays import has_labels, in_order, rows_of
+from verify.games.arrays import has_labels, in_order, is_frame, rows_of
 from verify.games.assumptions import assumptions_in
 from verify.games.documents import Reading, fields_of, from_document, no_game
 from verify.games.game import Game
@@ -88,7 +89,7 @@ def _plain(name: str, value: object, option: Option) -> object:
         if name == "assume":
             return assumptions_in(value)
         if option.kind is bool:
-            return bool(value)
+            return switch(name, value)
         if option.kind in (int, float) and isinstance(value, Real):
             return value if isinstance(value, bool) else int(value) if isinstance(value, Integral) else float(value)
         return [value] if option.kind is list and isinstance(value, str) else _texts(value)
@@ -103,7 +104,9 @@ def _listed(given: object) -> list[object]:
                 " vary an item of a list through a symbol, as in --with speeds=1,k --vary k=1,3"
             )
         return list(values)
-    if not isinstance(given, Iterable):
+    if hasattr(given, "shape") and not is_frame(given):
+        return _listed(rows_of(given) if given.shape else str(given))
+    if not isinstance(given, Iterable) or isinstance(given, Mapping) or is_frame(given):  # those would give their keys
         raise InputError(f"expected a list of values but found {brief(repr(given))}")
     return [value for value, _ in zip(given, range(MAX_CELLS + 1), strict=False)]
 
@@ -198,8 +201,7 @@ def read_question(
     varied, given = dict(vary or {}), {key: value for key, value in keywords.items() if value is not None}
     (document, source), axes = _source(game, given), []
     if has_labels(start := given.get("start")):
-        numbers = range(1, len(rows_of(start) or ()) + 1)
-        given["start"] = in_order(start, by_population(document.get("actions")) or [numbers])
+        given["start"] = in_order(start, by_population(document.get("actions")))
     kinds: dict[str, Kind] = {}
     own_rules: dict[str, object] = {}
 
@@ -214,6 +216,8 @@ def read_question(
         varied["rule"] = [given.pop("rule")]
     if name == "stable":
         parameters = {key: _whole(key, own) for key, own in parameters.items()}
+    if len(set(map(str, varied))) < len(varied):
+        raise InputError(f"{brief(Counter(map(str, varied)).most_common(1)[0][0])} is varied twice")
     if not varied:
         raise InputError("a table needs something to vary, as in --vary N=10,100")
     for key, own in varied.items():
