@@ -55,7 +55,7 @@ def test_one_value_may_be_said_twice():
         (lambda: varied({"c": {1: 4, 2: 5}}), "list of values"),
         (lambda: varied({"c": pd.DataFrame([[4, 5], [6, 7]])}), "list of values"),
         (lambda: varied({"c": [4, 5]}, plot=True), "name of a file"),
-        (lambda: verify.falsify(bool, symmetric=np.array([1, 0])), "True or False"),
+        (lambda: verify.falsify(lambda _: True, symmetric=np.array([1, 0])), "True or False"),
         (lambda: varied({C: [4], "c": [6]}), "varied twice"),
         (lambda: verify.load(WITH_C, set={"c": 4, C: 9}), "two values"),
         (lambda: verify.prove({"show": "c > 0"}, set={"c": 1}, with_={C: -1}), "two values"),
