@@ -9,7 +9,7 @@ import numbers
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext, contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -104,8 +104,16 @@ class Guard(ABC):
     @abstractmethod
     def denominator(self, formula: "Formula") -> int: ...
 
+    @abstractmethod
+    def refusing(self) -> AbstractContextManager[None]:
+        """Round a refusal that a plain number would not meet, and that the user's code must not get past."""
+
 
 guard: ContextVar[Guard | None] = ContextVar("guard", default=None)
+
+
+def _refusing() -> AbstractContextManager[None]:
+    return watching.refusing() if (watching := guard.get()) else nullcontext()
 
 
 class Infinitesimal(str, ABC):
@@ -224,15 +232,17 @@ class Formula(signs.Signed):
 
     def __float__(self) -> float:
         if self.symbols:
-            raise InputError(
-                f"{brief(str(self).replace(monomials.EPS, 'eps'))} has no value as a float; in place of math's or"
-                " sympy's functions and numbers, use + - * / ** and Fraction"
-            )
+            with _refusing():
+                raise InputError(
+                    f"{brief(str(self).replace(monomials.EPS, 'eps'))} has no value as a float; in place of math's or"
+                    " sympy's functions and numbers, use + - * / ** and Fraction"
+                )
         return float(self.accurate(FLOAT_BITS))
 
     def __floor__(self) -> int:
         if self.symbols:
-            no_floor(name.strip("()") for name in self.symbols)
+            with _refusing():
+                no_floor(name.strip("()") for name in self.symbols)
         mantissa, exponent = self.accurate(_SPARE_BITS).mid().man_exp()
         check_digits(length := max(mantissa.bit_length() + int(exponent), 0))
         guess = int(rational(self.accurate(length + _SPARE_BITS)).floor())

@@ -51,6 +51,20 @@ def test_a_symbol_is_no_key(test):
         verify.stable(game(), selecting(test))
 
 
+@pytest.mark.parametrize(("function", "cause"), [(math.log, "no value as a float"), (math.ceil, "only numbers")])
+def test_a_rule_cannot_catch_the_refusal_of_a_function_of_math(function, cause):
+    def is_large(u):
+        try:
+            return function(u) > function(Fraction(2))
+        except ValueError:  # as for the logarithm of 0
+            return False
+
+    with pytest.raises(verify.InputError, match=cause):
+        verify.stable(game(), selecting(is_large))
+    certificate = verify.stable(game(), selecting(lambda u: False)).certificate
+    assert cause in verify.check(certificate, rule=selecting(is_large)).reason
+
+
 def test_check_rejects_a_region_that_a_set_would_hide():
     certificate = verify.stable(game(), selecting(lambda u: False)).certificate
     assert "in a set" in verify.check(certificate, rule=selecting(lambda u: u in {Fraction(1, 7)})).reason

@@ -78,6 +78,15 @@ class _Guard(formulas.Guard):
                 self._refuse_form(item, sys._getframe(1))
         return answer
 
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """A refusal is a ValueError, which a rule may catch round `math.log` for another reason."""
+        try:
+            yield
+        except InputError as error:
+            self.refusal = error
+            raise
+
     def denominator(self, formula: Formula) -> int:
         self._refuse_form(formula, sys._getframe(2))
         return 1
