@@ -56,7 +56,7 @@ def test_it_reads_what_the_solver_does(seed):
     names = [[f"{player}{action}" for action in "xyz"[:count]] for player, count in enumerate(shape)]
     more = {"title": "It", "assume": "b > 0", "actions": names[0] if key == "matrix" and not reading else names}
     document |= {name: own for name, own in more.items() if draw.random() < 0.5}
-    assert read(document, **reading).to_json() == verify.load(document, set={"a": 4}, **reading).to_json()
+    assert read(document, **reading).stated() == verify.load(document, set={"a": 4}, **reading).stated()
 
 
 @pytest.mark.parametrize(
@@ -92,4 +92,4 @@ def test_it_takes_nothing_else(document, reading, reason):
 @pytest.mark.parametrize("more", [{}, {"title": "It", "actions": ["C", "D"], "assume": "b > 0"}])
 def test_it_reads_a_group_as_the_solver_does(payoff, reading, more):
     document = {"group": "a - 1", "payoff": payoff, **more}
-    assert read(document, **reading).to_json() == verify.load(document, set={"a": 4}, **reading).to_json()
+    assert read(document, **reading).stated() == verify.load(document, set={"a": 4}, **reading).stated()
