@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -124,3 +125,22 @@ def test_ctrl_c_stops_busy_workers_before_the_cluster_would_wait_for_them(monkey
     statuses, busy = left
     assert "running" not in statuses
     assert not any(map(psutil.pid_exists, busy))
+
+
+def test_ctrl_c_waits_for_a_starting_cluster_and_never_reaches_its_workers(monkeypatch):
+    def start(cluster, **options):
+        signal.raise_signal(signal.SIGINT)
+        usual(cluster, **options)
+        with Client(cluster, set_as_default=False) as client:
+            masks.update(client.run(lambda: (os.getpid(), signal.pthread_sigmask(signal.SIG_BLOCK, []))).values())
+
+    masks, usual = {}, LocalCluster.__init__
+    monkeypatch.setattr(LocalCluster, "__init__", start)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            verify.falsify(rarely_fails, workers=1)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert [(psutil.pid_exists(pid), signal.SIGINT in mask) for pid, mask in masks.items()] == [(False, True)]
+    assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from queue import SimpleQueue
+from threading import current_thread, main_thread
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from verify.base.arguments import whole
@@ -96,17 +97,18 @@ class Workers:
             if self._workers:
                 stack.enter_context(dask.config.set(UNWATCHED))
                 # Even without its dashboard a scheduler serves HTTP, and on every interface unless it is given one.
-                cluster = LocalCluster(
-                    n_workers=self._workers,
-                    threads_per_worker=1,
-                    host=LOOPBACK,
-                    dashboard_address=f"{LOOPBACK}:0",
-                    scheduler_kwargs={"dashboard": False},
-                    silence_logs=logging.CRITICAL,
-                    memory_limit=0,  # a paused worker would wait for ever, since no results pile up to be spilled
-                )
-                target = stack.enter_context(cluster)
-                stack.push(lambda kind, *_: _stop_workers(cluster) if kind is KeyboardInterrupt else None)
+                with _holding_ctrl_c():
+                    cluster = LocalCluster(
+                        n_workers=self._workers,
+                        threads_per_worker=1,
+                        host=LOOPBACK,
+                        dashboard_address=f"{LOOPBACK}:0",
+                        scheduler_kwargs={"dashboard": False},
+                        silence_logs=logging.CRITICAL,
+                        memory_limit=0,  # a paused worker would wait for ever, since no results pile up to be spilled
+                    )
+                    target = stack.enter_context(cluster)
+                    stack.push(lambda kind, *_: _stop_workers(cluster) if kind is KeyboardInterrupt else None)
             client = stack.enter_context(Client(target, timeout=CONNECT_SECONDS, set_as_default=False))
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -155,6 +157,28 @@ class Workers:
             ) from None
         except (CancelledError, OSError) as error:
             raise InputError(f"the connection to the scheduler was lost: {brief(error, 300)}") from None
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """Until the block ends, since Dask cannot close a cluster that is half started. Its workers never see Ctrl-C."""
+    is_ours = current_thread() is main_thread() and callable(signal.getsignal(signal.SIGINT))
+    if not is_ours or not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # whose start would unblock the signal
+    pressed: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # new threads and processes inherit it
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _stop_workers(cluster: "LocalCluster") -> None:
