@@ -134,6 +134,12 @@ def test_a_step_that_would_outlast_the_budget_is_not_begun(monkeypatch):
     assert answer.status == "undecided"
 
 
+def test_derivatives_that_would_outlast_the_budget_are_not_recorded(monkeypatch):
+    monkeypatch.setattr("verify.kernel.dynamics.tube.Tube.flow", lambda *_, **__: pytest.fail("a step was begun"))
+    cyclic = {"matrix": [[(j - i) % 20 - 10 * (i != j) for j in range(20)] for i in range(20)]}
+    assert verify.basin(cyclic, "smith", start=uneven(20), seconds=1).status != "proved"
+
+
 def test_the_search_for_a_polygon_stops_within_its_move():
     flow = Flow([[fmpq(entry) for entry in row] for row in ([0, -2, 1], [1, 0, -2], [-2, 1, 0])])
     corners, moves = ((fmpq(0), fmpq(0), fmpq(-1)),), (((1,), 2), ((2,), 0), ((0,), 1))

@@ -8,6 +8,8 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
+from operator import or_
 
 from verify.exact.balls import Undecided
 from verify.exact.linear import Matrix
@@ -46,6 +48,17 @@ def field_work(charts: Charts, order: int) -> int:
     rates = charts.rates(charts.first)
     terms = sum(len(op.inputs) + 3 for op in rates.ops)
     return 300 + terms * ((order + 3) * (order + 60) // 150 + rates.size) + rates.size * order**2
+
+
+def recording_work(charts: Charts) -> int:
+    """For recording a field's derivatives: a term for each argument and each coordinate that it depends on."""
+    rates, terms = charts.rates(charts.first), 0
+    coordinates = [1 << k for k in range(rates.size)]
+    for op in rates.ops:
+        arguments = [coordinates[k] for k in op.inputs]
+        terms += sum(map(int.bit_count, arguments))
+        coordinates.append(reduce(or_, arguments, 0))
+    return 15 * terms
 
 
 def jump_work(jumps: int, size: int) -> int:

@@ -15,7 +15,7 @@ from verify.kernel.dynamics.enclosure import Enclosure
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.tube import Tube
-from verify.search.basins.budget import Budget, GaveUp, field_work, jump_work, series_work
+from verify.search.basins.budget import Budget, GaveUp, field_work, jump_work, recording_work, series_work
 from verify.search.basins.stepping import Arithmetic, FieldStepper, Level, Plan, Stepper, past
 from verify.search.basins.watch import Watch
 
@@ -70,12 +70,14 @@ class _OnField(_Attempt):
         super().__init__(order, bits, budget)
         self.path, self.stepper = Tube(population, order), FieldStepper(_BALLS, -bits * math.log(2))
         gradients = jump_work(sum(self.path.jumps), len(self.path.centre))
-        budget.need(STEPS_IN_A_RECORDING * gradients)  # the first step records them, and cannot be stopped
+        self.recording = recording_work(self.path.charts) + STEPS_IN_A_RECORDING * gradients
         self.work = field_work(self.path.charts, order) + gradients
         self.longest = arb("inf")
 
     def step(self) -> None:
         path = self.path
+        if not self.steps:  # the first records the derivatives, and cannot be stopped
+            self.budget.need(self.recording + self.work)
         terms = chain(*path.expansion.position, *path.expansion.switches)
         require(all(term.is_finite() for term in terms), "the path meets a point at which the dynamic is singular")
         reach = arb(0, 16 * (max(path.radii) + path.loss + 8 * self.tolerance))
