@@ -20,7 +20,7 @@ def test_a_path_of_the_user_s_own_field_leaves_where_it_points_outwards():
     ],
 )
 def test_a_name_has_one_meaning(keys, name):
-    with pytest.raises(verify.InputError, match=f"the name {name} means something else"):
+    with pytest.raises(verify.InputError, match=f"the name {name} is taken"):
         last_of({"along": "1 > 0", **keys})
 
 

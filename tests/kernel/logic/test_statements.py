@@ -1,4 +1,4 @@
-from itertools import chain
+from itertools import chain, combinations
 
 import pytest
 
@@ -7,6 +7,8 @@ from tests.kernel.logic.asking import COPIES, STAG, follows, is_refuted, last_of
 from verify.kernel.logic.terms import conjuncts, read_formula, read_term, symbol, whole
 
 GAME = {"matrix": STAG, "dynamic": "replicator"}
+# With a = 2, the basin of action 1 is not the whole simplex.
+SPLIT = {"matrix": [["1", "1"], ["0", "a^2"]], "dynamic": "two-subpopulations", "define": {"rho": "1/(2 + a^2*N^2)"}}
 SIMPLEX = "x1 > 0, x2 > 0, x1 + x2 == 1"
 START = "x1_0 > 0, x2_0 > 0, x1_0 + x2_0 == 1"
 
@@ -123,10 +125,10 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
         ({"show": "x > 0", "define": {"a b": "1"}}, "not the name"),
         ({**GAME, "basin_of": 1}, "needs for_large"),
         ({**GAME, "reaches": "x1 > 0"}, "needs during"),
-        ({**GAME, "matrix": [["x1", "0"], ["0", "1"]], "show": "x1 > 0"}, "something else"),
-        ({**GAME, "matrix": [["dx1", "0"], ["0", "1"]], "show": "x1 > 0"}, "something else"),
-        ({**GAME, "matrix": [["x1_0", "0"], ["0", "1"]], "along": "x1 > 0"}, "something else"),
-        ({**GAME, "scale": "a", "define": {"a": "1"}, "show": "x1 > 0"}, "something else"),
+        ({**GAME, "matrix": [["x1", "0"], ["0", "1"]], "show": "x1 > 0"}, "taken"),
+        ({**GAME, "matrix": [["dx1", "0"], ["0", "1"]], "show": "x1 > 0"}, "taken"),
+        ({**GAME, "matrix": [["x1_0", "0"], ["0", "1"]], "along": "x1 > 0"}, "taken"),
+        ({**GAME, "scale": "a", "define": {"a": "1"}, "show": "x1 > 0"}, "taken"),
         (
             {"matrix": [["p", "0"], ["0", "1"]], "dynamic": "combination", "show": "pi1 <= x1"},
             "parameter of combination",
@@ -139,7 +141,11 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
         ({**GAME, "integrals": {"t": "x1"}, "along": "t <= 0"}, "taken"),
         ({**GAME, "integrals": {"I": "J", "J": "1"}, "along": "I == t^2/2"}, "before it is defined"),
         ({"field": {"x": "1"}, "integrals": {"I": "I + 1"}, "along": "I >= 0"}, "before it is defined"),
-        ({**GAME, "dynamic": "combination", "integrals": {"p": "1"}, "along": "p <= 1"}, "something else"),
+        ({**GAME, "dynamic": "combination", "integrals": {"p": "1"}, "along": "p <= 1"}, "taken"),
+        ({**GAME, "integrals": {"I": "a"}, "along": "diff(I, a) == 0"}, "diff would hold"),
+        ({**GAME, "integrals": {"I": "k"}, "along": "Sum(I*k, (k, 1, 2)) == 3*I"}, "rename the index"),
+        ({**SPLIT, "basin_of": 1, "for_large": "N"}, "rho may not depend on N"),
+        ({**SPLIT, "show": "pi1 > pi2", "for_large": "N"}, "rho may not depend on N"),
         ({**GAME, "along": "dx1 > 0"}, "a claim with show"),
         ({"matrix": STAG, "show": "dx1 > 0"}, "needs a dynamic"),
         ({**GAME, "show": "dx3 > 0"}, "there is no dx3"),
@@ -155,12 +161,12 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
         ({"field": {"x": "1"}, "tends_to": 1}, "field goes with"),
         ({"field": {"x": ""}, "show": "dx > 0"}, "field x"),
         ({"field": {"x y": "1"}, "show": "x > 0"}, "not the name"),
-        ({"field": {"t": "1"}, "show": "dt > 0"}, "t means something else"),
-        ({"field": {"x": "dy", "y": "1"}, "show": "dx > 0"}, "dy means something else"),
-        ({"field": {"x": "x_0"}, "along": "x > 0"}, "x_0 means something else"),
-        ({"field": {"x": "1", "dx": "1"}, "along": "x > 0"}, "dx means something else"),
-        ({"field": {"x": "X"}, "integrals": {"X": "x"}, "along": "x > 0"}, "X means something else"),
-        ({"field": {"x": "1"}, "define": {"x": "2"}, "along": "x > 0"}, "x means something else"),
+        ({"field": {"t": "1"}, "show": "dt > 0"}, "t is taken"),
+        ({"field": {"x": "dy", "y": "1"}, "show": "dx > 0"}, "dy is taken"),
+        ({"field": {"x": "x_0"}, "along": "x > 0"}, "x_0 is taken"),
+        ({"field": {"x": "1", "dx": "1"}, "along": "x > 0"}, "dx is taken"),
+        ({"field": {"x": "X"}, "integrals": {"X": "x"}, "along": "x > 0"}, "X is taken"),
+        ({"field": {"x": "1"}, "define": {"x": "2"}, "along": "x > 0"}, "x is taken"),
         ({"field": {"x": "1"}, "define": {"v": "dx"}, "show": "v > 0"}, "before it is defined"),
         ({**GAME, "show": "x1 > 0", "for_large": "x1"}, "no free symbol"),
         ({**GAME, "invariant": "x1 > 0", "for_large": "N"}, "no free symbol"),
@@ -169,6 +175,34 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
 def test_refusals(claim, message):
     with pytest.raises(verify.InputError, match=message):
         last_of(claim)
+
+
+@pytest.mark.parametrize("system", [{**GAME, "matrix": [["a", "0"], ["0", "1"]]}, {"field": {"x1": "a"}}])
+def test_no_two_keys_give_one_name_a_meaning(system):
+    keys = [("define", "1"), ("integrals", "1"), ("functions", "")]
+    clashes = [{key: {"b": text} for key, text in pair} for pair in combinations(keys, 2)]
+    clashes += [{key: {name: text}} for key, text in keys for name in ("x1", "dx1", "x1_0")]
+    clashes += [{key: {name: text}} for key, text in keys[1:] for name in ("a", "t")]
+    for clash in clashes:
+        with pytest.raises(verify.InputError, match="is taken|is a function"):
+            last_of({**system, "along": "x1 > 0", **clash})
+
+
+@pytest.mark.parametrize(
+    ("claim", "name"),
+    [
+        ({**GAME, "along": "t <= 1"}, "t"),
+        ({**GAME, "dynamic": "imitate-best", "show": "br1 == 1"}, "br1"),
+        ({**GAME, "dynamic": "protocol", "with": {"rate": "x_j"}, "show": "dx1 == 0"}, "x_j"),
+    ],
+)
+def test_set_gives_no_value_to_what_moves(claim, name):
+    with pytest.raises(verify.InputError, match="no free symbol"):
+        verify.prove(claim, set={name: "1"})
+
+
+def test_set_gives_a_value_to_a_payoff_called_t():
+    assert verify.prove({**GAME, "matrix": [["t", "0"], ["0", "1"]], "along": "t <= 1"}, set={"t": "1"})
 
 
 def test_e_is_a_symbol_where_it_cannot_be_misread():

@@ -1,11 +1,11 @@
 """The user's own differential equations, in place of a game and a dynamic."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from verify.base.errors import InputError, brief
 from verify.kernel.logic.claims import Claim
 from verify.kernel.logic.flows import Regime, Velocity, jumps
-from verify.kernel.logic.terms import Term, apply, conjuncts, domain, symbol
+from verify.kernel.logic.terms import Term, conjuncts, domain, symbol
 
 
 class Equations:
@@ -14,15 +14,10 @@ class Equations:
     is_smooth, is_bounded, time = True, False, symbol("t")
     staying: Sequence[Term] = ()
 
-    def __init__(self, claim: Claim, velocity: Velocity, defined: Collection[str]) -> None:
+    def __init__(self, claim: Claim, velocity: Velocity) -> None:
         self.states, self.entries = list(velocity), list(velocity.values())
         self.start = {state: symbol(f"{state.label}_{claim.since}") for state in velocity}
-        made = [*(term.label for term in self.start.values()), *(f"d{name}" for name in claim.field)]
         moving = [*claim.field, self.time.label]
-        names = [*defined, *claim.integrals, *made, *moving]
-        inside = apply("and", *self.entries).symbols.intersection([*made, *claim.integrals])
-        if clash := [*inside, *(name for name in names if names.count(name) > 1)]:
-            raise InputError(f"the name {min(clash)} means something else here")
         if broken := jumps(self.entries, moving):
             raise InputError(f"{brief(broken[0])} need not be continuous, so the field may have no paths")
         self.space, self.regular = (conjuncts(domain(self.entries, own)) for own in ((), moving))

@@ -94,7 +94,7 @@ class Notation:
     def __init__(self, names: Callable[[str], Term], claim: Claim, is_path: bool, taken: Collection[str]) -> None:
         """A power whose exponent is whole, given the `integers` and the indices of sums, may have any base.
 
-        No index is among the `taken` symbols, which stand unseen in such names as pi1 and dx.
+        No index is among the `taken` symbols, which stand unseen in such names as pi1, dx and an integral's.
         """
         self._names, self._claim, self._functions, self._taken = names, claim, claim.functions, taken
         is_real = claim.for_large or is_path  # orders of growth and paths need real powers
@@ -142,7 +142,9 @@ class Notation:
             raise InputError(f"{tree.head} needs a symbol, but {tree.args[1]} stands for {brief(variable)}")
         if bounds:
             if variable.label in self._taken:
-                raise InputError(f"the index {variable} is also a symbol of the game or the field; rename the index")
+                raise InputError(
+                    f"the index {variable} is also in the game, the field or an integrand; rename the index"
+                )
             if any(name.lower() in _INFINITE for bound in bounds for name in bound.symbols):
                 raise InputError("a sum must be finite; claim this for the sum up to each whole n")
             inside = frozenset(own for own in whole if variable.label not in own.symbols) | {variable}
@@ -154,14 +156,16 @@ class Notation:
         claim = self._claim
         texts = [*(text for row in claim.matrix for text in row), *claim.speeds.split(","), claim.protocol]
         if claim.dynamic and not any(re.search(r"\bt\b", text) for text in texts if text):
-            return [name for name in term.symbols if re.fullmatch(r"[xy]\d+|∫.*", name)]
-        return [name for name in term.symbols if name in claim.field or name.startswith("∫")]
+            return [name for name in term.symbols if re.fullmatch(r"[xy]\d+", name)]
+        return [name for name in term.symbols if name in claim.field]
 
     def _derivative(self, term: Term, variable: Term) -> Term:
         from verify.kernel.logic.derivatives import differentiated
 
         if variable.label == "t" and (states := self._states(term)):
             raise InputError(f"diff would hold {min(states)} fixed; the velocity of a state x is written dx")
+        if integrals := [name for name in term.symbols if name.startswith("∫")]:
+            raise InputError(f"diff would hold {brief(min(integrals))} fixed; take diff of the integrand instead")
         if len(subterms([term])) > MAX_DIFFERENTIATED:
             raise LimitError(f"diff takes a term of at most {MAX_DIFFERENTIATED} different parts")
         try:

@@ -105,7 +105,9 @@ class Statement:
         self.large = symbol(claim.for_large)
         self.is_limit = bool(claim.for_large) and self.kind != "invariant"
         self._names: dict[str, Term] = {}
-        self._of_system = frozenset[str]()  # the symbols of the game or the field, once that is read
+        self._built_in: list[str] = []  # the names that the game or the field brings in
+        self._constants = frozenset[str]()  # its other symbols
+        self._unseen = frozenset[str]()  # the symbols behind such names as pi1, dx and an integral's
         self.premises: dict[Premise, list[Term]] = {}
         self.obligations: list[Term] = []
         self.start: dict[Term, Term] = {}  # each symbol that moves, and its value at the start
@@ -119,7 +121,7 @@ class Statement:
             self._read_game()
         for name, text in claim.define.items():
             with at(f"define {name}"):
-                self._name(name, self._read(text))
+                self._names[name] = self._read(text)
         if claim.field:
             self._read_field()
         for name, text in claim.integrals.items():
@@ -127,7 +129,9 @@ class Statement:
                 rate = self._read(text)
                 integral = symbol(f"∫({rate})")
                 self.clocks[integral], self.start[integral] = rate, ZERO
-                self._name(name, integral)
+                self._names[name] = integral
+                self._unseen |= rate.symbols
+        self._check_names()
         self.goals = self._formulas(self.kind, [*claim.show, *claim.invariant, *claim.along, *claim.reaches])
         self.steps, self.during = self._formulas("steps", claim.steps), self._formulas("during", claim.during)
         self.assumed = self._formulas("assume", claim.assume)
@@ -167,14 +171,12 @@ class Statement:
 
                 self.flow = ModelFlow(claim, matrix, fixed)
         self.system = flow = self.flow
-        own = frozenset().union(*(entry.symbols for entry in flow.entries)) - {x.label for x in flow.shares}
-        own |= apply("and", *flow.constants).symbols
+        own = apply("and", *flow.entries).symbols - {x.label for x in flow.shares}
+        self._constants = own = own | apply("and", *flow.constants).symbols
         if self.is_path:
             self.start = {state: symbol(f"{state.label}_{claim.since}") for state in flow.states}
-        taken = {*flow.names, *(term.label for term in self.start.values()), *claim.define.keys() - {weight}}
-        if clash := [name for name in own if name in taken or name in claim.integrals or _OF_GAMES.fullmatch(name)]:
-            raise InputError(f"the game has the symbol {min(clash)}, which means something else here")
-        self._names, self._of_system = dict(flow.names), own | apply("and", *flow.states).symbols
+        self._names, self._unseen = dict(flow.names), own | apply("and", *flow.states).symbols
+        self._built_in = [*flow.names, *(term.label for term in self.start.values())]
         self.premises["payoffs"] = conjuncts(domain(chain(*matrix)))
         self.premises["weight"] = with_domain(flow.bounds)
         self.premises["simplex"] = flow.space
@@ -183,6 +185,10 @@ class Statement:
             self.obligations = with_domain([compare(scale, ">")])
             self.time = symbol("time'" if "t" in {*own, *claim.define} else "t")
             self.clocks[self.time], self.start[self.time] = ONE, ZERO
+            self._built_in.append(self.time.label)
+        # The other symbols stay fixed as N grows, and no fixed y1, y2, ... would go on summing to 1 - rho.
+        if self.is_limit and flow.is_split and claim.for_large in flow.weight.symbols:
+            raise InputError(f"with two subpopulations, rho may not depend on {claim.for_large}, which grows")
 
     def _read_field(self) -> None:
         from verify.kernel.logic.equations import Equations
@@ -190,22 +196,37 @@ class Statement:
         texts = sorted(self.claim.field.items())
         velocity = {symbol(name): self._term(f"field {name}", text or " ") or ZERO for name, text in texts}
         with at("field"):
-            self.system = own = Equations(self.claim, velocity, self._names)
-        for state, rate in velocity.items():
-            with at(f"d{state.label}"):
-                self._name(f"d{state.label}", rate)
-        self._of_system = apply("and", *own.states, *own.entries).symbols
+            self.system = own = Equations(self.claim, velocity)
+        rates, moving = {f"d{state.label}": rate for state, rate in velocity.items()}, [*self.claim.field, "t"]
+        self._names |= rates
+        self._built_in = [*moving, *rates, *(term.label for term in own.start.values())]
+        self._unseen = apply("and", *own.states, *own.entries).symbols
+        self._constants = self._unseen.difference(moving)
         self.premises["field"], self.time = own.space, own.time
         if self.is_path:
             self.start, self.clocks = own.start | {self.time: ZERO}, {self.time: ONE}
 
-    def _name(self, name: str, meaning: Term) -> None:
-        is_of_paths = symbol(name) in (*self.start, *self.start.values())
-        if name in self._names or is_of_paths or (self.claim.matrix and _OF_GAMES.fullmatch(name)):
-            raise InputError("this name is taken")
-        if any(name in term.symbols for term in (meaning, *self._names.values(), *self.clocks.values())):
-            raise InputError("this name is used before it is defined")
-        self._names[name] = meaning
+    def _check_names(self) -> None:
+        """The one rule for names: each has one meaning, which it gets before it is used."""
+        claim = self.claim
+        meanings = {
+            "built in": self._built_in,
+            f"a symbol of the {'field' if claim.field else 'game or the dynamic'}": sorted(self._constants),
+            "under define": [*claim.define],
+            "under integrals": [*claim.integrals],
+            "under functions": [*claim.functions],
+        }
+        found: dict[str, str] = {}
+        for meaning, names in meanings.items():
+            for name in names:
+                is_kept = claim.matrix and names is not self._built_in and _OF_GAMES.fullmatch(name)
+                if earlier := found.get(name, "built in" if is_kept else ""):
+                    raise InputError(f"the name {name} is taken: it is {earlier}, and also {meaning}")
+                found[name] = meaning
+        used = apply("and", *self._names.values(), *self.clocks.values()).symbols
+        shares = {state.label for state in self.flow.states} if claim.matrix else set()
+        if early := (used & self._names.keys()) - shares:
+            raise InputError(f"the name {min(early)} is used before it is defined")
 
     def _meaning(self, name: str) -> Term:
         claim = self.claim
@@ -232,7 +253,7 @@ class Statement:
             return None
         from verify.kernel.logic.notation import Notation
 
-        return Notation(self._meaning, self.claim, self.is_path, self._of_system)
+        return Notation(self._meaning, self.claim, self.is_path, self._unseen)
 
     def _read(self, text: str) -> Term:
         notation = self._notation(text)
@@ -264,8 +285,6 @@ class Statement:
             from verify.kernel.logic.notation import need_positive_bases
 
             need_positive_bases(self.system.entries, self.integers, conjuncts(self.assumed))
-        if clash := self.functions.keys() & {*self._names, *self.symbols, *claim.field}:
-            raise InputError(f"functions {min(clash)}: this name is taken")
         if self.rate and self.rate.symbols & self.moving:
             raise InputError("rate must be constant along a path")
         fixed = {*self._names, *(term.label for term in self.start.values())}

@@ -23,9 +23,10 @@ from verify.games.readers.documents import read_toml
 from verify.kernel.logic.claims import CORRECTED, SHARED_BOUNDS, Claim
 from verify.kernel.logic.flows import weight_of
 from verify.kernel.logic.ledger import REMARKS, Ledger, claim_from, claim_to_json
+from verify.kernel.logic.statements import PATHS
 from verify.kernel.logic.terms import read_term, whole_number
 
-_OF_PATHS = r"d?[xyz]\d+(_\w+)?|pi(\d+|(bar|max|min)\d*)"
+_OF_PATHS = r"d?[xyz]\d+(_\w+)?|br\d+|pi(\d+|(bar|max|min)\d*)"
 _FORMULAS = ("show", "invariant", "along", "reaches", "assume", "during", "steps", "floors")
 # The papers' claims, or with a matrix their argument for it.
 PaperClaims = Callable[[Sequence[Sequence[str]] | None], list[Claim]]
@@ -66,6 +67,13 @@ def _with_values(claim: Claim, settings: Settings) -> Claim:
     return claim_from(claim_to_json(claim) | changes | {key: getattr(claim, key) for key in REMARKS})
 
 
+def _is_a_constant(name: str, claim: Claim) -> bool:
+    """Of the game or its dynamic."""
+    weight = claim.define.get(weight_of(claim.dynamic), "")
+    texts = [*(text for row in claim.matrix for text in row), claim.scale, claim.speeds, claim.protocol, weight]
+    return any(re.search(rf"\b{name}\b", text) for text in texts)
+
+
 def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[str], games: Games) -> Claim:
     """The path of its game starts from `folder`."""
     if not isinstance(data, Mapping):
@@ -101,10 +109,14 @@ def own_claim(data: object, folder: Path, settings: Settings, assume: Sequence[s
             claim = replace(claim, assume=[*read.assume, *claim.assume], **game_keys(read, count))  # type: ignore[arg-type]
     elif count is not None:
         raise InputError("populations needs a game")
+    is_path = any(getattr(claim, kind) for kind in PATHS)
     for name in settings:
         if name in claim.integers and whole_number(read_term(settings[name])) is None:
             raise InputError(f"--set {name}: the claim is about whole values of {name}")
         moving = [own for state in claim.field for own in (state, f"d{state}", f"{state}_{claim.since}", "t")]
+        moving += ["x_i", "x_j", "pi_i", "pi_j"] if claim.protocol else []
+        if name == "t" and claim.matrix and is_path and not _is_a_constant(name, claim):
+            moving.append(name)
         if name in (*claim.define, *claim.integrals, *moving) or (claim.matrix and re.fullmatch(_OF_PATHS, name)):
             raise InputError(f'--set {name}: this is no free symbol of the claim; try --assume "{name} == ..."')
     return _with_values(claim, settings)
