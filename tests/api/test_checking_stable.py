@@ -112,6 +112,27 @@ def test_an_outcome_that_may_be_empty_keeps_its_mark():
     assert "there may be none" in verify.check(result.certificate).claim
 
 
+def test_a_region_that_may_be_empty_says_so_though_its_outcome_is_sure():
+    result = verify.stable({"matrix": [["a", 0], [0, 1]]}, "logit", assume="a > 1 - 10^20*log(1 + 1/10^20)")
+    text = " ".join(repr(result).split())
+    assert "Where a <= 0 (no values were found that meet this, and there may be none):" in text
+    assert (text.count("there may be none"), "Undecided" in text) == (1, False)
+
+
+@pytest.mark.parametrize("bound", ["1 - 10^20*log(1 + 1/10^20)", "(1 + 1/10^40)^(1/7) - 1"])
+def test_an_outcome_that_only_rough_bounds_on_a_number_allow_is_undecided(bound):
+    """Each bound is positive, so a < 0 is empty."""
+    result = verify.stable({"matrix": [["a", 0], [0, 0]]}, "logit", assume=f"a > {bound}")
+    for text in (repr(result), verify.check(result.certificate).claim):
+        assert "if a < 0" not in text or "if a < 0. (Undecided" in text
+
+
+@pytest.mark.parametrize("payoff", ["log(2)", "b*log(2)", "exp(1) + b", "2^(1/7)", "sqrt(2)"])
+def test_a_tie_at_an_irrational_number_is_in_no_doubt(payoff):
+    result = verify.stable({"matrix": [["a", 0], [0, payoff]]}, "logit")
+    assert "there may be none" not in " ".join(repr(result).split())
+
+
 def test_the_answer_shows_a_small_game_as_it_was_read():
     for rule in (None, "all"):
         assert "4, 4   0, 3" in repr(verify.stable("example:stag-hunt", rule))

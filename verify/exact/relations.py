@@ -12,6 +12,7 @@ class _Comparison(Protocol):
     def __call__(self, left: object, right: object, /) -> bool: ...
 
 
+MAX_ROOT = 6  # the highest that z3 is given as an equation, and not only by bounds
 COMPARISONS: dict[str, _Comparison] = {
     mark: getattr(operator, name)
     for mark, name in {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge", ">": "gt"}.items()

@@ -12,6 +12,7 @@ from verify.games.normal_form import NormalForm
 from verify.kernel.rules.acceptance_hypotheses import REQUIRED
 from verify.kernel.rules.process import OWN
 from verify.kernel.theory.answer import Answer, ClassRow
+from verify.kernel.theory.outcomes import is_in_doubt
 from verify.kernel.theory.problem import Problem
 from verify.kernel.theory.theorem import theorem_for
 from verify.search.stability.hypotheses import reason, statement
@@ -242,7 +243,8 @@ def _regions(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
         values = ", ".join(f"{name} = {number(value)}" for name, value in (region["example"] or {}).items())
         yield ""
         is_news = values and values != where.replace("==", "=")
-        yield line(f"Where {where}{f' (such as {values})' if is_news else ''}:")
+        doubt = " (no values were found that meet this, and there may be none)" if is_in_doubt(answer, region) else ""
+        yield line(f"Where {where}{f' (such as {values})' if is_news else doubt}:")
         yield from _classes(region, problem)
         if "threshold" in region:
             yield line(f"This holds for every {answer['for_large']} >= {region['threshold']}.")

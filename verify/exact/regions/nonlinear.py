@@ -24,12 +24,12 @@ from verify.exact.rationals import Rational
 from verify.exact.regions.conditions import MAX_DEGREE, Condition, variables
 from verify.exact.regions.cones import Signs
 from verify.exact.regions.relaxation import ends_of, guesses
+from verify.exact.relations import MAX_ROOT
 from verify.exact.smt import joined, numeral, relation
 
 # Each of z3's tactics is given so much work in turn. A refinement has the first round only.
 ROUNDS = (smt.WORK_PER_SECOND // 10, smt.WORK_PER_SECOND * 3 // 2)
 REFINEMENTS = 8
-MAX_ROOT = 6
 _MAX_ARGUMENT_OF_EXP = 200
 _UNKNOWN = re.compile(r"\|[^|]*\|")
 
