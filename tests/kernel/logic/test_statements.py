@@ -184,7 +184,7 @@ def test_no_two_keys_give_one_name_a_meaning(system):
     clashes += [{key: {name: text}} for key, text in keys for name in ("x1", "dx1", "x1_0")]
     clashes += [{key: {name: text}} for key, text in keys[1:] for name in ("a", "t")]
     for clash in clashes:
-        with pytest.raises(verify.InputError, match="is taken|is a function"):
+        with pytest.raises(verify.InputError, match=r"is taken|is a function"):
             last_of({**system, "along": "x1 > 0", **clash})
 
 
