@@ -310,3 +310,19 @@ def test_of_two_actions_that_overtake_together_the_better_is_followed():
     _, limits = sorted_starts({"payoffs": payoffs}, "straightforward", 30)
     assert {(limit.kind, limit.support) for limit in limits if limit} == {("cycle", (1, 2, 4, 5))}
     assert limits.count(None) < 4
+
+
+@pytest.mark.parametrize("dynamic", ["best-response", "imitate-best"])
+@pytest.mark.parametrize(
+    "game",
+    [
+        {"fitness": ["1 - x1^2", "3*x2", "-1"]},
+        {"actions": ["A", "B", "C"], "group": 3, "payoff": ["Min(n2 + n3, 1)", "3*n2/2", "-1"]},
+    ],
+)
+def test_a_lead_that_only_fades_is_not_lost(game, dynamic):
+    """Once action 1 is best, its lead (1 - x1)(1 + x1) - 3·x2 tends to 0 but stays positive."""
+    starts, limits = sorted_starts(game, dynamic, 100)
+    x = starts / starts.sum(axis=1, keepdims=True)
+    is_second = [limit is not None and limit.support == (1,) for limit in limits]
+    assert is_second == (3 * x[:, 1] > 1 - x[:, 0] ** 2).tolist()

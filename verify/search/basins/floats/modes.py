@@ -26,6 +26,7 @@ Mode = tuple[int, ...]
 
 UNDERFLOW = 1e-280  # a share is wrong by at most ROUNDING times the sum of itself and this
 FAR = 1e3  # the margin of a lead against which nothing speaks
+FADING, FADED = 1e3, 1e-7  # a margin's slope, over the fastest fall of a share: in ties, and by itself
 POLE_MET, POLE_FAR = 1e-9, 0.2  # distances in shares. From further off, a divisor's slope says little.
 # Payoff gaps must lie between this and its inverse, so that no product of a few overflows.
 WIDEST_GAP = 1e130
@@ -83,9 +84,13 @@ def _guard(terms: dict[Lane, float], change: dict[Lane, Lane], growth: dict[Lane
     return Guard(margin, slope, if_less(margin, FAR, haste, ZERO), visibility)
 
 
-def _watch(at: Ports, guards: dict[int, Guard], mix: dict[int, Lane]) -> dict[Lane, Value]:
-    """Whether the trial step passed a switch, and if so the share of it to try; and whether it ended at one."""
-    verdict, share, creeping = ZERO, lanes.lane(1), ZERO
+def _watch(at: Ports, guards: dict[int, Guard], mix: dict[int, Lane], fall: Lane | None) -> dict[Lane, Value]:
+    """Whether the trial step passed a switch, and if so the share of it to try; and whether it ended at one.
+
+    A formula's lead, such as 1 - x1^2, may only fade with shares that `fall`, while its terms stay large. It then looks
+    like a tie that is met slowly, and no push tells the two apart. So it is replayed, and lost if it fades further.
+    """
+    verdict, share, creeping, faded = ZERO, lanes.lane(1), ZERO, ZERO
     every = guards | {j: Guard(part) for j, part in mix.items()}
     for j, (after, rising, *_) in every.items():
         before, falling = at.margins[j], at.slopes[j]
@@ -98,9 +103,15 @@ def _watch(at: Ports, guards: dict[int, Guard], mix: dict[int, Lane]) -> dict[La
         elif after.inputs:
             dip = before + falling * (before - after + rising * at.step) / (rising - falling)  # where the tangents meet
             share = if_less(greatest([falling, -rising, dip + at.tie]), 0, least([share, lanes.lane(0.5)]), share)
-            verdict = if_less(greatest([after - at.tie, rising]), 0, SWITCHED, verdict)
+            is_met = greatest([after - at.tie, rising])
+            verdict = if_less(is_met, 0, SWITCHED, verdict)
             # So near, and so slowly, that error may decide if and when the lead vanishes.
             creeping = if_less(greatest([after - rising * at.h - at.creeping, rising * at.h]), 0, 1, creeping)
+            if fall is not None:
+                creeping = if_less(greatest([is_met, -rising - FADING * at.tie * fall]), 0, 1, creeping)
+                faded = if_less(greatest([is_met, -rising - FADED * fall]), 0, 1, faded)
+    if fall is not None:
+        verdict = if_less(0, faded, LOST, verdict)
     for guard in guards.values():
         verdict = (
             if_less(0, guard.visibility, verdict, LOST) if guard.margin.inputs or not guard.visibility else verdict
@@ -273,7 +284,8 @@ class Modes:
             parts = list(dict.fromkeys(chain(*terms.values())))
             change = dict(zip(parts, lanes.slopes(parts, dict(zip(x, changes, strict=True))), strict=True))
             growth = {own: change[own] / (own + TINY) for own in parts} | dict(zip(x, growths, strict=True))
-            ends |= _watch(at, {j: _guard(own, change, growth, at.tie) for j, own in terms.items()}, mix)
+            fall = None if self.population.matrix else -least(growths)
+            ends |= _watch(at, {j: _guard(own, change, growth, at.tie) for j, own in terms.items()}, mix, fall)
         field = at.code(zip(at.stages[1], rates, strict=True))
         last = list(rates)
         if (
