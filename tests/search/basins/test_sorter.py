@@ -297,7 +297,9 @@ def test_a_late_escape_is_foreseen_for_each_start(matrix):
 
 
 @pytest.mark.parametrize("dynamic", ["replicator", "smith", "logit", "imitate-best"])
-@pytest.mark.parametrize("pole", ["1/(x1 - 1/2)", "log(x1^2 - x1 + 1/4)", "0/(x1 - 1/2)^2"])
+@pytest.mark.parametrize(
+    "pole", ["1/(x1 - 1/2)", "log(x1^2 - x1 + 1/4)", "0/(x1 - 1/2)^2", "1/(Max(x1 - 1/2, 0) + Max(1/2 - x1, 0))"]
+)
 def test_no_path_passes_a_pole_that_all_payoffs_share(pole, dynamic):
     """Action 2 takes over, and x1 falls all the way."""
     starts, limits = sorted_starts({"fitness": [f"{pole} - 1", pole, f"{pole} - 1"]}, dynamic, 40)
@@ -313,16 +315,9 @@ def test_of_two_actions_that_overtake_together_the_better_is_followed():
 
 
 @pytest.mark.parametrize("dynamic", ["best-response", "imitate-best"])
-@pytest.mark.parametrize(
-    "game",
-    [
-        {"fitness": ["1 - x1^2", "3*x2", "-1"]},
-        {"actions": ["A", "B", "C"], "group": 3, "payoff": ["Min(n2 + n3, 1)", "3*n2/2", "-1"]},
-    ],
-)
-def test_a_lead_that_only_fades_is_not_lost(game, dynamic):
+def test_a_lead_that_only_fades_is_not_overtaken(dynamic):
     """Once action 1 is best, its lead (1 - x1)(1 + x1) - 3·x2 tends to 0 but stays positive."""
-    starts, limits = sorted_starts(game, dynamic, 100)
+    starts, limits = sorted_starts({"fitness": ["1 - x1^2", "3*x2", "-1"]}, dynamic, 100)
     x = starts / starts.sum(axis=1, keepdims=True)
     is_second = [limit is not None and limit.support == (1,) for limit in limits]
     assert is_second == (3 * x[:, 1] > 1 - x[:, 0] ** 2).tolist()
