@@ -102,7 +102,7 @@ class Sorter:
     """Gives each start the number of its basin or its cycle in `limits`, or UNSETTLED."""
 
     def __init__(self, question: Question, samples: int, face: Vector | None = None) -> None:
-        """With `face`, a point inside it, starts and limits are on that face's actions alone."""
+        """With `face`, a point inside it, starts and limits are on the cells of its population."""
         model, self.question, self.samples = question.model, question, samples
         self.population = question.population(face or model.centre, merge=False)
         self.limits, self.traps = list[Limit](), list[Trap]()

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 COARSE, HALVINGS, MOST_AT_BORDERS = 64, 4, 30_000  # pixels across, which are then halved along the borders alone
 GREY = "#bbbbbb"
-# Unless players imitate, actions come in from off a face, so starts on one give them this little weight.
+# Actions off a face get this little weight, where none would leave ties of best responses or formulas without a value.
 TRACE_WEIGHT = 1e-12
 PATH, SKETCH = (20.0, 4000), (2.2, 400)  # how far a path is drawn, and in how many steps at most
 CENSUS_WORK = 10**6
@@ -117,15 +117,17 @@ def draw_basins(axes: "Axes", question: Question, plane: Plane) -> list[Limit]:
     from matplotlib.patches import Polygon
 
     face, law = plane.face, question.law
-    is_closed = len(face) < question.size and law.imitates and (question.is_classic or not law.jumps)
+    is_closed = len(face) < question.size and law.imitates
     sorter = Sorter(question, 10**5, plane.point([1] * len(face)) if is_closed else None)
+    field, cells = sorter.population.field, [cell[0] for cell in sorter.population.cells]
+    is_exact = is_closed or (not law.jumps and field.model.payoffs.is_total and field.rates.is_total)
     on_face = [[row[k] for k in face] for row in question.matrix]
     has_copy = np.array([on_face.count(row) > 1 for row in on_face])
 
     def outcomes(across: Floats, up: Floats) -> Integers:
-        starts = np.full((len(across), question.size), TRACE_WEIGHT)
+        starts = np.full((len(across), question.size), 0.0 if is_exact else TRACE_WEIGHT)
         starts[:, face] = shares = plane.shares(across, up)
-        found = sorter(starts[:, sorted(face)] if is_closed else starts)
+        found = sorter(starts[:, cells])
         if law.jumps and not is_closed and question.is_classic and len(face) < question.size:
             # Where best responses tie all over the face, those little weights must not choose between them.
             found[has_copy[(shares @ np.array(list(map(as_floats, on_face))).T).argmax(axis=1)]] = UNSETTLED

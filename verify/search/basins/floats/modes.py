@@ -139,6 +139,8 @@ class Modes:
         in_logarithms = law.imitates or population.is_classic
         dimension, guards = self.size * (1 + law.is_split), self.rows[-1].stop * law.jumps
         self.shape = Shape(tuple(self.blocks), dimension, guards, in_logarithms)
+        # Elsewhere they have coordinates, which must count for nothing however long imitators would favour them.
+        self.absent = [k for k, share in enumerate(population.start) if law.imitates and share == 0]
         self.imitating = to_float(1 - law.weight)
         self.at = ports_of(self.shape)
         self.population, self.matrix = population, np.zeros((self.rows[-1].stop, self.size))
@@ -235,6 +237,7 @@ class Modes:
             own = position[block.start : block.stop]
             tops.append(greatest(own))
             weights = [lanes.exp(w, tops[-1]) if self.shape.in_logarithms else abs(w) for w in own]
+            weights = [ZERO if k in self.absent else weight for k, weight in zip(block, weights, strict=True)]
             x += [weight * part for part in [1 / total(weights)] for weight in weights]
         return x, tops
 
@@ -276,6 +279,8 @@ class Modes:
         else:
             lag = self._lag(mode, x)
             rates, mix = self._slide(mode, state, lag)
+            for k in self.absent:
+                rates[k] = least(rates[j] for j in self.blocks[self.population.model.owner[k]]) - max(self.speeds)
         if law.is_replicator:
             ends[at.anchor] = least(at.trial[j] - top for j, top in zip(mode, tops, strict=True))
         if law.jumps:

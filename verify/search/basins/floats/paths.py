@@ -45,6 +45,8 @@ class Paths:
         self._numbers: dict[Mode, int] = {}
         self._steps: dict[int, Code] = {}
         self._beginnings: dict[int, Code] = {}
+        if modes.absent:
+            starts = np.where(np.isin(range(modes.size), modes.absent), TINY, starts)
         self[self.at.position[: modes.size]][:] = np.log(starts) if modes.shape.in_logarithms else starts
         if accuracy.push:
             self[self.at.sign][:] = np.arange(len(starts)) % 2 * 2 - 1

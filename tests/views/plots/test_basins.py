@@ -1,0 +1,34 @@
+import pytest
+
+import verify
+from verify.exact.settings import Settings
+from verify.kernel.dynamics.problem import pose
+from verify.views.plots import basins
+from verify.views.plots.traces import traces
+
+# Row 3 is the best against anything, and then row 2. Column 1 is better than column 2.
+RANKED = {"payoffs": [[[0, 0], [1, 1], [2, 2]], [[1, 0], [1, 0], [1, 0]]]}
+
+
+def limits_drawn(question, face, monkeypatch):
+    monkeypatch.setattr(basins, "COARSE", 8)
+    monkeypatch.setattr(basins, "HALVINGS", 0)
+    picture = basins.Picture(question, None, face)
+    return basins.draw_basins(picture.canvas.panels(1, size=(4, 4))[0], question, picture.plane)
+
+
+@pytest.mark.parametrize(
+    ("dynamic", "end"), [("imitate-best", [0.5, 0.5, 0, 1, 0]), ("straightforward", [0, 1, 0, 1, 0])]
+)
+def test_imitators_never_take_up_an_action_off_the_face(dynamic, end, monkeypatch):
+    question = pose(verify.load(RANKED), {}, Settings(), dynamic=dynamic, start="1/2,1/2,0;1/2,1/2")
+    (path,) = traces(question, [question.start], *basins.PATH)
+    assert path.shares[-1] == pytest.approx(end, abs=0.01)
+    assert not any(2 in limit.support for limit in limits_drawn(question, "1,2;1,2", monkeypatch))
+
+
+@pytest.mark.parametrize(("rate", "enters"), [("Max(x_j*(pi_j - pi_i), 0)", False), ("Max(pi_j - pi_i, 0)", True)])
+def test_an_action_enters_a_face_only_if_the_protocol_brings_it_in(rate, enters, monkeypatch):
+    game = verify.load({"matrix": [[0] * 4, [1] * 4, [2] * 4, [9] * 4]})
+    question = pose(game, {"rate": rate}, Settings(), dynamic="protocol")
+    assert any(3 in limit.support for limit in limits_drawn(question, "1,2,3", monkeypatch)) == enters
