@@ -82,6 +82,9 @@ class CheckedChain:
         def shared(a: int, b: int) -> Rational:
             return self.depth[self.forest.meet(a, b)]
 
+        def exceeds(need: Rational, state: int, target: int) -> bool:
+            return need > depth[target] or need > shared(sink[state], sink[self.number[target]])
+
         met = set(chain.codes[: chain.starts])
         allowed: dict[int, set[int]] = defaultdict(set)  # the targets so far from each closed class, or from outside
         for state, code in enumerate(chain.codes):
@@ -101,8 +104,7 @@ class CheckedChain:
             if (own := depth.get(code)) is not None:
                 # Most steps are dear enough by themselves, but with symbols asking that would split cases for nothing.
                 for target, resistance in steps if self.has_symbols else [(to, r) for to, r in steps if r < own]:
-                    need, there = own - resistance, depth.get(target, 0)
-                    if need > there or (target in depth and need > shared(sink[state], sink[self.number[target]])):
+                    if own > resistance if target not in depth else exceeds(own - resistance, state, target):
                         raise Rejected(f"a step from state {state} is cheaper than the witness's lower bound")
 
     def path(self, path: object, place: str) -> tuple[int, int, Rational]:

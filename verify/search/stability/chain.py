@@ -51,6 +51,9 @@ def _expand(tables: Tables, states: _States, graph: Graph, scratch: _Scratch) ->
             for player in range(players):
                 entry = rows[player] + seen[profiles[position] * players + player]
                 start, choices = first_move[entry], first_move[entry + 1] - first_move[entry]
+                if choices == 1 and outcomes == 1 and term[start] == 0:  # most moves are certain
+                    next_code[0] += after[start]
+                    continue
                 for choice in range(choices - 1, -1, -1):
                     part, number = after[start + choice], term[start + choice]
                     for k in range(outcomes):

@@ -1,6 +1,7 @@
 """A rule with agents, worked out once for all cases of the symbols in which its own comparisons come out the same."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from functools import cache, partial
 from operator import is_
 from typing import cast
 
@@ -12,23 +13,29 @@ from verify.kernel.rules.agents import Agent, AgentRule
 from verify.kernel.rules.probability import Probability
 from verify.kernel.rules.process import Listing, Process
 from verify.kernel.theory.problem import Problem
-from verify.search.graphs.choice import QUICK_STEPS, backend_for
-from verify.search.stability.engines import Prebuilt, built_of
+from verify.search.graphs.choice import backend_for
+from verify.search.graphs.graph import add_edge_cost
+from verify.search.stability.engines import Built, Prebuilt, built_of
 from verify.search.stability.reach import steps_of
 
 
-class _Kept:
-    """The checker's own listing, with all its steps."""
+class _Edges:
+    """The solver's graph as the checker reads a chain. Here the checker only marks out a case; `check` lists anew."""
 
-    def __init__(self, listing: Listing) -> None:
-        self.codes, self.starts, self.layers = listing.codes, listing.starts, listing.layers
-        self._listing, self._steps = listing, list(map(listing.steps, range(len(listing.codes))))
+    starts = layers = 1
+
+    def __init__(self, built: Built) -> None:
+        self._graph, self._built = built.graph, built
+        self.codes: Sequence[int] = range(len(built.graph.first) - 1)
+        self._cost = cache(partial(add_edge_cost, 0, bits=built.graph.bits, terms=built.terms))
 
     def state(self, number: int) -> Hashable:
-        return self._listing.state(number)
+        return self._built.state(number)
 
     def steps(self, number: int) -> Collection[tuple[int, Rational]]:
-        return self._steps[number]
+        first, target, label, _ = self._graph
+        edges = slice(first[number], first[number + 1])
+        return list(zip(target[edges], map(self._cost, label[edges]), strict=True))
 
 
 class _Settled(Prebuilt):
@@ -38,11 +45,10 @@ class _Settled(Prebuilt):
         super().__init__(rule.game)
         self._rule, self.has_moods = rule, rule.has_moods
         built = built_of(rule, backend_for(steps), quiet)
-        self._keys = built.listing()
         # Over no common denominator, the formulas are those of other cases, whose arithmetic is remembered.
         terms: list[Rational] = [0, *(divide(term, built.denominator) for term in built.terms[1:])]
-        self.built = built._replace(terms=terms, denominator=1, listing=self._keys.copy)
-        self._kept = _Kept(rule.listing(self._keys, 1)) if steps <= QUICK_STEPS else None
+        self.built = built._replace(terms=terms, denominator=1, listing=built.listing().copy)
+        self._edges = _Edges(self.built)
 
     def play(self, player: int, agent: Agent) -> list[tuple[Probability, int]]:
         return self._rule.play(player, agent)
@@ -51,8 +57,7 @@ class _Settled(Prebuilt):
         return self._rule.update(player, agent, action, u)
 
     def listing(self, witness: Mapping[str, object], factor: int) -> Listing:
-        is_kept = factor == 1 and all(witness[key] == own for key, own in self._keys.items())
-        return self._kept if is_kept and self._kept else super().listing(witness, factor)
+        return self._edges
 
 
 def _is_split_from(part: Region, whole: Region) -> bool:
