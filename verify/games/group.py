@@ -73,7 +73,7 @@ class Group(CountedPayoffs, NormalForm):
         return list(product(*map(range, self.shape)))
 
     def values(self) -> Iterable[Value]:
-        return chain(*self.rows) if self.rows else super().values()
+        return chain(*self.rows)  # formulas state none, and may have too many to list
 
     def mapped(self, change: Callable[[Value], Value]) -> NormalForm:
         if not self.rows:
