@@ -1,8 +1,10 @@
 """Which outcome does a learning rule select? Exact answers, with certificates."""
 
 from importlib import import_module
+from time import time
 
 __version__ = "0.3.0.dev0"
+_IMPORTED_AT = time()
 # Loaded on first use, so that the checker can run without any solver being imported.
 _HOMES = {
     "Chain": "verify.games.chain",

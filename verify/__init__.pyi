@@ -15,3 +15,4 @@ from verify.kernel.rules.own import Rule as Rule
 from verify.kernel.rules.quotients import eps as eps
 
 __version__: str
+_IMPORTED_AT: float

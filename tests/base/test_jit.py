@@ -7,16 +7,32 @@ from tests.places import ROOT
 PROGRAM = "from verify.base import jit, outer; print(jit.compiled(outer.answer)())"
 
 
-def test_a_change_in_a_helpers_file_is_compiled_afresh(tmp_path):
+def small_package(tmp_path):
     base = tmp_path / "verify/base"
     shutil.copytree(ROOT / "verify/base", base, ignore=shutil.ignore_patterns("__pycache__"))
-    (base.parent / "__init__.py").touch()
+    shutil.copy(ROOT / "verify/__init__.py", base.parent)
     (base / "outer.py").write_text("from verify.base.inner import helper\n\ndef answer():\n    return helper()\n")
+    return base
+
+
+def test_a_change_in_a_helpers_file_is_compiled_afresh(tmp_path):
+    base = small_package(tmp_path)
     for value in ("1", "22"):
         (base / "inner.py").write_text(f"def helper():\n    return {value}\n")
         done = subprocess.run([sys.executable, "-c", PROGRAM], cwd=tmp_path, capture_output=True, text=True)
         assert done.stdout.strip() == value, done.stderr
     assert len(list(base.rglob("*.nbi"))) == 1
+
+
+def test_a_process_that_outlives_an_upgrade_leaves_no_old_code_for_the_new_release(tmp_path):
+    (small_package(tmp_path) / "inner.py").write_text("def helper():\n    return 1\n")
+    upgrade = (
+        "from verify.base import jit, outer, inner; import pathlib;"
+        "pathlib.Path(inner.__file__).write_text('def helper(): return 22');"
+    )
+    for program, value in ((upgrade + PROGRAM, "1"), (PROGRAM, "22")):
+        done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
+        assert done.stdout.strip() == value, done.stderr
 
 
 def test_stored_code_is_loaded_without_the_compiler():
