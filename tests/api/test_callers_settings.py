@@ -27,6 +27,7 @@ def unusual_settings():
         partial(verify.basin, "example:young-3", "logit", rest_points=True),
         partial(verify.basin, "example:golman", "combination", set={"N": "10^8"}, start=["1/5"] * 5),
         partial(verify.stable, "example:stag-hunt", epsilon="1/30"),
+        partial(verify.stable, {"matrix": [["1 + 1e-123", 0], [0, 2]]}, "logit"),
         partial(verify.table, "basin", "example:young-3", vary={"dynamic": ["replicator"]}, samples=1000),
     ],
 )

@@ -131,7 +131,7 @@ class Parser:
             self.close()
             return tree
         if self.tokens and (found := DECIMAL.fullmatch(self.tokens[-1])):
-            if len(found[1]) + abs(Decimal(found[2] or 0)) > MAX_DIGITS:
+            if Decimal(found[2] or 0).copy_abs() > MAX_DIGITS - len(found[1]):
                 too_large()
             return Fraction(Decimal(self.tokens.pop()))
         if not self.tokens or not is_symbol(self.tokens[-1]):

@@ -326,12 +326,13 @@ def as_number(value: object) -> Number:
     """For what a user's own code mixes into a formula. A short float is the decimal that it prints as."""
     if type(value) is int or isinstance(value, Formula | Fraction):
         return value
-    if "." in (text := str(value)) and len(text.strip("-0.")) >= MAX_FLOAT_WIDTH:
-        raise InputError(f"the float {value} has been rounded; write it exactly, as in Fraction(1, 3)")
-    try:
-        return evaluate(parse(text), {})
-    except (NotRational, InputError):
-        raise InputError(f"{brief(value)} is not a rational number, and cannot be mixed with verify.eps") from None
+    with _refusing():
+        if "." in (text := str(value)) and len(text.strip("-0.")) >= MAX_FLOAT_WIDTH:
+            raise InputError(f"the float {value} has been rounded; write it exactly, as in Fraction(1, 3)")
+        try:
+            return evaluate(parse(text), {})
+        except (NotRational, InputError):
+            raise InputError(f"{brief(value)} is not a rational number, and cannot be mixed with verify.eps") from None
 
 
 def _coefficient(value: Rational | fmpq) -> fmpq:

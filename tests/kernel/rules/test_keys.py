@@ -65,6 +65,16 @@ def test_a_rule_cannot_catch_the_refusal_of_a_function_of_math(function, cause):
     assert cause in verify.check(certificate, rule=selecting(is_large)).reason
 
 
+@pytest.mark.parametrize(("number", "cause"), [(1 / 3, "has been rounded"), (math.inf, "not a rational number")])
+def test_a_rule_cannot_catch_the_refusal_of_a_float(number, cause):
+    def is_large(u):
+        with suppress(ValueError):
+            return u - number < 3 and u > Fraction(29, 10)
+
+    with pytest.raises(verify.InputError, match=cause):
+        verify.stable(game(), selecting(is_large))
+
+
 def test_check_rejects_a_region_that_a_set_would_hide():
     certificate = verify.stable(game(), selecting(lambda u: False)).certificate
     assert "in a set" in verify.check(certificate, rule=selecting(lambda u: u in {Fraction(1, 7)})).reason
