@@ -2,6 +2,8 @@
 
 import logging
 import sys
+import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -48,3 +50,30 @@ def test_a_symbolic_table_on_a_worker_with_several_threads():
         shared = ask(scheduler=cluster).to_json()
     assert shared == ask().to_json()
     assert all(len(row["result"]["regions"]) >= 3 for row in shared["rows"])
+
+
+def meanwhile(action):
+    """A rule that lets another thread act while it runs."""
+
+    class Waiting(verify.Rule):
+        def start(self):
+            (thread := threading.Thread(target=action)).start()
+            thread.join()
+            return 0
+
+        def step(self, state):
+            yield 1, state
+
+    return Waiting
+
+
+def test_a_running_rule_leaves_other_threads_their_standard_output(capsys):
+    verify.stable(rule=meanwhile(lambda: print("a result")))
+    assert capsys.readouterr() == ("a result\n", "")
+
+
+def test_a_table_leaves_other_threads_their_filters_of_warnings(capsys):
+    before = list(warnings.filters)
+    rule = meanwhile(lambda: print(warnings.filters == before))
+    verify.table("stable", {"matrix": [["a", 0], [0, 1]]}, rule=rule, vary={"a": [1, 2]})
+    assert set("".join(capsys.readouterr()).split()) == {"True"}

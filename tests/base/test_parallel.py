@@ -144,3 +144,10 @@ def test_ctrl_c_waits_for_a_starting_cluster_and_never_reaches_its_workers(monke
         signal.signal(signal.SIGINT, before)
     assert [(psutil.pid_exists(pid), signal.SIGINT in mask) for pid, mask in masks.items()] == [(False, True)]
     assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
+
+
+def test_what_a_local_worker_prints_stays_out_of_standard_output(capfd):
+    with (cluster := parallel.Workers(1)).started():
+        list(cluster.map(lambda text: print(text, flush=True), ["looking"]))
+    out, err = capfd.readouterr()
+    assert (out, "looking" in err) == ("", True)

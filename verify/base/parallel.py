@@ -2,9 +2,10 @@
 
 import logging
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
 from itertools import islice
 from queue import SimpleQueue
 from threading import current_thread, main_thread
@@ -142,7 +143,7 @@ class Workers:
             while True:
                 for item in islice(rest, max(0, AHEAD * self.size - len(pending))):
                     # Packed together, so that Dask does not search a long list for its own keys and futures.
-                    pending.append(self.client.submit(_Task(function, item), pure=False))
+                    pending.append(self.client.submit(_Task(function, item, bool(self._workers)), pure=False))
                     if not in_order:
                         pending[-1].add_done_callback(finished.put)
                 if not pending:
@@ -193,9 +194,10 @@ def _ignore_interrupts() -> None:
 
 
 class _Task(Generic[Item, Value]):
-    def __init__(self, function: Callable[[Item], Value], item: Item) -> None:
-        self.function, self.item = function, item
+    def __init__(self, function: Callable[[Item], Value], item: Item, is_local: bool) -> None:
+        self.function, self.item, self.is_local = function, item, is_local
 
     def __call__(self) -> Value:
-        with turn:
+        # A local worker shares our standard output, where a user's print would spoil --json.
+        with turn, redirect_stdout(sys.stderr) if self.is_local else nullcontext():
             return self.function(self.item)

@@ -1,15 +1,15 @@
 """Games and chains from files and objects. Each reader turns its input into the fields of a JSON file."""
 
 import os
-import warnings
 from collections.abc import Mapping
 from contextlib import nullcontext
 from itertools import chain, product
 from pathlib import Path
 from typing import Unpack, cast
 
-from verify.base.errors import InputError, Remark, at
+from verify.base.errors import InputError, at
 from verify.base.files import read_text
+from verify.base.remarks import remark
 from verify.exact.values import as_text
 from verify.games import builtin
 from verify.games.arrays import is_frame
@@ -48,7 +48,7 @@ def _remark_on_cells(game: Game | Chain) -> None:
                 "the payoffs were read as one array for each player, which gives an asymmetric game. If each inner pair"
                 ' is a cell of the table, give them as "cells" in place of "payoffs"'
             )
-            warnings.warn(text, Remark, stacklevel=3)
+            remark(text, stacklevel=3)
 
 
 def load(source: object, **reading: Unpack[Reading]) -> Game | Chain:

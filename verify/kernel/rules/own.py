@@ -4,7 +4,7 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from copy import copy
 from fractions import Fraction
 from functools import cache
@@ -101,7 +101,7 @@ def _users_line() -> str:
 @contextmanager
 def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
     try:
-        with interruptible(), redirect_stdout(sys.stderr):  # a print would spoil --json
+        with interruptible():
             yield
     except InputError as error:
         raise type(error)(f"{rule.__name__}, {doing()}: {error}") from None

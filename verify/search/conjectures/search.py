@@ -1,9 +1,8 @@
 """Try games in a fixed order until one fails, shrink it, and confirm it."""
 
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import redirect_stdout
+from contextlib import nullcontext
 from functools import partial
 from itertools import islice
 from math import prod
@@ -39,14 +38,14 @@ class Tally(NamedTuple):
 
 
 def _try_batch(
-    holds: Callable[[Game], object], source: Callable[[Item], Entry], divert: bool, batch: Sequence[Item]
+    holds: Callable[[Game], object], source: Callable[[Item], Entry], on_worker: bool, batch: Sequence[Item]
 ) -> Tally:
     shapes: Counter[Shape] = Counter()
     covered = skipped = 0
     if len(batch) >= LONG_BATCH:
         expect_many()
-    # A worker keeps its turn while the output is diverted. Elsewhere the claim may start threads that call verify.
-    with redirect_stdout(sys.stderr) if divert else giving_way():
+    # A worker's threads run the claim one at a time. Elsewhere the claim may start threads that call verify.
+    with nullcontext() if on_worker else giving_way():
         for game, weight in filter(None, map(source, batch)):
             if (failure := attempt(holds, game)) is SKIPPED:
                 skipped += 1

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
@@ -11,8 +10,9 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from verify.base.arguments import switch
-from verify.base.errors import InputError, Remark, at, brief
+from verify.base.errors import InputError, at, brief
 from verify.base.options import Option
+from verify.base.remarks import without_remarks
 from verify.exact.expressions import split_at_commas
 from verify.exact.settings import Settings, read_settings
 from verify.exact.values import as_text
@@ -171,7 +171,7 @@ def _source(game: object, given: dict[str, object]) -> tuple[Json, object]:
     elif _is_json(game):
         document, place = game, nullcontext()  # type: ignore[assignment]
     else:
-        with warnings.catch_warnings(action="ignore", category=Remark):  # it is made once the symbols have values
+        with without_remarks():  # it is made once the symbols have values
             loaded = load(game, **cast(Reading, {**layout, "round": given.get("round")}))
         for name in layout:
             del given[name]

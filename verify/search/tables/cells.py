@@ -3,16 +3,16 @@
 import json
 import os
 import time
-import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, cast
 
 from verify.base import release
-from verify.base.errors import InputError, LimitError, Remark
+from verify.base.errors import InputError, LimitError
 from verify.base.files import read_text
 from verify.base.parallel import Workers
 from verify.base.progress import listening
+from verify.base.remarks import without_remarks
 from verify.base.user_code import named
 from verify.kernel.sheets.command import Json
 from verify.kernel.sheets.grid import Cell
@@ -75,7 +75,7 @@ class Solver:
         if rule := self.own_rules.get(str(options.get("rule"))):
             options["rule"] = named(rule.source, rule.path, rule.name, "class") if isinstance(rule, _RuleFile) else rule
         # A remark on the game is made once, for the whole table.
-        with listening(None), warnings.catch_warnings(action="ignore", category=Remark):
+        with listening(None), without_remarks():
             return self.ask(self.source, with_=cell.parameters, set=cell.set, **options)
 
     def answer(self, cell: Cell) -> Done:
