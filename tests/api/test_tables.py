@@ -567,3 +567,10 @@ def test_a_game_that_is_symmetric_in_one_cell_only_has_its_populations_said_and_
 def test_a_name_that_cannot_vary_is_answered_with_those_that_can(game, options, names):
     with pytest.raises(verify.InputError, match=f"parameter. Besides .* can vary here: {names}$"):
         verify.table("stable", game, {"t": [1]}, **options)
+
+
+def test_a_wide_table_does_not_break_a_short_profile_at_its_comma():
+    grid = {"population": [10, 20], "epsilon": ["0.1", "0.001"]}
+    text = verify.table("stable", "example:young-3", grid, rule="kmr").to_latex()
+    assert "& all 3,3 & all 2,2 & all 1,1 &" in text
+    assert r",\,\allowbreak{}" in text

@@ -20,6 +20,7 @@ from verify.views.table_words import Heading
 # The text of a plain article is so wide in normal type, in that of footnotes and in the smallest. It has so many lines.
 PAGE, SMALL_PAGE, TINY_PAGE, LINES = 34, 40, 50, 42
 BREAK = r"\allowbreak{}"
+SHORT = 2.5  # a word this narrow, such as A,B, is never broken
 GAP = 0.7  # between the columns of a tight table
 _END = r"\verifytableend"
 _COMMENT = r"""% Written by `verify table`. You may edit the caption, the label, the headings and the notes, but no row.
@@ -43,7 +44,10 @@ def _width(tex: str) -> float:
 def _breakable(tex: str) -> str:
     """With places to break within names, ranges and formulas, of those that `checker.frames` overlooks."""
     places = r"[^\W_]{16}(?=\w)|(?:[,;)@/]|\{\*\})(?![ },;)]|\{\}|\\,|\\allowbreak|$)"
-    return re.sub(places, lambda own: own[0] + BREAK, tex)
+    words = tex.split(" ")
+    return " ".join(
+        re.sub(places, lambda own: own[0] + BREAK, word) if _width(word) > SHORT else word for word in words
+    )
 
 
 def _pieces(tex: str) -> list[float]:

@@ -35,4 +35,15 @@ def test_a_refusal_names_the_method_that_would_work():
     stag = {"matrix": [[4, 0], [3, 2]]}
     assert "--method theorem answers this game." in refusal(stag, "ring", population=99, method="chain")
     assert "this game, without --explain." in refusal(stag, "ring", population=99, method="auto", explain=True)
-    assert "takes no population" in refusal(cournot(20, 10, 121), "population", method="auto")
+    assert "no population is small enough" in refusal(cournot(20, 10, 121), "population", method="auto")
+
+
+def test_a_missing_tree_points_to_the_chain_only_where_that_is_within_reach():
+    def why(**sizes):
+        with pytest.raises(verify.InputError, match="has no tree") as refused:
+            verify.stable("example:young-3", "adaptive", method="theorem", **sizes).plot()
+        return str(refused.value)
+
+    assert why(sample=2, memory=4).endswith("Try --method chain.")
+    assert "too large. The chain takes up to memory=" in why(sample=2, memory=40)
+    assert "--method chain" not in why(sample=40, memory=120)

@@ -66,7 +66,7 @@ class Bounds(Theorem):
     def model(self) -> Model:
         game, most = self.game, MAX_OWN_ACTIONS if self.has_memory else MAX_ACTIONS
         if not game.is_rational:
-            raise Unmet("it needs rational payoffs, except for two actions in one population")
+            raise Unmet("it needs rational payoffs without symbols, except for two actions in one population")
         if max(game.shape) > most:
             raise Unmet(f"a player has {max(game.shape)} actions, and its limit is {most}")
         if self.has_memory:

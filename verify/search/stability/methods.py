@@ -56,9 +56,12 @@ def needs_chain(problem: Problem, asked: Asked, has_tree: bool) -> str | None:
     return next((f"--{name}" for name, is_asked in options.items() if is_asked), None)
 
 
-def _trees(ranking: Ranking, tree: Callable[[int], list[Edge]] | None) -> list[Tree]:
-    if tree is None:
-        raise InputError("this answer has no tree, since it did not come from the chain; try --method chain")
+def _no_trees(theorem: Theorem) -> list[Tree]:
+    way = "Try --method chain." if steps_of(theorem.rule) else f"That is too large. {advice(theorem.problem)}"
+    raise InputError(f"this answer has no tree, since it did not come from the chain. {way}")
+
+
+def _trees(ranking: Ranking, tree: Callable[[int], list[Edge]]) -> list[Tree]:
     return [tree_json(ranking.names, stable[0], tree(stable[0])) for _, stable in sorted(ranking.stable.items())]
 
 
@@ -79,9 +82,9 @@ def _by_theorem(theorem: Theorem, asked: Asked, progress: Progress) -> Solved:
     answer, ranking = theorem.answer(witness, asked.limit)
     if hypotheses and not theorem.problem.symbols:
         answer |= report(hypotheses, ranking.stable_profiles)
-    if asked.explain and finder.tree():
-        answer["trees"] = _trees(ranking, finder.tree())
-    trees = partial(_trees, ranking, finder.tree())
+    trees = partial(_trees, ranking, tree) if (tree := finder.tree()) else partial(_no_trees, theorem)
+    if asked.explain and tree:
+        answer["trees"] = trees()
     return Solved(answer, "theorem", theorem.rule, ranking, partial(dict, witness), trees)
 
 

@@ -43,4 +43,4 @@ def advice(problem: Problem) -> str:
     largest = bisect_left(range(beyond), True, lo=1, key=lambda size: fits(size) is False) - 1
     if largest and fits(largest):
         return f"The chain takes up to {name}={value(largest)}."
-    return f"The chain takes no {name} with this game and these other parameters."
+    return f"With this game and these other parameters, no {name} is small enough for the chain."

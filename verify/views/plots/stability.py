@@ -29,7 +29,7 @@ GREY = "#777777"
 def choose_picture(problem: Problem, picture: str | None, explain: bool) -> str:
     """Refuses a picture that cannot be drawn, before any work is done."""
     if problem.for_large and not problem.symbols:
-        raise InputError("an answer for large sizes has a picture only in symbols; draw one size")
+        raise InputError("an answer for large sizes has a picture only in symbols; draw one size, or a table of sizes")
     is_moran = bool(problem.kind and problem.kind.name == MORAN)
     if picture == "invasions" and not is_moran:
         raise InputError("the picture of invasions is for the rule moran")
