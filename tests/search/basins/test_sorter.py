@@ -321,3 +321,36 @@ def test_a_lead_that_only_fades_is_not_overtaken(dynamic):
     x = starts / starts.sum(axis=1, keepdims=True)
     is_second = [limit is not None and limit.support == (1,) for limit in limits]
     assert is_second == (3 * x[:, 1] > 1 - x[:, 0] ** 2).tolist()
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "bnn", "imitate-best", "straightforward"])
+@pytest.mark.parametrize(
+    ("game", "edge"),
+    [
+        ({"fitness": ["1", "40*Max(1/20 - abs(x1 - 3/5), 0)"]}, 0.625),
+        ({"fitness": ["1", "2*exp(-1000*(x1 - 3/5)^2)"]}, 0.6 + (np.log(2) / 1000) ** 0.5),
+        ({"fitness": ["1", "2/(1 + 10000*(x1 - 3/5)^2)"]}, 0.61),
+        # The edge is the greater root of 20·C(60, 36)·x^36·(1 - x)^24 = 1.
+        ({"actions": ["A", "B"], "group": 61, "payoff": [[1] * 61, [20 * (k == 36) for k in range(61)]]}, 0.674786),
+    ],
+)
+def test_no_path_leaps_over_a_narrow_peak(game, edge, dynamic):
+    """Action 2 is better only on the peak, which ends at `edge`. Paths from the left stop where it begins."""
+    starts, limits = sorted_starts(game, dynamic, 300)
+    assert [limit.support for limit in limits] == [(0,) if a > edge * (a + b) else (0, 1) for a, b in starts]
+
+
+@pytest.mark.parametrize("dynamic", ["best-response", "imitate-best", "straightforward"])
+@pytest.mark.parametrize(
+    ("game", "edge"),
+    [
+        ({"actions": ["A", "B"], "group": 3, "payoff": [[2, -2, 2], [0, 0, 0]]}, 0.5),
+        ({"fitness": ["(2*x1 - 1)^2", "0"]}, 0.5),
+        ({"fitness": ["abs(x1 - x2)", "0"]}, 0.5),
+        ({"fitness": ["Max(1/2 - x1, 0) + Max(x1 - 3/4, 0)", "0"]}, 0.75),
+    ],
+)
+def test_a_path_whose_lead_only_touches_zero_is_undecided(game, edge, dynamic):
+    """Action 1 is never worse. From the left of `edge` a path meets a tie, where it may stop or go on."""
+    starts, limits = sorted_starts(game, dynamic, 100)
+    assert [limit and limit.support for limit in limits] == [(0,) if a > edge * (a + b) else None for a, b in starts]

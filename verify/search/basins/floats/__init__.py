@@ -96,6 +96,8 @@ class Integrator:
         """
         ends = self._follow(accuracy, starts.repeat(2, axis=0), threads)
         is_there = abs(ends.shares - rests.repeat(2, axis=0)).max(axis=1) < SAME_PLACE
+        if not self.modes.population.matrix:  # a formula's tie may be one that the path can pass
+            is_there &= ~ends.is_lost
         ends.outcome[(ends.outcome == UNSETTLED) & is_there] = RESTING
         partners = ends.outcome.reshape(-1, 2)[:, ::-1].ravel()
         ends.outcome[(ends.outcome >= 0) & (partners == RESTING)] = RESTING  # one may rest just short of a small trap
@@ -141,7 +143,7 @@ class Integrator:
     def __call__(self, starts: Floats, threads: int = 1) -> Ends:
         if not self.is_usable:
             none = np.zeros(len(starts), dtype=np.int64)
-            return Ends(none + UNSETTLED, none, none > 0, starts, starts > 0, np.zeros(len(starts)))
+            return Ends(none + UNSETTLED, none, none > 0, starts, starts > 0, np.zeros(len(starts)), none > 0)
         ends = self._follow(self.rough, starts, threads)
         arrived = np.flatnonzero(_has_limit(ends.outcome) & (ends.steps > 0))
         cycles, spirals = (np.flatnonzero(ends.outcome == own) for own in (CYCLING, SPIRALLING))

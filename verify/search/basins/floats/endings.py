@@ -31,6 +31,7 @@ class Ends(NamedTuple):
     shares: Floats  # where it ended
     used: Marks  # the actions that are not seen to die out
     period: Floats  # the time of its last round
+    is_lost: Marks  # with no single way on
 
 
 class _Watch:
@@ -152,9 +153,8 @@ def _ends(paths: Paths) -> Ends:
     paths.refuse("rate: a rate of switching is negative")
     stop, steps = (paths[port].astype(np.int64) for port in (paths.at.stop, paths.at.steps))
     shares = paths.shares(np.arange(len(stop))) if paths.accuracy.push else np.zeros((len(stop), paths.modes.size))
-    return Ends(
-        np.maximum(stop - 1, UNSETTLED), steps, paths[paths.at.crept] > 0, shares, shares > 0, np.zeros(len(stop))
-    )
+    outcome, has_crept = np.maximum(stop - 1, UNSETTLED), paths[paths.at.crept] > 0
+    return Ends(outcome, steps, has_crept, shares, shares > 0, np.zeros(len(stop)), stop == LOST)
 
 
 def _watched(paths: Paths, until: int, steps: int) -> Ends:
@@ -176,7 +176,8 @@ def _watched(paths: Paths, until: int, steps: int) -> Ends:
             going = going[paths.is_going(going) & (seen[going] == UNSETTLED) & (paths[at.steps][going] < until)]
     ends = _ends(paths)
     shares = np.where(ends.outcome[:, None] < 0, watch.end, ends.shares)
-    return Ends(np.where(seen == UNSETTLED, ends.outcome, seen), *ends[1:3], shares, watch.used, watch.period)
+    outcome = np.where(seen == UNSETTLED, ends.outcome, seen)
+    return ends._replace(outcome=outcome, shares=shares, used=watch.used, period=watch.period)
 
 
 def follow(paths: Paths, steps: int = MAX_STEPS) -> Ends:

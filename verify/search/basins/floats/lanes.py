@@ -150,7 +150,7 @@ IN_LANES = Numbers[Lane](
 )
 
 
-def _needed(outputs: Iterable[Lane], known: Container[Lane] = ()) -> list[Lane]:
+def needed_for(outputs: Iterable[Lane], known: Container[Lane] = ()) -> list[Lane]:
     found: set[Lane] = set()
     waiting = list(outputs)
     while waiting:
@@ -163,7 +163,7 @@ def _needed(outputs: Iterable[Lane], known: Container[Lane] = ()) -> list[Lane]:
 def slopes(outputs: Sequence[Lane], given: Mapping[Lane, Lane]) -> list[Lane]:
     """Their derivatives, from the given ones."""
     d = dict(given)
-    for own in _needed(outputs, given):
+    for own in needed_for(outputs, given):
         if own.op in (SUM, PORT, CHOICE):  # the only choice in a field is between constants
             d[own] = combined(map(d.__getitem__, own.inputs), own.factors)
             continue
@@ -181,7 +181,7 @@ def slopes(outputs: Sequence[Lane], given: Mapping[Lane, Lane]) -> list[Lane]:
 def sizes(outputs: Sequence[Lane], given: Mapping[Lane, Lane]) -> list[Lane]:
     """How large their terms are before they cancel, which is what rounding is in proportion to."""
     size, steep = dict(given), set[Lane]()  # an exponential's size may be far more than its value
-    for own in _needed(outputs, given):
+    for own in needed_for(outputs, given):
         if own.op == EXP or not steep.isdisjoint(own.inputs):
             steep.add(own)
         if own.op in (SUM, MAX):
@@ -248,7 +248,7 @@ def _steps(needed: Sequence[Lane], outputs: Iterable[Lane]) -> list[Step]:
 def assemble(assignments: Mapping[Lane, Value], ports: int) -> machine.Code:
     """Code that gives these ports these values. The register after the ports stays 0, and the rest are for work."""
     wanted = {port: lane(value) for port, value in assignments.items()}
-    needed = _needed(wanted.values())
+    needed = needed_for(wanted.values())
     steps = _steps(needed, wanted.values())
     place = {ZERO: ports} | {own: int(own.constant) for own in (*needed, *wanted) if own.op == PORT}
     last_use = {part: k for k, step in enumerate(steps) for part in step[2]}

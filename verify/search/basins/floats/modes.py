@@ -1,6 +1,6 @@
 """A population's field as code for the machine, for each mode, with the guards that say when that mode ends."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
@@ -16,9 +16,10 @@ from verify.kernel.dynamics.program import RECORDING, Program, Recorded, record
 from verify.kernel.dynamics.soundness import is_always_sound
 from verify.search.basins.floats import lanes
 from verify.search.basins.floats.lanes import IN_LANES, ZERO, Lane, Value, combined, greatest, if_less, least, total
-from verify.search.basins.floats.machine import SUM, Code
+from verify.search.basins.floats.machine import EXP, MAX, SUM, Code
 from verify.search.basins.floats.poles import poles
 from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, ROUNDING, SWITCHED, TINY, Ports, Shape, ports_of
+from verify.search.basins.floats.strides import Strides
 
 # The best responses of all populations, in order. Those of one population slide along their tie. The replicator has
 # one in each, which is only the action that payoffs are measured from, and other smooth fields have none.
@@ -44,10 +45,27 @@ class Guard(NamedTuple):
     visibility: Value = 1.0  # not positive if the lead rests on shares that have underflowed, or is one over a copy
 
 
+def _may_vanish(term: Lane, shares: Container[Lane]) -> bool:
+    """Whether a term that is never negative may be 0 inside the simplex, as Max(u, 0) may."""
+    flat: dict[Lane, bool] = {}
+    for own in lanes.needed_for([term], shares):
+        parts = [flat.get(part, False) for part in own.inputs]
+        if own.op == SUM:
+            flat[own] = not own.is_positive or (not own.constant and all(parts))
+        else:
+            flat[own] = own.op == MAX or (own.op != EXP and any(parts))
+    return flat.get(term, False)
+
+
 def _terms(lead: Lane, noise: dict[Lane, Lane]) -> dict[Lane, float]:
-    """The lead as multiples of positive numbers."""
+    """The lead as multiples of positive numbers. If it can vanish, some of them must speak against it."""
     terms: dict[Lane, float] = {}
     waiting = [(lead, 1.0)]
+
+    def halves(own: Lane, factor: float) -> dict[Lane, float]:
+        size = lanes.sizes([own], noise)[0] * 1.01
+        return {size + own: factor / 2, size - own: -factor / 2}
+
     while waiting:
         own, factor = waiting.pop()
         if own.op == SUM and own.inputs and (own.constant or not own.is_positive or own is lead or len(own.inputs) < 3):
@@ -58,8 +76,10 @@ def _terms(lead: Lane, noise: dict[Lane, Lane]) -> dict[Lane, float]:
         if own.is_positive:
             terms[own] = terms.get(own, 0.0) + factor
         else:
-            size = lanes.sizes([own], noise)[0] * 1.01
-            terms |= {size + own: factor / 2, size - own: -factor / 2}
+            terms |= halves(own, factor)
+    pros = [own for own, factor in terms.items() if factor > 0]
+    for own in pros if all(_may_vanish(own, noise) for own in pros) else ():
+        terms |= halves(own, terms.pop(own))
     return {own: factor for own, factor in terms.items() if factor}
 
 
@@ -102,6 +122,8 @@ def _watch(at: Ports, guards: dict[int, Guard], mix: dict[int, Lane], fall: Lane
             verdict = if_less(after, 0, SWITCHED, verdict)
         elif after.inputs:
             dip = before + falling * (before - after + rising * at.step) / (rising - falling)  # where the tangents meet
+            if fall is not None:  # a formula's lead may just touch 0
+                dip -= 2 * at.tie + least([greatest([before, after]), lanes.lane(1)]) / 10
             share = if_less(greatest([falling, -rising, dip + at.tie]), 0, least([share, lanes.lane(0.5)]), share)
             is_met = greatest([after - at.tie, rising])
             verdict = if_less(is_met, 0, SWITCHED, verdict)
@@ -109,7 +131,7 @@ def _watch(at: Ports, guards: dict[int, Guard], mix: dict[int, Lane], fall: Lane
             creeping = if_less(greatest([after - rising * at.h - at.creeping, rising * at.h]), 0, 1, creeping)
             if fall is not None:
                 creeping = if_less(greatest([is_met, -rising - FADING * at.tie * fall]), 0, 1, creeping)
-                faded = if_less(greatest([is_met, -rising - FADED * fall]), 0, 1, faded)
+                faded = if_less(greatest([abs(after) - at.tie, abs(rising) - FADED * fall]), 0, 1, faded)
     if fall is not None:
         verdict = if_less(0, faded, LOST, verdict)
     for guard in guards.values():
@@ -138,7 +160,8 @@ class Modes:
         self.rows = [range(len(population.matrix))] if population.is_classic else model.blocks
         in_logarithms = law.imitates or population.is_classic
         dimension, guards = self.size * (1 + law.is_split), self.rows[-1].stop * law.jumps
-        self.shape = Shape(tuple(self.blocks), dimension, guards, in_logarithms)
+        self.strides = None if population.matrix else Strides(model, law.jumps)
+        self.shape = Shape(tuple(self.blocks), dimension, guards, in_logarithms, bool(self.strides))
         # Elsewhere they have coordinates, which must count for nothing however long imitators would favour them.
         self.absent = [k for k, share in enumerate(population.start) if law.imitates and share == 0]
         self.imitating = to_float(1 - law.weight)
@@ -293,9 +316,9 @@ class Modes:
             ends |= _watch(at, {j: _guard(own, change, growth, at.tie) for j, own in terms.items()}, mix, fall)
         field = at.code(zip(at.stages[1], rates, strict=True))
         last = list(rates)
-        if (
-            self._poles
-        ):  # which may cancel from the rates. A step that may have passed one gets an error that rejects it.
+        if self.strides:
+            ends[at.excess] = self.strides.excess(self._shares(at.position)[0], x)
+        if self._poles:  # which may cancel from the rates. A step that may have passed one gets a vast error.
             last[0] = if_less(room := self._room(x), 2 * self._travel(x, rates), WIDEST_GAP, rates[0])
             ends[at.verdict] = if_less(room, POLE_MET, LOST, ends[at.verdict])
         outputs = zip([*at.shares, *at.stages[6], *at.noise], [*x, *last, *lanes.sizes(rates, noise)], strict=True)

@@ -195,10 +195,28 @@ class Paths:
             parts, beaten = parts[is_left], {j: own[is_left] for j, own in beaten.items()}
         self[self.at.stop][rows] = LOST
 
+    def _crossing(self, mode: Mode, rows: Integers) -> Integers:
+        """The rows whose leads are seen to change sign a little further on. A formula's may only touch 0.
+
+        The way on from there is not unique, so such a path is replayed, and is lost if that happens again.
+        """
+        at, tie, ahead = self.at, self.accuracy.tie, self.table[rows]
+        margins, slopes = ahead[:, columns(at.margins)], ahead[:, columns(at.slopes)]
+        is_met = (margins < tie) & (slopes < 0)
+        waits = np.divide(4 * margins.clip(0) + tie, -slopes, out=np.zeros_like(slopes), where=is_met)
+        ahead[:, columns(at.position)] += waits.max(axis=1, keepdims=True) * ahead[:, columns(at.rates)]
+        machine.run(self._beginnings[self._numbers[mode]], ahead, np.arange(len(rows)))
+        is_touch = (is_met & ~(margins < -tie / 100)).any(axis=1)
+        self[at.crept][rows[is_touch]] = 1
+        is_lost = is_touch & bool(self.accuracy.push)
+        self[at.stop][rows[is_lost]] = LOST
+        return np.asarray(rows[~is_lost])
+
     def _switch(self, mode: Mode, rows: Integers) -> None:
         if not self.modes.law.jumps:
             self._enter_each(self.commonest(rows), rows)
             return
+        rows = rows if self.modes.population.matrix else self._crossing(mode, rows)
         limits = np.full(self.modes.shape.guards, 4 * self.accuracy.tie)
         limits[list(mode)] = 0
         bits = (self[self.at.margins][rows] < limits) @ (1 << np.arange(len(limits)))

@@ -45,6 +45,7 @@ class Shape(NamedTuple):
     dimension: int  # any coordinates after those say who imitates
     guards: int
     in_logarithms: bool
+    has_strides: bool = False  # whether the field's code limits the step, by its `excess`
 
 
 def column(port: Lane) -> int:
@@ -73,7 +74,7 @@ class Ports:
         self.peak = take(self.size)  # and since the last look at the path
         # What follows is within one step. The field's code says what holds at the trial's end.
         self.step, self.tie, self.creeping, self.verdict = take(4)
-        self.further, self.share, self.is_creeping, self.anchor = take(4)
+        self.further, self.share, self.is_creeping, self.anchor, self.excess = take(5)
         self.trial, self.stages, self.noise = take(), [self.rates, *(take() for _ in range(6))], take()
         self.shares = [port.positive() for port in take(self.size)]
         self.new_margins, self.new_slopes = take(shape.guards), take(shape.guards)
@@ -158,6 +159,8 @@ def ending(at: Ports, accuracy: Accuracy, is_watched: bool) -> Code:
         for k, own in enumerate(zip(*at.stages, strict=True))
     ]
     square = total([error * error for error in errors])
+    if at.shape.has_strides:  # as an error of the step's own order
+        square += (fourth := (second := at.excess * at.excess) * second) * fourth
     square = if_less(square, inf, square, 1e9)
     proposed = at.step * least([lanes.lane(20), greatest([0.2, 0.9 / sqrt(sqrt(sqrt(square + 1e-18)))])])
     h = if_less(square, 1, if_less(at.step, at.h, greatest([at.h, proposed]), proposed), proposed)
