@@ -2,10 +2,12 @@
 
 import pytest
 
-from tests.kernel.logic.asking import COPIES, HAWK, STAG, follows, last_of
+from tests.kernel.logic.asking import COPIES, HAWK, STAG, follows, last_of, reasoner
 from tests.kernel.logic.test_paths import DECAY, REPLY, UNTIL, pairs
+from verify.kernel.logic.arguments import argue
 from verify.kernel.logic.courses import _guesses
-from verify.kernel.logic.terms import number, read_formula, symbol
+from verify.kernel.logic.reasoner import Reasoner
+from verify.kernel.logic.terms import FALSE, Open, number, read_formula, symbol, with_domain
 from verify.kernel.logic.values import true_at
 
 STAG_HUNT = {"matrix": STAG, "dynamic": "replicator", "assume": "x1 > 2/3"}
@@ -63,6 +65,15 @@ def test_a_bound_that_fades_with_an_integral_gives_no_compact_set():
     fading = {**paths, "integrals": {"I": "1"}, "along": "x3*exp(I) >= x3_0, x1 >= x1_0"}
     assert not follows(fading, {**paths, "tends_to": 1})
     assert follows({**paths, "along": "x3 >= x3_0, x1 >= x1_0"}, {**paths, "tends_to": 1})
+
+
+def test_a_power_that_is_defined_on_an_open_set_gives_no_compact_set():
+    paths = {"matrix": HAWK, "dynamic": "replicator", "assume": "x1 < 2/3, a == 0"}  # x1 rises only to 2/3
+    claims = paths | {"invariant": "x1 < 2/3"}, paths | {"tends_to": 1, "steps": "a^(2/3 - x1) == 0"}
+    shows = reasoner().shows
+    keen = Reasoner(lambda formulas: shows(with_domain(formulas), FALSE))  # a lemma may use that terms are defined
+    with pytest.raises(Open, match="in the limit"):
+        argue(keen, *last_of(*claims)[:2])
 
 
 def test_only_a_claim_that_reaches_shows_that_during_ends():

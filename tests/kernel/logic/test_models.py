@@ -65,6 +65,8 @@ def test_a_path_that_leaves_the_simplex_refutes_nothing_there():
         (ONE, "smith", {"with": {"rate": "1"}}, "takes a rate"),
         (ONE, "protocol", {"with": {"rate": "floor(pi_j)"}}, "continuous"),
         ({"fitness": ["1/x2", "0"]}, "smith", {"show": [], "tends_to": 1}, "paths that last"),
+        # At a = 0 the path ends at x1 = 1/2, so it does not tend to action 2.
+        ({"fitness": ["a^(x1 - 1/2)", "1"]}, "best-response", {"show": [], "tends_to": 2}, "paths that last"),
     ],
 )
 def test_refusals(game, dynamic, keys, message):

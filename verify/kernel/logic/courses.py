@@ -73,7 +73,7 @@ def _show_rise(stretch: Stretch, used: Sequence[Statement], share: Term) -> None
     moving, clocks = stretch.statement.moving, {x.label for own in (stretch.statement, *used) for x in own.clocks}
 
     def is_closed(fact: Term) -> bool:
-        has_poles = any(condition.symbols & moving for condition in domain([fact], moving))
+        has_poles = any(condition.symbols & moving for condition in domain([fact]))
         return not (has_poles or fact.symbols & clocks or jumps([fact], moving))
 
     compact = [closure(fact) if fact.symbols & moving else fact for fact in stretch.inside if is_closed(fact)]

@@ -96,7 +96,8 @@ class ModelFlow(Flow):
             raise InputError(f"{brief(broken[0])} need not be continuous, so the field may have no paths")
         self.entries = [*parts, *self.constants, *(number(len(block)) for block in self.blocks)]
         self.regular = [own for own in conjuncts(domain(parts, labels)) if not own.symbols.isdisjoint(labels)]
-        self.lasts = not (self.regular or claim.protocol)
+        # Not by `regular`: at a = 0, a^(x1 - 1/2) is smooth wherever it is defined, yet a path may leave that set.
+        self.lasts = not claim.protocol and all(own.symbols.isdisjoint(labels) for own in domain(parts))
         inside = [*(compare(share, ">") for share in self.shares), *conjuncts(domain(parts))]
         self.space = inside + [compare(_total(self._of(block, self.shares)), "==", 1) for block in self.blocks]
         self.staying = [] if self.lasts else inside
