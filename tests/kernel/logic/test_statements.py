@@ -168,6 +168,12 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
         ({"field": {"x": "X"}, "integrals": {"X": "x"}, "along": "x > 0"}, "X is taken"),
         ({"field": {"x": "1"}, "define": {"x": "2"}, "along": "x > 0"}, "x is taken"),
         ({"field": {"x": "1"}, "define": {"v": "dx"}, "show": "v > 0"}, "before it is defined"),
+        # Each of these is false, and would be true if diff took the later name for a constant.
+        ({"field": {"x": "x^2"}, "define": {"J": "diff(dx, x)"}, "show": "J == 0"}, "dx is used before"),
+        ({"field": {"x": "diff(dy, y)", "y": "y"}, "along": "x == x_0"}, "dy is used before"),
+        ({"field": {"x": "1"}, "integrals": {"A": "diff(X, t)", "X": "1"}, "along": "A == 0"}, "X is used before"),
+        ({"define": {"g": "diff(y, x)", "y": "x^2"}, "show": "g == 0"}, "y is used before"),
+        ({"define": {"g": "diff(x^2, s)", "s": "x"}, "show": "g == 0"}, "s is used before"),
         ({**GAME, "show": "x1 > 0", "for_large": "x1"}, "no free symbol"),
         ({**GAME, "invariant": "x1 > 0", "for_large": "N"}, "no free symbol"),
     ],

@@ -91,14 +91,16 @@ class _Parser(Parser):
 
 
 class Notation:
-    def __init__(self, names: Callable[[str], Term], claim: Claim, is_path: bool, taken: Collection[str]) -> None:
-        """A power whose exponent is whole, given the `integers` and the indices of sums, may have any base.
+    def __init__(
+        self, names: Callable[[str], Term], claim: Claim, wholes: list[Term], is_path: bool, taken: Collection[str]
+    ) -> None:
+        """A power whose exponent is whole, given the `wholes` and the indices of sums, may have any base.
 
         No index is among the `taken` symbols, which stand unseen in such names as pi1, dx and an integral's.
         """
         self._names, self._claim, self._functions, self._taken = names, claim, claim.functions, taken
         is_real = claim.for_large or is_path  # orders of growth and paths need real powers
-        self._whole = frozenset(map(names, () if is_real else claim.integers))
+        self._stated, self._whole = wholes, frozenset(() if is_real else wholes)
 
     def term(self, text: str) -> Term:
         parser = _Parser(text, self._functions)
@@ -114,7 +116,7 @@ class Notation:
 
     def _refuse_real_powers(self, formula: Term) -> None:
         """To assume something of a real power is to assume that its base is positive, which a whole one need not be."""
-        for term in _whole_powers([formula], list(map(self._names, self._claim.integers))):
+        for term in _whole_powers([formula], self._stated):
             base, exponent = term.args
             if base.label != self._claim.for_large:
                 raise InputError(

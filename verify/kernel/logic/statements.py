@@ -105,6 +105,7 @@ class Statement:
         self.large = symbol(claim.for_large)
         self.is_limit = bool(claim.for_large) and self.kind != "invariant"
         self._names: dict[str, Term] = {}
+        self._plain: set[str] = set()  # the names that were read as symbols, of which diff may leave no trace
         self._built_in: list[str] = []  # the names that the game or the field brings in
         self._constants = frozenset[str]()  # its other symbols
         self._unseen = frozenset[str]()  # the symbols behind such names as pi1, dx and an integral's
@@ -223,9 +224,7 @@ class Statement:
                 if earlier := found.get(name, "built in" if is_kept else ""):
                     raise InputError(f"the name {name} is taken: it is {earlier}, and also {meaning}")
                 found[name] = meaning
-        used = apply("and", *self._names.values(), *self.clocks.values()).symbols
-        shares = {state.label for state in self.flow.states} if claim.matrix else set()
-        if early := (used & self._names.keys()) - shares:
+        if early := self._plain & self._names.keys():
             raise InputError(f"the name {min(early)} is used before it is defined")
 
     def _meaning(self, name: str) -> Term:
@@ -233,6 +232,7 @@ class Statement:
         if name in self._names:
             return self._names[name]
         if not (claim.matrix and _OF_GAMES.fullmatch(name)):
+            self._plain.add(name)
             return symbol(name)
         flow = self.flow
         if name[0] == "d" and name[1:] in flow.names:
@@ -253,7 +253,8 @@ class Statement:
             return None
         from verify.kernel.logic.notation import Notation
 
-        return Notation(self._meaning, self.claim, self.is_path, self._unseen)
+        wholes = [self._names.get(name) or symbol(name) for name in self.claim.integers]
+        return Notation(self._meaning, self.claim, wholes, self.is_path, self._unseen)
 
     def _read(self, text: str) -> Term:
         notation = self._notation(text)
