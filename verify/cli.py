@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -15,7 +16,7 @@ from click.core import ParameterSource
 import verify
 from verify.api.options import options_of
 from verify.api.results import Result
-from verify.base.errors import InputError, Remark
+from verify.base.errors import InputError, Remark, brief
 from verify.base.interrupts import STATUS, exit_soon_after_ctrl_c, interruptible
 from verify.base.markup import printable
 from verify.base.options import Option
@@ -25,6 +26,8 @@ Options = dict[str, Option]
 
 _JSON = {"as_json": Option("Print one JSON object and nothing else.", kind=bool, flag="--json")}
 _CHECK = {"self_check": Option("Run the checker on the answer.", kind=bool, flag="--check")}
+# The start of a second K=V inside a value. The name of a file, such as n=5,p=0.3.csv, has none.
+_NEXT_KEY = re.compile(r"[,;\s]+(?=[^\W\d][\w.]*\s*=(?!=|.*\.[A-Za-z]+$))")
 
 
 class _Refusal(click.ClickException):
@@ -58,13 +61,18 @@ def _assignments(_: click.Context, option: click.Parameter, items: tuple[str, ..
         key, equals, value = (part.strip() for part in item.partition("="))
         if not (key and equals and value):
             raise click.BadParameter(f"expected {option.metavar} but found {item!r}")
+        if len(parts := _NEXT_KEY.split(value)) > 1:
+            again = brief(f" {option.opts[0]} ".join(parts))
+            raise click.BadParameter(f"repeat the option for each name, as in {option.opts[0]} {key}={again}")
         if result.setdefault(key, value) != value:
             raise click.BadParameter(f"{key!r} is given two values")
     return result
 
 
 def _only(_: click.Context, __: click.Parameter, values: tuple[object, ...]) -> object:
-    """click would keep the last of several."""
+    """click would keep the last of several, and take the next option for a value that was left out."""
+    if flags := [own for own in values if isinstance(own, str) and re.fullmatch(r"-|--[a-z][-a-z]+(=.*)?", own)]:
+        raise click.BadParameter(f"it needs a value, but is followed by {flags[0]}")
     if len(set(values)) > 1:
         raise click.BadParameter("it is given two values, and takes only one")
     return values[0] if values else None

@@ -330,11 +330,21 @@ def test_margins_that_look_like_names_never_become_a_third_action(tmp_path, text
     assert verify.load(path).shape == (3, 3)
 
 
-@pytest.mark.parametrize("corner", ["Player 2 \\ Player 1", "P2/P1"])
+@pytest.mark.parametrize(
+    "corner",
+    ["Player 2 \\ Player 1", "P2/P1", r"P2 \\ P1", "P2 ↓ / P1 →", "P1 → / P2 ↓", "P1 (columns) / P2 (rows)"],
+)
 def test_a_corner_that_gives_the_rows_to_player_2_is_refused(tmp_path, corner):
-    (path := tmp_path / "game.csv").write_text(f'{corner},A,B\nA,"3,1","0,5"\nB,"5,0","1,1"')
+    (path := tmp_path / "game.csv").write_text(f'{corner},A,B\nA,"3,1","0,5"\nB,"5,0","1,1"', "utf-8")
     with pytest.raises(verify.InputError, match="player 2 chooses the rows"):
         verify.load(path)
+
+
+@pytest.mark.parametrize("corner", ["&nbsp;", "<!-- -->", r"P1 \\ P2", "P1 ↓ / P2 →", "P2 → / P1 ↓"])
+def test_markdown_is_read_as_it_is_shown(tmp_path, corner):
+    rows = r"| <b>C</b> | \-1,&nbsp;\-1 | &minus;3, <u>0</u> |", r"| D | **0**, \-4 | \(-2, -2\) |"
+    (path := tmp_path / "game.md").write_text("\n".join([f"| {corner} | C | D |", "|-|-|-|", *rows]), "utf-8")
+    assert verify.load(path) == verify.Game([[[-1, -3], [0, -2]], [[-1, 0], [-4, -2]]], [["C", "D"]] * 2)
 
 
 def test_markdown_escapes_the_bar_of_a_pair(tmp_path):

@@ -25,7 +25,7 @@ def check_writable(path: Place) -> None:
         # Renaming over it would succeed, and the administrator has access whatever the mode says.
         if not (os.access(target, os.W_OK) and target.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)):
             raise InputError(f"cannot write {path}: it is read-only")
-    if not os.path.isdir(target.parent):
+    if not os.path.isdir(target.parent) or not (os.path.basename(path) or os.path.exists(target)):
         raise InputError(f"cannot write {path}: its folder does not exist")
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from verify.base.arguments import takes
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.expressions import parse, symbols_in
 from verify.exact.settings import Settings, substitute
@@ -75,6 +76,10 @@ def listed_payoffs(payoff: Callable[..., object], size: int, names: Sequence[str
             " listed, unless they hold long decimals or are rounded or rescaled"
         )
     outcomes, takes_tuple = [], _takes_one_tuple(payoff)
+    if not takes(payoff, 1 if takes_tuple else actions):
+        raise InputError(
+            f"the payoff function must take the others' {actions} counts, as one tuple or as {actions} arguments"
+        )
     for others in compositions(size - 1, actions):
         returned = payoff(others) if takes_tuple else payoff(*others)
         outcome = by_name(returned, names) if hasattr(returned, "iloc") else rows_of(returned)

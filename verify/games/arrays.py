@@ -1,6 +1,6 @@
 """Users' nested payoff arrays as flat lists. In a flat list the last player's action varies fastest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from math import prod
 from typing import TYPE_CHECKING, cast
@@ -47,23 +47,32 @@ def has_labels(array: object, depth: int = MAX_PLAYERS) -> bool:
     return any(hasattr(row, "iloc") for row in array) or has_labels(array[0], depth - 1)
 
 
+def _labels(index: Iterable[object]) -> list[str]:
+    """A DataFrame's `value_counts` puts each label in a tuple."""
+    return [str(own[0] if isinstance(own, tuple) and len(own) == 1 else own) for own in index]
+
+
 def by_name(array: object, names: object) -> Sequence[object]:
     """Its rows, if any, in the order of `names` where pandas labels them with just those, and does not just count."""
     rows = rows_of(array) or ()
     wanted = list(map(str, rows_of(names) or range(1, len(rows) + 1)))
-    labels = list(map(str, array.index)) if hasattr(array, "iloc") and hasattr(array, "index") else []
+    labels = _labels(array.index) if hasattr(array, "iloc") and hasattr(array, "index") else []
     are_names = labels != list(map(str, range(len(labels)))) and sorted(labels) == sorted(wanted)
     if not are_names and len(labels) == len(wanted):
         words = [name.casefold() for name in wanted if not name.isdecimal()]
-        if any(own.casefold() in {*words} - {name.casefold()} for own, name in zip(labels, wanted, strict=True)):
+        is_moved = any(own.casefold() in {*words} - {name.casefold()} for own, name in zip(labels, wanted, strict=True))
+        counts = ([str(k + first) for k in range(len(labels))] for first in (0, 1))
+        if is_moved or any(labels != own and {*labels} == {*own} for own in counts):  # sorted, perhaps by their values
             raise InputError(f"the labels {brief(', '.join(labels))} should be the actions {brief(', '.join(wanted))}")
     return [rows[labels.index(name)] for name in wanted] if are_names else rows
 
 
 def in_order(given: object, names: Sequence[object]) -> object:
-    """A Series, or one in each row for each population, in the order of their `names`. Anything else stays."""
-    if hasattr(given, "iterrows"):
-        given = [row for _, row in given.iterrows()]
+    """A Series, or one for each population in a list or a DataFrame, in the order of `names`. Anything else stays."""
+    if hasattr(given, "iterrows") and hasattr(given, "T"):
+        words = {str(name).casefold() for own in names for name in rows_of(own) or () if not str(name).isdecimal()}
+        across, down = (words & {*map(str.casefold, _labels(own))} for own in (cast(Iterable[object], given), given.T))
+        given = [row for _, row in (given.T if down and not across else given).iterrows()]
     if hasattr(given, "iloc"):
         return by_name(given, names[0] if names else None)
     if isinstance(given, list | tuple) and has_labels(given):

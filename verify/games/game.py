@@ -7,7 +7,7 @@ from itertools import chain, product
 from math import prod
 from typing import Self, TypeVar, Unpack, cast
 
-from verify.base.arguments import switch
+from verify.base.arguments import switch, takes
 from verify.base.errors import InputError, at, brief
 from verify.exact.outward import for_users
 from verify.exact.settings import Settings, read_settings
@@ -138,6 +138,8 @@ class Game(NormalForm):
             raise InputError("the actions must be a list with one list of actions for each player")
         if not callable(payoff):
             raise InputError(f"the payoff must be a function of a profile, not {brief(repr(payoff))}")
+        if not takes(payoff, 1):
+            raise InputError("the payoff function must take one argument, a tuple with each player's action")
         shape = [len(own) for own in choices]
         check_size(shape)
         outcomes = []

@@ -1,6 +1,7 @@
 """From the text of a spreadsheet or a Markdown table to a grid of cells, without its titles and players' headings."""
 
 import csv
+import html
 import io
 import re
 from itertools import compress, count
@@ -12,6 +13,9 @@ _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE]*")
 _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|_{1,3}|`|\$)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
+_MARKUP = re.compile(r"<!--.*?-->|</?(?:b|i|u|em|ins|strong)>|\\(?=[-+_.()\[\]])")
+_ENTITY = re.compile(r"&#?\w+;")
+_SIDE_OF_ROWS = re.compile(r"[↓⇓▼]|\brows?\b", re.IGNORECASE)
 _NUMPY = re.compile(r"\b(?:np|numpy)\.(?:float|u?int)[0-9]+\(([^()]*)\)")
 _FRACTION = re.compile(r"\bFraction\((-?[0-9]+), ([0-9]+)\)")
 _FIRST_PLAYER = re.compile(r"(?:player|p)\s*(?:1|i|one)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
@@ -76,6 +80,12 @@ def _between_bars(line: str) -> list[str]:
     return [cell.replace(r"\|", "|") for cell in re.split(r"(?<!\\)\|", line)]
 
 
+def _as_shown(cell: str) -> str:
+    """Without emphasis, comments and escapes, and with a space for &nbsp;."""
+    plain = _EMPHASIS.sub(r"\2", _MARKUP.sub("", cell))
+    return _ENTITY.sub(lambda found: html.unescape(found[0]).replace("\xa0", " "), plain).strip()
+
+
 def markdown_rows(text: str) -> list[Row] | None:
     """The rows of the one Markdown table in the text, if it has any."""
     rules = [text.count("\n", 0, found.start()) for found in _RULE.finditer(text)] if "|" in text else []
@@ -89,11 +99,7 @@ def markdown_rows(text: str) -> list[Row] | None:
     barred = sorted({*rules, *(k for k, line in enumerate(lines) if line.lstrip().startswith("|"))})
     if stray := [k for k in barred if not first <= k <= last]:
         raise InputError(f"line {stray[0] + 1} is apart from the table in lines {first + 1} to {last + 1}")
-    rows = [
-        Row(k + 1, [_EMPHASIS.sub(r"\2", cell).strip() for cell in _between_bars(lines[k])])
-        for k in range(first, last + 1)
-        if k not in rules
-    ]
+    rows = [Row(k + 1, list(map(_as_shown, _between_bars(lines[k])))) for k in range(first, last + 1) if k not in rules]
     rows = [row for row in rows if any(row.cells)]
     if rows and rows[0].line <= rules[0]:
         _refuse_numbered_headings(rows)
@@ -139,6 +145,13 @@ def _row_players_heading(table: list[Row]) -> str:
     return _heading(side) if not top[1] or (sum(map(bool, side)) == 1 and all(map(is_word, names))) else ""
 
 
+def _turns(corner: str) -> bool:
+    """Whether it names both players, and player 2 for the rows: first, unless an arrow or a word says which."""
+    parts = sorted(re.split(r"[\\/]+", corner, maxsplit=1), key=lambda part: not _SIDE_OF_ROWS.search(part))
+    *first, last = (part.strip(" \t↓→⇓⇒▼►▶") for part in parts)
+    return any(map(_SECOND_PLAYER.fullmatch, first)) and bool(_FIRST_PLAYER.fullmatch(last))
+
+
 def _refuse_gaps(table: list[Row]) -> None:
     """Only the corner may be empty. A gap is a missing payoff, or shows a note beside or below the table."""
     for line, cells in table:
@@ -181,10 +194,8 @@ def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
         table = _cropped(table[1:])
     if beside := _row_players_heading(table):
         table = _cropped([Row(line, cells[1:]) for line, cells in table if any(cells[1:])])
-    *first, last = map(str.strip, re.split(r"[\\/]", table[0].cells[0], maxsplit=1))  # a corner may name both
-    is_turned = any(map(_SECOND_PLAYER.fullmatch, first)) and bool(_FIRST_PLAYER.fullmatch(last))
     margins = (_FIRST_PLAYER, table[0].cells[1:]), (_SECOND_PLAYER, [row.cells[0] for row in table[1:]])
-    is_turned = is_turned or all(
+    is_turned = _turns(table[0].cells[0]) or all(
         not table[0].cells[0] and names and all(map(player.match, names)) for player, names in margins
     )
     if is_turned or _FIRST_PLAYER.fullmatch(above) or _SECOND_PLAYER.fullmatch(beside):

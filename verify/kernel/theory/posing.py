@@ -38,7 +38,10 @@ def _target(relation: object, states: object, settings: Settings) -> str | list[
             return None if relation is None else settings.apply(relation).strip()
     if relation is not None:
         raise InputError("give either --target or --target-states")
-    names = states if isinstance(states, Iterable) and not isinstance(states, str) else [states]
+    if isinstance(states, Mapping) or hasattr(states, "columns"):  # those would give their keys
+        raise InputError(f"--target-states takes a list of names, not {brief(repr(states))}")
+    is_one = isinstance(states, str) or getattr(states, "shape", None) == ()
+    names = states if isinstance(states, Iterable) and not is_one else [states]
     return sorted({str(name).strip() for name in names})
 
 

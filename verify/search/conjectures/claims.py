@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
+from verify.base.arguments import takes
 from verify.base.errors import InputError, at, brief
 from verify.base.files import read_text
 from verify.base.interrupts import heed
@@ -83,13 +84,9 @@ def _function(function: object, name: str, has_rule: bool) -> Callable[..., obje
         raise InputError(f"{name} is not a function")
     if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
         raise InputError(f"{name} must return its verdict, but it is a generator or async")
-    try:
-        inspect.signature(function).bind(*[None] * (1 + has_rule))
-    except TypeError:
-        takes = "two arguments under --rule, the game and the rule's result" if has_rule else "one argument, the game"
-        raise InputError(f"{name} must take {takes} (and so have no @given)") from None
-    except ValueError:  # a built-in that does not say
-        pass
+    if not takes(function, 1 + has_rule):
+        needed = "two arguments under --rule, the game and the rule's result" if has_rule else "one argument, the game"
+        raise InputError(f"{name} must take {needed} (and so have no @given)")
     return function
 
 

@@ -29,6 +29,9 @@ def read_shapes(shape: object) -> tuple[Shape, ...]:
         if isinstance(own, str):
             parts = [re.split("[xX×]", part) for part in "".join(own.split()).split(",")]
             found = [[int(k) if re.fullmatch("[0-9]{1,9}", k) else 0 for k in part] for part in parts]
+            if len(found) > 1 and all(len(counts) == 1 for counts in found):
+                meant = brief("x".join(part[0] for part in parts))
+                raise InputError(f"commas part shapes, so {brief(own)} would be games of one player; write {meant}")
         else:
             found = [list(own) if isinstance(own, list | tuple) else []]
         for counts in found:
@@ -80,7 +83,8 @@ class Family:
         words += [
             f"{'' if own else 'non-'}{name}" for name in PROPERTIES[:2] if (own := getattr(self, name)) is not None
         ]
-        *others, last = map(spell_shape, dict.fromkeys(shapes))
+        names = (spell_shape(own) if own[1:] else f"one-player {own[0]}-action" for own in shapes)
+        *others, last = dict.fromkeys(names)
         words += [f"{', '.join(others)} and {last}" if others else last, "games"]
         if self.has_pure_nash is not None:
             words.append(f"{'with' if self.has_pure_nash else 'without'} a pure equilibrium")
