@@ -354,3 +354,16 @@ def test_a_path_whose_lead_only_touches_zero_is_undecided(game, edge, dynamic):
     """Action 1 is never worse. From the left of `edge` a path meets a tie, where it may stop or go on."""
     starts, limits = sorted_starts(game, dynamic, 100)
     assert [limit and limit.support for limit in limits] == [(0,) if a > edge * (a + b) else None for a, b in starts]
+
+
+def test_no_path_leaps_over_a_steep_fall_in_a_rate():
+    """Action 1 is worse only from x1 = 0.475 to 0.525, and elsewhere the rates hardly vary."""
+    game, rate = {"fitness": ["(2*x1 - 1)^2 - 1/400", "0"]}, "x_j*(1 + tanh(100*(pi_j - pi_i)))"
+    starts, limits = sorted_starts(game, "protocol", 2000, rate=rate)
+    assert [limit.support == (0,) for limit in limits] == [a > 0.525 * (a + b) for a, b in starts]
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "imitate-best"])
+def test_a_precise_path_stops_at_a_narrow_peak_too(dynamic):
+    game = {"fitness": ["1", "2*exp(-100000*(x1 - 3/5)^2)", "-9"]}
+    assert verify.basin(game, dynamic, start="1/10,89/100,1/100", digits=16, seconds=2).support != [1]

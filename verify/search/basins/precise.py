@@ -27,10 +27,12 @@ from verify.kernel.dynamics.motion import Chart, Mode, Motion
 from verify.kernel.dynamics.polynomials import integrals
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.scalars import Numbers
+from verify.kernel.dynamics.series import EXP
 from verify.search.basins.budget import Budget, GaveUp, NotUnique, field_work, series_work, tie_work
 from verify.search.basins.guards import stop_at_gap
 from verify.search.basins.proposals import full_tie, limit_near
 from verify.search.basins.stepping import Arithmetic, FieldStepper, Guard, Stepper, past
+from verify.search.basins.strides import Strides
 from verify.search.basins.ties import MAX_TIED, NO_WAY, SEVERAL_WAYS, way_on
 from verify.search.basins.watch import Watch
 
@@ -171,6 +173,8 @@ class FieldPath(Reference):
         self.expander = Expander(self.charts, self.numbers, self.dot)
         self.stepper = FieldStepper(self.arithmetic, -digits * math.log(10))
         self.position, self.anchors = self.charts.origin(self.numbers), self.charts.first
+        # A series sees kinks and divisors coming, but not an exponential that is still far below its last digit.
+        self.strides = Strides(population.model, population.model.payoffs, [EXP])
 
     def shares_at(self, time: mpf) -> list[mpf]:
         if time == self.time:
@@ -189,6 +193,13 @@ class FieldPath(Reference):
         tied = [lead for lead in leads if abs(lead[0]) <= scale]
         if len(tied) > bool(self.stretches) or any(max(map(abs, lead)) <= scale for lead in tied):
             raise GaveUp(UNCLEAR)
+
+    def _shortened(self, h: mpf) -> mpf:
+        """So that the stretch under way leaps over no peak."""
+        before = self.shares_at(self.time) if self.strides else []
+        while before and max(self.strides.excesses(before, self.shares_at(self.time + h), self.numbers)) > 1:
+            h /= 2
+        return h
 
     def _chatters(self) -> bool:
         since = self.stretches[-CHATTER].time if len(self.stretches) >= CHATTER else 0
@@ -224,6 +235,10 @@ class FieldPath(Reference):
         h = self.stepper.plan(taylor, sides, [past] * len(sides)).h
         rates = [[k * term for k, term in enumerate(own)][1:] for own in taylor.position]
         self.stretches.append(Stretch(self.time, self.position, rates, Mode(), self.anchors))
+        try:
+            h = self._shortened(h)
+        except ZeroDivisionError:
+            raise GaveUp(SINGULAR) from None
         self.time += h
         powers = integrals(h, self.order)
         position = [self._pushed(w + self.dot(rates[k], powers), k) for k, w in enumerate(self.position)]

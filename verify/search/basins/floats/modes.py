@@ -1,6 +1,6 @@
 """A population's field as code for the machine, for each mode, with the guards that say when that mode ends."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from flint import fmpq
 
 from verify.base.threads import turn
 from verify.exact.quantities import to_float
-from verify.kernel.dynamics import fields
+from verify.kernel.dynamics import fields, series
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import RECORDING, Program, Recorded, record
 from verify.kernel.dynamics.soundness import is_always_sound
@@ -19,7 +19,7 @@ from verify.search.basins.floats.lanes import IN_LANES, ZERO, Lane, Value, combi
 from verify.search.basins.floats.machine import EXP, MAX, SUM, Code
 from verify.search.basins.floats.poles import poles
 from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, ROUNDING, SWITCHED, TINY, Ports, Shape, ports_of
-from verify.search.basins.floats.strides import Strides
+from verify.search.basins.strides import Strides
 
 # The best responses of all populations, in order. Those of one population slide along their tie. The replicator has
 # one in each, which is only the action that payoffs are measured from, and other smooth fields have none.
@@ -149,6 +149,13 @@ def _watch(at: Ports, guards: dict[int, Guard], mix: dict[int, Lane], fall: Lane
     }
 
 
+def _strides(population: Population) -> Iterator[Strides]:
+    law, model, smooth = population.law, population.model, (series.EXP, series.QUOTIENT)
+    yield Strides(model, model.payoffs, (*smooth, series.RAMP, series.PRODUCT), law.jumps)
+    if not (law.is_golman or law.is_smith):
+        yield Strides(model, population.field.rates, smooth)
+
+
 class Modes:
     is_abandoned = False  # which ends the paths that other threads follow
 
@@ -160,7 +167,7 @@ class Modes:
         self.rows = [range(len(population.matrix))] if population.is_classic else model.blocks
         in_logarithms = law.imitates or population.is_classic
         dimension, guards = self.size * (1 + law.is_split), self.rows[-1].stop * law.jumps
-        self.strides = None if population.matrix else Strides(model, law.jumps)
+        self.strides = [] if population.matrix else list(filter(None, _strides(population)))
         self.shape = Shape(tuple(self.blocks), dimension, guards, in_logarithms, bool(self.strides))
         # Elsewhere they have coordinates, which must count for nothing however long imitators would favour them.
         self.absent = [k for k, share in enumerate(population.start) if law.imitates and share == 0]
@@ -317,7 +324,8 @@ class Modes:
         field = at.code(zip(at.stages[1], rates, strict=True))
         last = list(rates)
         if self.strides:
-            ends[at.excess] = self.strides.excess(self._shares(at.position)[0], x)
+            before = self._shares(at.position)[0]
+            ends[at.excess] = greatest(chain(*(own.excesses(before, x, IN_LANES) for own in self.strides)))
         if self._poles:  # which may cancel from the rates. A step that may have passed one gets a vast error.
             last[0] = if_less(room := self._room(x), 2 * self._travel(x, rates), WIDEST_GAP, rates[0])
             ends[at.verdict] = if_less(room, POLE_MET, LOST, ends[at.verdict])

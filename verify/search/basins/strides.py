@@ -1,0 +1,68 @@
+"""How far a step may go. Where a field is flat it has no error, so it could leap over a narrow peak."""
+
+from collections.abc import Container, Sequence
+from itertools import islice
+from math import sqrt
+from typing import TYPE_CHECKING, TypeVar
+
+from flint import arb
+
+from verify.kernel.dynamics.model import Model
+from verify.kernel.dynamics.program import Program
+from verify.kernel.dynamics.scalars import Numbers
+from verify.kernel.dynamics.series import EXP, LOG, POWER, PRODUCT, QUOTIENT, RAMP, SUM
+from verify.kernel.dynamics.soundness import signed_values
+
+if TYPE_CHECKING:
+    from mpmath import mpf
+
+    from verify.search.basins.floats.lanes import Lane
+
+R = TypeVar("R", "Lane", "mpf")
+PAST_KINK = 4e-3  # in each share: a step may cross a kink only from this near
+GENTLE = 4  # an exponent that varies by less, or a divisor that varies by a smaller factor, makes no narrow peak
+LOW_DEGREE, SPREADS = 4, 4  # a peak of a polynomial is about as wide as the inverse root of its degree
+
+
+class Strides:
+    """What can make a program change suddenly: kinks, steep exponents, divisors that get small, and a high degree."""
+
+    def __init__(self, model: Model, program: Program, watched: Container[str], jumps: bool = False) -> None:
+        """The kinds that may be `watched` are RAMP, EXP, QUOTIENT and, for the degree, PRODUCT."""
+        values, signed = signed_values(model, program, [arb(0).union(arb(1))] * model.size)
+        degrees, found = [1] * model.size, set[tuple[int, str]]()
+        exponentials = set[int]()  # and their sums, which are as sudden as their exponents and no more
+        for k, op in enumerate(program.ops, model.size):
+            own, last = [degrees[k] for k in op.inputs], op.inputs[-1] if op.inputs else 0
+            degrees.append(sum(own) if op.kind == PRODUCT else max(own, default=0))
+            value, is_added = values[last], op.kind == SUM and all(own >= 0 for own in (*op.factors, op.constant))
+            if op.kind == EXP or (is_added and exponentials.issuperset(op.inputs)):
+                exponentials.add(k)
+            if op.kind == RAMP and not (signed[last] or value < 0):
+                found.add((last, RAMP))
+            elif op.kind == EXP and not 2 * value.rad() < GENTLE:
+                found.add((last, EXP))
+            elif op.kind in (QUOTIENT, LOG, POWER) and last not in exponentials:
+                is_edge = signed[last] and degrees[last] == 1 and not value > 0  # which is least on the boundary
+                if not (is_edge or value.abs_upper() < GENTLE * value.abs_lower()):
+                    found.add((last, QUOTIENT))
+        kept = sorted(own for own in found if own[1] in watched)
+        self.arguments, self.kinds = Program(model.size, program.ops, [k for k, _ in kept]), [kind for _, kind in kept]
+        degree = max(degrees) * (PRODUCT in watched)
+        # A field that jumps gives no warning of a tie ahead, however smooth the payoffs are.
+        self.narrowness = sqrt(degree) * (1 if jumps else (degree > LOW_DEGREE) / SPREADS)
+
+    def __bool__(self) -> bool:
+        return bool(self.kinds or self.narrowness)
+
+    def excesses(self, before: Sequence[R], x: Sequence[R], numbers: Numbers[R]) -> list[R]:
+        """The step that led to x, over each length that it is allowed. An argument may change by its own size."""
+        travel = [abs(new - old) for old, new in zip(before, x, strict=True)]
+        ratios = [sum(travel[1:], travel[0]) * self.narrowness]
+        slopes = iter(self.arguments.jacobian(x, numbers) if self.kinds else ())
+        for kind, value in zip(self.kinds, self.arguments(x, numbers), strict=True):
+            steepness = [abs(own) for own in islice(slopes, len(x))]
+            slack = PAST_KINK * sum(steepness) if kind == RAMP else float(kind == EXP)
+            change = sum(a * b for a, b in zip(steepness, travel, strict=True))
+            ratios.append(change / (abs(value) + slack + 1e-300))
+        return ratios
