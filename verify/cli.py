@@ -16,11 +16,12 @@ from click.core import ParameterSource
 import verify
 from verify.api.options import options_of
 from verify.api.results import Result
-from verify.base.errors import InputError, Remark, brief
+from verify.base.errors import InputError, brief
 from verify.base.interrupts import STATUS, exit_soon_after_ctrl_c, interruptible
 from verify.base.markup import printable
 from verify.base.options import Option
 from verify.base.progress import listening, quiet, tell
+from verify.base.remarks import Remark
 
 Options = dict[str, Option]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from proofs.pradelski_young.process import D, Functions, Numeric
 from verify.base.errors import InputError, require
-from verify.exact.rationals import read_fraction
+from verify.exact.witnessed import read_fraction
 from verify.games.interdependence import isolated_group
 from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, strings

@@ -7,7 +7,8 @@ from itertools import compress, product
 from typing import TypedDict, cast
 
 from verify.exact.expressions import evaluate, parse
-from verify.exact.rationals import Rational, divide, read_fraction
+from verify.exact.rationals import Rational, divide
+from verify.exact.witnessed import read_fraction
 from verify.games import incentives
 from verify.games.normal_form import NormalForm
 from verify.kernel.logic.claims import Solve

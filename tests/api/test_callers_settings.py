@@ -1,6 +1,8 @@
 """What a caller has set in decimal, numpy, mpmath or python-flint changes no answer."""
 
 import decimal
+import subprocess
+import sys
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
@@ -51,3 +53,19 @@ def test_a_picture_is_drawn(tmp_path):
         verify.basin("example:young-3", samples=200, plot=tmp_path / "basins.png")
         verify.table("stable", "example:assurance", rule="kmr", vary={"population": [3, 4]}, plot=tmp_path / "t.png")
     assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_the_defaults_of_decimal_change_nothing():
+    program = """
+import verify
+print(verify.stable("example:stag-hunt", epsilon="1/30"))
+print(verify.stable({"matrix": [[1e-30, 0.0], [0.0, 2e-30]]}, "logit"))
+print(verify.table("stable", "example:stag-hunt", vary={"epsilon": ["1/30"]}))
+"""
+    unusual = """
+from decimal import ROUND_DOWN, DefaultContext as own, Inexact
+own.rounding, own.Emin, own.Emax, own.clamp, own.capitals, own.traps[Inexact] = ROUND_DOWN, -5, 5, 1, 0, True
+"""
+    usual, other = (subprocess.check_output([sys.executable, "-c", first + program]) for first in ("", unusual))
+    assert b"76.47%" in usual
+    assert other == usual

@@ -17,9 +17,10 @@ from tests.places import STORED_FILES
 from verify.api import table as solve
 from verify.api.options import options_of
 from verify.base import release
-from verify.base.errors import LimitError, Remark
+from verify.base.errors import LimitError
 from verify.base.markup import _MATHS, _SETTABLE
 from verify.base.options import Option
+from verify.base.remarks import Remark
 from verify.search.tables import cells
 
 DIAGONAL = {"matrix": [[3, 0, 0], [0, 2, 0], [0, 0, 1]]}

@@ -8,11 +8,11 @@ from verify.exact.rationals import (
     divide,
     match_fraction,
     over_common_denominator,
-    read_fraction,
     scale,
     spell,
 )
 from verify.exact.values import read_value
+from verify.exact.witnessed import read_fraction
 
 
 def test_fractions_beyond_pythons_cap_on_digits():

@@ -7,7 +7,7 @@ import pytest
 
 import verify
 from tests.places import STORED_FILES
-from verify.base.errors import Remark
+from verify.base.remarks import Remark
 
 
 def copied(name, folder):

@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 import verify
-from verify.base.errors import Remark
+from verify.base.remarks import Remark
 from verify.kernel.logic.claims import Claim
 from verify.kernel.logic.statements import Statement
 from verify.views.claims import _scope

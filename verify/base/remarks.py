@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from verify.base.errors import Remark
-
 _is_wanted = ContextVar("is_wanted", default=True)
+
+
+class Remark(UserWarning):
+    """The input has one meaning, but may not be what its author meant."""
 
 
 def remark(text: str, stacklevel: int) -> None:

@@ -6,7 +6,7 @@ from flint import fmpq
 
 from verify.base.errors import Rejected, require
 from verify.exact.balls import to_fmpq
-from verify.exact.rationals import read_fraction
+from verify.exact.witnessed import read_fraction
 from verify.kernel.certificate import fields, listed, mapping
 from verify.kernel.dynamics.assumptions import Signs, is_example
 from verify.kernel.dynamics.claims import PathClaim, SharesClaim, path_claim

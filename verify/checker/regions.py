@@ -8,10 +8,10 @@ from verify.base.errors import Rejected, require
 from verify.exact.evaluation import Point, all_hold, read_number
 from verify.exact.expressions import Tree
 from verify.exact.formulas import judged_by
-from verify.exact.rationals import read_fraction
 from verify.exact.regions.cases import Case, explore
 from verify.exact.regions.region import Region
 from verify.exact.relations import differences
+from verify.exact.witnessed import read_fraction
 from verify.games.normal_form import NormalForm
 from verify.kernel.certificate import fields, listed, mapping, numbers, same, strings, typed
 from verify.kernel.rules.process import OWN

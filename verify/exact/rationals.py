@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal, DivisionByZero, InvalidOperation, Overflow
 from fractions import Fraction
 from itertools import chain
 from math import gcd, lcm
 from operator import attrgetter
 from typing import Protocol, cast
-
-from verify.base.errors import InputError, brief
 
 # Where a problem is not rational, a `formulas.Formula` takes the place of one. The functions here allow for that.
 Rational = int | Fraction
@@ -48,12 +46,9 @@ def match_fraction(text: str) -> Fraction | None:
         return Fraction(int(Decimal(top)), int(Decimal(bottom)))
 
 
-def read_fraction(text: object) -> Fraction:
-    """The inverse of `spell`."""
-    value = match_fraction(text) if isinstance(text, str) else None
-    if value is None:
-        raise InputError(f'expected a fraction in quotes, such as "3/4", but found {brief(repr(text))}')
-    return value
+def to_digits(digits: int, rounding: str = ROUND_HALF_EVEN) -> Context:
+    """Every field is given, since `Context` takes the others from `decimal.DefaultContext`."""
+    return Context(digits, rounding, MIN_EMIN, MAX_EMAX, 1, 0, [], [InvalidOperation, DivisionByZero, Overflow])
 
 
 def common_denominator(values: Iterable[Rational]) -> int:

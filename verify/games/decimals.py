@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Context, Decimal, Inexact
+from decimal import Decimal, Inexact
 from fractions import Fraction
 from functools import reduce
 from itertools import chain, repeat
@@ -10,12 +10,13 @@ from math import gcd, lcm
 from operator import floordiv, mul
 from typing import cast, overload
 
-from verify.exact.rationals import Rational
+from verify.exact.rationals import Rational, to_digits
 
 # A text's form has 0 for every digit. With these lengths, no number or sum of numbers outgrows the precision.
 _AS_FORM = str.maketrans("123456789", "0" * 9)
 _FORM = re.compile(r"-?0{1,40}(?:\.0{1,40})?(?:[eE][-+]?00?)?")
-_EXACTLY = Context(prec=400, traps=[Inexact])
+_EXACTLY = to_digits(400)
+_EXACTLY.traps[Inexact] = True
 _AT_A_TIME = 4096  # texts, whose copies then stay in the processor's cache
 
 

@@ -1,10 +1,11 @@
 """A question about basins, and its answer, in words."""
 
 from collections.abc import Iterator, Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
 from verify.base.errors import brief
+from verify.exact.rationals import to_digits
 from verify.kernel.certificate import digest
 from verify.kernel.dynamics.claims import BasinRow, Head, PathClaim, SharesClaim
 from verify.kernel.dynamics.limits import LimitJson, Shown, flat, nested
@@ -71,7 +72,7 @@ def setting(answer: Head) -> str:
 def percent(share: str, up: bool = False) -> str:
     """A bound as a percentage, rounded outwards."""
     value = Fraction(share) * 100
-    context = Context(prec=6, rounding=ROUND_CEILING if up else ROUND_FLOOR)
+    context = to_digits(6, ROUND_CEILING if up else ROUND_FLOOR)
     return f"{context.divide(*value.as_integer_ratio()):g}%"
 
 

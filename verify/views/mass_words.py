@@ -1,9 +1,10 @@
 """Masses at one ε, in words."""
 
 from collections.abc import Iterator
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
+from decimal import Decimal, localcontext
 from typing import TYPE_CHECKING
 
+from verify.exact.rationals import to_digits
 from verify.views.values import number, several
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 def enclosure(bounds: "Bounds", digits: int = 12, times: int = 1) -> str:
     """The digits that both bounds round to, of which there are at most so many."""
     for precision in range(digits, 0, -1):
-        with localcontext(Context(prec=precision, Emin=MIN_EMIN, Emax=MAX_EMAX)):
+        with localcontext(to_digits(precision)):
             low, high = Decimal(bounds["low"]) * times, Decimal(bounds["high"]) * times
             if low == high:
                 break

@@ -1,11 +1,10 @@
 """Exact values and lists of names, within a sentence or a cell."""
 
 from collections.abc import Sequence
-from decimal import Context
 from fractions import Fraction
 from typing import TypeVar
 
-from verify.exact.rationals import match_fraction
+from verify.exact.rationals import match_fraction, to_digits
 from verify.exact.values import read_exact, symbols_named
 
 MAX_EXACT_WIDTH = 24
@@ -22,7 +21,7 @@ def number(exact: str | None) -> str:
         return exact
     if type(value := read_exact(exact)) is not Fraction:
         return f"~{float(value):.12g}"
-    return f"~{Context(prec=12).divide(*value.as_integer_ratio()):g}"
+    return f"~{to_digits(12).divide(*value.as_integer_ratio()):g}"
 
 
 def shortened(name: str) -> str:

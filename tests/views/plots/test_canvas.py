@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import verify
-from verify.base.errors import Remark
+from verify.base.remarks import Remark
 
 
 def texts(figure):

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from verify.base.errors import require
 from verify.exact.balls import precision, to_fmpq
 from verify.exact.quantities import Exact, ball, floor
-from verify.exact.rationals import read_fraction
+from verify.exact.witnessed import read_fraction
 from verify.kernel.certificate import fields, listed, numbers, strings
 from verify.kernel.dynamics.claims import SharesClaim
 from verify.kernel.dynamics.fences import MAX_CELLS, fenced_share, span_share

@@ -1,11 +1,11 @@
 """The columns of a table of `verify basin` that hold shares of the starts."""
 
 from collections.abc import Mapping
-from decimal import Context
 from fractions import Fraction
 from typing import cast
 
 from verify.base.errors import Rejected, brief
+from verify.exact.rationals import to_digits
 from verify.kernel.dynamics.claims import BasinRow
 from verify.kernel.sheets.command import Json
 from verify.kernel.sheets.entries import NUMBER, Column, Entry
@@ -18,7 +18,7 @@ def _estimate(basin: BasinRow, answer: Json) -> Entry:
     if "count" not in basin:
         return Entry()
     share = Fraction(basin["count"], cast(int, answer["samples"]))
-    text = f"{Context(prec=9).divide(*share.as_integer_ratio()):f}" if 10**8 % share.denominator == 0 else str(share)
+    text = f"{to_digits(9).divide(*share.as_integer_ratio()):f}" if 10**8 % share.denominator == 0 else str(share)
     return Entry(text, NUMBER, text, text)
 
 

@@ -2,12 +2,12 @@
 
 import math
 from contextlib import suppress
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from fractions import Fraction
 
 from verify.base.errors import InputError
 from verify.exact.expressions import parse, symbols_in
-from verify.exact.rationals import match_fraction
+from verify.exact.rationals import match_fraction, to_digits
 from verify.exact.values import read_exact
 from verify.kernel.sheets.entries import FORMULA, NUMBER, RANGE, TEXT, Entry
 
@@ -16,7 +16,7 @@ MAX_FRACTION, MAX_FORMULA = 24, 40
 
 
 def _rounded(bound: str, rounding: str, digits: int, places: int | None) -> str:
-    context = Context(prec=digits, rounding=rounding, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    context = to_digits(digits, rounding)
     top, _, bottom = bound.partition("/")
     value = context.divide(Decimal(top), Decimal(bottom or 1))
     if not value.is_finite():
@@ -40,7 +40,7 @@ def _enclosed(formula: str) -> Entry | None:
     """The neighbours of an irrational number. A float suggests them, and exact comparisons confirm them."""
     with suppress(InputError):
         if not symbols_in(parse(formula, any_length=True)) and math.isfinite(float(value := read_exact(formula))):
-            context = Context(prec=DIGITS)
+            context = to_digits(DIGITS)
             near = context.create_decimal_from_float(float(value))
             if near:
                 low, high = (

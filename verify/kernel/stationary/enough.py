@@ -6,7 +6,7 @@ from flint import arb
 
 from verify.base.errors import InputError, brief
 from verify.exact.balls import to_fmpq
-from verify.exact.rationals import read_fraction
+from verify.exact.witnessed import read_fraction
 from verify.kernel.stationary.classes import Answer
 from verify.kernel.stationary.distribution import Bounds, Shares
 

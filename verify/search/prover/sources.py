@@ -10,8 +10,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import cast
 
-from verify.base.errors import InputError, Remark, at, brief
+from verify.base.errors import InputError, at, brief
 from verify.base.files import Place, read_text
+from verify.base.remarks import Remark
 from verify.exact.expressions import split_at_commas
 from verify.exact.settings import Settings, read_settings
 from verify.exact.values import as_text, free_symbols, read_value, sign

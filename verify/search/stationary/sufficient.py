@@ -7,7 +7,7 @@ from flint import arb
 from verify.base.errors import InputError
 from verify.base.progress import Progress
 from verify.exact.balls import precision
-from verify.exact.rationals import read_fraction
+from verify.exact.witnessed import read_fraction
 from verify.kernel.rules.epsilon import MAX_PLACES, read_proportion
 from verify.kernel.rules.process import Process
 from verify.kernel.stationary.distribution import Shares, checked_epsilon

@@ -10,8 +10,9 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-from verify.base.errors import InputError, Rejected, Remark
+from verify.base.errors import InputError, Rejected
 from verify.base.files import Place
+from verify.base.remarks import Remark
 from verify.base.texts import text_of
 from verify.base.writing import check_writable, will_write, write_bytes
 from verify.checker.frames import MARKUPS

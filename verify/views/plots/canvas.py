@@ -7,9 +7,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from verify.base.errors import InputError, Remark, brief
+from verify.base.errors import InputError, brief
 from verify.base.files import Place
 from verify.base.markup import printable
+from verify.base.remarks import Remark
 from verify.base.writing import write_bytes
 
 if TYPE_CHECKING:

@@ -8,7 +8,8 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from verify.base.errors import Remark, brief
+from verify.base.errors import brief
+from verify.base.remarks import Remark
 
 
 class OwnFigure(Figure):  # type: ignore[misc]

@@ -4,12 +4,13 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from decimal import Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from verify.base.errors import InputError
 from verify.base.files import Place
+from verify.exact.rationals import to_digits
 from verify.exact.values import read_exact, read_value
 from verify.kernel.sheets import rest
 from verify.kernel.sheets.body import REFUSED, Line
@@ -34,7 +35,9 @@ def _number(text: str) -> Decimal | None:
         pass
     try:
         value = read_value(text)
-        return Context().divide(*value.as_integer_ratio()) if type(value) is Fraction else Decimal(str(float(value)))
+        return (
+            to_digits(28).divide(*value.as_integer_ratio()) if type(value) is Fraction else Decimal(str(float(value)))
+        )
     except (InputError, TypeError):
         return None
 

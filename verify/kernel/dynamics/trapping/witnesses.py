@@ -4,7 +4,7 @@ from flint import fmpq
 
 from verify.base.errors import Rejected
 from verify.exact.balls import precision, to_fmpq
-from verify.exact.rationals import read_fraction
+from verify.exact.witnessed import read_fraction
 from verify.kernel.certificate import fields, listed, mapping, numbers, strings
 from verify.kernel.dynamics.equilibria import equaliser
 from verify.kernel.dynamics.population import Population

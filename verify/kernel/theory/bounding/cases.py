@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from verify.base.errors import require
-from verify.exact.rationals import Rational, common_denominator, divide, read_fraction, scale
+from verify.exact.rationals import Rational, common_denominator, divide, scale
+from verify.exact.witnessed import read_fraction
 from verify.kernel.certificate import fields, listed, mapping
 
 # A linear form: the coefficients of the rule's sizes, and then a constant.
