@@ -2,18 +2,26 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+stops: ContextVar[list["Stop"] | None] = ContextVar("stops", default=None)
 
 
-class InputError(ValueError):
+class Stop(Exception):
+    """Ends a computation. While a user's code runs, each is listed in `stops`, since that code could catch it."""
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args)
+        if (listed := stops.get()) is not None:
+            listed.append(self)
+
+
+class InputError(Stop, ValueError):
     """The input is refused. The message names the cause and the place."""
 
 
 class LimitError(InputError):
     """The input is well formed, but past one of the limits in docs/performance.md."""
-
-
-class Remark(UserWarning):
-    """The input has one meaning, but may not be what its author meant."""
 
 
 class Rejected(Exception):

@@ -9,11 +9,11 @@ import numbers
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import TypeGuard, TypeVar, Union
+from typing import NoReturn, TypeGuard, TypeVar, Union
 
 from flint import arb, fmpq
 
@@ -104,16 +104,8 @@ class Guard(ABC):
     @abstractmethod
     def denominator(self, formula: "Formula") -> int: ...
 
-    @abstractmethod
-    def refusing(self) -> AbstractContextManager[None]:
-        """Round a refusal that a plain number would not meet, and that the user's code must not get past."""
-
 
 guard: ContextVar[Guard | None] = ContextVar("guard", default=None)
-
-
-def _refusing() -> AbstractContextManager[None]:
-    return watching.refusing() if (watching := guard.get()) else nullcontext()
 
 
 class Infinitesimal(str, ABC):
@@ -178,6 +170,9 @@ class Formula(signs.Signed):
     def _subtracted(self, other: Operand) -> Value:
         return from_terms(sums.add_into(dict(terms_of(other)), self.terms, -1))
 
+    def __pos__(self) -> Value:
+        return self
+
     def __neg__(self) -> Value:
         return self * -1
 
@@ -232,17 +227,15 @@ class Formula(signs.Signed):
 
     def __float__(self) -> float:
         if self.symbols:
-            with _refusing():
-                raise InputError(
-                    f"{brief(str(self).replace(monomials.EPS, 'eps'))} has no value as a float; in place of math's or"
-                    " sympy's functions and numbers, use + - * / ** and Fraction"
-                )
+            raise InputError(
+                f"{brief(str(self).replace(monomials.EPS, 'eps'))} has no value as a float; in place of math's or"
+                " sympy's functions and numbers, use + - * / ** and Fraction"
+            )
         return float(self.accurate(FLOAT_BITS))
 
     def __floor__(self) -> int:
         if self.symbols:
-            with _refusing():
-                no_floor(name.strip("()") for name in self.symbols)
+            no_floor(name.strip("()") for name in self.symbols)
         mantissa, exponent = self.accurate(_SPARE_BITS).mid().man_exp()
         check_digits(length := max(mantissa.bit_length() + int(exponent), 0))
         guess = int(rational(self.accurate(length + _SPARE_BITS)).floor())
@@ -250,6 +243,12 @@ class Formula(signs.Signed):
 
     def __ceil__(self) -> int:
         return -(-self).__floor__()
+
+    def _lacks(self, *_: object) -> NoReturn:
+        raise InputError(f"{brief(self)} takes no int, round, // or %, and is no number's exponent; use comparisons")
+
+    __int__ = __trunc__ = __round__ = __rpow__ = _lacks
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __divmod__ = __rdivmod__ = _lacks
 
     def __hash__(self) -> int:
         if (watching := guard.get()) and (own := watching.hash(self)) is not None:
@@ -326,13 +325,12 @@ def as_number(value: object) -> Number:
     """For what a user's own code mixes into a formula. A short float is the decimal that it prints as."""
     if type(value) is int or isinstance(value, Formula | Fraction):
         return value
-    with _refusing():
-        if "." in (text := str(value)) and len(text.strip("-0.")) >= MAX_FLOAT_WIDTH:
-            raise InputError(f"the float {value} has been rounded; write it exactly, as in Fraction(1, 3)")
-        try:
-            return evaluate(parse(text), {})
-        except (NotRational, InputError):
-            raise InputError(f"{brief(value)} is not a rational number, and cannot be mixed with verify.eps") from None
+    if "." in (text := str(value)) and len(text.strip("-0.")) >= MAX_FLOAT_WIDTH:
+        raise InputError(f"the float {value} has been rounded; write it exactly, as in Fraction(1, 3)")
+    try:
+        return evaluate(parse(text), {})
+    except (NotRational, InputError):
+        raise InputError(f"{brief(value)} is not a rational number, and cannot be mixed with verify.eps") from None
 
 
 def _coefficient(value: Rational | fmpq) -> fmpq:

@@ -9,10 +9,13 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import verify
 from verify import Rule, eps
+from verify.exact.formulas import judged_by, symbol
+from verify.exact.regions.cases import _Empty
 from verify.exact.values import read_exact
 from verify.kernel.rules import memory
 from verify.kernel.rules.keys import States, _hash_of_value, guarded, holds_formula
@@ -250,3 +253,43 @@ def test_tests_of_type_that_no_value_changes_are_allowed():
 
 def test_a_symbol_among_irrationals_leaves_their_types_alone():
     assert where(selecting(lambda a: not isinstance(read_exact("sqrt(2)"), int) and a > 2)) == [["a > 2"]]
+
+
+@pytest.mark.parametrize(
+    ("test", "cause"),
+    [
+        (lambda u: eps ** (1 / eps) > 0, "Mine"),
+        (lambda u: (u - 1) ** Fraction(1, 2) < 1, "rule it out"),
+        (lambda u: round(u, 2) == Fraction(1, 100), "use comparisons"),
+        (lambda u: int(100 * u) == 1, "use comparisons"),
+        (lambda u: u % 2 == Fraction(1, 7), "use comparisons"),
+        (lambda u: u // Fraction(1, 100) == 1, "use comparisons"),
+        (lambda u: divmod(7 * u, 1)[0] == 1, "use comparisons"),
+        (lambda u: pd.Series([u]).isin([Fraction(1, 7)])[0], "in a set"),
+        (lambda u: 2**u == 2, "use comparisons"),
+    ],
+)
+def test_a_rule_cannot_catch_what_only_a_formula_raises(test, cause):
+    def lenient(u):
+        with suppress(Exception):
+            return test(u)
+
+    with pytest.raises(verify.InputError, match=cause):
+        verify.stable(game(), selecting(lenient))
+
+
+def test_a_rule_cannot_catch_the_end_of_a_case():
+    def end(_):
+        raise _Empty
+
+    with pytest.raises(_Empty), guarded(), judged_by(end), suppress(BaseException):
+        bool(symbol("a") > 0)
+
+
+def test_a_rule_may_catch_a_refusal_that_numbers_meet_too():
+    def is_large(u):
+        with suppress(ValueError):
+            verify.resistance("1 +")
+        return +u > 2
+
+    assert where(selecting(is_large)) == [["a > 2"]]

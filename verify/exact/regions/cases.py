@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
-from verify.base.errors import LimitError
+from verify.base.errors import LimitError, Stop
 from verify.exact.evaluation import Evaluated, Point, evaluated
 from verify.exact.formulas import Formula, Value, judged_by, no_value, results
 from verify.exact.regions.conditions import Condition, factorised, normal
@@ -17,7 +17,7 @@ T = TypeVar("T")
 Node = dict[str, object]
 
 
-class _Empty(Exception):
+class _Empty(Stop):
     """The case has turned out to hold no point."""
 
 

@@ -9,9 +9,10 @@ from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
+from traceback import walk_tb
 from types import FrameType
 
-from verify.base.errors import InputError, brief
+from verify.base.errors import InputError, Stop, brief, stops
 from verify.exact import formulas, operations
 from verify.exact.balls import rational, to_fraction
 from verify.exact.formulas import Formula, Number, Operand, Value
@@ -57,18 +58,16 @@ class _Guard(formulas.Guard):
     """A set or dict compares nothing whose hash differs, so no case would be split off where a symbol meets a key."""
 
     def __init__(self) -> None:
-        self.refusal: InputError | None = None
         self._hashes: dict[Formula, int] = {}
         # To stand for Python's own in the user's code.
         self.builtins = {own.__name__: partial(self._ask, own) for own in (type, isinstance, hasattr, getattr)}
 
     def _refuse_form(self, item: object, frame: FrameType) -> None:
         if isinstance(item, Formula) and item.symbols - {"eps"} and is_users(frame):
-            self.refusal = InputError(
+            raise InputError(
                 f"the type or form of {brief(item)} is tested{line_of(frame)}, and is not that of the numbers that it"
                 " stands for. Use comparisons, or give values with --set"
             )
-            raise self.refusal
 
     def _ask(self, builtin: Callable[..., object], item: object, *rest: object) -> object:
         """Refuses a question that a number would answer otherwise, since no case records what turns on that."""
@@ -77,15 +76,6 @@ class _Guard(formulas.Guard):
             if isinstance(item, Formula) and any(builtin(own, *rest) != answer for own in (1, Fraction(1, 2))):
                 self._refuse_form(item, sys._getframe(1))
         return answer
-
-    @contextmanager
-    def refusing(self) -> Iterator[None]:
-        """A refusal is a ValueError, which a rule may catch round `math.log` for another reason."""
-        try:
-            yield
-        except InputError as error:
-            self.refusal = error
-            raise
 
     def denominator(self, formula: Formula) -> int:
         self._refuse_form(formula, sys._getframe(2))
@@ -100,11 +90,10 @@ class _Guard(formulas.Guard):
         if not is_users(frame):
             return None
         if formula.symbols:
-            self.refusal = InputError(
+            raise InputError(
                 f"{brief(formula)} is used in a set or as the key of a dict{line_of(frame)}, which cannot tell where"
                 " it equals another key. Use a list or ==, as in u in [1, 2], and for a memo functools.cache"
             )
-            raise self.refusal
         if formula not in self._hashes:
             self._hashes[formula] = _hash_of_value(formula)
         return self._hashes[formula]
@@ -121,15 +110,32 @@ class _Guard(formulas.Guard):
         return formulas.power(base, exponent)
 
 
+def _is_method(frame: FrameType) -> bool:
+    """A formula's methods catch nothing, so an error that was last seen in one went on to compiled code."""
+    return frame.f_code.co_qualname.startswith("Formula.")
+
+
+def _raise_what_was_caught(raised: Iterable[Stop]) -> None:
+    """What a formula raises, a plain number might not. So the user's code must not get past it."""
+    for error in raised:
+        frames = [frame for frame, _ in walk_tb(error.__traceback__)]
+        is_from_formula = any(frame.f_globals.get("__name__") in (formulas.__name__, __name__) for frame in frames)
+        # The first frame caught it. Compiled code, such as that of pandas, may drop it before it has a traceback.
+        if not frames or (is_from_formula and (is_users(frames[0]) or _is_method(frames[0]))):
+            raise error from None
+
+
 @contextmanager
 def guarded() -> Iterator[_Guard]:
-    token = formulas.guard.set(watching := _Guard())
+    raised: list[Stop] = []
+    token, other = formulas.guard.set(watching := _Guard()), stops.set(raised)
     try:
         yield watching
     finally:
         formulas.guard.reset(token)
-    if watching.refusal:  # the user's code has caught it
-        raise watching.refusal
+        stops.reset(other)
+        if not isinstance(sys.exception(), KeyboardInterrupt):
+            _raise_what_was_caught(raised)
 
 
 def _compares_fields(part: object) -> bool:

@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 from random import Random
 from typing import NamedTuple, cast
 
-from verify.base.errors import InputError, LimitError, Rejected, brief
+from verify.base.errors import InputError, LimitError, Rejected, Stop, brief
 from verify.base.pace import Count
 from verify.base.progress import Progress, listening
 from verify.checker.regions import all_values, confirm_in_numbers
@@ -43,7 +43,7 @@ _CASES_BEFORE_ESTIMATE, _STATES_BEFORE_ESTIMATE, _PROBES = 20, 40_000, 10
 _NARROW = "; narrow the symbols with --assume, or --set some"
 
 
-class _Late(Exception):
+class _Late(Stop):
     """Time is up. This is no LimitError, on which a method would turn to another."""
 
 
