@@ -67,11 +67,27 @@ def test_a_path_that_leaves_the_simplex_refutes_nothing_there():
         ({"fitness": ["1/x2", "0"]}, "smith", {"show": [], "tends_to": 1}, "paths that last"),
         # At a = 0 the path ends at x1 = 1/2, so it does not tend to action 2.
         ({"fitness": ["a^(x1 - 1/2)", "1"]}, "best-response", {"show": [], "tends_to": 2}, "paths that last"),
+        ({"fitness": ["(log(4) - 2*log(2))^(x1 - 1/2)", "1"]}, "smith", {"show": [], "tends_to": 2}, "paths that last"),
     ],
 )
 def test_refusals(game, dynamic, keys, message):
     with pytest.raises(verify.InputError, match=message):
         verify.prove({"game": game, "dynamic": dynamic, "show": "dx1 > 0", **keys})
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        {"fitness": ["log(2)^x1", "0"], "dynamic": "best-response", "tends_to": 1},
+        {"matrix": [[2, 0], [0, 1]], "dynamic": "best-response", "best": 1, "show": "diff(dx1, x1) == -1"},
+        {"field": {"x": "-x"}, "define": {"V": "x^2"}, "assume": "V_0 == V", "along": "V <= V_0"},
+        {"field": {"x": "-x"}, "define": {"V": "x^2"}, "invariant": "V <= V_0"},
+    ],
+)
+def test_what_only_resembles_a_refused_claim_is_proved(claim):
+    result = verify.prove(claim)
+    assert result.claims[0].verdict == "proved"
+    assert verify.check(result.certificate)
 
 
 def test_a_population_with_one_action_is_already_at_its_limit():

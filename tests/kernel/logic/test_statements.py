@@ -143,6 +143,13 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
         ({"field": {"x": "1"}, "integrals": {"I": "I + 1"}, "along": "I >= 0"}, "before it is defined"),
         ({**GAME, "dynamic": "combination", "integrals": {"p": "1"}, "along": "p <= 1"}, "taken"),
         ({**GAME, "integrals": {"I": "a"}, "along": "diff(I, a) == 0"}, "diff would hold"),
+        ({"field": {"x": "1"}, "integrals": {"T": "1"}, "along": "diff(x, T) == 0"}, "hold the path fixed"),
+        ({**GAME, "dynamic": "best-response", "show": "diff(dx1, x1) == -1"}, "hold the best response fixed"),
+        # Each of these is true of the start, and false of a free symbol.
+        ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "along": "V <= V_0"}, "assume V_0 == V"),
+        ({"field": {"x": "x"}, "since": "c", "along": "dx^2 >= dx_c^2"}, "assume dx_c == dx"),
+        ({**GAME, "along": "pi1 - pi1_0 < 100"}, "assume pi1_0 == pi1"),
+        ({**GAME, "dynamic": "two-subpopulations", "along": "z1 <= z1_0 + 1"}, "assume z1_0 == z1"),
         ({**GAME, "integrals": {"I": "k"}, "along": "Sum(I*k, (k, 1, 2)) == 3*I"}, "rename the index"),
         ({**SPLIT, "basin_of": 1, "for_large": "N"}, "rho may not depend on N"),
         ({**SPLIT, "show": "pi1 > pi2", "for_large": "N"}, "rho may not depend on N"),

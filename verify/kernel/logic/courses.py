@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from verify.base.errors import brief
-from verify.kernel.logic.flows import Velocity, jumps
+from verify.kernel.logic.flows import Velocity, has_poles, jumps
 from verify.kernel.logic.paths import Aim, Stretch, about_these_paths, show_along, sides
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
-from verify.kernel.logic.terms import Open, Term, apply, closure, compare, conjuncts, domain, replaced
+from verify.kernel.logic.terms import Open, Term, apply, closure, compare, conjuncts, replaced
 
 
 def _guesses(statement: Statement) -> Iterator[list[Term]]:
@@ -73,8 +73,7 @@ def _show_rise(stretch: Stretch, used: Sequence[Statement], share: Term) -> None
     moving, clocks = stretch.statement.moving, {x.label for own in (stretch.statement, *used) for x in own.clocks}
 
     def is_closed(fact: Term) -> bool:
-        has_poles = any(condition.symbols & moving for condition in domain([fact]))
-        return not (has_poles or fact.symbols & clocks or jumps([fact], moving))
+        return not (has_poles([fact], moving) or fact.symbols & clocks or jumps([fact], moving))
 
     compact = [closure(fact) if fact.symbols & moving else fact for fact in stretch.inside if is_closed(fact)]
     for regime in stretch.regimes(stretch.inside):

@@ -15,13 +15,16 @@ from verify.kernel.logic.terms import (
     Term,
     apply,
     compare,
+    domain,
     is_formula,
     named,
     number,
     read_term,
     subterms,
     symbol,
+    with_domain,
 )
+from verify.kernel.logic.values import true_at
 
 MAX_ACTIONS = 30
 Velocity = dict[Term, Term]
@@ -59,6 +62,12 @@ def jumps(terms: Iterable[Term], moving: Collection[str]) -> list[Term]:
     """The parts that need not be continuous in the `moving` symbols, where they are defined."""
     parts = (part for part in subterms(terms) if not (is_formula(part) or part.symbols.isdisjoint(moving)))
     return [part for part in parts if part.head not in (*_SMOOTH, "Min", "Max")]
+
+
+def has_poles(terms: Iterable[Term], moving: Collection[str]) -> bool:
+    """Whether the `moving` symbols may decide if the terms are defined. In log(2)^x they do not, and in a^x they do."""
+    ways = (own.args if own.head == "or" else [own] for own in domain(terms) if not own.symbols.isdisjoint(moving))
+    return not all(true_at(with_domain(own[:1]), {}) for own in ways)
 
 
 def derivative(term: Term, velocity: Mapping[Term, Term]) -> Term:

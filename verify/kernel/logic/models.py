@@ -15,7 +15,7 @@ from verify.kernel.dynamics.catalogue import LOGIT, Law, find_dynamic
 from verify.kernel.dynamics.crowd import Crowd
 from verify.kernel.dynamics.scalars import Numbers
 from verify.kernel.logic.claims import Claim
-from verify.kernel.logic.flows import Flow, Regime, Velocity, jumps
+from verify.kernel.logic.flows import Flow, Regime, Velocity, has_poles, jumps
 from verify.kernel.logic.terms import (
     ONE,
     ZERO,
@@ -97,7 +97,7 @@ class ModelFlow(Flow):
         self.entries = [*parts, *self.constants, *(number(len(block)) for block in self.blocks)]
         self.regular = [own for own in conjuncts(domain(parts, labels)) if not own.symbols.isdisjoint(labels)]
         # Not by `regular`: at a = 0, a^(x1 - 1/2) is smooth wherever it is defined, yet a path may leave that set.
-        self.lasts = not claim.protocol and all(own.symbols.isdisjoint(labels) for own in domain(parts))
+        self.lasts = not claim.protocol and not has_poles(parts, labels)
         inside = [*(compare(share, ">") for share in self.shares), *conjuncts(domain(parts))]
         self.space = inside + [compare(_total(self._of(block, self.shares)), "==", 1) for block in self.blocks]
         self.staying = [] if self.lasts else inside

@@ -21,6 +21,7 @@ from verify.kernel.logic.terms import (
 )
 
 MAX_DIFFERENTIATED = 300  # each derivative may double a term, and no clock runs while a claim is read
+_MIX = re.compile(r"br\d+")  # the weights of the best responses, which stand unseen in dx1
 _INFINITE = ("oo", "inf", "infty", "infinity")
 
 
@@ -168,6 +169,10 @@ class Notation:
             raise InputError(f"diff would hold {min(states)} fixed; the velocity of a state x is written dx")
         if integrals := [name for name in term.symbols if name.startswith("∫")]:
             raise InputError(f"diff would hold {brief(min(integrals))} fixed; take diff of the integrand instead")
+        if variable.label.startswith("∫"):
+            raise InputError(f"diff would hold the path fixed while {brief(variable)} moves")
+        if self._claim.matrix and variable.label in self._taken and any(map(_MIX.fullmatch, term.symbols)):
+            raise InputError("diff would hold the best response fixed, which jumps at a tie; name one under best")
         if len(subterms([term])) > MAX_DIFFERENTIATED:
             raise LimitError(f"diff takes a term of at most {MAX_DIFFERENTIATED} different parts")
         try:

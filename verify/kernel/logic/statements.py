@@ -286,6 +286,11 @@ class Statement:
             from verify.kernel.logic.notation import need_positive_bases
 
             need_positive_bases(self.system.entries, self.integers, conjuncts(self.assumed))
+        starts = {f"{name}_{claim.since}" for name, term in self._names.items() if term.symbols & self.moving}
+        free = self._plain - assumed - self._constants - {*self._built_in}
+        if self.kind != "invariant" and (name := min(starts & free, default="")):
+            stem = name.removesuffix(f"_{claim.since}")
+            raise InputError(f"{name} is a symbol like any other; for the value at the start, assume {name} == {stem}")
         if self.rate and self.rate.symbols & self.moving:
             raise InputError("rate must be constant along a path")
         fixed = {*self._names, *(term.label for term in self.start.values())}
