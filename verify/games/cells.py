@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL, parse
-from verify.games.stray import STRAY, why_stray
+from verify.games.stray import stray_pattern, why_stray
 
 Place = Callable[[str], str]  # where a cell with this text stands
 
@@ -63,7 +63,7 @@ def _refuse(place: Place, cell: str, why: str) -> NoReturn:
 
 def refuse_dates(cells: Iterable[str], place: Place) -> None:
     for cell in cells:
-        if (found := STRAY.fullmatch(cell)) and not found["missing"]:
+        if (found := stray_pattern().fullmatch(cell)) and not found["missing"]:
             _refuse(place, cell, why_stray(found))
 
 
@@ -126,7 +126,7 @@ def _refuse_odd_cells(cells: Collection[str], place: Place, are_all_dashed: bool
     for cell in cells:
         if not cell:
             raise InputError(f"{place(cell)} is empty")
-        if found := STRAY.fullmatch(cell):
+        if found := stray_pattern().fullmatch(cell):
             _refuse(place, cell, why_stray(found))
         if _BRACKETED.fullmatch(cell):
             _refuse(place, cell, f"spreadsheets show negative numbers as {brief(cell)}; use a sign, not brackets")
@@ -239,7 +239,7 @@ def payoffs_in(cells: Collection[str], place: Place, may_have_decimal_commas: bo
             )
             _refuse(place, cell, why)
         for part in filterfalse(_NUMBER.fullmatch, own):
-            if found := STRAY.fullmatch(part):
+            if found := stray_pattern().fullmatch(part):
                 _refuse(place, cell, why_stray(found))
             try:
                 parse(part)

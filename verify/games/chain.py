@@ -15,7 +15,7 @@ from verify.exact.values import as_text, read_value
 from verify.games.arrays import has_labels, rows_of
 from verify.games.assumptions import assumptions_in, open_assumptions
 from verify.games.options import Options
-from verify.games.stray import STRAY
+from verify.games.stray import stray_pattern
 from verify.games.transitions import SavedChain, Transitions, is_epsilon
 
 MAX_TRANSITIONS = 20_000_000
@@ -93,7 +93,7 @@ def _refuse_matrix(columns: Sequence[Sequence[str]], only_orders: bool) -> None:
 
 def _resistances(texts: list[str], entries: list[object]) -> list[str]:
     """A text such as n/a may stand for a step that never happens. A formula of sympy's that prints so gets brackets."""
-    strays = {text for text in set(texts) if STRAY.fullmatch(text.strip())}
+    strays = {text for text in set(texts) if stray_pattern().fullmatch(text.strip())}
     for count, entry in enumerate(entries if strays else (), 1):
         if isinstance(entry, str) and entry in strays:
             raise InputError(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from verify.base.errors import InputError
 
@@ -11,13 +12,18 @@ _MONTH = (
     r"|gen|mag|giu|lug|ago|set|ott|fev|out|mrt|mei|maj|sty|lut|kwi|cze|lip|sie|wrz|paź|lis|gru"
     r"|янв|фев|мар|апр|май|июн|июл|авг|сен|окт|ноя|дек)\.?"
 )
-STRAY = re.compile(
+_STRAY = (
     rf"[0-9]{{1,2}}(?:[-/ ]|\. ?){_MONTH}(?:[-/ ][0-9]{{2,4}})?|{_MONTH}[-/ ][0-9]{{1,4}}(?:[-/ ][0-9]{{2,4}})?"
     r"|(?:[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2(?:[0-9]{2}){1,2})(?:[ T][0-9:]+)?"
-    r"|0[1-9]/[0-9]{2}|[0-9]{2}/0[1-9]|(?P<missing>n/a|na|null|none|tbd|true|false|wahr|falsch|vrai|faux)",
-    re.IGNORECASE,
+    r"|0[1-9]/[0-9]{2}|[0-9]{2}/0[1-9]|(?P<missing>n/a|na|null|none|tbd|true|false|wahr|falsch|vrai|faux)"
 )
 _NAME = r"[^\W\d]\w*"
+
+
+@cache
+def stray_pattern() -> re.Pattern[str]:
+    """It is slow to compile, and a game of plain numbers never needs it."""
+    return re.compile(_STRAY, re.IGNORECASE)
 
 
 def why_stray(found: re.Match[str]) -> str:
@@ -31,8 +37,8 @@ def why_stray(found: re.Match[str]) -> str:
 
 def refuse_stray(entry: object, context: Iterable[object] = ()) -> None:
     """Only a text can be one, and it is a formula if the formulas of its `context` have all its symbols too."""
-    if isinstance(entry, str) and (found := STRAY.fullmatch(entry.strip())):
-        others = " ".join(own for own in context if isinstance(own, str) and not STRAY.fullmatch(own.strip()))
+    if isinstance(entry, str) and (found := stray_pattern().fullmatch(entry.strip())):
+        others = " ".join(own for own in context if isinstance(own, str) and not stray_pattern().fullmatch(own.strip()))
         if not set() < set(re.findall(_NAME, entry)) <= set(re.findall(_NAME, others)):
             raise InputError(why_stray(found))
 
@@ -41,4 +47,4 @@ def bracketed(item: object) -> object:
     """A formula's text, or lists of them, written so that none is taken for a stray when it is read again."""
     if isinstance(item, list):
         return list(map(bracketed, item))
-    return f"({item})" if isinstance(item, str) and STRAY.fullmatch(item) else item
+    return f"({item})" if isinstance(item, str) and stray_pattern().fullmatch(item) else item

@@ -34,7 +34,7 @@ def omitted(total: int, what: str, shown: int = MAX_ROWS) -> list[Text]:
 
 
 def _recorded(result: RenderableType) -> Console:
-    console = Console(file=io.StringIO(), record=True, width=WIDTH, force_jupyter=False)
+    console = Console(file=io.StringIO(), record=True, width=WIDTH, force_jupyter=False, emoji=False, highlight=False)
     console.print(result)
     return console
 

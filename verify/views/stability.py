@@ -12,7 +12,6 @@ from verify.games.normal_form import NormalForm
 from verify.kernel.rules.acceptance_hypotheses import REQUIRED
 from verify.kernel.rules.process import OWN
 from verify.kernel.theory.answer import Answer, ClassRow
-from verify.kernel.theory.outcomes import is_in_doubt
 from verify.kernel.theory.problem import Problem
 from verify.kernel.theory.theorem import theorem_for
 from verify.search.stability.hypotheses import reason, statement
@@ -22,7 +21,6 @@ from verify.views.layout import MAX_ROWS, line, omitted, table
 from verify.views.mass_words import enclosure
 from verify.views.masses import mass_tables, ranking
 from verify.views.names import all_playing, is_titled, titled
-from verify.views.region_words import conjunction
 from verify.views.stability_words import conclusions, contents, question
 from verify.views.theorem_words import theorem_sentences
 from verify.views.trees import tree
@@ -228,6 +226,9 @@ def _parts(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
 
 
 def _regions(answer: Answer, problem: Problem) -> Iterator[RenderableType]:
+    from verify.kernel.theory.outcomes import is_in_doubt  # the regions' code needs python-flint
+    from verify.views.region_words import conjunction
+
     regions = answer["regions"]
     yield line("Stochastically stable:", "bold")
     yield from (line(f"  {sentence}", "bold") for sentence in conclusions(answer))

@@ -10,6 +10,7 @@ from typing import Unpack, cast
 from verify.base.errors import InputError, at
 from verify.base.files import read_text
 from verify.base.remarks import remark
+from verify.base.toml import read_toml
 from verify.exact.values import as_text
 from verify.games import builtin
 from verify.games.arrays import is_frame
@@ -18,7 +19,7 @@ from verify.games.documents import Reading, fields_of, from_document, needs_sing
 from verify.games.game import Game
 from verify.games.kinds import only_game
 from verify.games.readers.chains import chain_document
-from verify.games.readers.documents import read_json, read_toml
+from verify.games.readers.documents import read_json
 from verify.games.readers.libraries import game_document
 from verify.games.readers.nfg import read_nfg
 

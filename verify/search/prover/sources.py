@@ -8,24 +8,25 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fractions import Fraction
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, at, brief
 from verify.base.files import Place, read_text
 from verify.base.remarks import Remark
+from verify.base.toml import read_toml
 from verify.exact.expressions import split_at_commas
 from verify.exact.settings import Settings, read_settings
 from verify.exact.values import as_text, free_symbols, read_value, sign
 from verify.games.arrays import by_name, rows_of
-from verify.games.game import Game
 from verify.games.matrix import matrix_of
-from verify.games.readers import load_game
-from verify.games.readers.documents import read_toml
 from verify.kernel.logic.claims import CORRECTED, SHARED_BOUNDS, Claim
 from verify.kernel.logic.flows import weight_of
 from verify.kernel.logic.ledger import REMARKS, Ledger, claim_from, claim_to_json
 from verify.kernel.logic.statements import PATHS
 from verify.kernel.logic.terms import read_term, whole_number
+
+if TYPE_CHECKING:
+    from verify.games.game import Game
 
 _OF_PATHS = r"d?[xyz]\d+(_\w+)?|br\d+|pi(\d+|(bar|max|min)\d*)"
 _FORMULAS = ("show", "invariant", "along", "reaches", "assume", "during", "steps", "floors")
@@ -41,8 +42,10 @@ class Games:
     is_unrounded: bool = False  # whether to take decimals for the fractions that they round
     has_rounded: bool = False  # whether any game so far has such decimals
 
-    def read(self, source: object, settings: Settings, weight: str, assume: Sequence[str] = ()) -> Game:
+    def read(self, source: object, settings: Settings, weight: str, assume: Sequence[str] = ()) -> "Game":
         """Values are put into the claim later, unless the game cannot be read without them, as with a group's size."""
+        from verify.games.readers import load_game  # a claim without a game needs no reader
+
         source = source if self.replacement is None else self.replacement
         try:
             game = load_game(source)
