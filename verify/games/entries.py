@@ -17,6 +17,8 @@ from verify.games.options import Options
 from verify.games.stray import refuse_stray
 
 _SPACED_PAIR = re.compile(r"\s*[-−–+]?[0-9./]+\s+[-−–+][0-9./]+\s*")
+# With no leading zero, as in 03/04, it can be no date. It needs none of the guards, which cost more than reading it.
+_PLAIN_FRACTION = re.compile(r"(-?[1-9][0-9]{0,39})/([1-9][0-9]{0,39})")
 
 
 class Payoffs(NamedTuple):
@@ -40,6 +42,9 @@ def _read_each(
             value = entry
         elif type(entry) is int:
             value = known[entry] if entry in known else known.setdefault(entry, Fraction(entry))
+        elif type(entry) is str and entry not in known and (plain := _PLAIN_FRACTION.fullmatch(entry)):
+            texts[position] = entry
+            value = known[entry] = Fraction(int(plain[1]), int(plain[2]))
         else:
             try:
                 text = texts[position] = settings.apply(entry)

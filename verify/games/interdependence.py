@@ -26,18 +26,21 @@ def isolated_group(game: NormalForm, tables: Sequence[Sequence[object]]) -> Isol
     everyone = sum(bits)
 
     def affected(group: int, within: Iterable[Sequence[object]]) -> int:
-        """`within` has each player's payoffs at some profiles."""
-        first = next(outcomes := zip(*within, strict=True))
+        """`within` has the players' payoffs at each of some profiles."""
+        first = next(outcomes := iter(within))
         for outcome in outcomes:
             group |= sum(compress(bits, map(ne, outcome, first)))
             if group == everyone:
                 break
         return group
 
+    # With many players the lines are short, and to cut each from every table would cost more than to list them all.
+    listed = list(zip(*tables, strict=True)) if game.players > 3 else []
     alone = [[0] * len(tables[0]) for _ in bits]
     for player, bit in enumerate(bits):
         for line in lines(game.shape, game.strides, player):
-            alone[player][line] = [affected(bit, (table[line] for table in tables))] * game.shape[player]
+            outcomes = listed[line] if listed else zip(*(table[line] for table in tables), strict=True)
+            alone[player][line] = [affected(bit, outcomes)] * game.shape[player]
 
     def members(group: int) -> list[int]:
         return [player for player, bit in enumerate(bits) if group & bit]
@@ -47,7 +50,7 @@ def isolated_group(game: NormalForm, tables: Sequence[Sequence[object]]) -> Isol
         positions = [corner]
         for player in members(group):
             positions = [p + action * game.strides[player] for p in positions for action in range(game.shape[player])]
-        return affected(group, ([table[position] for position in positions] for table in tables))
+        return affected(group, ([table[position] for table in tables] for position in positions))
 
     def grown(group: int, position: int) -> int:
         asked = 0

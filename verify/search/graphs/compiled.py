@@ -50,10 +50,10 @@ class Compiled(Backend):
 
     def pack(self, costs: Sequence[Rational]) -> Costs:
         whole = cast(Sequence[int], costs)
-        if max(whole) <= LOW_MASK:
-            pairs = np.zeros((len(whole), 2), dtype=np.int64)
-            pairs[:, 1] = whole
-        else:
+        try:
+            words = np.fromiter(whole, np.int64, len(whole))
+            pairs = np.column_stack([words >> LOW_BITS, words & LOW_MASK])
+        except OverflowError:
             pairs = np.array([(cost >> LOW_BITS, cost & LOW_MASK) for cost in whole], dtype=np.int64)
         return cast(Costs, pairs)
 
