@@ -265,3 +265,14 @@ def test_a_cycle_round_a_stable_mix_with_tiny_shares_is_no_arrival():
     rows = [[0, 0, 0, 0], [0, -4, 600, -1200], [0, -600, -1, 300], [0, 1200, -300, -2]]
     matrix = [[entry - np.dot(row, mix) for entry in row] for row in rows]
     assert not is_settled(limits_of(matrix, "combination", np.array([[1, 3e-6, 1e-6, 2e-6]]))).any()
+
+
+def test_a_replay_that_is_pushed_off_its_tie_still_leaves_the_slide():
+    matrix = [
+        [75, 15, 11, 41, -35],
+        [39, 13, 38, 17, -97],
+        [2, -13, -56, -33, 25],
+        [-93, 66, 7, 47, -95],
+        [-84, 78, -9, 49, -64],
+    ]
+    assert verify.basin({"matrix": matrix}, "combination", samples=100_000).undecided < 0.001

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from itertools import chain, combinations, product
+from math import sqrt
 
 import numpy as np
 
@@ -187,13 +188,27 @@ class Paths:
                 if (own := fits & is_clear).any():
                     self._enter(way, rows[own], parts[own], mode)
             return
+        is_seen = np.ones(len(self.table), dtype=bool)
         for way in ways:
             self._enter(way, rows, parts, mode)
+            is_seen[rows] &= self[self.at.stop][rows] != LOST
             is_left = ~self._fits(way, beaten, rows)
             if not len(rows := rows[is_left]):
                 return
             parts, beaten = parts[is_left], {j: own[is_left] for j, own in beaten.items()}
+        if len(ways) == 2 and ways[-1] == tied:
+            rows = rows[~(is_seen[rows] & self._ends_its_slide(tied, met, rows))]
         self[self.at.stop][rows] = LOST
+
+    def _ends_its_slide(self, slide: Mode, met: Mode, rows: Integers) -> Marks:
+        """For paths in this mode that cannot cross the tie: whether the part of the action that they met is all but 0.
+
+        Pushes take a replay a little off its tie. Where a slide ends, it may then seem to meet the tie again, though
+        that part has just passed 0. It slides for one more step, which errs no more than any step that ends a slide.
+        """
+        leeway = sqrt(self.accuracy.tie) if self.accuracy.push and self.modes.population.matrix else 0
+        fits = [self[self.at.margins[j]][rows] > -leeway * (j in met) for j in slide]
+        return np.asarray(np.all(fits, axis=0))
 
     def _crossing(self, mode: Mode, rows: Integers) -> Integers:
         """The rows whose leads are seen to change sign a little further on. A formula's may only touch 0.
