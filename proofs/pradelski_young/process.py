@@ -39,12 +39,12 @@ class Numeric:
 
     others: list[str]  # the names of recurrent classes that are neither D nor in C0
     r: dict[tuple[int, int], Fraction]  # the resistance from each recurrent class to each other
-    rho: dict[int, Fraction]  # the stochastic potential of each recurrent class
+    _potentials: dict[int, str | None]
     stable: list[int | None]  # None for one of `others`
 
     def __init__(self, game: NormalForm, functions: Functions, solve: Solve | None = None) -> None:
         self.game, self.n, self.players = game, game.players, range(game.players)
-        self.u = cast(tuple[tuple[Fraction, ...], ...], game.tables)
+        self.u = cast("tuple[tuple[Fraction, ...], ...]", game.tables)
         self._gains = incentives.gains(game.scaled[0], game.shape, game.strides)  # numerators, which are quicker
         self.C0 = list(range(len(game.profiles)))
         self.unstable = list(compress(self.C0, map(any, zip(*self._gains, strict=True))))
@@ -77,7 +77,7 @@ class Numeric:
         return bare_answer(cast(Process, self.rule), resistances)
 
     def __getattr__(self, name: str) -> object:
-        if name not in ("others", "r", "rho", "stable"):
+        if name not in ("others", "r", "_potentials", "stable"):
             raise AttributeError(name)
         answer = cast(_Answer, self._answer(name == "r"))
         rows = answer["classes"]
@@ -85,12 +85,16 @@ class Numeric:
         known |= {"D": D}
         self.others = [row["name"] for row in rows if row["name"] not in known]
         self.stable = [known.get(row["name"]) for row in rows if row["stable"]]
-        potentials = {known[row["name"]]: row["potential"] for row in rows if row["name"] in known}
-        self.rho = {z: cast(Fraction, text and read_fraction(text)) for z, text in potentials.items()}
+        self._potentials = {known[row["name"]]: row["potential"] for row in rows if row["name"] in known}
         if "resistances" in answer:
             edges = [row for row in answer["resistances"] if row["from"] in known and row["to"] in known]
             self.r = {(known[row["from"]], known[row["to"]]): read_fraction(row["resistance"]) for row in edges}
         return vars(self)[name]
+
+    @cached_property
+    def rho(self) -> dict[int, Fraction]:
+        """The stochastic potential of each recurrent class."""
+        return {z: cast(Fraction, text and read_fraction(text)) for z, text in self._potentials.items()}
 
     def _value(self, name: str, variable: str, player: int, argument: Fraction | int) -> Fraction:
         if (key := (name, player, argument)) not in self._values:

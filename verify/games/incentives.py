@@ -35,7 +35,7 @@ def gains(
     for player, table in enumerate(tables):
         top = list(table)
         for columns in _side_by_side(len(table), strides[player], shape[player]):
-            bests = list(map(best or cast(Best[T], max), zip(*(table[column] for column in columns), strict=True)))
+            bests = list(map(best or cast("Best[T]", max), zip(*(table[column] for column in columns), strict=True)))
             for column in columns:
                 top[column] = bests
         result.append(list(map(sub, top, table)))
@@ -43,8 +43,8 @@ def gains(
 
 
 def welfare(tables: Tables[T]) -> list[T]:
-    return list(map(cast(Best[T], sum), zip(*tables, strict=True)))
+    return list(map(cast("Best[T]", sum), zip(*tables, strict=True)))
 
 
 def instability(gains_by_player: Tables[T], best: Best[T] | None = None) -> list[T]:
-    return list(map(best or cast(Best[T], max), zip(*gains_by_player, strict=True)))
+    return list(map(best or cast("Best[T]", max), zip(*gains_by_player, strict=True)))

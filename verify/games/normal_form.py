@@ -106,7 +106,7 @@ class NormalForm:
     @cached_property
     def scaled(self) -> tuple[list[list[Rational]], int]:
         """The tables as numerators, and their common denominator, which is 1 unless the game is rational."""
-        tables = cast(Sequence[Sequence[Rational]], self.tables)
+        tables = cast("Sequence[Sequence[Rational]]", self.tables)
         return over_common_denominator(tables) if self.is_rational else ([[scale(u, 1) for u in t] for t in tables], 1)
 
     def position(self, profile: Sequence[int]) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from math import lcm
 
 from verify.base.errors import InputError, brief
@@ -14,6 +15,7 @@ VARIABLE = {"F": "u", "G": "du"}
 Line = tuple[Fraction, Fraction]  # the slope, and the value at 0
 
 
+@lru_cache(1 << 8)
 def match_line(name: str, text: str) -> Line | None:
     """The line that is spelled as the defaults are, "9/40 - 1/20*u". Like a fraction, it needs no parser."""
     found = re.fullmatch(rf"([-0-9/]{{1,999}}) - ([0-9/]{{1,999}})\*{VARIABLE[name]}", text)

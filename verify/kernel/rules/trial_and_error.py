@@ -26,7 +26,7 @@ class _Function(NamedTuple):
 
 
 def _functions(parameters: Mapping[str, object], name: str) -> Iterator[_Function]:
-    for player, text in enumerate(cast(list[str | None], parameters[name]), 1):
+    for player, text in enumerate(cast("list[str | None]", parameters[name]), 1):
         place, tree = f"player {player}'s {name} = {brief(text or 'the default')}", None
         if (line := match_line(name, text or "")) is None and text is not None:
             from verify.kernel.rules.straight import read_function

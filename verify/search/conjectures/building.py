@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain
 
 from verify.exact.rationals import Rational, spell
@@ -109,8 +110,15 @@ PARTLY = ((1, 0), (4, 0), (0, 4), (Fraction(1, 4), Fraction(3, 4)), (Fraction(1,
 def acceptance(game: Game, name: str, ends: tuple[Rational, Rational], curve: str = CURVES[0]) -> str:
     """F over the game's payoffs, or G over the gains that they allow."""
     tables, unit = game.scaled
-    low, high = Fraction(min(map(min, tables)), unit), Fraction(max(map(max, tables)), unit)
-    span, (first, last) = high - low or 1, (Fraction(end, 2 * game.players if name == "F" else 2) for end in ends)
+    return _acceptance(min(map(min, tables)), max(map(max, tables)), unit, game.players, name, ends, curve)
+
+
+@lru_cache(1 << 10)  # random games share few ranges of payoffs
+def _acceptance(
+    least: Rational, most: Rational, unit: int, players: int, name: str, ends: tuple[Rational, Rational], curve: str
+) -> str:
+    low, high = Fraction(least, unit), Fraction(most, unit)
+    span, (first, last) = high - low or 1, (Fraction(end, 2 * players if name == "F" else 2) for end in ends)
     variable, origin = ("u", low) if name == "F" else ("du", Fraction(0))
     if curve == CURVES[0]:
         slope = (last - first) / span

@@ -17,10 +17,14 @@ from verify.search.conjectures.family import Family, Shape, equilibria
 
 # The greatest payoff before scaling. Few values make ties, and many make games without coincidences.
 TOPS = (4, 1, 2, 2, 3, 3, 6, 9, 30, 1000)
+_fraction = lru_cache(1 << 10)(Fraction)  # most payoffs are the same few whole numbers
 
 
 def game_of(shape: Shape, tables: Iterable[Sequence[Rational]]) -> Game:
-    return cast(Game, layout(shape, False)[0].with_tables(map(Fraction, table) for table in tables))
+    frame = layout(shape, False)[0]
+    game = frame.with_tables(map(_fraction, table) for table in tables)
+    game.profiles, game.strides, game.labels = frame.profiles, frame.strides, frame.labels  # worked out once
+    return cast(Game, game)
 
 
 @lru_cache(maxsize=64)

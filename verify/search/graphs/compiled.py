@@ -49,10 +49,11 @@ class Compiled(Backend):
         return self if fits else Backend()
 
     def pack(self, costs: Sequence[Rational]) -> Costs:
-        whole = cast(Sequence[int], costs)
+        whole = cast("Sequence[int]", costs)
         try:
             words = np.fromiter(whole, np.int64, len(whole))
-            pairs = np.column_stack([words >> LOW_BITS, words & LOW_MASK])
+            pairs = np.empty((len(whole), 2), np.int64)
+            pairs[:, 0], pairs[:, 1] = words >> LOW_BITS, words & LOW_MASK
         except OverflowError:
             pairs = np.array([(cost >> LOW_BITS, cost & LOW_MASK) for cost in whole], dtype=np.int64)
         return cast(Costs, pairs)

@@ -98,7 +98,7 @@ def build_chain(tabulation: Tabulation, backend: Backend, progress: Progress) ->
     graph = Graph(ints(1, kind="q"), ints(0), ints(0, kind="q"), bits)
     expanded, met, edges = states.counts
     while expanded < met:
-        room = profiles * outcomes + min(STEPS_AT_A_TIME, 4 * edges + 2 * len(states.vertex))
+        room = profiles * outcomes + min(STEPS_AT_A_TIME, edges + 4 * len(states.vertex))
         _make_room(edges + room, graph.target, graph.label)
         vertices = min(met + room, len(states.vertex) + profiles * outcomes)
         _make_room(vertices + 1, states.code, states.latest, graph.first)

@@ -32,33 +32,35 @@ class Tabulation:
 
     def __init__(self, rule: AgentRule) -> None:
         game = rule.game
-        self.tables = tables = Tables(*(array("q") for _ in Tables._fields))
+        radix, base, first_play, play, row, first_move, next_parts, next_terms = (list[int]() for _ in range(8))
         self.agents: list[list[Agent]] = []
         self.most_outcomes = 1
         costs: list[tuple[Rational, Rational]] = [(0, 0)]  # of playing and of becoming, added up once they are whole
         numbers: dict[object, int] = {(0, 0): 0}
-        first_move, next_parts, next_terms = tables.first_move, tables.after, tables.term
-        seen_by_player = []
-        for player in range(game.players):
+        seen_by_player, update = [], rule.update
+        for player, stride in enumerate(game.strides):
             at_profile = rule.observations(player)
             distinct = {observation: k for k, observation in enumerate(dict.fromkeys(at_profile))}
             seen_by_player.append(map(distinct.__getitem__, at_profile))
-            place, before = prod(tables.radix), len(first_move)
+            place, before = prod(radix), len(first_move)
             agents, parts = [rule.start], {rule.start: 0}
-            tables.base.append(len(tables.row))
+            plays: dict[tuple[str, int], dict[int, Rational | None]] = {}
+            base.append(len(row))
             for agent in agents:  # which grows as new ones are met
-                tables.first_play.append(len(tables.play))
-                playing = {action: chance.resistance for chance, action in rule.play(player, agent)}
-                tables.play.extend([action * game.strides[player] for action in playing])
-                tables.row.append(len(first_move))
+                first_play.append(len(play))
+                if (playing := plays.get(kind := agent[:2])) is None:  # no rule's play looks at the payoff
+                    playing = plays[kind] = {action: chance.resistance for chance, action in rule.play(player, agent)}
+                play += [action * stride for action in playing]
+                own_part = parts[agent]
+                row.append(len(first_move))
                 for action, payoff in distinct:
                     first_move.append(len(next_parts))
                     if (first := playing.get(action)) is None:
                         continue
-                    for chance, after in rule.update(player, agent, action, payoff):
+                    for chance, after in update(player, agent, action, payoff):
                         if (second := 0 if chance is always else chance.resistance) is None:
                             continue
-                        if (part := parts.get(after)) is None:
+                        if (part := own_part if after is agent else parts.get(after)) is None:
                             part = parts[after] = len(agents) * place
                             agents.append(after)
                         next_parts.append(part)
@@ -68,13 +70,15 @@ class Tabulation:
                             number = numbers[key] = len(costs) if first or second else 0
                             costs += [(first, second)] if number else []
                         next_terms.append(number)
-            tables.radix.append(len(agents))
+            radix.append(len(agents))
             self.agents.append(agents)
             starts = [*first_move[before:], len(next_parts)]
             self.most_outcomes *= max(1, *map(sub, starts[1:], starts))
-        tables.first_play.append(len(tables.play))
+        first_play.append(len(play))
         first_move.append(len(next_parts))
-        tables.seen.extend(chain.from_iterable(zip(*seen_by_player, strict=True)))
+        seen = list(chain.from_iterable(zip(*seen_by_player, strict=True)))
+        columns = radix, base, seen, first_play, play, row, first_move, next_parts, next_terms
+        self.tables = Tables._make([array("q", column) for column in columns])
         halves, self.denominator = over_common_denominator(list(zip(*costs, strict=True)))
         self.terms: list[Rational] = list(map(add, *halves))
 
