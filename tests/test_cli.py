@@ -86,12 +86,4 @@ def test_a_small_game_loads_nothing_heavy():
     done = subprocess.run(args, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
-    assert not imported & {"numba", "numpy", "sympy"}
-
-
-def test_a_rational_game_is_answered_without_heavy_libraries():
-    args = [sys.executable, "-X", "importtime", "-m", "verify", "stable", "example:stag-hunt"]
-    log = subprocess.run(args, capture_output=True, text=True, check=True).stderr
-    loaded = {line.split()[-1] for line in log.splitlines()}
-    assert "rich.console" in loaded
-    assert not loaded & {"flint", "numba", "numpy", "sympy", "tomllib"}
+    assert not imported & {"flint", "numba", "numpy", "sympy", "tomllib"}
