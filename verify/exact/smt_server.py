@@ -1,6 +1,7 @@
 """The program in which `smt` runs a solver. Questions come on standard input, and it imports nothing of the project."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import re
@@ -93,7 +94,10 @@ def _serve(name: str) -> None:
     if hasattr(signal, "SIGPROF"):
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
     threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    gc.disable()  # loading a solver makes many objects, and all of them stay
     solver = _Z3() if name == "z3" else _Cvc5()
+    gc.freeze()
+    gc.enable()
     _send(solver.version)
     while True:
         script, tactic, work, seconds = pickle.load(sys.stdin.buffer)

@@ -107,10 +107,6 @@ class AgentRule(GameRule[State]):
         profile = tuple(agent.action for agent in state)
         return profile if state == self.state_at(profile) else None
 
-    def describe(self, root: State, size: int) -> tuple[str, list[int] | None]:
-        profile = self.profile_of(root) if size == 1 else None
-        return (self.game.name(profile), [a + 1 for a in profile]) if profile else super().describe(root, size)
-
     def name_of(self, state: State) -> str:
         """ "D", a profile's name, or the players one by one: "A@3,D", with + for hopeful and - for watchful."""
         if all(agent.mood == DISCONTENT for agent in state):

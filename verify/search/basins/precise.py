@@ -140,10 +140,12 @@ class Reference(ABC):
         """Whether it has slowed down so much that it has hardly moved in half its time, and no small share grows."""
         if len(self.stretches) % 4 or not self.stretches:
             return False
-        places = [self.shares_at(self.time * part) for part in (0, 0.25, 0.5, 1)]
-        *before, last = (max(abs(a - b) for a, b in zip(*pair, strict=True)) for pair in pairwise(places))
+        places = (self.shares_at(self.time * part) for part in (1, 0.5, 0.25, 0))
+        moves = (max(abs(a - b) for a, b in zip(*pair, strict=True)) for pair in pairwise(places))
+        if not (last := next(moves)) < max(STILL, 100 / 10**self.digits):
+            return False
         rises = map(sub, self.logarithms_at(self.time), self.logarithms_at(self.time / 2))
-        return bool(last < min(max(STILL, 100 / 10**self.digits), max(before) / 1000) and max(rises) < 1e-3)
+        return bool(last < max(moves) / 1000 and max(rises) < 1e-3)
 
     def stays(self, budget: Budget) -> bool:
         """Whether a path that is still would stay so."""

@@ -5,7 +5,6 @@ import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -146,6 +145,8 @@ def matching(ids: Sequence[str], wanted: str) -> list[str]:
         return [name for name in ids if name.replace(CORRECTED, "") == wanted or name == wanted]
     if found := [name for name in ids if name.startswith(wanted)]:
         return found
+    from difflib import get_close_matches
+
     close, papers = get_close_matches(wanted, ids, 1), dict.fromkeys(name.partition("/")[0] for name in ids)
     hint = f"the nearest is {close[0]}" if close else f"ids start with {' or '.join(papers)}"
     raise InputError(f"{brief(wanted)!r} is neither a .toml file nor an id in the ledger; {hint}")
