@@ -292,3 +292,11 @@ def test_a_game_past_a_limit_ends_the_search_without_shrinking():
     with pytest.raises(verify.InputError, match="cannot be tested on a 5x5 game"):
         verify.falsify(claim, "5x5", generic=True)
     assert shapes == [(5, 5)] * 2
+
+
+def test_a_claim_that_sorts_its_games_profiles_leaves_the_next_game_alone():
+    def claim(game):
+        assert not any(game.profiles[0])
+        game.profiles.reverse()
+
+    assert verify.falsify(claim, examples=50).counterexample is None

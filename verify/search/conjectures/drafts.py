@@ -23,7 +23,8 @@ _fraction = lru_cache(1 << 10)(Fraction)  # most payoffs are the same few whole 
 def game_of(shape: Shape, tables: Iterable[Sequence[Rational]]) -> Game:
     frame = layout(shape, False)[0]
     game = frame.with_tables(map(_fraction, table) for table in tables)
-    game.profiles, game.strides, game.labels = frame.profiles, frame.strides, frame.labels  # worked out once
+    # They are worked out once. The lists are copied, since a claim may sort or shuffle its game's.
+    game.profiles, game.strides, game.labels = frame.profiles.copy(), frame.strides.copy(), frame.labels
     return cast(Game, game)
 
 
