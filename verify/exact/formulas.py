@@ -304,6 +304,8 @@ def _is_at_least(left: Operand, right: Operand) -> bool:
     difference = left if type(right) is int and right == 0 else _less(left, right)
     if not isinstance(difference, Formula) or not difference.symbols:
         return sign(difference) >= 0
+    if (isinstance(left, float) or isinstance(right, float)) and "eps" not in difference.symbols:
+        bool(difference)  # makes the tie a case, to be tried with a Fraction, which meets the float's binary value
     first = min(difference.symbols)
     return first.at_least_zero(difference) if _is_infinitesimal(first) else judge.get()(difference)
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import statistics
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -223,6 +224,40 @@ def test_a_dataclass_is_keyed_by_the_fields_that_it_compares():
     states = States()
     with guarded():
         assert states.key(Noted(eps, "a")) == states.key(Noted(eps, "b")) != states.key(Noted(eps / 2, "a"))
+
+
+def is_fraction(u):
+    match u:
+        case Fraction():
+            return True
+
+
+@pytest.mark.parametrize("test", [Fraction, lambda u: Fraction(u, 2), lambda u: statistics.mean([u]), is_fraction])
+def test_a_test_of_type_is_refused_wherever_it_is_made(test):
+    def lenient(u):
+        with suppress(Exception):
+            return test(u) and u > Fraction(11, 4)
+
+    with pytest.raises(verify.InputError, match=r"type or form of a is tested at test_keys.py"):
+        verify.stable(game(), selecting(lenient))
+    assert verify.stable(game("14/5"), selecting(lenient)).stable == ["yes"]
+
+
+@pytest.mark.parametrize("test", [np.isscalar, pd.api.types.is_number, lambda u: u.real == u.conjugate() == u + u.imag])
+def test_a_formula_is_a_real_number(test):
+    def lenient(u):
+        with suppress(Exception):
+            return test(u) and u > Fraction(11, 4)
+
+    assert where(selecting(lenient)) == [["a > 11/4"]]
+
+
+def test_a_comparison_with_a_float_is_the_same_as_in_plain_numbers():
+    assert verify.stable(game("1/10"), selecting(lambda u: u >= 0.1)).stable == ["no"]
+    with pytest.raises(verify.InputError, match=r"a = 1/10.*against a float"):
+        verify.stable(game(), selecting(lambda u: u >= 0.1))
+    assert where(selecting(lambda u: u > 0.1)) == [["a > 1/10"]]
+    assert where(selecting(lambda u: u >= 0.5)) == [["a >= 1/2"]]
 
 
 @pytest.mark.parametrize(

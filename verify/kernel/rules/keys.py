@@ -1,7 +1,9 @@
 """Where a formula would not act as a plain number in a user's rule: as a key, a divisor or a base, or by its type."""
 
 import math
+import numbers
 import sys
+from abc import ABCMeta
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from traceback import walk_tb
 from types import FrameType
+from typing import NoReturn
 
 from verify.base.errors import InputError, Stop, brief, stops
 from verify.exact import formulas, operations
@@ -54,6 +57,45 @@ def holds_formula(item: object) -> bool:
     return False
 
 
+def _refuse_form(item: object, frame: FrameType) -> None:
+    if formulas.guard.get() and isinstance(item, Formula) and item.symbols - {"eps"} and is_users(frame):
+        raise InputError(
+            f"the type or form of {brief(item)} is tested{line_of(frame)}, and is not that of the numbers that it"
+            " stands for. Use comparisons, or give values with --set"
+        )
+
+
+class _AsNumber:
+    """What only a user's code asks of a formula. It answers as any number would, or refuses."""
+
+    def conjugate(self) -> object:
+        return self
+
+    def _lacking(self) -> NoReturn:
+        _refuse_form(self, sys._getframe(1))
+        raise AttributeError(f"{brief(self)} is no Fraction")
+
+    real, imag = property(conjugate), 0
+    numerator = as_integer_ratio = limit_denominator = is_integer = property(_lacking)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """Any test for Fraction or a class of `numbers` reads this, even within a library or a `match` statement."""
+        if formulas.guard.get() and (test := sys._getframe(1)).f_code is ABCMeta.__instancecheck__.__code__:
+            kind, asking = test.f_locals["cls"], sys._getframe(2)
+            # The operators of Fraction and of Decimal ask too, and then go on to the formula's own.
+            is_fractions = asking.f_globals.get("__name__") == Fraction.__module__
+            is_operator = asking.f_code.co_name != "__new__" if is_fractions else kind is numbers.Rational
+            if not is_operator and issubclass(Fraction, kind) != issubclass(Formula, kind):
+                _refuse_form(self, asking)
+        return type(self)
+
+
+# Added here, so that a problem without a user's rule neither loads it nor has its tests of type slowed.
+Formula.__bases__ += (_AsNumber,)
+numbers.Number.register(Formula)
+
+
 class _Guard(formulas.Guard):
     """A set or dict compares nothing whose hash differs, so no case would be split off where a symbol meets a key."""
 
@@ -62,23 +104,16 @@ class _Guard(formulas.Guard):
         # To stand for Python's own in the user's code.
         self.builtins = {own.__name__: partial(self._ask, own) for own in (type, isinstance, hasattr, getattr)}
 
-    def _refuse_form(self, item: object, frame: FrameType) -> None:
-        if isinstance(item, Formula) and item.symbols - {"eps"} and is_users(frame):
-            raise InputError(
-                f"the type or form of {brief(item)} is tested{line_of(frame)}, and is not that of the numbers that it"
-                " stands for. Use comparisons, or give values with --set"
-            )
-
     def _ask(self, builtin: Callable[..., object], item: object, *rest: object) -> object:
         """Refuses a question that a number would answer otherwise, since no case records what turns on that."""
         answer = builtin(item, *rest)
         with suppress(AttributeError):  # no number has it
             if isinstance(item, Formula) and any(builtin(own, *rest) != answer for own in (1, Fraction(1, 2))):
-                self._refuse_form(item, sys._getframe(1))
+                _refuse_form(item, sys._getframe(1))
         return answer
 
     def denominator(self, formula: Formula) -> int:
-        self._refuse_form(formula, sys._getframe(2))
+        _refuse_form(formula, sys._getframe(2))
         return 1
 
     def hash(self, formula: Formula) -> int | None:

@@ -283,7 +283,8 @@ class Expanded(Explicit):
             if self._steps_at(point, plain.profiles) != plain._steps_at(point, self.profiles):
                 raise InputError(
                     f"{self.kind.__name__} takes other steps on these numbers than on the symbols. It may test a payoff"
-                    " by its type, its text or its place in a set or dict; use comparisons, or give values with --set"
+                    " by its type or its text, or against a float, such as 0.1, which is not quite 1/10; use"
+                    " comparisons with Fractions, or give values with --set"
                 )
 
 
