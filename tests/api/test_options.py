@@ -95,6 +95,7 @@ def test_one_value_may_be_said_twice():
         (lambda: verify.prove({**CLAIM, "dynamic": "protocol", "protocol": "1", "with": {"rate": "2"}}), "differ"),
         (lambda: verify.prove({**CLAIM, "populations": 2, "speeds": "1,2", "with": {"speeds": [1, 3]}}), "differ"),
         (lambda: verify.basin(HUNT, start=pd.Series({"hare": 0.1, "stag": 0.9})), "should be the actions"),
+        (lambda: verify.basin(HUNT, start=pd.Series({" Hare": 0.1, " Stag": 0.9})), "should be the actions"),
         (lambda: Game.from_function([["a"], ["a"]], {("a", "a"): (1, 2)}), "must be a function"),
         (lambda: Game.from_function([["a"], ["a"]], lambda a, b: (1, 2)), "must take one argument"),
         (lambda: Game.from_group(["a", "b"], 3, lambda a, b, c: (1, 2)), "as one tuple or as 2 arguments"),

@@ -332,7 +332,19 @@ def test_margins_that_look_like_names_never_become_a_third_action(tmp_path, text
 
 @pytest.mark.parametrize(
     "corner",
-    ["Player 2 \\ Player 1", "P2/P1", r"P2 \\ P1", "P2 ↓ / P1 →", "P1 → / P2 ↓", "P1 (columns) / P2 (rows)"],
+    [
+        "Player 2 \\ Player 1",
+        "P2/P1",
+        r"P2 \\ P1",
+        "P2 ↓ / P1 →",
+        "P1 → / P2 ↓",
+        "P1 (columns) / P2 (rows)",
+        "P1 (columns) / P2",
+        "Player 1 →<br>Player 2 ↓",
+        "P2 ↓ P1 →",
+        r"2 \ 1",
+        "II/I",
+    ],
 )
 def test_a_corner_that_gives_the_rows_to_player_2_is_refused(tmp_path, corner):
     (path := tmp_path / "game.csv").write_text(f'{corner},A,B\nA,"3,1","0,5"\nB,"5,0","1,1"', "utf-8")
@@ -340,11 +352,31 @@ def test_a_corner_that_gives_the_rows_to_player_2_is_refused(tmp_path, corner):
         verify.load(path)
 
 
-@pytest.mark.parametrize("corner", ["&nbsp;", "<!-- -->", r"P1 \\ P2", "P1 ↓ / P2 →", "P2 → / P1 ↓"])
+@pytest.mark.parametrize(
+    "corner", ["&nbsp;", "<!-- -->", r"P1 \\ P2", "P1 ↓ / P2 →", "P2 → / P1 ↓", "P2 → / P1", "P2 ➡ / P1 ⬇", r"1 \ 2"]
+)
 def test_markdown_is_read_as_it_is_shown(tmp_path, corner):
     rows = r"| <b>C</b> | \-1,&nbsp;\-1 | &minus;3, <u>0</u> |", r"| D | **0**, \-4 | \(-2, -2\) |"
     (path := tmp_path / "game.md").write_text("\n".join([f"| {corner} | C | D |", "|-|-|-|", *rows]), "utf-8")
     assert verify.load(path) == verify.Game([[[-1, -3], [0, -2]], [[-1, 0], [-4, -2]]], [["C", "D"]] * 2)
+
+
+def test_the_players_may_stand_as_pandas_shows_named_axes(tmp_path):
+    (path := tmp_path / "game.csv").write_text('Player 2,L,R\nPlayer 1,,\nU,"3,1","0,5"\nD,"5,0","1,2"')
+    assert verify.load(path) == verify.Game([[[3, 0], [5, 1]], [[1, 5], [0, 2]]], [["U", "D"], ["L", "R"]])
+    path.write_text('Player 1,L,R\nPlayer 2,,\nU,"3,1","0,5"\nD,"5,0","1,2"')
+    with pytest.raises(verify.InputError, match="player 2 chooses the rows"):
+        verify.load(path)
+
+
+def test_allocations_name_actions(tmp_path):
+    (path := tmp_path / "blotto.csv").write_text(',"(1,0)","(0,1)"\n"(2,0)",2,0\n"(1,1)",1,1\n"(0,2)",0,2')
+    game = verify.load(path, zero_sum=True)
+    assert game.actions == (("(2,0)", "(1,1)", "(0,2)"), ("(1,0)", "(0,1)"))
+    assert game.payoffs[0] == [[2, 0], [1, 1], [0, 2]]
+    path.write_text('Ann \\ Bob,"(1,0)","(0,1)"\nNorth,"1,2","3,0"\nSouth,"3,0","1,2"')
+    with pytest.raises(verify.InputError, match="names or payoffs"):
+        verify.load(path)
 
 
 def test_markdown_escapes_the_bar_of_a_pair(tmp_path):

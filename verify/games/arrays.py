@@ -59,8 +59,9 @@ def by_name(array: object, names: object) -> Sequence[object]:
     labels = _labels(array.index) if hasattr(array, "iloc") and hasattr(array, "index") else []
     are_names = labels != list(map(str, range(len(labels)))) and sorted(labels) == sorted(wanted)
     if not are_names and len(labels) == len(wanted):
-        words = [name.casefold() for name in wanted if not name.isdecimal()]
-        is_moved = any(own.casefold() in {*words} - {name.casefold()} for own, name in zip(labels, wanted, strict=True))
+        loose = [[name.strip().casefold() for name in own] for own in (labels, wanted)]
+        words = {name for name in loose[1] if not name.isdecimal()}
+        is_moved = any(own in words - {name} for own, name in zip(*loose, strict=True))
         counts = ([str(k + first) for k in range(len(labels))] for first in (0, 1))
         if is_moved or any(labels != own and {*labels} == {*own} for own in counts):  # sorted, perhaps by their values
             raise InputError(f"the labels {brief(', '.join(labels))} should be the actions {brief(', '.join(wanted))}")

@@ -15,7 +15,9 @@ _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", 
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|_{1,3}|`|\$)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
 _MARKUP = re.compile(r"<!--.*?-->|</?(?:b|i|u|em|ins|strong)>|\\(?=[-+_.()\[\]])")
 _ENTITY = re.compile(r"&#?\w+;")
-_SIDE_OF_ROWS = re.compile(r"[↓⇓▼]|\brows?\b", re.IGNORECASE)
+_SIDE_OF_ROWS = re.compile(r"[↓⇓▼⬇]|\brows?\b", re.IGNORECASE)
+_SIDE_OF_COLUMNS = re.compile(r"[→⇒►▶➡]|\bcol(?:umn)?s?\b", re.IGNORECASE)
+_BETWEEN_PLAYERS = re.compile(r"[\\/╲\n]+|<br ?/?>|(?<=[↓→]) +(?=p)", re.IGNORECASE)
 _NUMPY = re.compile(r"\b(?:np|numpy)\.(?:float|u?int)[0-9]+\(([^()]*)\)")
 _FRACTION = re.compile(r"\bFraction\((-?[0-9]+), ([0-9]+)\)")
 _FIRST_PLAYER = re.compile(r"(?:player|p)\s*(?:1|i|one)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
@@ -147,9 +149,20 @@ def _row_players_heading(table: list[Row]) -> str:
 
 def _turns(corner: str) -> bool:
     """Whether it names both players, and player 2 for the rows: first, unless an arrow or a word says which."""
-    parts = sorted(re.split(r"[\\/]+", corner, maxsplit=1), key=lambda part: not _SIDE_OF_ROWS.search(part))
-    *first, last = (part.strip(" \t↓→⇓⇒▼►▶") for part in parts)
-    return any(map(_SECOND_PLAYER.fullmatch, first)) and bool(_FIRST_PLAYER.fullmatch(last))
+    parts = _BETWEEN_PLAYERS.split(corner, maxsplit=1)
+    parts.sort(key=lambda part: bool(_SIDE_OF_COLUMNS.search(part)) - bool(_SIDE_OF_ROWS.search(part)))
+    *first, last = (re.sub(r"^[\W_]*(?:player\b|p)?|[^\w)]+$", "", part, flags=re.IGNORECASE) for part in parts)
+    is_second = any(_SECOND_PLAYER.fullmatch(f"p{own}") for own in first)
+    return is_word(corner) and is_second and bool(_FIRST_PLAYER.fullmatch(f"p{last}"))
+
+
+def _with_one_corner(table: list[Row]) -> list[Row]:
+    """pandas shows the columns' player in the corner, and the rows' player on a line of its own below it."""
+    corners = [row.cells[0] for row in table[:2]]
+    are_players = all(_FIRST_PLAYER.fullmatch(own) or _SECOND_PLAYER.fullmatch(own) for own in corners)
+    if not (table[2:] and are_players) or any(table[1].cells[1:]):
+        return table
+    return [Row(table[0].line, [" \\ ".join(corners[::-1]), *table[0].cells[1:]]), *table[2:]]
 
 
 def _refuse_gaps(table: list[Row]) -> None:
@@ -188,7 +201,7 @@ def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
     while is_wide and len(rows) > 1 and sum(map(bool, rows[0].cells)) == 1 and is_word(rows[0].cells[0]):
         titles.append(rows[0].cells[0])
         rows = rows[1:]
-    table, above = _cropped(rows), ""
+    table, above = _with_one_corner(_cropped(rows)), ""
     while heading := _column_players_heading(table):
         titles.append(above := heading)
         table = _cropped(table[1:])

@@ -200,6 +200,8 @@ def _layouts_of_pairs(corner: str, top: list[str], side: list[str], inside: list
         and not set(chain(*map(parts, chain(*inside)))).issuperset(chain(*map(parts, other)))
         and not _are_payoff_pairs(other, [corner, *(top if header else side)], inside)
     )
+    has_roles = bool(_ROLES.fullmatch(corner)) and not any(map(_ROLES.fullmatch, top + side))
+    may_be_both |= header != names and is_listed and has_roles
     return [(header, names), BOTH] if may_be_both else [(header, names)]
 
 
@@ -218,6 +220,8 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
         is_reordered = sorted(top) == sorted(set(side)) and all(map(str.isdecimal, top))
         are_numbered = ((top == side or is_reordered) and len(top) > 1) or (_counts(top) and _counts(side))
         are_named = any(all(map(is_word, cells)) for cells in (top, side)) or (has_pairs and not is_pair(top[0], False))
+        # Beside single payoffs a pair is a name, as an allocation such as (2, 1) is.
+        are_named |= not is_pair(last, False) and any(all(is_pair(own, True) for own in x) for x in (top, side))
         if not (are_numbered or are_named):
             raise InputError(
                 f"line {table[0].line}: the first cell is empty. Fill it in or, if this row and the first column number"
