@@ -77,3 +77,11 @@ def test_a_module_that_a_rule_may_import_stays(run):
     (kept := Path("helper.py")).write_text("K = 2")
     assert "Python file" in run("stable", "example:stag-hunt", "--certificate", kept).stderr
     assert kept.read_text() == "K = 2"
+
+
+def test_the_game_that_a_claim_names_is_kept_where_another_stands_in(tmp_path):
+    (named := tmp_path / "game.json").write_text(text := '{"matrix": [[4, 0], [3, 2]]}')
+    claim = {"game": str(named), "dynamic": "replicator", "assume": ["x1 > 3/4"], "show": "dx1 > 0"}
+    with pytest.raises(verify.InputError, match="would be lost"):
+        verify.prove(claim, game="example:stag-hunt", certificate=named)
+    assert named.read_text() == text

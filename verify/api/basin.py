@@ -20,7 +20,7 @@ from verify.base.writing import will_write
 from verify.exact.settings import read_settings
 from verify.exact.values import as_text, read_value
 from verify.games.arrays import as_lists, in_order, rows_of
-from verify.games.kinds import only_game
+from verify.games.denoising import as_meant
 from verify.games.noise import unrounded_texts
 from verify.games.readers import load_game, split_reading
 from verify.kernel.dynamics.catalogue import DYNAMICS
@@ -152,10 +152,7 @@ def basin(
     else:
         count = whole("--samples", DEFAULT_SAMPLES if samples is None else samples, 1, MAX_SAMPLES)
         found = estimate(question, count, whole("--seed", seed, 0, 2**64), _confidence(confidence), cluster)
-    if not question.symbols and (game_meant := only_game(loaded).unrounded, start_meant := _unrounded(start)) != (
-        None,
-        None,
-    ):
+    if not question.symbols and (game_meant := as_meant(loaded), start_meant := _unrounded(start)) != (None, None):
         own_parameters = {name: value for name, value in given.items() if name in question.spelled}
         twin = partial(ask, game_meant or loaded, own_parameters, start=start_meant or start)
         refuse_rounding(found.claim, twin, float(seconds))

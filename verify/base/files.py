@@ -59,10 +59,15 @@ def would_be_lost(path: Place) -> InputError:
     return InputError(f"cannot write {path}: it is an input, which would be lost")
 
 
-def read_text(path: Place) -> str:
+def spare(path: Place) -> None:
     """An input of this call, which no output of it may replace."""
-    text, files, identity = text_of(path), files_in_use(), identity_of(path)
+    files, identity = files_in_use(), identity_of(path)
     if identity in files.outputs:
         raise would_be_lost(files.outputs[identity])
     files.inputs.add(identity)
+
+
+def read_text(path: Place) -> str:
+    text = text_of(path)
+    spare(path)
     return text

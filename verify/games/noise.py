@@ -23,10 +23,12 @@ LONG_DECIMAL = {NOISE: 15, NARROW_NOISE[4]: 7, NARROW_NOISE[2]: 4}
 SHORTEST_ROUNDED, MAX_PLAIN_DENOMINATOR = 6, 1000
 MAX_SHARED_DENOMINATOR = 10_000
 SAMPLE = 200
-ADVICE = "Round it away with --round DIGITS, or write the payoffs as fractions if the gap is meant."
+_IF_SCALED = "Payoffs that were scaled in floats are best given unscaled."
+ADVICE = f"Round it away with --round DIGITS, or write the payoffs as fractions if the gap is meant. {_IF_SCALED}"
 TURNS_ON_ROUNDING = (
-    "the answer changes if decimals such as 0.666667 are taken for the fractions that they round, such as 2/3. Write"
-    " the fractions if those are meant, and otherwise write the decimals so, as in 666667/1000000."
+    "the answer changes if decimals such as 0.666667 or 0.30000000000000004 are taken for the fractions that they"
+    " round, such as 2/3 or 3/10. Write the fractions if those are meant, and otherwise write the decimals so, as in"
+    f" 666667/1000000. {_IF_SCALED}"
 )
 
 

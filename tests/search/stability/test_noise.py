@@ -1,6 +1,8 @@
 import random
+from contextlib import suppress
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import verify
@@ -85,3 +87,31 @@ def test_float_games_under_pareto_are_answered():
         floats = [[[chance.choice(levels) for _ in "ab"] for _ in "ab"] for _ in "12"]
         exact = [[[Fraction(repr(u)) for u in row] for row in own] for own in floats]
         assert verify.stable(floats, "pareto").stable == verify.stable(exact, "pareto").stable
+
+
+@pytest.mark.parametrize(
+    "change", [lambda a: (a - a.mean()) / a.std(), lambda a: a * 2**0.5, lambda a: a / 7000, lambda a: a * 0.1 + 0.7]
+)
+def test_scaling_in_floats_breaks_no_tie(change):
+    def outcomes(matrix):
+        game = verify.Game.symmetric(matrix)
+        yield lambda: verify.stable(game, "ring", population=4).stable
+        yield lambda: round(float(verify.basin(game, "replicator", start="1/2,1/2").limit[0]), 6)
+
+    for matrix in map(np.array, ([[2, 0], [1, 1]], [[3, 2], [1, 4]], [[2, 3], [1, 4]], [[3, 0], [2, 1]])):
+        for exact, scaled in zip(outcomes(matrix), outcomes(change(matrix)), strict=True):
+            meant = exact()
+            with suppress(verify.InputError):
+                assert scaled() == meant
+    untied = np.array([[5, 0], [2, 1]])
+    assert [own() for own in outcomes(change(untied))] == [own() for own in outcomes(untied)]
+
+
+def test_each_player_may_have_a_scale_of_its_own():
+    first = np.array([[4, 1], [0, 3]])
+    with pytest.raises(verify.InputError, match="rounding noise"):
+        verify.stable([first * 2**0.5, first.T * 2**0.5 * np.pi], "adaptive", memory=3, sample=3)
+
+
+def test_a_long_decimal_may_be_too_large_for_a_float():
+    assert verify.stable({"matrix": [["1.234567890123456e400", 0], [1, 2]]}, "kmr", population=4).stable == ["4,0"]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, at, brief
-from verify.base.files import Place, read_text
+from verify.base.files import Place, read_text, spare
 from verify.base.remarks import Remark
 from verify.base.toml import read_toml
 from verify.exact.expressions import split_at_commas
@@ -43,8 +43,11 @@ class Games:
 
     def read(self, source: object, settings: Settings, weight: str, assume: Sequence[str] = ()) -> "Game":
         """Values are put into the claim later, unless the game cannot be read without them, as with a group's size."""
+        from verify.games.denoising import as_meant
         from verify.games.readers import load_game  # a claim without a game needs no reader
 
+        if isinstance(source, Path) and os.path.exists(source):
+            spare(source)  # also where --game stands in for it
         source = source if self.replacement is None else self.replacement
         try:
             game = load_game(source)
@@ -53,8 +56,8 @@ class Games:
             needed.context = tuple(assume)
             game = load_game(source, set=needed)
             settings.used |= needed.used
-        self.has_rounded |= game.unrounded is not None
-        return game.unrounded or game if self.is_unrounded else game
+        self.has_rounded |= (meant := as_meant(game)) is not None
+        return meant or game if self.is_unrounded else game
 
 
 def _with_values(claim: Claim, settings: Settings) -> Claim:

@@ -11,11 +11,11 @@ from verify.base.errors import InputError, LimitError, brief
 from verify.exact.rationals import Rational, divide
 from verify.exact.values import Value, read_exact
 from verify.games.chain import Chain, chain_like
+from verify.games.denoising import plain, without_noise
 from verify.games.game import Game
 from verify.games.group import Group
 from verify.games.noise import (
     ADVICE,
-    MAX_PLAIN_DENOMINATOR,
     NOISE,
     TURNS_ON_ROUNDING,
     long_decimals,
@@ -66,15 +66,9 @@ def _advice(problem: Problem) -> str:
     return ADVICE if problem.kind else "Write the numbers as fractions."
 
 
-def _plain(value: Fraction, noise: Fraction) -> Fraction:
-    """A fraction of small denominator or a short decimal that is within noise of the value, or else the value."""
-    candidates = (value.limit_denominator(MAX_PLAIN_DENOMINATOR), Fraction(f"{float(value):.7g}"))
-    return next((near for near in candidates if abs(near - value) <= noise * abs(value)), value)
-
-
 def _plain_text(text: str) -> str:
     for number in long_decimals(text):
-        if (near := _plain(Fraction(number), NOISE)) != Fraction(number):
+        if (near := plain(Fraction(number), NOISE)) not in (None, Fraction(number)):
             text = text.replace(number, f"({near})")
     return text
 
@@ -85,14 +79,10 @@ def _retyped(source: Transitions, texts: Mapping[str, str]) -> Chain | None:
 
 
 def _without_noise(source: NormalForm | Transitions) -> NormalForm | Transitions | None:
-    """With each long decimal that is within noise of a plain number set to it. None if there is no such decimal."""
+    """With long decimals set to the plain numbers that they may stand for. None if there is no such decimal."""
     if isinstance(source, Transitions):
-        return _retyped(source, {text: plain for text in source.written if (plain := _plain_text(text)) != text})
-    if not source.noise:
-        return None
-    cleaned = source.mapped(lambda u: _plain(u, source.noise) if type(u) is Fraction else u)
-    cleaned.noise = Fraction(0)
-    return None if cleaned == source else cleaned
+        return _retyped(source, {text: own for text in source.written if (own := _plain_text(text)) != text})
+    return without_noise(source)
 
 
 def _unrounded(source: NormalForm | Transitions) -> NormalForm | Transitions | None:
