@@ -66,7 +66,7 @@ def judged_by(decide: Callable[["Formula"], bool], known: dict[Hashable, bool] |
 
 
 def _key(value: object) -> Hashable:
-    return value if type(value) is int else value.as_integer_ratio() if type(value) is Fraction else None
+    return value.as_integer_ratio() if type(value) is Fraction else None
 
 
 def _remembered(
@@ -75,7 +75,7 @@ def _remembered(
     def recall(left: Left, right: Right) -> Result:
         if (known := memory.get()) is None:
             return operation(left, right)
-        first = left.key if isinstance(left, Formula) else _key(left)
+        first = left.key if isinstance(left, Formula) else left if type(left) is int else _key(left)
         second = right.key if isinstance(right, Formula) else right if type(right) is int else _key(right)
         if (result := known.get(key := (operation, first, second))) is None:
             if len(known) >= MAX_REMEMBERED:
@@ -296,9 +296,10 @@ def _order(left: Operand, right: Operand) -> int:
 
 
 def _is_at_least(left: Operand, right: Operand) -> bool:
-    for side, outer in ((left, math.inf), (right, -math.inf)):
-        if type(side) is float and side in _INFINITIES:
-            return side == outer
+    if type(left) is float and left in _INFINITIES:
+        return left > 0
+    if type(right) is float and right in _INFINITIES:
+        return right < 0
     if not (symbols_of(left) or symbols_of(right)):
         return _order(left, right) >= 0
     difference = left if type(right) is int and right == 0 else _less(left, right)

@@ -111,7 +111,8 @@ class Game(NormalForm):
         return all(map(are_equal, chain(*self.tables), chain(*other.tables)))
 
     def __hash__(self) -> int:
-        return hash((self.actions, self.is_rational and self.tables))  # equal formulas may be written differently
+        # Equal formulas may be written differently, and whole numerators hash faster than fractions.
+        return hash((self.actions, self.is_rational and tuple(map(tuple, self.scaled[0]))))
 
     @classmethod
     def symmetric(cls, matrix: object, actions: object = None, title: str = "", **options: Unpack[Options]) -> Self:

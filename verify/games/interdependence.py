@@ -41,6 +41,8 @@ def isolated_group(game: NormalForm, tables: Sequence[Sequence[object]]) -> Isol
         for line in lines(game.shape, game.strides, player):
             outcomes = listed[line] if listed else zip(*(table[line] for table in tables), strict=True)
             alone[player][line] = [affected(bit, outcomes)] * game.shape[player]
+    if all(own.count(everyone) == len(own) for own in alone):
+        return None
 
     def members(group: int) -> list[int]:
         return [player for player, bit in enumerate(bits) if group & bit]

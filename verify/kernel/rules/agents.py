@@ -101,10 +101,10 @@ class AgentRule(GameRule[State]):
     def state_at(self, profile: Sequence[int]) -> State:
         """Everyone content with what `profile` pays them."""
         position, tables = self.game.position(profile), self.game.scaled[0]
-        return tuple(Agent(CONTENT, action, own[position]) for action, own in zip(profile, tables, strict=True))
+        return tuple([Agent(CONTENT, action, own[position]) for action, own in zip(profile, tables, strict=True)])
 
     def profile_of(self, state: State) -> tuple[int, ...] | None:
-        profile = tuple(agent.action for agent in state)
+        profile = tuple([agent.action for agent in state])
         return profile if state == self.state_at(profile) else None
 
     def name_of(self, state: State) -> str:

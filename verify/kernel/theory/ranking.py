@@ -72,19 +72,17 @@ class Ranking:
         return [self.row(self.names[k], own, k in stable) for k, own in enumerate(self.classes)]
 
     def to_json(self, process: Process | None, states: int | None) -> dict[str, object]:
-        classes, denominator = self.classes, self.denominator
         stable = {number for own in self.stable.values() for number in own}
-        names = self.names
         rows = self.rows(stable)
-        for row, own in zip(rows, classes, strict=True) if process and process.lists_members else ():
+        for row, own in zip(rows, self.classes, strict=True) if process and process.lists_members else ():
             if process and own.size > 1:
                 row["members"] = list(map(process.name_of, sorted(process.members(own.root), key=hash)))
         gap = min(filter(None, self.excess), default=None) if self.has_gap else None
         return {
             "states": states,
             "closed_classes": len(self.stable),
-            "stable": [names[number] for number in sorted(stable)],
-            "gap": None if gap is None else spell(gap, denominator),
+            "stable": [self.names[number] for number in sorted(stable)],
+            "gap": None if gap is None else spell(gap, self.denominator),
             "classes": rows,
             **({} if self.complete else {"complete": False}),
         }

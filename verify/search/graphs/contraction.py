@@ -172,7 +172,7 @@ class Contraction:
         result = defaultdict(list)
         for vertex, grown in zip(settled, self._backend.unpack(self._vertices.grown, settled), strict=True):
             result[self.depth[group_of[vertex]] - grown].append(vertex)
-        return {depth: vertices for depth, vertices in result.items() if depth}
+        return {depth: vertices for depth, vertices in result.items() if depth > 0}
 
     def outside(self) -> list[int]:
         """Vertices without which the rest fall into closed sets, one for each closed class."""

@@ -46,13 +46,15 @@ def _expand(tables: Tables, states: _States, graph: Graph, scratch: _Scratch) ->
                 for k in range(playable):
                     profiles[choice * playable + k] = profiles[k] + play[start + choice]
             playable *= choices
+        own_first = edges
         for position in range(playable):
-            next_code[0], next_label[0], outcomes = 0, 0, 1
+            next_code[0], next_label[0], outcomes, certain, played = 0, 0, 1, 0, profiles[position] * players
             for player in range(players):
-                entry = rows[player] + seen[profiles[position] * players + player]
-                start, choices = first_move[entry], first_move[entry + 1] - first_move[entry]
-                if choices == 1 and outcomes == 1 and term[start] == 0:  # most moves are certain
-                    next_code[0] += after[start]
+                entry = rows[player] + seen[played + player]
+                start = first_move[entry]
+                choices = first_move[entry + 1] - start
+                if choices == 1 and term[start] == 0:  # most moves are certain
+                    certain += after[start]
                     continue
                 for choice in range(choices - 1, -1, -1):
                     part, number = after[start + choice], term[start + choice]
@@ -61,16 +63,18 @@ def _expand(tables: Tables, states: _States, graph: Graph, scratch: _Scratch) ->
                         next_label[choice * outcomes + k] = next_label[k] << bits | number if number else next_label[k]
                 outcomes *= choices
             for k in range(outcomes):
-                vertex = vertex_of[next_code[k]] - 1
+                code, own = next_code[k] + certain, next_label[k]
+                vertex = vertex_of[code] - 1
                 if vertex < 0:
-                    vertex, codes[met], vertex_of[next_code[k]] = met, next_code[k], met + 1
+                    vertex, codes[met], vertex_of[code] = met, code, met + 1
                     met += 1
                 # A parallel edge is dropped where the labels alone show that it is no cheaper.
                 twin = latest[vertex] - 1
-                if twin >= first[source] and (label[twin] == 0 or next_label[k] == 0 or label[twin] == next_label[k]):
-                    label[twin] = min(label[twin], next_label[k])
+                if twin >= own_first and (own == 0 or label[twin] == 0 or label[twin] == own):
+                    if own == 0:
+                        label[twin] = 0
                 elif vertex != source:
-                    target[edges], label[edges] = vertex, next_label[k]
+                    target[edges], label[edges] = vertex, own
                     edges += 1
                     latest[vertex] = edges
         source += 1

@@ -1,12 +1,12 @@
 """A rule with agents, worked out once for all cases of the symbols in which its own comparisons come out the same."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, partial
 from operator import is_
 from typing import cast
 
 from verify.base.progress import quiet
-from verify.exact.rationals import Rational, divide
+from verify.exact.rationals import Rational, divide, scale
 from verify.exact.regions.cases import Case
 from verify.exact.regions.region import Region
 from verify.kernel.rules.agents import Agent, AgentRule
@@ -25,14 +25,12 @@ class _Edges:
     starts = layers = 1
 
     def __init__(self, built: Built) -> None:
-        self._graph, self._built = built.graph, built
+        self._graph = built.graph
         self.codes: Sequence[int] = range(len(built.graph.first) - 1)
         self._cost = cache(partial(add_edge_cost, 0, bits=built.graph.bits, terms=built.terms))
+        self.state, self.steps = cache(built.state), cache(self._steps)  # the cases of one order share them
 
-    def state(self, number: int) -> Hashable:
-        return self._built.state(number)
-
-    def steps(self, number: int) -> Collection[tuple[int, Rational]]:
+    def _steps(self, number: int) -> Collection[tuple[int, Rational]]:
         first, target, label, _ = self._graph
         edges = slice(first[number], first[number + 1])
         return list(zip(target[edges], map(self._cost, label[edges]), strict=True))
@@ -46,7 +44,7 @@ class _Settled(Prebuilt):
         self._rule, self.has_moods = rule, rule.has_moods
         built = built_of(rule, backend_for(steps), quiet)
         # Over no common denominator, the formulas are those of other cases, whose arithmetic is remembered.
-        terms: list[Rational] = [0, *(divide(term, built.denominator) for term in built.terms[1:])]
+        terms: list[Rational] = [scale(divide(term, built.denominator), 1) for term in built.terms]
         self.built = built._replace(terms=terms, denominator=1, listing=built.listing().copy)
         self._edges = _Edges(self.built)
 
