@@ -7,6 +7,7 @@ from verify.exact import expressions, sums
 from verify.exact.asymptotics import eps
 from verify.exact.expressions import NotReal, parse
 from verify.exact.formulas import terms_of
+from verify.exact.monomials import spelled
 from verify.exact.rationals import (
     spell,
 )
@@ -96,3 +97,9 @@ def test_divisions_are_cleared_by_their_highest_powers():
     numerator, divisors = sums.cleared(terms_of(read_value("1/a^2 + 1/(a*sqrt(b)) + exp(-a)")))
     assert numerator == terms_of(read_value("b + a*sqrt(b) + a^2*b*exp(-a)"))
     assert dict(divisors) == {"a": 2, "b": 1}
+
+
+def test_the_root_of_a_large_number_reads_back_as_it_was_written():
+    """Its small primes leave a part that is short enough to be factored."""
+    terms = terms_of(read_value("sqrt(10^45 + 1)"))
+    assert terms_of(read_value(spelled(terms))) == terms

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache, reduce
 from math import ceil, floor
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from verify.base.errors import LimitError
 from verify.exact.balls import to_fmpq, to_fraction
@@ -102,15 +102,20 @@ def _pivot(bracket: Atom) -> Atom | None:
     return next(iter(monomials[0].factors))
 
 
+def _factors(whole: fmpz) -> list[tuple[fmpz, int]]:
+    """A large part may stay unfactored. None splits further by itself, so that a result reads back as it was."""
+    found = whole.factor() if whole.bit_length() <= MAX_FACTORED_BITS else whole.factor_smooth()
+    return [(own, int(k) * j) for part, k in found for own, j in ([(part, 1)] if part == whole else _factors(part))]
+
+
 def _positive_part(terms: Terms) -> tuple[dict[Atom, Rational], Terms]:
     """Powers of positive atoms, and what they multiply to give the sum, which is not 0."""
     size = abs(content(terms))
     factors: dict[Atom, Rational] = {}
     for whole, direction in ((size.p, 1), (size.q, -1)):
-        # A large part that is left unfactored is as good a base as a prime, but shows fewer identities.
-        for prime, times in whole.factor() if whole.bit_length() <= MAX_FACTORED_BITS else whole.factor_smooth():
+        for prime, times in _factors(whole):
             atom = atom_of(str(prime), "prime", {ONE: fmpq(prime)})
-            factors[atom] = factors.get(atom, 0) + direction * int(times)
+            factors[atom] = factors.get(atom, 0) + direction * times
     rest = scaled(terms, 1 / size)
     if len(rest) == 1:
         positive = {atom: exponent for atom, exponent in next(iter(rest)).factors.items() if is_positive(atom)}
