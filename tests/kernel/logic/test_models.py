@@ -82,6 +82,10 @@ def test_refusals(game, dynamic, keys, message):
         {"matrix": [[2, 0], [0, 1]], "dynamic": "best-response", "best": 1, "show": "diff(dx1, x1) == -1"},
         {"field": {"x": "-x"}, "define": {"V": "x^2"}, "assume": "V_0 == V", "along": "V <= V_0"},
         {"field": {"x": "-x"}, "define": {"V": "x^2"}, "invariant": "V <= V_0"},
+        {"field": {"x": "-x"}, "define": {"V": "x^2"}, "assume": "dV == diff(V, x)*dx", "show": "dV <= 0"},
+        {"field": {"x": "x0 - x"}, "assume": "x > x0", "along": "x > x0"},
+        {"field": {"x": "a*x"}, "show": "diff(dx, a) == x"},
+        {"matrix": [[2, 0], [0, 1]], "assume": "y1 < 0", "show": "x1 > y1"},
     ],
 )
 def test_what_only_resembles_a_refused_claim_is_proved(claim):

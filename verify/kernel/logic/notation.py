@@ -101,7 +101,7 @@ class Notation:
         """
         self._names, self._claim, self._functions, self._taken = names, claim, claim.functions, taken
         is_real = claim.for_large or is_path  # orders of growth and paths need real powers
-        self._stated, self._whole = wholes, frozenset(() if is_real else wholes)
+        self._stated, self._whole, self._is_path = wholes, frozenset(() if is_real else wholes), is_path
 
     def term(self, text: str) -> Term:
         parser = _Parser(text, self._functions)
@@ -154,22 +154,23 @@ class Notation:
             return _sum(self._read(tree.args[0], inside), variable, *bounds)
         return self._derivative(self._read(tree.args[0], whole), variable)
 
-    def _states(self, term: Term) -> list[str]:
-        """Those of its symbols that depend on the time t, which a payoff's symbol t is not."""
-        claim = self._claim
-        texts = [*(text for row in claim.matrix for text in row), *claim.speeds.split(","), claim.protocol]
-        if claim.dynamic and not any(re.search(r"\bt\b", text) for text in texts if text):
-            return [name for name in term.symbols if re.fullmatch(r"[xy]\d+", name)]
-        return [name for name in term.symbols if name in claim.field]
+    def _is_state(self, name: str) -> bool:
+        return bool(re.fullmatch(r"[xy]\d+", name)) if self._claim.dynamic else name in self._claim.field
+
+    def _is_time(self, name: str) -> bool:
+        """A payoff's symbol t is not."""
+        texts = [*(text for row in self._claim.matrix for text in row), self._claim.speeds, self._claim.protocol]
+        return name == "t" and not any(re.search(r"\bt\b", text) for text in texts)
 
     def _derivative(self, term: Term, variable: Term) -> Term:
         from verify.kernel.logic.derivatives import differentiated
 
-        if variable.label == "t" and (states := self._states(term)):
+        if (states := [*filter(self._is_state, term.symbols)]) and self._is_time(variable.label):
             raise InputError(f"diff would hold {min(states)} fixed; the velocity of a state x is written dx")
         if integrals := [name for name in term.symbols if name.startswith("∫")]:
             raise InputError(f"diff would hold {brief(min(integrals))} fixed; take diff of the integrand instead")
-        if variable.label.startswith("∫"):
+        # A path depends on its start and on the constants, as it does on the time.
+        if variable.label.startswith("∫") or (self._is_path and states and not self._is_state(variable.label)):
             raise InputError(f"diff would hold the path fixed while {brief(variable)} moves")
         if self._claim.matrix and variable.label in self._taken and any(map(_MIX.fullmatch, term.symbols)):
             raise InputError("diff would hold the best response fixed, which jumps at a tie; name one under best")

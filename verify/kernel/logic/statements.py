@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 PATHS = ("invariant", "along", "reaches", "tends_to", "basin_of")
 FAR = 10**6  # where orders of growth do not serve, a claim for large N is tried for all N from here on
 _WIDER = re.compile(r"\b(diff|sum|floor|ceil|ceiling)\s*\(", re.IGNORECASE)
-_OF_GAMES = re.compile(r"(d?x|pi|br)_?\d+|d[yz]\d+|pi_?(bar|max|min)")
+_OF_GAMES = re.compile(r"(d?x|pi|br)_?\d+|d[yz]\d+|pi_?(bar|max|min)_?\d*")
 # Why something may be assumed. The scope of a claim has words for each, so that a proof assumes nothing unseen.
 Premise = Literal[
     "payoffs", "weight", "simplex", "best", "mix", "assume", "region", "far", "field", "whole", "functions"
@@ -286,11 +286,8 @@ class Statement:
             from verify.kernel.logic.notation import need_positive_bases
 
             need_positive_bases(self.system.entries, self.integers, conjuncts(self.assumed))
-        starts = {f"{name}_{claim.since}" for name, term in self._names.items() if term.symbols & self.moving}
-        free = self._plain - assumed - self._constants - {*self._built_in}
-        if self.kind != "invariant" and (name := min(starts & free, default="")):
-            stem = name.removesuffix(f"_{claim.since}")
-            raise InputError(f"{name} is a symbol like any other; for the value at the start, assume {name} == {stem}")
+        if claim.matrix or claim.field:
+            self._refuse_lookalikes()
         if self.rate and self.rate.symbols & self.moving:
             raise InputError("rate must be constant along a path")
         fixed = {*self._names, *(term.label for term in self.start.values())}
@@ -299,6 +296,20 @@ class Statement:
             raise InputError("basin_of is about all starts, so it may assume only the parameters")
         if claim.for_large and claim.for_large not in self.symbols - fixed:
             raise InputError(f"for_large: {claim.for_large} is no free symbol of the claim")
+
+    def _refuse_lookalikes(self) -> None:
+        """V_0, dV and x0 would be free symbols, unless an assumed equation ties them to the state."""
+        claim, states = self.claim, {*(state.label for state in self.system.states), *self.moving}
+        names = [*claim.field, *(name for name, term in self._names.items() if term.symbols & states)]
+        stems = [*names, *[_OF_GAMES.pattern] * bool(claim.matrix), *[r"y\d+"] * ("," in claim.populations)]
+        pattern = f"(?P<stem>d?({'|'.join(stems)}))" + f"(?P<start>_{claim.since}|0)?" * self.is_path
+        tied = (own.symbols for own in conjuncts(self.assumed) if own.head == "==" and own.symbols & states)
+        levels = apply("and", *self.goals).symbols if claim.invariant else ()  # as in the region V <= V_0
+        for name in sorted(self._plain.difference(self._constants, self._built_in, *tied)):
+            if (found := re.fullmatch(pattern, name)) and not (name in levels and found["start"]):
+                hint = f"for the value at the start, assume {name} == {found['stem']}"
+                hint = hint if found["stem"] in names else "write out the quantity that is meant"
+                raise InputError(f"{name} is a symbol like any other; {hint}, or rename it")
 
     def aided(self, steps: Sequence[str]) -> "Statement":
         """With more steps to prove first, which only makes it stronger."""
