@@ -1,5 +1,6 @@
 """Faces, separatrices, poles and extreme scales, in the models beyond Golman's."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
@@ -134,3 +135,19 @@ def test_a_continuum_need_hold_no_equilibrium(game, start, expected):
 def test_an_answer_about_fitnesses_in_two_populations_can_be_printed():
     game = {"actions": [["a", "b"], ["c", "d"]], "fitness": ["1 + x3", "0", "0", "1 + x1"]}
     assert "Proved" in str(verify.basin(game, start="1/2,1/2;1/2,1/2"))
+
+
+@pytest.mark.parametrize("term", ["x3*sqrt(x1 - 1/2)", "x3/(x1 - 1/2)", "x3*log(x1 + x3 - 1/2)"])
+def test_a_term_that_vanishes_on_a_face_must_still_have_a_value(term):
+    forged = verify.basin({"fitness": ["0", "1 + x3^2", "0"]}, start="3/4,1/4,0").certificate
+    forged["problem"]["game"]["fitness"][1] = f"1 + {term}"
+    assert not verify.check(forged)
+    with suppress(verify.InputError):
+        assert verify.basin({"fitness": ["0", f"1 + {term}", "0"]}, start="3/4,1/4,0", seconds=1).status == "undecided"
+    assert verify.check(verify.basin({"fitness": ["2", f"1 + {term}", "0"]}, start="3/4,1/4,0").certificate)
+
+
+@pytest.mark.parametrize("term", ["x3*log(x1)", "x3*(x1/(x1 + x3))", "x3*sqrt(x1*x2)"])
+def test_a_term_that_has_a_value_inside_a_face_drops_out(term):
+    found = verify.basin({"fitness": ["0", f"1 + {term}", "1/(x1 - 1/2)"]}, start="3/4,1/4,0")
+    assert (found.status, found.support) == ("proved", [2])

@@ -11,13 +11,13 @@ from flint import fmpq
 from verify.base.threads import turn
 from verify.exact.quantities import to_float
 from verify.kernel.dynamics import fields, series
+from verify.kernel.dynamics.poles import poles
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import RECORDING, Program, Recorded, record
 from verify.kernel.dynamics.soundness import is_always_sound
 from verify.search.basins.floats import lanes
 from verify.search.basins.floats.lanes import IN_LANES, ZERO, Lane, Value, combined, greatest, if_less, least, total
 from verify.search.basins.floats.machine import EXP, MAX, SUM, Code
-from verify.search.basins.floats.poles import poles
 from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, ROUNDING, SWITCHED, TINY, Ports, Shape, ports_of
 from verify.search.basins.strides import Strides
 
