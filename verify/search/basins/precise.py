@@ -46,6 +46,7 @@ STILL = 1e-8  # a path that moves less in half its time is at rest
 CHATTER = 16  # steps that together take next to no time
 KICK = 1e-6
 UNCLEAR = "the path meets a tie of best responses from which the way on is not clear"
+CHATTERS = "the path slides along a tie of best responses, meets a singular point, or speeds up after a very slow phase"
 SINGULAR = "the path meets a point at which the dynamic is singular"
 
 T = TypeVar("T")
@@ -225,7 +226,7 @@ class FieldPath(Reference):
     def advance(self, budget: Budget) -> None:
         budget.spend(SLOWER_THAN_BALLS * field_work(self.charts, self.order) // 3)
         if self._chatters():
-            raise GaveUp("the path slides along a tie of best responses, or meets a point at which it is singular")
+            raise GaveUp(CHATTERS)
         if len(self.stretches) % WINDOW == 0 and self.is_still():
             raise _Stalled
         try:

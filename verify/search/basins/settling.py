@@ -7,13 +7,13 @@ import numpy as np
 from flint import arb, fmpq
 from numpy.typing import NDArray
 
-from verify.exact.balls import to_fmpq
+from verify.exact.balls import precision, to_fmpq
 from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.population import Population
-from verify.kernel.dynamics.program import Program
+from verify.kernel.dynamics.program import BALLS, Program
 from verify.kernel.dynamics.trapping.sinks import coordinates, is_continuous, steering
 from verify.kernel.dynamics.trapping.trap import enclosed
 from verify.kernel.dynamics.vanishing import is_at_rest, vanishes
@@ -22,7 +22,8 @@ from verify.search.basins.floating import FLOATS
 Floats = NDArray[np.float64]
 NUDGE, NEGLIGIBLE = 1e-7, 1e-13
 HALVINGS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20)
-FEW = 1e-4  # the share of a would-be invader
+FEW = fmpq(1, 10**4)  # the share of a would-be invader
+INVASION_BITS = 2048  # in a large group, it gains only a high power of that share
 FLAT = 1e-6  # a slope that is this small beside the steepest counts as 0
 
 
@@ -121,17 +122,21 @@ class Settler:
         slope = self.slopes.slope(np.array(x))
         return bool(np.linalg.eigvals(slope).real.max() > least * np.abs(slope).max())
 
-    def is_invaded(self, point: Floats) -> bool:
-        """Whether a few players of one unused action earn more. Another tied action may hold it off for ages."""
-        model, payoffs = self.model, self.model.payoffs.bound(FLOATS)
-        for k in np.flatnonzero(point == 0) if self.population.law.imitates else ():
-            block, x = list(model.blocks[model.owner[k]]), point.copy()
-            x[block] *= 1 - FEW
-            x[k] = FEW
-            earned = np.array(payoffs(x.tolist()))
-            if earned[k] - earned[block] @ point[block] > NEGLIGIBLE * np.abs(earned[block]).max():
-                return True
-        return False
+    def _gaining(self, point: Sequence[fmpq], few: Sequence[int]) -> list[int]:
+        """Those of these unused actions that earn more than the others, when each has a few players."""
+        model = self.model
+        left = [1 - FEW * sum(k in block for k in few) for block in model.blocks]
+        with precision(INVASION_BITS):
+            x = [arb(FEW if k in few else share * left[model.owner[k]]) for k, share in enumerate(point)]
+            earned = model.payoffs(x, BALLS)
+            return [k for k in few if earned[k] > sum(earned[j] * point[j] for j in model.blocks[model.owner[k]])]
+
+    def is_invaded(self, point: Sequence[fmpq]) -> bool:
+        """Whether a few players of unused actions earn more, however little, alone or together. That may take ages."""
+        together = unused = [k for k, share in enumerate(point) if share == 0]
+        for _ in unused:
+            together = self._gaining(point, together)
+        return bool(together) or any(self._gaining(point, [k]) for k in unused)
 
     def ellipsoids(self, rest: Sequence[float]) -> list[object]:
         """Witnesses of sinks round this rest point, from the largest down. There are none unless it attracts."""
@@ -163,14 +168,17 @@ class Settler:
         moves = [(k, own[0]) for block in model.blocks for own in [[k for k in block if near[k]]] for k in own[1:]]
         axes = [[fmpq(int(i == k) - int(i == anchor), 10**6) for i in range(model.size)] for k, anchor in moves]
         if axes and vanishes(velocity, near, axes):
-            return Limit(SET, tuple(support_of(near)))
+            return None if self.is_invaded(near) else Limit(SET, tuple(support_of(near)))
         short = as_fractions(model, [float(Fraction(share).limit_denominator(12)) for share in x])
         if np.abs(np.array(short, dtype=float) - x).max() < reach and is_at_rest(velocity, short):
             is_left = is_continuous(self.population) and self.repels(list(map(float, short)), FLAT)
-            return None if is_left or self.is_invaded(np.array(short, dtype=float)) else Limit.at(short)
+            return None if is_left or self.is_invaded(short) else Limit.at(short)
         if not (rest := self.rest(x, reach)):
             return None
-        if np.linalg.cond(self.slopes.slope(np.array(rest))) > 1 / FLAT or self.repels(rest, FLAT / 100):
+        # Where all slopes vanish, floats cannot tell a root from a narrow pass. So they are measured beside it too.
+        beside = (1 - float(FEW)) * np.array(rest) + float(FEW) * np.array(model.vertex(next(model.vertices())), float)
+        here, there = (np.linalg.svd(self.slopes.slope(own), compute_uv=False) for own in (np.array(rest), beside))
+        if not here[-1] > max(FLAT * here[0], there[-1] / 100) or self.repels(rest, FLAT / 100):
             return None
         used = [k for k, share in enumerate(rest) if share or self.population.law.form in (LOGIT, MUTATOR)]
         return enclosed(self.population, [arb(share, 1e-12 * (k in used)) for k, share in enumerate(rest)], used)
