@@ -367,3 +367,57 @@ def test_no_path_leaps_over_a_steep_fall_in_a_rate():
 def test_a_precise_path_stops_at_a_narrow_peak_too(dynamic):
     game = {"fitness": ["1", "2*exp(-100000*(x1 - 3/5)^2)", "-9"]}
     assert verify.basin(game, dynamic, start="1/10,89/100,1/100", digits=16, seconds=2).support != [1]
+
+
+def goes_on_from(edge, game, dynamic, count):
+    """Whether action 2 dies out from just those starts that are beyond the edge, with none undecided."""
+    starts, limits = sorted_starts({"fitness": game}, dynamic, count)
+    return [limit and limit.support for limit in limits] == [(0,) if a > edge * (a + b) else (0, 1) for a, b in starts]
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "smith", "imitate-best"])
+@pytest.mark.parametrize(
+    "peak",
+    [
+        "2*Max(1 - 10^5*abs(x1 - 3/5), 0)",
+        "2*Max(1 - 10^6*(x1 - 3/5)^2, 0)",
+        "1020*(Max(x1 - 599/1000, 0) - 2*Max(x1 - 3/5, 0) + Max(x1 - 601/1000, 0))",
+    ],
+)
+def test_no_path_leaps_over_a_peak_between_close_kinks(peak, dynamic):
+    assert goes_on_from(0.6, ["1", peak], dynamic, 200)
+
+
+@pytest.mark.parametrize(
+    ("gap", "edge", "dynamic"),
+    [
+        ("((x1 - 79/100)^2 - 1/300^2)*exp(3*x1)", 0.79 + 1 / 300, "bnn"),
+        ("((x1 - 21/100)^2 - 1/300^2)*exp(3*x1)", 0.21 + 1 / 300, "replicator"),
+        ("((x1 - 13/25)^2 - 1/1000^2)/(x1 + 1/10)", 0.521, "smith"),
+        ("((x1 - 7/50)^2 - 1/30^2)/(x1 + 1/10)", 0.14 + 1 / 30, "imitate-best"),
+        ("((x1 - 17/100)^2 - 1/300^2)/(x1 + 1/10)", 0.17 + 1 / 300, "imitate-best"),
+    ],
+)
+def test_no_path_leaps_over_a_pair_of_rest_points(gap, edge, dynamic):
+    assert goes_on_from(edge, [gap, "0"], dynamic, 1500)
+
+
+def test_a_slow_path_just_past_a_source_does_not_count_for_the_sink_behind_it():
+    game = {"fitness": ["x1 + ((x1 - 17/100)^2 - 10^-8)/(x1 + 1/10)", "x1"]}
+    starts, limits = sorted_starts(game, "best-response", 1500)
+    assert not any(own and 1 in own.support for own, (a, b) in zip(limits, starts, strict=True) if a > 0.1703 * (a + b))
+
+
+@pytest.mark.parametrize(
+    ("game", "start"),
+    [
+        ({"fitness": ["1 + x1^4", "1", "0"]}, "10^-4,1/2 - 10^-4,1/2"),
+        ({"fitness": ["1 + x1^12", "1", "1", "0"]}, "1/1000,249/1000,1/4,1/2"),
+        ({"fitness": ["1 + x2^4", "1 + x1^4", "1", "0"]}, "10^-4,10^-4,1/2 - 2*10^-4,1/2"),
+        ({"fitness": ["(x1 - 1/2)^2 + 10^-40", "0"]}, "1/4,3/4"),
+    ],
+)
+def test_a_precise_path_does_not_end_in_a_slow_phase(game, start):
+    """Action 1 ends with at least half of the players, and the last action with none."""
+    support = verify.basin(game, start=start, digits=16, seconds=1).support
+    assert support is None or (1 in support and len(game["fitness"]) not in support)

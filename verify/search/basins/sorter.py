@@ -37,7 +37,7 @@ from verify.search.basins.watch import Watch
 # All of these count work, not seconds, so that a seed always gives the same answer.
 SCOUTS, SCOUTING_STEPS, MAX_PROPOSALS = 128, (0, 64, 300), 24  # starts that go ahead to find traps
 EVEN = 1e3  # with no gap in payoffs this many times another, none makes a phase too slow to notice
-SAME_POINT = 1e-8
+SAME_POINT, AT_REST = 1e-8, 2e-4  # how far apart two enclosures of one point may be, and two paths that waver at it
 PROBES = 16  # starts beside each corner of a set
 MAX_SPIRALS, SPIRAL_WORK = 4, 4e6  # cycles that are tested at high precision, and the work for each
 MAX_NAMINGS = 400  # of the places at which the paths of one block have come to rest
@@ -215,7 +215,10 @@ class Sorter:
                 limit = limit_near(self.population, shares[own[0]])
                 # With linear payoffs, the equilibria that have one support are convex, and so in one connected set.
                 is_all = limit and limit.kind == SET and self.population.matrix and self.question.law.rests_at_ties
-                is_alike = abs(shares[own] - shares[own[0]]).max(axis=1) < (1 if is_all else SAME_PLACE / 4)
+                reach = 1 if is_all else SAME_PLACE / 4
+                if limit and limit.kind == POINT and not self.population.matrix:  # another may lie just beyond it
+                    reach = min(reach, _distance(limit, shares[own[:1]])[0] + AT_REST)
+                is_alike = abs(shares[own] - shares[own[0]]).max(axis=1) < reach
                 if limit and (limit.support is None or not np.delete(used[own[0]], limit.support).any()):
                     places = shares[own[is_alike]]
                     yield limit, own[is_alike][self._stays(limit, places) & (_distance(limit, places) < SAME_PLACE)]

@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from itertools import islice
 from math import sqrt
+from operator import mul
 from typing import TYPE_CHECKING, TypeVar
 
 from flint import arb
@@ -19,9 +20,16 @@ if TYPE_CHECKING:
     from verify.search.basins.floats.lanes import Lane
 
 R = TypeVar("R", "Lane", "mpf")
-PAST_KINK = 4e-3  # in each share: a step may cross a kink only from this near
+# In each share: how far a step may go beside a kink, and from how near it may cross one. That is more than a push.
+ALONG_KINK, PAST_KINK = 4e-3, 1e-7
+SMALL = 0.02  # a share, beside which a smaller one may change by any factor
 GENTLE = 4  # an exponent that varies by less, or a divisor that varies by a smaller factor, makes no narrow peak
 LOW_DEGREE, SPREADS = 4, 4  # a peak of a polynomial is about as wide as the inverse root of its degree
+
+
+def _room(kind: str, value: R, slopes: Sequence[R], near: float) -> R:
+    """By how much an argument may change."""
+    return abs(value) + (near * sum(map(abs, slopes)) if kind == RAMP else float(kind == EXP)) + 1e-300
 
 
 class Strides:
@@ -50,6 +58,7 @@ class Strides:
         self.arguments, self.kinds = Program(model.size, program.ops, [k for k, _ in kept]), [kind for _, kind in kept]
         degree = max(degrees) * (PRODUCT in watched)
         # A field that jumps gives no warning of a tie ahead, however smooth the payoffs are.
+        self.jumps = jumps
         self.narrowness = sqrt(degree) * (1 if jumps else (degree > LOW_DEGREE) / SPREADS)
 
     def __bool__(self) -> bool:
@@ -57,12 +66,28 @@ class Strides:
 
     def excesses(self, before: Sequence[R], x: Sequence[R], numbers: Numbers[R]) -> list[R]:
         """The step that led to x, over each length that it is allowed. An argument may change by its own size."""
-        travel = [abs(new - old) for old, new in zip(before, x, strict=True)]
+        moves = [new - old for old, new in zip(before, x, strict=True)]
+        travel = list(map(abs, moves))
         ratios = [sum(travel[1:], travel[0]) * self.narrowness]
-        slopes = iter(self.arguments.jacobian(x, numbers) if self.kinds else ())
-        for kind, value in zip(self.kinds, self.arguments(x, numbers), strict=True):
-            steepness = [abs(own) for own in islice(slopes, len(x))]
-            slack = PAST_KINK * sum(steepness) if kind == RAMP else float(kind == EXP)
-            change = sum(a * b for a, b in zip(steepness, travel, strict=True))
-            ratios.append(change / (abs(value) + slack + 1e-300))
+        if self.jumps:  # a lead's slopes at both ends say little if the shares move at very different speeds there
+            ratios += [own / (share + SMALL) for end in (before, x) for own, share in zip(travel, end, strict=True)]
+        for kind, (value, slopes), (old, old_slopes) in zip(
+            self.kinds, self._at(x, numbers), self._at(before, numbers), strict=True
+        ):
+            ratios.append(sum(map(mul, map(abs, slopes), travel)) / _room(kind, value, slopes, ALONG_KINK))
+            if kind == RAMP:  # another may lie just beyond it
+                room = _room(kind, old, old_slopes, PAST_KINK)
+                ratios += [abs(sum(map(mul, moves, own))) / room for own in (slopes, old_slopes)]
         return ratios
+
+    def sharpnesses(self, x: Sequence[R], numbers: Numbers[R]) -> list[R]:
+        """For each argument, 1 over the relative error in the shares that would change it by its own size."""
+        return [
+            sum(map(mul, x, map(abs, slopes))) / _room(kind, value, slopes, PAST_KINK)
+            for kind, (value, slopes) in zip(self.kinds, self._at(x, numbers), strict=True)
+        ]
+
+    def _at(self, x: Sequence[R], numbers: Numbers[R]) -> list[tuple[R, list[R]]]:
+        """Each argument, with its slopes."""
+        slopes = iter(self.arguments.jacobian(x, numbers) if self.kinds else ())
+        return [(value, list(islice(slopes, len(x)))) for value in self.arguments(x, numbers)]

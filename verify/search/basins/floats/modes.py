@@ -123,7 +123,7 @@ def _watch(at: Ports, guards: dict[int, Guard], mix: dict[int, Lane], fall: Lane
         elif after.inputs:
             dip = before + falling * (before - after + rising * at.step) / (rising - falling)  # where the tangents meet
             if fall is not None:  # a formula's lead may just touch 0
-                dip -= 2 * at.tie + least([greatest([before, after]), lanes.lane(1)]) / 10
+                dip -= 2 * at.tie + least([greatest([before, after]), lanes.lane(1)]) / 2
             share = if_less(greatest([falling, -rising, dip + at.tie]), 0, least([share, lanes.lane(0.5)]), share)
             is_met = greatest([after - at.tie, rising])
             verdict = if_less(is_met, 0, SWITCHED, verdict)
@@ -167,8 +167,8 @@ class Modes:
         self.rows = [range(len(population.matrix))] if population.is_classic else model.blocks
         in_logarithms = law.imitates or population.is_classic
         dimension, guards = self.size * (1 + law.is_split), self.rows[-1].stop * law.jumps
-        self.strides = [] if population.matrix else list(filter(None, _strides(population)))
-        self.shape = Shape(tuple(self.blocks), dimension, guards, in_logarithms, bool(self.strides))
+        self.strides = [] if population.matrix else list(_strides(population))
+        self.shape = Shape(tuple(self.blocks), dimension, guards, in_logarithms, not population.matrix)
         # Elsewhere they have coordinates, which must count for nothing however long imitators would favour them.
         self.absent = [k for k, share in enumerate(population.start) if law.imitates and share == 0]
         self.imitating = to_float(1 - law.weight)
@@ -326,6 +326,7 @@ class Modes:
         if self.strides:
             before = self._shares(at.position)[0]
             ends[at.excess] = greatest(chain(*(own.excesses(before, x, IN_LANES) for own in self.strides)))
+            ends[at.sharpness] = greatest(chain([ZERO], *(own.sharpnesses(x, IN_LANES) for own in self.strides)))
         if self._poles:  # which may cancel from the rates. A step that may have passed one gets a vast error.
             last[0] = if_less(room := self._room(x), 2 * self._travel(x, rates), WIDEST_GAP, rates[0])
             ends[at.verdict] = if_less(room, POLE_MET, LOST, ends[at.verdict])

@@ -1,6 +1,6 @@
 """One step of Dormand and Prince's 5(4) pair, as code for the machine. The field is left out: `modes.py` has that."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 from math import inf, sin
@@ -15,6 +15,8 @@ PAUSED, LOST, DRIFTED, REFUSED, SWITCHED, CROSSED, RESTLESS = range(-1, -8, -1)
 FIRST_STEP = 0.7  # over the fastest rate
 ROUNDING = 2.0**-45  # of a rate, beside the sum of its terms' sizes: 256 roundings, for the exponentials and the sums
 TINY = 1e-300
+OF_A_PEAK = 1e-3  # the error of one step, beside the width of the narrowest feature of the payoffs nearby
+BEND, LEAST_BEND = 0.1, 1e-3  # of a mean rate, and of the scale of a step's errors
 AHEAD = 0.01  # of a step: how near a path comes to its section before it stops
 
 # Row k gives stage k + 1 from the stages before it. The last row gives the error.
@@ -45,7 +47,7 @@ class Shape(NamedTuple):
     dimension: int  # any coordinates after those say who imitates
     guards: int
     in_logarithms: bool
-    has_strides: bool = False  # whether the field's code limits the step, by its `excess`
+    is_nonlinear: bool = False  # the field's code then limits the step, by its `excess` and `sharpness`
 
 
 def column(port: Lane) -> int:
@@ -74,7 +76,8 @@ class Ports:
         self.peak = take(self.size)  # and since the last look at the path
         # What follows is within one step. The field's code says what holds at the trial's end.
         self.step, self.tie, self.creeping, self.verdict = take(4)
-        self.further, self.share, self.is_creeping, self.anchor, self.excess = take(5)
+        self.further, self.share, self.is_creeping, self.anchor = take(4)
+        self.excess, self.sharpness = take(2)
         self.trial, self.stages, self.noise = take(), [self.rates, *(take() for _ in range(6))], take()
         self.shares = [port.positive() for port in take(self.size)]
         self.new_margins, self.new_slopes = take(shape.guards), take(shape.guards)
@@ -150,6 +153,17 @@ def beginning(at: Ports, accuracy: Accuracy) -> tuple[Code, Code]:
     return before, at.code(_taken(at), {at.stop: stop, at.longest: at.further, at.h: h})
 
 
+def _bends(at: Ports, accuracy: Accuracy) -> Iterator[Lane]:
+    """How far each rate strays within the step from a straight line between its ends, over what is allowed.
+
+    The estimate of the error can vanish by chance, even for a step that leaps over a pair of rest points.
+    """
+    for k, own in enumerate(zip(*at.stages, strict=True)):
+        strays = [abs(combined([own[0], own[6], own[j]], [1 - c, c, -1])) for j, c in ((2, 0.3), (3, 0.8))]
+        allowed = BEND * abs(combined(own, TABLEAU[5])) + LEAST_BEND * scale(at, accuracy, k) / at.step
+        yield sqrt(greatest(strays) / allowed)
+
+
 @lru_cache(maxsize=32)
 def ending(at: Ports, accuracy: Accuracy, is_watched: bool) -> Code:
     """Accepts or rejects the step, chooses the next, and says whether the path stops."""
@@ -159,8 +173,10 @@ def ending(at: Ports, accuracy: Accuracy, is_watched: bool) -> Code:
         for k, own in enumerate(zip(*at.stages, strict=True))
     ]
     square = total([error * error for error in errors])
-    if at.shape.has_strides:  # as an error of the step's own order
-        square += (fourth := (second := at.excess * at.excess) * second) * fourth
+    if at.shape.is_nonlinear:
+        finer = greatest([lanes.lane(1), at.sharpness * (accuracy.tolerance / OF_A_PEAK)])
+        excess = greatest([at.excess, *_bends(at, accuracy)])  # which counts as an error of the step's own order
+        square = square * (finer * finer) + (fourth := (second := excess * excess) * second) * fourth
     square = if_less(square, inf, square, 1e9)
     proposed = at.step * least([lanes.lane(20), greatest([0.2, 0.9 / sqrt(sqrt(sqrt(square + 1e-18)))])])
     h = if_less(square, 1, if_less(at.step, at.h, greatest([at.h, proposed]), proposed), proposed)
