@@ -12,6 +12,8 @@ import psutil
 import pytest
 
 import verify
+from verify.base.interrupts import interruptible
+from verify.exact import smt
 
 ASSUME = ["0 < u < (v^2+23)^3", "0 < z < w - 1"]
 LEFT, RIGHT = "(u + (v^2+23)^3 + z)^3", "(u + (v^2+23)^3 + w + 1)^5"
@@ -176,3 +178,41 @@ def test_ctrl_c_during_the_first_imports_prints_nothing(module):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
+
+
+def test_ctrl_c_leaves_no_library_half_imported(usual_handler, monkeypatch, tmp_path):
+    (tmp_path / "fragile.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)\nis_whole = True\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(KeyboardInterrupt), interruptible():
+        tmp_path.joinpath(__import__("fragile").__name__).touch()
+    assert sys.modules.pop("fragile").is_whole
+    assert not tmp_path.joinpath("fragile").exists()
+    assert sys.getprofile() is None
+
+
+def test_ctrl_c_at_the_very_end_of_a_call_does_not_end_the_next(usual_handler):
+    kept = []  # as a notebook keeps the last traceback
+
+    def cut_short():
+        kept.append(block := interruptible())
+        block.__enter__()
+        signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        cut_short()
+    assert verify.stable("example:stag-hunt").stable
+
+
+def test_ctrl_c_as_the_solver_starts_does_not_hang_the_next_question(monkeypatch):
+    def lose(stream):
+        load(stream)
+        raise KeyboardInterrupt
+
+    load, question = smt.pickle.load, smt.script(["(> v0 1.0)"])
+    smt._stop_all()
+    monkeypatch.setattr(smt.pickle, "load", lose)
+    with pytest.raises(KeyboardInterrupt):
+        smt.ask(question, 10**6)
+    monkeypatch.undo()
+    assert smt._servers["z3"].process.poll() is not None
+    assert smt.ask(question, 10**6).verdict == smt.SAT

@@ -9,7 +9,8 @@ def main() -> None:
     if (usual := signal.getsignal(signal.SIGINT)) is signal.default_int_handler:
         signal.signal(signal.SIGINT, lambda *_: os._exit(128 + signal.SIGINT))  # there is nothing to tidy yet
     from verify import cli
-    from verify.base.interrupts import STATUS, interruptible
+    from verify.base.exiting import STATUS
+    from verify.base.interrupts import interruptible
 
     try:
         signal.signal(signal.SIGINT, usual)

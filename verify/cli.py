@@ -17,7 +17,8 @@ import verify
 from verify.api.options import options_of
 from verify.api.results import Result
 from verify.base.errors import InputError, brief
-from verify.base.interrupts import STATUS, exit_soon_after_ctrl_c, interruptible
+from verify.base.exiting import STATUS, exit_soon_after_ctrl_c
+from verify.base.interrupts import interruptible
 from verify.base.markup import printable
 from verify.base.options import Option
 from verify.base.progress import listening, quiet, tell

@@ -1,24 +1,34 @@
 """Ctrl-C never becomes a result, though a bare `except`, a finaliser or numba's compiler may swallow or convert it."""
 
-import os
 import signal
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Thread, current_thread, main_thread
+from itertools import takewhile
+from threading import current_thread, main_thread
+from types import FrameType
 
-STATUS = 130
-_GRACE_SECONDS = 0.7
-_SHOW_CURSOR = b"\x1b[?25h\n"
+_GENERATOR = 0x20  # among the flags of code
 
 _was_pressed = False
+_owner: FrameType | None = None  # which runs the outermost block
 
 
-def _note(*_: object) -> None:
+def _stack(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def _note(_: int, interrupted: FrameType | None) -> None:
+    """The first Ctrl-C waits for the end of an import within the block, since a half-imported library stays broken."""
     global _was_pressed
-    _was_pressed = True
-    raise KeyboardInterrupt
+    may_wait, _was_pressed = not (_was_pressed or sys.getprofile()), True
+    within = takewhile(lambda frame: frame is not _owner, _stack(interrupted))
+    imports = [frame for frame in within if frame.f_code.co_name == "_find_and_load"]
+    if not (may_wait and imports):
+        raise KeyboardInterrupt
+    sys.setprofile(lambda frame, event, _: heed() if event == "return" and frame is imports[-1] else None)
 
 
 def heed() -> None:
@@ -30,39 +40,29 @@ def heed() -> None:
 @contextmanager
 def interruptible() -> Iterator[None]:
     """After Ctrl-C the block ends in KeyboardInterrupt, whatever it did. A program's own handler is left alone."""
-    global _was_pressed
-    is_ours = current_thread() is main_thread() and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    global _owner
+    is_ours = False
+    if current_thread() is main_thread():
+        if _was_pressed and _owner not in list(_stack(sys._getframe())):
+            _release()  # Ctrl-C came just as an earlier block was ending
+        is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     try:
         if is_ours:
+            callers = (frame for frame in _stack(sys._getframe()) if not frame.f_code.co_flags & _GENERATOR)
+            _owner = next(frame for frame in callers if frame.f_code.co_name != "__enter__")
             signal.signal(signal.SIGINT, _note)
         yield
     finally:
         try:
-            if not isinstance(sys.exception(), KeyboardInterrupt):
+            if not isinstance(sys.exception(), KeyboardInterrupt | GeneratorExit):
                 heed()
         finally:
             if is_ours:
-                if signal.getsignal(signal.SIGINT) is _note:
-                    signal.signal(signal.SIGINT, signal.default_int_handler)
-                _was_pressed = False
+                _release()
 
 
-def _exit_after_ctrl_c(signals: int) -> None:
-    while (number := os.read(signals, 1)) and number[0] != signal.SIGINT:
-        pass
-    if number:
-        time.sleep(_GRACE_SECONDS)
-        if os.isatty(2):
-            os.write(2, _SHOW_CURSOR)  # which the display of progress hides
-        os._exit(STATUS)  # solvers and workers end with their parent
-
-
-def exit_soon_after_ctrl_c() -> None:
-    """For a whole process: even from compiled code, or from code that goes on, if it has not ended in order by then."""
-    report = sys.unraisablehook
-    sys.unraisablehook = lambda lost: None if lost.exc_type is KeyboardInterrupt else report(lost)
-    if os.name == "posix":
-        reading, writing = os.pipe()
-        os.set_blocking(writing, False)
-        signal.set_wakeup_fd(writing, warn_on_full_buffer=False)
-        Thread(target=_exit_after_ctrl_c, args=[reading], daemon=True).start()
+def _release() -> None:
+    global _was_pressed, _owner
+    if signal.getsignal(signal.SIGINT) is _note:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    _was_pressed, _owner = False, None

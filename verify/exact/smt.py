@@ -116,8 +116,10 @@ def _server(solver: str) -> _Server:
         try:
             server.version = pickle.load(server.answers)
         except (EOFError, pickle.UnpicklingError):
-            server.stop()
             raise InputError(f'{solver} does not start; `{sys.executable} -c "import {solver}"` shows why') from None
+        finally:
+            if not server.version:  # also after Ctrl-C, which may have lost what it said
+                server.stop()
     return server
 
 
