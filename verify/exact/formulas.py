@@ -101,9 +101,6 @@ class Guard(ABC):
     @abstractmethod
     def power(self, base: Operand, exponent: Number) -> Value: ...
 
-    @abstractmethod
-    def denominator(self, formula: "Formula") -> int: ...
-
 
 guard: ContextVar[Guard | None] = ContextVar("guard", default=None)
 
@@ -133,10 +130,6 @@ class Formula(signs.Signed):
 
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
-
-    @property
-    def denominator(self) -> int:
-        return watching.denominator(self) if (watching := guard.get()) else 1
 
     @property
     def symbols(self) -> frozenset[str]:

@@ -53,6 +53,7 @@ class Signed:
     """The sign and the size of a sum without symbols."""
 
     terms: Terms
+    denominator = 1
 
     def enclosure(self) -> arb:
         return enclose(self.terms)

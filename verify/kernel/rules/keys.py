@@ -71,6 +71,11 @@ class _AsNumber:
     def conjugate(self) -> object:
         return self
 
+    @property
+    def denominator(self) -> int:
+        _refuse_form(self, sys._getframe(1))
+        return 1
+
     def _lacking(self) -> NoReturn:
         _refuse_form(self, sys._getframe(1))
         raise AttributeError(f"{brief(self)} is no Fraction")
@@ -92,7 +97,7 @@ class _AsNumber:
 
 
 # Added here, so that a problem without a user's rule neither loads it nor has its tests of type slowed.
-Formula.__bases__ += (_AsNumber,)
+Formula.__bases__ = (_AsNumber, *Formula.__bases__)
 numbers.Number.register(Formula)
 
 
@@ -111,10 +116,6 @@ class _Guard(formulas.Guard):
             if isinstance(item, Formula) and any(builtin(own, *rest) != answer for own in (1, Fraction(1, 2))):
                 _refuse_form(item, sys._getframe(1))
         return answer
-
-    def denominator(self, formula: Formula) -> int:
-        _refuse_form(formula, sys._getframe(2))
-        return 1
 
     def hash(self, formula: Formula) -> int | None:
         frame = sys._getframe(1)
