@@ -10,6 +10,7 @@ from flint import arb, ctx, fmpq
 
 from verify.exact.balls import FLOAT_BITS, precision, rational, to_fmpq
 from verify.exact.expressions import NotRational, Tree, evaluate, parse
+from verify.exact.rationals import match_fraction
 
 if TYPE_CHECKING:
     from verify.exact.reals import Field, Quotient
@@ -35,7 +36,8 @@ class Reader:
         return Field(self._trees)
 
     def read(self, text: str) -> Exact:
-        return self.value(parse(text))
+        plain = match_fraction(text) if len(text) < 100 else None  # the parser is several times slower
+        return self.value(parse(text)) if plain is None else to_fmpq(plain)
 
     def value(self, tree: Tree) -> Exact:
         try:

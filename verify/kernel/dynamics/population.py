@@ -128,6 +128,8 @@ class Population:
         return Field(self.law, self.model)
 
     def _row(self, row: Vector) -> list[Exact]:
+        if all(len(cell) == 1 for cell in self.cells):
+            return [row[cell[0]] for cell in self.cells]
         weights = [[self._start[k] for k in cell] for cell in self.cells]
         return [dot([row[k] for k in cell], own) / sum(own) for cell, own in zip(self.cells, weights, strict=True)]
 

@@ -1,6 +1,7 @@
 """From the options of `verify basin` to the `problem` of its certificate."""
 
 from collections.abc import Mapping, Sequence
+from operator import eq
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, at, brief
@@ -44,14 +45,15 @@ def _parameter(name: str, value: object, settings: Settings) -> str:
 
 def _as_group(game: NormalForm) -> list[list[str]] | None:
     """Each action's payoffs by the others' counts, if the players are alike in their payoffs and actions."""
-    actions = range(game.shape[0])
+    actions, is_same = range(game.shape[0]), eq if game.is_rational else are_equal
     if game.players < 2 or len(set(game.actions)) > 1:
         return None
     rows: list[dict[tuple[int, ...], Value]] = [{} for _ in actions]
     for position, profile in enumerate(game.profiles):
+        counts = list(map(profile.count, actions))
         for own, table in zip(profile, game.tables, strict=True):
-            others = tuple(profile.count(action) - (action == own) for action in actions)
-            if not are_equal(rows[own].setdefault(others, table[position]), table[position]):
+            others = (*counts[:own], counts[own] - 1, *counts[own + 1 :])
+            if not is_same(rows[own].setdefault(others, table[position]), table[position]):
                 return None
     return [[as_text(row[others]) for others in sorted(row)] for row in rows]
 

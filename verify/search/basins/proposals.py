@@ -1,9 +1,9 @@
 """Proposing traps: the cheap ones at the outset, and others from where a path has come to."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, combinations, islice
 from math import exp, log2
 from operator import mul, sub
@@ -44,17 +44,21 @@ def supports(actions: Sequence[int], most: int = MAX_SUPPORTS) -> Iterator[tuple
     return chain(islice(proper, most), [tuple(actions)])
 
 
+@cache
+def _last_unit(size: int) -> arb_mat:
+    return arb_mat([[0]] * (size - 1) + [[1]])
+
+
 def _may_attract(matrix: list[list[arb]], support: Sequence[int]) -> bool:
     """A quick test in balls, to spare most supports the exact work.
 
     Every trap is round an equilibrium at which the trace of the replicator's derivative is not positive.
     """
-    ties = [[*(matrix[i][k] for k in support), arb(-1)] for i in support]
-    system = arb_mat([*ties, [arb(1)] * len(support) + [arb(0)]])
-    *shares, value = system.solve(arb_mat([[0]] * len(support) + [[1]]), nonstop=True).entries()
+    system = arb_mat([*([matrix[i][k] for k in support] + [-1] for i in support), [1] * len(support) + [0]])
+    *shares, value = system.solve(_last_unit(len(support) + 1), nonstop=True).entries()
     if any(share < 0 for share in shares) or dot([matrix[k][k] for k in support], shares) > value:
         return False
-    return not any(sum(row[k] * share for k, share in zip(support, shares, strict=True)) > value for row in matrix)
+    return not any(dot([row[k] for k in support], shares) > value for i, row in enumerate(matrix) if i not in support)
 
 
 def _is_near(x: Sequence[float], ends: Sequence[Vector], distance: float) -> bool:
@@ -84,10 +88,13 @@ class _Scout:
 
     def __init__(self, population: Population) -> None:
         self.population, self.model, self.law = population, population.model, population.law
-        self.payoffs = self.model.payoffs.bound(FLOATS)
         self.tried: dict[str, Trap | None] = {}
         self.faces: dict[tuple[int, ...], list[Vector]] = {}
         self.is_linear = bool(self.model.matrix) and self.law.rests_at_ties
+
+    @cached_property
+    def payoffs(self) -> Callable[[Sequence[float]], list[float]]:
+        return self.model.payoffs.bound(FLOATS)
 
     def first(self, witnesses: Iterable[object]) -> Trap | None:
         for witness in witnesses:

@@ -31,6 +31,8 @@ STEPS_IN_A_RECORDING = 6
 
 
 def _log(number: arb) -> float:
+    if 1e-300 < (size := abs(float(number))) < 1e300:
+        return math.log(size)
     mantissa, exponent = number.mid().man_exp()
     return math.log(abs(int(mantissa))) + math.log(2) * max(int(exponent), -(10**300)) if mantissa else -math.inf
 
