@@ -36,6 +36,8 @@ def poles(model: Model, program: Program) -> Program:
 def face_with_gaps(whole: Model, actions: Sequence[int]) -> Model:
     """The face. A term that is multiplied by an absent share drops out, but the states where it has no value stay."""
     face = whole.face(actions)
+    if face is whole or whole.payoffs.is_total:
+        return face
     own = record(whole.size, lambda x: [payoffs[k] for payoffs in [whole.payoffs(x, RECORDING)] for k in actions])
     registers = Program(whole.size, own.ops, range(whole.size + len(own.ops)))
     terms = record(

@@ -54,14 +54,6 @@ def _mirror(law: Law, model: Model, start: Vector) -> Sequence[int]:
     return ()
 
 
-def _face(whole: Model, present: Sequence[int]) -> Model:
-    if whole.payoffs.is_total or len(present) == whole.size:
-        return whole.face(present)
-    from verify.kernel.dynamics.poles import face_with_gaps
-
-    return face_with_gaps(whole, present)
-
-
 def is_classic(law: Law, model: Model) -> bool:
     """Whether this is Golman's setting: one of his dynamics, for one population with linear payoffs."""
     return law.is_golman and model.populations == 1 and bool(model.matrix)
@@ -109,7 +101,9 @@ class Population:
         self.size = len(self.cells)
         self.start = [sum((start[k] for k in cell), fmpq(0)) for cell in self.cells]
         if not self.is_classic:
-            self.model = _face(whole, present)
+            from verify.kernel.dynamics.poles import face_with_gaps
+
+            self.model = face_with_gaps(whole, present)
             self.matrix = self.model.matrix
             return
         self.matrix = [self._row(matrix[cell[0]]) for cell in self.cells]
