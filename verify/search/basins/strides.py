@@ -1,25 +1,29 @@
 """How far a step may go. Where a field is flat it has no error, so it could leap over a narrow peak."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import reduce
 from itertools import islice
 from math import sqrt
-from operator import mul
-from typing import TYPE_CHECKING, TypeVar
+from operator import add, mul
+from typing import Protocol, Self, TypeVar
 
 from flint import arb
 
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.program import Program
-from verify.kernel.dynamics.scalars import Numbers
+from verify.kernel.dynamics.scalars import Normed, Numbers
 from verify.kernel.dynamics.series import EXP, LOG, POWER, PRODUCT, QUOTIENT, RAMP, SUM
 from verify.kernel.dynamics.soundness import signed_values
 
-if TYPE_CHECKING:
-    from mpmath import mpf
 
-    from verify.search.basins.floats.lanes import Lane
+class Real(Normed, Protocol):
+    """A lane, or a number of mpmath."""
 
-R = TypeVar("R", "Lane", "mpf")
+    def __add__(self, other: Self | float, /) -> Self: ...
+    def __mul__(self, other: Self | float, /) -> Self: ...
+
+
+R = TypeVar("R", bound=Real)
 # In each share: how far a step may go beside a kink, and from how near it may cross one. That is more than a push.
 ALONG_KINK, PAST_KINK = 4e-3, 1e-7
 SMALL = 0.02  # a share, beside which a smaller one may change by any factor
@@ -27,9 +31,18 @@ GENTLE = 4  # an exponent that varies by less, or a divisor that varies by a sma
 LOW_DEGREE, SPREADS = 4, 4  # a peak of a polynomial is about as wide as the inverse root of its degree
 
 
+def _sizes(terms: Iterable[R]) -> list[R]:
+    return [term.__abs__() for term in terms]  # mypy would take abs() for any Real
+
+
+def _total(terms: Iterable[R]) -> R:
+    return reduce(add, terms)
+
+
 def _room(kind: str, value: R, slopes: Sequence[R], near: float) -> R:
     """By how much an argument may change."""
-    return abs(value) + (near * sum(map(abs, slopes)) if kind == RAMP else float(kind == EXP)) + 1e-300
+    size, *steepness = _sizes([value, *slopes])
+    return size + (_total(steepness) * near if kind == RAMP else float(kind == EXP)) + 1e-300
 
 
 class Strides:
@@ -67,23 +80,23 @@ class Strides:
     def excesses(self, before: Sequence[R], x: Sequence[R], numbers: Numbers[R]) -> list[R]:
         """The step that led to x, over each length that it is allowed. An argument may change by its own size."""
         moves = [new - old for old, new in zip(before, x, strict=True)]
-        travel = list(map(abs, moves))
-        ratios = [sum(travel[1:], travel[0]) * self.narrowness]
+        travel = _sizes(moves)
+        ratios = [_total(travel) * self.narrowness]
         if self.jumps:  # a lead's slopes at both ends say little if the shares move at very different speeds there
             ratios += [own / (share + SMALL) for end in (before, x) for own, share in zip(travel, end, strict=True)]
         for kind, (value, slopes), (old, old_slopes) in zip(
             self.kinds, self._at(x, numbers), self._at(before, numbers), strict=True
         ):
-            ratios.append(sum(map(mul, map(abs, slopes), travel)) / _room(kind, value, slopes, ALONG_KINK))
+            ratios.append(_total(map(mul, map(abs, slopes), travel)) / _room(kind, value, slopes, ALONG_KINK))
             if kind == RAMP:  # another may lie just beyond it
                 room = _room(kind, old, old_slopes, PAST_KINK)
-                ratios += [abs(sum(map(mul, moves, own))) / room for own in (slopes, old_slopes)]
+                ratios += [abs(_total(map(mul, moves, own))) / room for own in (slopes, old_slopes)]
         return ratios
 
     def sharpnesses(self, x: Sequence[R], numbers: Numbers[R]) -> list[R]:
         """For each argument, 1 over the relative error in the shares that would change it by its own size."""
         return [
-            sum(map(mul, x, map(abs, slopes))) / _room(kind, value, slopes, PAST_KINK)
+            _total(map(mul, x, map(abs, slopes))) / _room(kind, value, slopes, PAST_KINK)
             for kind, (value, slopes) in zip(self.kinds, self._at(x, numbers), strict=True)
         ]
 
