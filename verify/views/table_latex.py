@@ -80,7 +80,7 @@ def is_set_right(column: tuple[Entry, ...]) -> bool:
 
 
 def _column(heading: Heading, entries: tuple[Entry, ...]) -> _Column:
-    name, cells = latex_entry(Entry(heading.name)), {latex_entry(own): own.kind for own in entries}
+    name, cells = latex_entry(Entry(heading.name)), {latex_entry(own): own.kind for own in dict.fromkeys(entries)}
     body = max(map(_width, cells))
     most = max(body, _width(name))
     needs = [_width(tex) if kind == NUMBER else max(_pieces(tex)) for tex, kind in cells.items()]
