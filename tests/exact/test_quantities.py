@@ -8,7 +8,8 @@ from flint import fmpq
 from verify import InputError
 from verify.exact.balls import precision
 from verify.exact.expressions import parse
-from verify.exact.quantities import Reader, ball, floor, is_zero, rounded, sign, to_float
+from verify.exact.quantities import Reader, ball, floor, is_zero, sign, to_float
+from verify.kernel.dynamics.shares import rounded
 
 
 def values(*texts):

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterable
-from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeGuard, Union, cast
 
 from flint import arb, ctx, fmpq
 
-from verify.exact.balls import FLOAT_BITS, precision, rational, to_fmpq
+from verify.exact.balls import FLOAT_BITS, precision, to_fmpq
 from verify.exact.expressions import NotRational, Tree, evaluate, parse
 from verify.exact.rationals import match_fraction
 
@@ -76,15 +75,3 @@ def floor(value: Exact) -> int:
 def to_float(value: Exact) -> float:
     with precision(FLOAT_BITS):
         return float(ball(value))
-
-
-def rounded(value: Exact, digits: int, up: bool = False) -> str:
-    """A decimal of so many significant digits that is at most the positive `value`, or with `up` at least it."""
-    with precision(FLOAT_BITS):
-        exponent = floor(rational(ball(value).log() / arb(10).log()))
-    exponent += (value >= fmpq(10) ** (exponent + 1)) - (value < fmpq(10) ** exponent)
-    places = digits - 1 - exponent
-    whole = -floor(-value * fmpq(10) ** places) if up else floor(value * fmpq(10) ** places)
-    while whole % 10 == 0 and places > 0:
-        whole, places = whole // 10, places - 1
-    return str(Decimal(f"{whole}e{-places}")).lower()

@@ -1,12 +1,14 @@
 """The shares of basins, summed and rounded outwards for an answer."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import cast
 
-from flint import fmpq
+from flint import arb, fmpq
 
+from verify.exact.balls import FLOAT_BITS, precision, rational
 from verify.exact.linear import total
-from verify.exact.quantities import Exact, floor, is_formula, rounded
+from verify.exact.quantities import Exact, ball, floor, is_formula
 from verify.kernel.dynamics.claims import BasinRow, SharesClaim, head
 from verify.kernel.dynamics.limits import POINT, SET, Limit, LimitJson, limit_json
 from verify.kernel.dynamics.question import Question
@@ -15,6 +17,18 @@ DIGITS = 13
 # Where a subdivision is unfinished, each piece counts as a whole number of these.
 GRAIN = 10**18
 Outcome = tuple[Limit, Exact]  # a limit, or the way in which there is none, and a share of the starts
+
+
+def rounded(value: Exact, digits: int, up: bool = False) -> str:
+    """A decimal of so many significant digits that is at most the positive `value`, or with `up` at least it."""
+    with precision(FLOAT_BITS):
+        exponent = floor(rational(ball(value).log() / arb(10).log()))
+    exponent += (value >= fmpq(10) ** (exponent + 1)) - (value < fmpq(10) ** exponent)
+    places = digits - 1 - exponent
+    whole = -floor(-value * fmpq(10) ** places) if up else floor(value * fmpq(10) ** places)
+    while whole % 10 == 0 and places > 0:
+        whole, places = whole // 10, places - 1
+    return str(Decimal(f"{whole}e{-places}")).lower()
 
 
 def grouped(question: Question, outcomes: Sequence[Outcome]) -> list[tuple[Limit, list[Exact]]]:
