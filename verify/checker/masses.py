@@ -79,7 +79,7 @@ def enclose_sums(rates: Flows, visits: Vector) -> Callable[[Vector, Vector], Vec
     """
     flows = _flows(rates, visits, visits)
     for row in flows.values():
-        if ending := [row.pop(target) for target in row.keys() - visits.keys()]:
+        if ending := [row.pop(target) for target in list(row) if target not in visits]:
             row[_GOAL] = sum(ending, arb(0))
     flows[_GOAL] = dict.fromkeys(visits, arb(1))
     back, blur = _reversed(flows), _error(flows) ** 2
