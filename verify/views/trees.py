@@ -1,7 +1,7 @@
 """`--explain`, for people: a least tree, and what happens in each period along each of its edges."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import RenderableType
 from rich.tree import Tree
@@ -12,6 +12,8 @@ from verify.games.transitions import Transitions
 from verify.kernel.theory import answer
 from verify.views.layout import line
 from verify.views.values import number
+
+MAX_DEPTH = 10  # of one drawing, since what is indented past the margin is not shown
 
 
 def _agent(label: str, actions: tuple[str, ...]) -> str:
@@ -31,21 +33,28 @@ def _periods(edge: answer.Edge, game: NormalForm | Transitions) -> Iterator[str]
         yield f"  {count}. {game.name(profile)} pays {payoffs}: {moods}{cost}"
 
 
+def _drawings(root: str, edges: Iterable[answer.Edge]) -> list[Tree]:
+    into = defaultdict(list)
+    for edge in edges:
+        into[edge["to"]].append(edge)
+    drawings = [Tree(line(root))]
+    pending = [(root, drawings[0], 0)]
+    for name, branch, depth in pending:  # which grows
+        if depth == MAX_DEPTH and into[name]:
+            drawings.append(branch := Tree(line(f"{name}, continued")))
+        for edge in into[name]:
+            twig = branch.add(line(f"{edge['from']}  [{number(edge['resistance'])}]"))
+            pending.append((edge["from"], twig, depth % MAX_DEPTH + 1))
+    return drawings
+
+
 def tree(explained: answer.Tree, game: NormalForm | Transitions) -> Iterator[RenderableType]:
     root, edges = explained["root"], explained["edges"]
     if not edges:
         yield line(f"{root} is the only recurrent class of its closed class, so its tree has no edges.")
         return
     yield line(f"A least tree to {root}. Each class leads to the one that it hangs from:", "bold")
-    into = defaultdict(list)
-    for edge in edges:
-        into[edge["to"]].append(edge)
-    drawing = Tree(line(root))
-    pending = [(root, drawing)]
-    for name, branch in pending:  # which grows
-        for edge in into[name]:
-            pending.append((edge["from"], branch.add(line(f"{edge['from']}  [{number(edge['resistance'])}]"))))
-    yield drawing
+    yield from _drawings(root, edges)
     yield ""
     if "agents" in edges[0]["periods"][0]:
         yield line("Each period gives what is played, and then each player's mood and benchmark action@payoff.", "dim")

@@ -44,6 +44,7 @@ def test_the_time_in_a_target_is_at_most_1():
         (HUNT, {"target": "x1 > 0", "epsilon": None}, "needs --epsilon"),
         (HUNT, {"target": "x3 > 0"}, "x1 to x2"),
         (HUNT, {"target": "x1"}, "a comparison"),
+        (HUNT, {"target": "4,0"}, "--target-states"),
         (HUNT, {"target": "x1/x2 > 1"}, "at the shares 1, 0"),
         (HUNT, {"target": "x1 > 0", "target_states": ["0,4"]}, "either"),
         (HUNT, {"target_states": ["5,0"]}, "no state is called '5,0'"),

@@ -29,9 +29,11 @@ def _value(tree: Tree, shares: Mapping[str, Fraction]) -> Value:
 def relation_on(process: Process, text: str) -> Callable[[Hashable], bool]:
     """Whether all the relations in the text hold at a state."""
     with at("--target"):
-        links = differences(split_at_commas(text))
         if (first := process.shares(process.starts[0])) is None:
             raise InputError("these states have no shares of actions; name the states, with --target-states")
+        if not set(text) & set("<=>≤≥≠"):
+            raise InputError("expected a comparison, such as x1 >= 9/10; to name a state, use --target-states")
+        links = differences(split_at_commas(text))
         names = [f"x{k}" for k in range(1, len(first) + 1)]
         if unknown := {name for tree, _ in links for name in symbols_in(tree)} - set(names):
             raise InputError(f"{brief(min(unknown))} is none of the shares, which are x1 to {names[-1]}")
