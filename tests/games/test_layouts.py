@@ -4,6 +4,8 @@ import csv
 import io
 import random
 
+import pytest
+
 from verify import Game, InputError
 from verify.games.documents import from_document
 from verify.games.readers.spreadsheet import read_table
@@ -78,3 +80,42 @@ def test_any_layout_is_read_as_its_game_or_refused():
     outcomes = [(outcome(*(case := written(chance))), case[0]) for _ in range(600)]
     assert [text for own, text in outcomes if own == "misread"] == []
     assert sum(own == "read" for own, _ in outcomes) > 350
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"(L,L)","(L,R)","(R,L)"\n"3,1","3,1","0,0"\n"2,2","1,3","2,2"',
+        "(In,Fight);3,1;0,0\n(In,Yield);3,1;0,2\n(Out,Fight);2,1;1,0\n(Out,Yield);2,1;0,4",
+        "1/2,1,2\n1,3,0\n2,5,1",
+        "Bid,10,30,20\n15,3,0,2\n5,5,1,4",
+        "Strategy,L,R\n5,1,0\n1,2,3\n3,0,0",
+        "Strategy,5,1,2\nA,1,0,1\nB,2,3,4",
+        ",A,B\n# 1,3,0\nIn,5,1\nOut,2,2",
+        ",A,B\n# 1,3,0\n# 2,5,1",
+        "# of firms,1,2\n1,3,0\n2,5,1",
+    ],
+)
+@pytest.mark.parametrize("as_symmetric", [False, True])
+def test_what_may_be_a_name_is_neither_a_payoff_nor_dropped(text, as_symmetric):
+    with pytest.raises(InputError, match=r"names or payoffs|a comment or a row"):
+        read_table(text, as_symmetric)
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("(a,b),(a,c),(a,d)\n(0,0),(1,1),(2,0)", [2, 3]),
+        ("(a,c),(a,d),(b,c)\n(0,a),(1,1),(2,0)", [2, 3]),
+        ("(1/2),1,2\n1,3,0\n2,5,1", [3, 3]),
+        ("1/2,0,1\n1,1/2,0\n0,1,1/2", [3, 3]),
+        ("cost,10,30,20\n15,3,0,2\n5,5,1,4", [3, 4]),
+        ("Action,Inaction\n3,0\n5,1", [2, 2]),
+        (',A,B\n"# 1",3,0\nIn,5,1\nOut,2,2', [3, 2]),
+        (",A,B\n# Stay,3,0\nIn,5,1\nOut,2,2", [2, 2]),
+        ("# 1,1,1\n# A,B,C\n4,3,0\n2,5,1", [2, 3]),
+        ("# Smith, 1982\n3,0\n5,1", [2, 2]),
+    ],
+)
+def test_payoffs_and_comments_that_are_much_like_names(text, shape):
+    assert list(map(len, read_table(text, False)["actions"])) == shape

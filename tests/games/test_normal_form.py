@@ -55,3 +55,9 @@ def test_users_get_fractions_and_sympy_expressions():
     game = verify.Game([["1/2", "log(4)", "Max(a, 1)"]], costs=True)
     assert game.payoffs == [[Fraction(-1, 2), -sympy.log(4), -sympy.Max(sympy.Symbol("a"), 1)]]
     assert game.adjusted(set={"a": 3}).payoffs[0][2] == -3
+
+
+@pytest.mark.parametrize("actions", [["a", "a;a"], ['"', '";"']])
+def test_two_histories_never_share_a_name(actions):
+    names = verify.Game.symmetric([[0, 0], [0, 0]], actions).profile_names()
+    assert len({f"{first};{second}" for first in names for second in names}) == 16

@@ -1,14 +1,15 @@
 """The game that long decimals may stand for, with the ties that floating-point arithmetic broke."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
+from itertools import chain
 from math import isqrt
 from typing import cast
 
 from verify.exact.values import Value
 from verify.games.game import Game
 from verify.games.group import Group
-from verify.games.noise import MAX_PLAIN_DENOMINATOR
+from verify.games.noise import MAX_PLAIN_DENOMINATOR, SAMPLE
 from verify.games.normal_form import NormalForm
 
 Snapped = dict[Value, Value]
@@ -33,41 +34,47 @@ def _evened(values: Collection[Fraction], noise: Fraction) -> Snapped | None:
     """
     low, high = min(values, default=Fraction(0)), max(values, default=Fraction(0))
     if low == high:
-        return {}
+        return None
     width, result = high - low, Snapped()
     blur = noise * max(-low, high) / width
     finest = min(MAX_PLAIN_DENOMINATOR, isqrt(int(1 / blur) // 100) or 1)  # which few values would meet by chance
+    start, end = (plain(value, noise) or value for value in (low, high))  # so that plain numbers come out as such
     for value in values:
         near = (share := (value - low) / width).limit_denominator(finest)
         if abs(near - share) > blur:
             return None
-        result[value] = low + near * width
+        result[value] = start + near * (end - start)
     return result if len(set(result.values())) == len(result) else None
 
 
-def _snapped(game: NormalForm) -> Snapped:
-    """One map for all players, since ties between them matter too."""
-    values = _rationals(game.values())
-    found = Snapped({value: near for value in values if (near := plain(value, game.noise)) is not None})
+def _snapped(values: Collection[Fraction], noise: Fraction) -> Snapped:
+    """Evened if possible, since a float is often near some plain number by chance, and that would keep no tie."""
+    return _evened(values, noise) or {value: plain(value, noise) or value for value in values}
 
-    def whole(own: set[Fraction]) -> Snapped | None:
-        return {value: found[value] for value in own} if own <= found.keys() else _evened(own, game.noise)
 
-    if (joint := whole(values)) is not None or isinstance(game, Group):
-        return joint or found
-    merged = Snapped()
-    for own in (whole(_rationals(table)) for table in game.tables):  # each player may have a scale of its own
-        if own is None or any(merged.setdefault(value, near) != near for value, near in own.items()):
-            return found
-    return found | {value: near for value, near in merged.items() if near != value}
+def _are_measurements(values: Sequence[Value], noise: Fraction) -> bool:
+    """Whether a sample shows many values and no pattern, so that any match would be chance."""
+    sample = _rationals(values[:: len(values) // SAMPLE]) if len(values) > SAMPLE else set()
+    if len(sample) < SAMPLE // 2 or _evened(sample, noise):
+        return False
+    return sum(plain(value, noise) is not None for value in sample) < len(sample) // 20
 
 
 def without_noise(game: NormalForm) -> NormalForm | None:
     """None if that changes nothing."""
-    snapped = _snapped(game) if game.noise else {}
-    if all(value == near for value, near in snapped.items()):
+    if not (noise := game.noise):
         return None
-    cleaned = game.mapped(lambda value: snapped.get(value, value))
+    tables = [tuple(game.values())] if isinstance(game, Group) else game.tables
+    sets = [set() if _are_measurements(table, noise) else _rationals(table) for table in tables]
+    # One scale for all players keeps the ties between them too. Failing that, each may have a scale of its own.
+    joint = _evened(set(chain(*sets)), noise)
+    maps = [joint or _snapped(own, noise) for own in sets]
+    if all(value == near for own in maps for value, near in own.items()):
+        return None
+    if isinstance(game, Group):
+        cleaned = game.mapped(lambda value: maps[0].get(value, value))
+    else:
+        cleaned = game.with_tables(map(own.get, table, table) for own, table in zip(maps, tables, strict=True))
     cleaned.noise = Fraction(0)
     return cleaned
 

@@ -84,11 +84,11 @@ class NormalForm:
 
     @cached_property
     def labels(self) -> tuple[tuple[str, ...], ...]:
-        """The actions in profiles' names. Where commas in them would make two names alike, they are in quotes."""
-        has_commas = any("," in name for name in chain(*self.actions))
-        if not has_commas or len(set(map(",".join, product(*self.actions)))) == prod(self.shape):
-            return self.actions
-        return tuple(tuple(map(_quoted, names)) for names in self.actions)
+        """The actions in profiles' names. They are in quotes where two profiles or histories would look alike."""
+        for mark, lists in (",", self.actions), (";", self.actions[-1:] + self.actions[:1]):
+            if mark in "".join(chain(*lists)) and len(set(map(mark.join, product(*lists)))) < prod(map(len, lists)):
+                return tuple(tuple(map(_quoted, names)) for names in self.actions)
+        return self.actions
 
     @cached_property
     def strides(self) -> list[int]:
@@ -131,4 +131,4 @@ class NormalForm:
 
 
 def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name
+    return '"' + name.replace('"', '""') + '"' if set(name) & set(',;"') else name

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import verify
+from verify.games.denoising import without_noise
 from verify.games.noise import unrounded_texts
 
 
@@ -115,3 +116,30 @@ def test_each_player_may_have_a_scale_of_its_own():
 
 def test_a_long_decimal_may_be_too_large_for_a_float():
     assert verify.stable({"matrix": [["1.234567890123456e400", 0], [1, 2]]}, "kmr", population=4).stable == ["4,0"]
+
+
+def test_a_float_that_is_plain_by_chance_hides_no_scaling():
+    tied = np.array([[6, 3], [4, 5]])
+    with pytest.raises(verify.InputError, match="rounding noise"):
+        verify.stable(verify.Game.symmetric((tied / tied.std()).astype("float32")), "kmr", population=5)
+    first, second = np.array([[[0, 2, 0], [2, 0, 6], [6, 1, 5]], [[3, 2, 4], [2, 1, 1], [3, 6, 3]]])
+    with pytest.raises(verify.InputError, match="rounding noise"):  # 7/1001 is plain, and 8/1001 is not
+        verify.stable([(first + 7) / 1001, second / 3], "adaptive", memory=2, sample=2)
+
+
+def test_floats_that_keep_their_tie_are_answered():
+    tied = np.array([[3, 2], [1, 4]])
+    given, meant = (verify.Game.symmetric(own) for own in ((tied + 7) / 1001, tied))
+    assert verify.stable(given, "kmr", population=7).stable == verify.stable(meant, "kmr", population=7).stable
+
+
+def test_pareto_takes_a_float_just_below_one():
+    payoffs = np.array([[[7, 1], [2, 5]], [[3, 4], [6, 0]]])
+    assert verify.stable(list(payoffs / (7 + 1e-12)), "pareto").stable == ["1,1"]
+
+
+def test_many_measurements_are_not_solved_twice():
+    payoffs = np.random.default_rng(0).random((2, 40, 40))
+    payoffs[0, 0, 0] = 1 / 3
+    assert without_noise(verify.Game(list(payoffs))) is None
+    assert without_noise(verify.Game(list((payoffs * 500).round() / np.pi))) is not None

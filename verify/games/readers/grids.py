@@ -63,6 +63,20 @@ def separated_rows(text: str, separator: str) -> list[Row]:
     return [row for row in rows if any(row.cells)]
 
 
+def refuse_hidden_rows(text: str, separator: str, rows: list[Row]) -> None:
+    """A row named `# 1`, or a corner `# of firms`, looks like a comment, but starts unlike the other rows."""
+    if "# " not in text or not rows:
+        return
+    has_names = all(is_word(row.cells[0]) or not row.cells[0] for row in rows[-2:])
+    for line, (name, *rest) in separated_rows(re.sub(r"(?m)^(?:# |.*)", "", text), separator):
+        is_row = all(rest) and 1 < len(rest) == len(rows[-1].cells) - 1
+        is_corner = line < rows[0].line and rows[0].cells[0] and is_word(name) and not any(map(is_word, rest))
+        if is_row and (name.isdecimal() if has_names else is_corner):
+            raise InputError(
+                f"line {line} may be a comment or a row of the table. Delete it, or put its first cell in quotes"
+            )
+
+
 def separators(text: str) -> list[str]:
     """Those that may part the cells, the likeliest first. Commas come last because they also occur inside cells."""
     if not any(mark in text for mark in "\t;|"):

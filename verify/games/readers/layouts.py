@@ -69,7 +69,7 @@ def _in_doubt(row: Row) -> InputError:
     return InputError(
         f"line {row.line}: the first row ({brief(', '.join(row.cells))}) or the first column may hold names or payoffs."
         " Name both the rows and the columns, and leave their corner empty. If there are no names and the first cell"
-        " has a symbol, you may put it in brackets instead."
+        " has a symbol or a slash, you may put it in brackets instead."
     )
 
 
@@ -205,6 +205,27 @@ def _layouts_of_pairs(corner: str, top: list[str], side: list[str], inside: list
     return [(header, names), BOTH] if may_be_both else [(header, names)]
 
 
+def _are_plans(line: list[str], rest: Iterable[str]) -> bool:
+    """Whether its pairs combine moves in both places, as (L, L), (L, R), (R, L) do, and no payoff has such a symbol."""
+    pairs = list(map(parts, line))
+    if len(set(line)) < len(line) or not all(len(pair) == 2 and all(map(is_symbol, pair)) for pair in pairs):
+        return False
+    are_combined = all(1 < len(set(moves)) < len(moves) for moves in zip(*pairs, strict=True))
+    return are_combined and {*chain(*pairs)}.isdisjoint(re.findall(r"\w+", " ".join(rest)))
+
+
+def _may_head_both(corner: str, top: list[str], side: list[str], inside: list[list[str]], found: Layout) -> bool:
+    """Whether a corner that `found` takes for a payoff or an action could as well head names, even in no order."""
+    if corner in ("1/2", "2/1"):  # the players
+        return _counts(top, [1]) and _counts(side, [1])
+    if not all(1 < len(set(cells)) == len(cells) for cells in (top, side)) or not corner.isalpha():
+        return False
+    if found != PLAIN:
+        return bool(_HEADS.fullmatch(corner))
+    is_title = _HEADS.fullmatch(corner) or (corner.istitle() and _styles([corner]) == {"word"})
+    return bool(is_title) and not any(map(is_word, chain(top, side, *inside)))
+
+
 def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool) -> Layout:
     """The one layout that fits."""
     corner, *top = table[0].cells
@@ -228,8 +249,11 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
                 " the actions, give both the same numbers."
             )
         return BOTH
-    if has_pairs:
-        found = [PLAIN] if is_pair(corner, False) else _layouts_of_pairs(corner, top, side, inside)
+    if has_pairs and is_pair(corner, False):
+        lines = (HEADER, [corner, *top], side), (NAMES, [corner, *side], top)
+        found = [PLAIN, *(own for own, line, other in lines if _are_plans(line, chain(other, *inside)))]
+    elif has_pairs:
+        found = _layouts_of_pairs(corner, top, side, inside)
     elif corner[0] == "(" and is_readable(corner):
         found = [PLAIN]
     elif any(map(is_word, [corner, *top, *side])):
@@ -237,6 +261,6 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
     else:  # numbers are payoffs, but pandas numbers a line from 0, and only a square shows that it has not
         lines = (HEADER, [corner, *top], side), (NAMES, [corner, *side], top)
         found = [PLAIN, *(own for own, line, other in lines if not as_symmetric and _counts(line, [0]) and other[1:])]
-    if len(found) != 1:
+    if len(found) != 1 or (found != [BOTH] and not has_pairs and _may_head_both(corner, top, side, inside, found[0])):
         raise _in_doubt(table[0])
     return found[0]

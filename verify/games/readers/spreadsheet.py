@@ -19,6 +19,7 @@ from verify.games.readers.grids import (
     Row,
     markdown_rows,
     refuse_blocks,
+    refuse_hidden_rows,
     separated_rows,
     separators,
     trimmed,
@@ -115,7 +116,8 @@ def _separated(text: str, as_symmetric: bool) -> _Table:
     marks, errors = separators(text), []
     for mark in marks:
         try:
-            readings[mark] = _table(separated_rows(text, mark), mark != ",", as_symmetric)
+            refuse_hidden_rows(text, mark, rows := separated_rows(text, mark))
+            readings[mark] = _table(rows, mark != ",", as_symmetric)
         except InputError as error:
             errors.append(error)
 

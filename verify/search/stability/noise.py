@@ -112,24 +112,23 @@ def _potentials_agree(first: Answer, second: Answer) -> bool:
 def refuse_broken_ties(problem: Problem, answer: Answer, solve: Callable[[Problem], Answer]) -> None:
     """Noise can break a tie that no potential shows, as between best replies. So solve once more without it."""
 
-    def again(source: NormalForm | Transitions) -> Answer:
-        other = copy(problem)
-        other.source, other.epsilon, other.mass, other.target = source, None, None, None
-        return solve(other)
+    def is_changed(source: NormalForm | Transitions, with_potentials: bool) -> bool:
+        twin = copy(problem)
+        twin.source, twin.epsilon, twin.mass, twin.target = source, None, None, None
+        try:
+            other = solve(twin)
+        except LimitError:  # the fractions make a tie that takes the game out of the theorem's reach
+            return True
+        except InputError:  # the rule does not take the fractions, so they are not what was meant
+            return False
+        return _selection(other) != _selection(answer) or (with_potentials and not _potentials_agree(answer, other))
 
     # Under trial and error only the order of payoffs and the potentials matter, and both have guards of their own.
     is_guarded = problem.kind and problem.kind.has_theorem and not problem.symbols
-    if not is_guarded and (cleaned := _without_noise(problem.source)):
-        other = again(cleaned)
-        if _selection(other) != _selection(answer) or not _potentials_agree(answer, other):
-            raise InputError(
-                f"the answer changes if long decimals are taken for rounding noise on plain numbers. {_advice(problem)}"
-            )
-    try:
-        is_changed = (meant := _unrounded(problem.source)) and _selection(again(meant)) != _selection(answer)
-    except LimitError:  # the fractions make a tie that takes the game out of the theorem's reach
-        is_changed = True
-    except InputError:  # the rule does not take the fractions, so they are not what was meant
-        return
-    if is_changed:
+    if not is_guarded and (cleaned := _without_noise(problem.source)) and is_changed(cleaned, True):
+        raise InputError(
+            f"the answer changes if long decimals are taken for rounding noise on plain numbers. {_advice(problem)}"
+        )
+    # Fractions for only some of the floats would break ties themselves.
+    if (meant := _unrounded(problem.source)) and is_changed(_without_noise(meant) or meant, False):
         raise InputError(TURNS_ON_ROUNDING)
