@@ -143,3 +143,14 @@ def test_many_measurements_are_not_solved_twice():
     payoffs[0, 0, 0] = 1 / 3
     assert without_noise(verify.Game(list(payoffs))) is None
     assert without_noise(verify.Game(list((payoffs * 500).round() / np.pi))) is not None
+
+
+@pytest.mark.parametrize("matrix", [np.array([[7, 1], [5, 3]]) * 0.1 + 0.7, [["0.666666667", "1/3"], ["1/2", "1/2"]]])
+def test_rounding_does_not_choose_the_way_out_of_a_tie(matrix):
+    with pytest.raises(verify.InputError, match="taken for the fractions"):
+        verify.basin(verify.Game.symmetric(matrix), "best-response", start="1/2,1/2")
+
+
+def test_sampled_shares_are_not_compared_with_exact_ones():
+    game = verify.Game.symmetric(np.array([[7, 7, 5], [7, 7, 0], [7, 5, 3]]) * np.pi)
+    assert [own.support for own in verify.basin(game, "best-response", samples=200).basins] == [[1, 2]]

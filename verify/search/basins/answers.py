@@ -157,5 +157,7 @@ def refuse_rounding(
     elif twin.start is not None:
         refuse_change(claim, follow(twin, twin.start, budget).claim)
     else:
-        found = measure(twin, budget) or estimate(twin, ROUGH_SAMPLES, 0, 1 - fmpq(1, 10**9), Workers(None, None))
+        # Samples are compared with samples, since exact shares may leave other starts undecided.
+        exact = None if claim.get("samples") else measure(twin, budget)
+        found = exact or estimate(twin, ROUGH_SAMPLES, 0, 1 - fmpq(1, 10**9), Workers(None, None))
         refuse_change(claim, found.claim)

@@ -173,12 +173,11 @@ def refuse_change(given: "Claim", meant: "Claim") -> None:
             sorted(str([row["support"], row["stability"]]) for row in own["rest_points"]) for own in (given, meant)
         )
         is_changed = mine != theirs
+    elif meant["status"] == "undecided":  # not even numerically, so the proof rests on leaving a tie or a separatrix
+        is_changed = given["status"] == "proved"
     else:
         is_changed = (
-            "start" in given
-            and "start" in meant
-            and "undecided" not in (given["status"], meant["status"])
-            and _is_apart(given, meant)
+            "start" in given and "start" in meant and given["status"] != "undecided" and _is_apart(given, meant)
         )
     if is_changed:
         raise InputError(TURNS_ON_ROUNDING)
