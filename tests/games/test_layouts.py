@@ -88,6 +88,7 @@ def test_any_layout_is_read_as_its_game_or_refused():
         '"(L,L)","(L,R)","(R,L)"\n"3,1","3,1","0,0"\n"2,2","1,3","2,2"',
         "(In,Fight);3,1;0,0\n(In,Yield);3,1;0,2\n(Out,Fight);2,1;1,0\n(Out,Yield);2,1;0,4",
         "1/2,1,2\n1,3,0\n2,5,1",
+        "nan,-2,5\n5,8,2\n-2,6,-2",
         "Bid,10,30,20\n15,3,0,2\n5,5,1,4",
         "Strategy,L,R\n5,1,0\n1,2,3\n3,0,0",
         "Strategy,5,1,2\nA,1,0,1\nB,2,3,4",
@@ -119,3 +120,9 @@ def test_what_may_be_a_name_is_neither_a_payoff_nor_dropped(text, as_symmetric):
 )
 def test_payoffs_and_comments_that_are_much_like_names(text, shape):
     assert list(map(len, read_table(text, False)["actions"])) == shape
+
+
+@pytest.mark.parametrize("text", ["1,-1,7\nNaN,8,9\n8,3,3", "6,inf,4,0\n1,-3,6,2\n9,3,7,-2", "inf,3,8\n0,9,0\n4,0,6"])
+def test_a_payoff_that_is_not_finite_makes_no_line_of_names(text):
+    with pytest.raises(InputError):
+        read_table(text, False)
