@@ -43,3 +43,19 @@ def test_stored_code_is_loaded_without_the_compiler():
     )
     first, second = (subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True) for _ in range(2))
     assert second.stdout == first.stdout.replace(b"True", b"False") != b"", second.stderr
+
+
+def test_a_full_disk_or_a_damaged_cache_costs_only_time(tmp_path):
+    (small_package(tmp_path) / "inner.py").write_text("def helper():\n    return 1\n")
+
+    def run(before=""):
+        done = subprocess.run([sys.executable, "-Bc", before + PROGRAM], cwd=tmp_path, capture_output=True, text=True)
+        assert done.stdout.strip() == "1", done.stderr
+        return sorted(tmp_path.rglob("*.nb[ci]"))
+
+    assert not run("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000));")
+    code, index = run()
+    for path, length in ((code, 100), (index, 0)):
+        path.write_bytes(path.read_bytes()[:length])
+        assert run() == [code, index]
+        assert path.stat().st_size > length

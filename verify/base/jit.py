@@ -1,9 +1,10 @@
 """Compiling plain functions with numba, together with the plain functions of this package that they call."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from threading import Lock
 from types import FunctionType
 from typing import cast
@@ -47,9 +48,23 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: object, context: object) -> object:
         """numba's own first imports all that it can compile, which takes longer than most commands."""
         rtsys.initialize(context)
-        with suppress(OSError):
+        with self._dispensable():
             return self._load_overload(signature, context)
         return None
+
+    def save_overload(self, signature: object, code: object) -> None:
+        with self._dispensable():
+            self._save_overload(signature, code)
+
+    @contextmanager
+    def _dispensable(self) -> Iterator[None]:
+        """A full disk or a damaged file costs only time. The indexes go, since one may now name the wrong code."""
+        try:
+            yield
+        except (OSError, EOFError, UnpicklingError):
+            with suppress(OSError):
+                for path in Path(self.cache_path).glob("*.nbi"):
+                    path.unlink()
 
 
 @cache
