@@ -289,16 +289,16 @@ def _order(left: Operand, right: Operand) -> int:
 
 
 def _is_at_least(left: Operand, right: Operand) -> bool:
-    if type(left) is float and left in _INFINITIES:
-        return left > 0
-    if type(right) is float and right in _INFINITIES:
-        return right < 0
+    other = right if isinstance(left, Formula) else left
+    is_float = not isinstance(other, (Formula, int, fmpq, Fraction)) and isinstance(other, numbers.Number)
+    if is_float and other in _INFINITIES:
+        return (other is left) == bool(other == math.inf)
     if not (symbols_of(left) or symbols_of(right)):
         return _order(left, right) >= 0
     difference = left if type(right) is int and right == 0 else _less(left, right)
     if not isinstance(difference, Formula) or not difference.symbols:
         return sign(difference) >= 0
-    if (isinstance(left, float) or isinstance(right, float)) and "eps" not in difference.symbols:
+    if is_float and "eps" not in difference.symbols:
         bool(difference)  # makes the tie a case, to be tried with a Fraction, which meets the float's binary value
     first = min(difference.symbols)
     return first.at_least_zero(difference) if _is_infinitesimal(first) else judge.get()(difference)

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import numbers
 import statistics
 from collections import Counter
 from contextlib import suppress
@@ -232,7 +233,15 @@ def is_fraction(u):
             return True
 
 
-@pytest.mark.parametrize("test", [Fraction, lambda u: Fraction(u, 2), lambda u: statistics.mean([u]), is_fraction])
+def is_rational(u):
+    match u:
+        case numbers.Rational():
+            return True
+
+
+@pytest.mark.parametrize(
+    "test", [Fraction, lambda u: Fraction(u, 2), lambda u: statistics.mean([u]), is_fraction, is_rational]
+)
 def test_a_test_of_type_is_refused_wherever_it_is_made(test):
     def lenient(u):
         with suppress(Exception):
@@ -252,12 +261,14 @@ def test_a_formula_is_a_real_number(test):
     assert where(selecting(lenient)) == [["a > 11/4"]]
 
 
-def test_a_comparison_with_a_float_is_the_same_as_in_plain_numbers():
-    assert verify.stable(game("1/10"), selecting(lambda u: u >= 0.1)).stable == ["no"]
+@pytest.mark.parametrize("real", [float, np.float64, np.float32])
+def test_a_comparison_with_a_float_is_the_same_as_in_plain_numbers(real):
+    assert verify.stable(game("1/10"), selecting(lambda u: u >= real(0.1))).stable == ["no"]
     with pytest.raises(verify.InputError, match=r"a = 1/10.*against a float"):
-        verify.stable(game(), selecting(lambda u: u >= 0.1))
-    assert where(selecting(lambda u: u > 0.1)) == [["a > 1/10"]]
-    assert where(selecting(lambda u: u >= 0.5)) == [["a >= 1/2"]]
+        verify.stable(game(), selecting(lambda u: u >= real(0.1)))
+    assert where(selecting(lambda u: u > real(0.1))) == [["a > 1/10"]]
+    assert where(selecting(lambda u: u >= real(0.5))) == [["a >= 1/2"]]
+    assert where(selecting(lambda u: real("-inf") < u <= real("inf") and 1 < u < real("inf"))) == [["a > 1"]]
 
 
 @pytest.mark.parametrize(

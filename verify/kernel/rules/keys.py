@@ -89,8 +89,10 @@ class _AsNumber:
         if formulas.guard.get() and (test := sys._getframe(1)).f_code is ABCMeta.__instancecheck__.__code__:
             kind, asking = test.f_locals["cls"], sys._getframe(2)
             # The operators of Fraction and of Decimal ask too, and then go on to the formula's own.
-            is_fractions = asking.f_globals.get("__name__") == Fraction.__module__
-            is_operator = asking.f_code.co_name != "__new__" if is_fractions else kind is numbers.Rational
+            if asking.f_globals.get("__name__") == Fraction.__module__:
+                is_operator = asking.f_code.co_name != "__new__"
+            else:  # Decimal's have no frame, so their caller seems to ask for a class that it never names
+                is_operator = kind is numbers.Rational and "Rational" not in asking.f_code.co_names
             if not is_operator and issubclass(Fraction, kind) != issubclass(Formula, kind):
                 _refuse_form(self, asking)
         return type(self)
