@@ -101,6 +101,11 @@ def test_the_ends_of_a_number_within_reach():
             ends_of(value)
 
 
+def test_a_ball_that_cancellation_made_vast_has_no_ends():
+    with pytest.raises(Undecided, match="too large or too small"):
+        ends_of(read_number("exp(10^30*log(1 + 1/10^30))"))
+
+
 def test_a_game_in_a_logarithm_has_the_regions_of_a_plain_symbol():
     result = verify.stable({"matrix": [["log(a)", 0], [1, 2]], "assume": ["a > 0"]}, "kmr")
     assert sorted(row.where for row in result.outcomes) == [

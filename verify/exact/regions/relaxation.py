@@ -33,7 +33,7 @@ INVERSE = {"log": "exp", "exp": "log"}
 def ends_of(value: Number) -> list[Fraction]:
     with precision(_BITS):
         ball = formulas.enclose(value)
-        if not ball.is_finite() or abs(ball) > 2**4096 or (ball != 0 and abs(ball) < 2.0**-1000):
+        if not (ball == 0 or 2.0**-1000 <= ball.abs_upper() <= 2**4096):  # cancellation may have made it wide
             raise Undecided(f"a condition has {brief(value)}, which is too large or too small to place a symbol by")
         return [to_fraction(rational(end)) for end in (ball.lower(), ball.upper())]
 
