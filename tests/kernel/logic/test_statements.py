@@ -145,24 +145,17 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
         ({**GAME, "integrals": {"I": "a"}, "along": "diff(I, a) == 0"}, "diff would hold"),
         ({"field": {"x": "1"}, "integrals": {"T": "1"}, "along": "diff(x, T) == 0"}, "hold the path fixed"),
         ({**GAME, "dynamic": "best-response", "show": "diff(dx1, x1) == -1"}, "hold the best response fixed"),
-        # Each of these is true of the start, and false of a free symbol.
-        ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "along": "V <= V_0"}, "assume V_0 == V"),
-        ({"field": {"x": "x"}, "since": "c", "along": "dx^2 >= dx_c^2"}, "assume dx_c == dx"),
-        ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "assume": "V_0 < 1", "along": "V < 1"}, "assume V_0 == V"),
         ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "show": "dV <= 0"}, "dV is a symbol"),
-        ({"field": {"x": "-x"}, "assume": "x0 > 0", "along": "x > 0"}, "assume x0 == x"),
-        ({**GAME, "assume": "pi1_0 > pi2_0", "tends_to": 1}, "assume pi1_0 == pi1"),
-        ({**GAME, "assume": "pi1_0 > pi2_0", "invariant": "x1 > 1/4"}, "assume pi1_0 == pi1"),
-        ({**GAME, "assume": "dx1_0 > 0", "tends_to": 1}, "dx1_0 is a symbol"),
+        ({"field": {"x": "x"}, "define": {"V": "x^2", "V_0": "V"}, "along": "V <= V_0"}, "would move with V"),
+        ({"field": {"x": "x"}, "define": {"x0": "x"}, "along": "x == x0"}, "would move with x"),
+        ({"field": {"x": "1"}, "define": {"V": "x^2"}, "assume": "dV == 2*x, x < 0", "along": "dV < 0"}, "write out"),
+        ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "along": "diff(V_0, x_0) == 0"}, "V_0 is a symbol"),
         ({**GAME, "show": "dpibar > -100"}, "dpibar is a symbol"),
         ({**GAME, "show": "pimax1 >= pi1"}, "there is no pimax1"),
-        ({**GAME, "along": "x3_0 >= 0"}, "x3_0 is a symbol"),
         ({"matrix": [["x3"], ["0"], ["x1"], ["0"]], "populations": "2,2", "show": "y1 > 0"}, "y1 is a symbol"),
         ({"field": {"x": "-x"}, "along": "diff(x, x_0) == 0"}, "hold the path fixed"),
         ({"field": {"x": "a"}, "along": "diff(x, a) == 0"}, "hold the path fixed"),
         ({**GAME, "along": "diff(x1, x1_0) == 0"}, "hold the path fixed"),
-        ({**GAME, "along": "pi1 - pi1_0 < 100"}, "assume pi1_0 == pi1"),
-        ({**GAME, "dynamic": "two-subpopulations", "along": "z1 <= z1_0 + 1"}, "assume z1_0 == z1"),
         ({**GAME, "integrals": {"I": "k"}, "along": "Sum(I*k, (k, 1, 2)) == 3*I"}, "rename the index"),
         ({**SPLIT, "basin_of": 1, "for_large": "N"}, "rho may not depend on N"),
         ({**SPLIT, "show": "pi1 > pi2", "for_large": "N"}, "rho may not depend on N"),
@@ -201,6 +194,28 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
 def test_refusals(claim, message):
     with pytest.raises(verify.InputError, match=message):
         last_of(claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        # Each of these is true of the start, and false of a free symbol.
+        ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "along": "V <= V_0"}, "assume V_0 == V"),
+        ({"field": {"x": "x"}, "since": "c", "along": "dx^2 >= dx_c^2"}, "assume dx_c == dx"),
+        ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "assume": "V_0 < 1", "along": "V < 1"}, "assume V_0 == V"),
+        ({"field": {"x": "-x"}, "assume": "x0 > 0", "along": "x > 0"}, "assume x0 == x"),
+        ({"field": {"x": "1 - x"}, "assume": "1/2 < x < 1", "invariant": "x <= 2*x0"}, "assume x0 == x"),
+        ({**GAME, "assume": "pi1_0 > pi2_0", "tends_to": 1}, "assume pi1_0 == pi1"),
+        ({**GAME, "assume": "pi1_0 > pi2_0", "invariant": "x1 > 1/4"}, "assume pi1_0 == pi1"),
+        ({**GAME, "assume": "dx1_0 > 0", "tends_to": 1}, "dx1_0 is a symbol"),
+        ({**GAME, "along": "x3_0 >= 0"}, "x3_0 is a symbol"),
+        ({**GAME, "along": "pi1 - pi1_0 < 100"}, "assume pi1_0 == pi1"),
+        ({**GAME, "dynamic": "two-subpopulations", "along": "z1 <= z1_0 + 1"}, "assume z1_0 == z1"),
+    ],
+)
+def test_a_symbol_that_looks_like_a_start_refutes_nothing(claim, message):
+    with pytest.raises(verify.InputError, match=message):
+        verify.prove(claim)
 
 
 @pytest.mark.parametrize("system", [{**GAME, "matrix": [["a", "0"], ["0", "1"]]}, {"field": {"x1": "a"}}])

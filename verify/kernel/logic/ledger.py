@@ -109,6 +109,8 @@ class Ledger:
     def record(self, statement: Statement, finding: Finding) -> None:
         """Add the claim's row. A claim is no surer than those that it rests on."""
         claim, verdict, share = statement.claim, finding.verdict, None
+        if statement.doubt and verdict != PROVED:
+            raise InputError(f"claim {brief(claim.id)}: {statement.doubt}")
         stands_alone = verdict == REFUTED and not claim.procedure
         supports = [] if stands_alone else [self.rows[name] for name in (*claim.uses, *claim.given)]
         if not stands_alone and self.weak_link(claim):

@@ -98,6 +98,7 @@ class Statement:
     """
 
     system: "Flow | Equations"  # of a claim with a game or a field
+    doubt = ""  # why the claim may be misread, in a way that only a proof makes harmless
 
     def __init__(self, claim: Claim) -> None:
         _check_keys(claim)
@@ -298,18 +299,27 @@ class Statement:
             raise InputError(f"for_large: {claim.for_large} is no free symbol of the claim")
 
     def _refuse_lookalikes(self) -> None:
-        """V_0, dV and x0 would be free symbols, unless an assumed equation ties them to the state."""
+        """V_0, dV and x0 would be free symbols. An assumed equation ties them to the state, but only at the start."""
         claim, states = self.claim, {*(state.label for state in self.system.states), *self.moving}
         names = [*claim.field, *(name for name, term in self._names.items() if term.symbols & states)]
         stems = [*names, *[_OF_GAMES.pattern] * bool(claim.matrix), *[r"y\d+"] * ("," in claim.populations)]
-        pattern = f"(?P<stem>d?({'|'.join(stems)}))" + f"(?P<start>_{claim.since}|0)?" * self.is_path
-        tied = (own.symbols for own in conjuncts(self.assumed) if own.head == "==" and own.symbols & states)
-        levels = apply("and", *self.goals).symbols if claim.invariant else ()  # as in the region V <= V_0
-        for name in sorted(self._plain.difference(self._constants, self._built_in, *tied)):
-            if (found := re.fullmatch(pattern, name)) and not (name in levels and found["start"]):
-                hint = f"for the value at the start, assume {name} == {found['stem']}"
-                hint = hint if found["stem"] in names else "write out the quantity that is meant"
-                raise InputError(f"{name} is a symbol like any other; {hint}, or rename it")
+        pattern = f"(?P<stem>d?({'|'.join(stems)}))" + (f"(?P<start>_{claim.since}|0)?" if self.is_path else "")
+        states |= {term.label for term in self.start.values()}
+        tied = apply("and", *(own for own in conjuncts(self.assumed) if own.head == "==" and own.symbols & states))
+        for name in sorted(self._plain.difference(self._constants, self._built_in).union(claim.define)):
+            if not (found := re.fullmatch(pattern, name)):
+                continue
+            stem, is_start = found["stem"], self.is_path and bool(found["start"])
+            hint = f"for the value at the start, assume {name} == {stem}"
+            hint = hint if is_start and stem in names else "write out the quantity that is meant"
+            if name in claim.define:
+                if is_start and self._names[name] is self._names.get(stem, symbol(stem)):
+                    raise InputError(f"under define, {name} would move with {stem}; {hint}")
+            elif name not in tied.symbols or (self.is_path and not is_start):
+                doubt = f"{name} is a symbol like any other; {hint}, or rename it"
+                if not (is_start and name in self.symbols):  # what holds for every constant holds for a start
+                    raise InputError(doubt)
+                self.doubt = self.doubt or doubt
 
     def aided(self, steps: Sequence[str]) -> "Statement":
         """With more steps to prove first, which only makes it stronger."""
