@@ -59,3 +59,19 @@ def test_a_full_disk_or_a_damaged_cache_costs_only_time(tmp_path):
         path.write_bytes(path.read_bytes()[:length])
         assert run() == [code, index]
         assert path.stat().st_size > length
+
+
+def test_code_that_was_altered_or_stored_for_other_arguments_is_never_run(tmp_path):
+    (small_package(tmp_path) / "outer.py").write_text("def answer(x):\n    return x + 0x12345678\n")
+    program = "from verify.base import jit, outer; f = jit.compiled(outer.answer); print(f(1), f(0.5))"
+
+    def run():
+        done = subprocess.run([sys.executable, "-Bc", program], cwd=tmp_path, capture_output=True, text=True)
+        assert done.stdout.split() == [str(0x12345678 + x) for x in (1, 0.5)], done.stderr
+
+    run()
+    whole, real = sorted(tmp_path.rglob("*.nbc"))
+    code = whole.read_bytes()
+    for path, content in ((whole, code.replace(b"\x78\x56\x34\x12", bytes(4))), (real, code), (real, b"garbage\n")):
+        path.write_bytes(content)
+        run()

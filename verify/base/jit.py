@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
-from pickle import UnpicklingError
+from pickle import loads
 from threading import Lock
 from types import FunctionType
 from typing import cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime import rtsys
 from numba.extending import overload, register_jitable
 
@@ -44,7 +45,26 @@ def _named_for_this_release(function: Function) -> Function:
     return renamed
 
 
+class _Files(IndexDataCacheFile):  # type: ignore[misc]
+    """numba would run whatever machine code its index names. So code is stored with its key and a digest of both."""
+
+    def save(self, key: object, code: object) -> None:
+        content = self._dump((key, code))
+        super().save(key, (sha256(content).digest(), content))
+
+    def load(self, key: object) -> object:
+        digest, content = super().load(key) or (None, b"")
+        if sha256(content).digest() != digest:
+            return None
+        its_key, code = loads(content)
+        return code if its_key == key else None
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Function) -> None:
+        super().__init__(function)
+        self._cache_file = _Files(self.cache_path, self._impl.filename_base, self._impl.locator.get_source_stamp())
+
     def load_overload(self, signature: object, context: object) -> object:
         """numba's own first imports all that it can compile, which takes longer than most commands."""
         rtsys.initialize(context)
@@ -58,10 +78,10 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     @contextmanager
     def _dispensable(self) -> Iterator[None]:
-        """A full disk or a damaged file costs only time. The indexes go, since one may now name the wrong code."""
+        """A full disk or a damaged file costs only time. The indexes go, since a damaged one blocks saving too."""
         try:
             yield
-        except (OSError, EOFError, UnpicklingError):
+        except Exception:  # reading a damaged pickle can raise any
             with suppress(OSError):
                 for path in Path(self.cache_path).glob("*.nbi"):
                     path.unlink()
