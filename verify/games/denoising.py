@@ -39,11 +39,14 @@ def _evened(values: Collection[Fraction], noise: Fraction) -> Snapped | None:
     blur = noise * max(-low, high) / width
     finest = min(MAX_PLAIN_DENOMINATOR, isqrt(int(1 / blur) // 100) or 1)  # which few values would meet by chance
     start, end = (plain(value, noise) or value for value in (low, high))  # so that plain numbers come out as such
+    step, zero = end - start, (-low / width).limit_denominator(finest)
+    if abs(zero + low / width) <= blur:  # scaling keeps 0 and ratios, on which a claim about payoffs may turn
+        start = -zero * step
     for value in values:
         near = (share := (value - low) / width).limit_denominator(finest)
         if abs(near - share) > blur:
             return None
-        result[value] = start + near * (end - start)
+        result[value] = start + near * step
     return result if len(set(result.values())) == len(result) else None
 
 

@@ -154,3 +154,16 @@ def test_rounding_does_not_choose_the_way_out_of_a_tie(matrix):
 def test_sampled_shares_are_not_compared_with_exact_ones():
     game = verify.Game.symmetric(np.array([[7, 7, 5], [7, 7, 0], [7, 5, 3]]) * np.pi)
     assert [own.support for own in verify.basin(game, "best-response", samples=200).basins] == [[1, 2]]
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+@pytest.mark.parametrize("scale", [np.pi, 2**-0.5])
+def test_scaled_payoffs_keep_their_zero_and_ratios(scale, kind):
+    def scaled(matrix):
+        return verify.Game.symmetric((np.array(matrix) * scale).astype(kind))
+
+    claim = {"matrix": [[0, 0], [3, -1]], "show": "pi1 == 0"}
+    assert verify.prove(claim, game=scaled(claim["matrix"])).claims[0].verdict == "proved"
+    game = scaled([[3, -1], [1, 2]])
+    three, minus_one, one, two = (without_noise(game) or game).tables[0]
+    assert (three, minus_one, two) == (3 * one, -one, 2 * one)
