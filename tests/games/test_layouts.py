@@ -126,3 +126,9 @@ def test_payoffs_and_comments_that_are_much_like_names(text, shape):
 def test_a_payoff_that_is_not_finite_makes_no_line_of_names(text):
     with pytest.raises(InputError):
         read_table(text, False)
+
+
+@pytest.mark.parametrize("text", ["Err:502,8,3\n-1,1,9\n9,6,1", "8,1,2,4\nErr:523,-2,0,-2\n-3,-3,9,-3"])
+def test_a_spreadsheets_error_makes_no_line_of_names(text):
+    with pytest.raises(InputError):
+        read_table(text, False)

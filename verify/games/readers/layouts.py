@@ -120,7 +120,7 @@ def refuse_misplaced_names(body: list[Row]) -> None:
 
 def _is_label(cell: str) -> bool:
     """Whether it is text that no payoff could be, even one whose computation failed."""
-    if cell.lower() in ("nan", "inf", "infinity"):
+    if re.fullmatch("nan|inf(inity)?|err:[0-9]+", cell, re.IGNORECASE):  # the last is from LibreOffice
         return False
     return bool(_ROLES.fullmatch(cell)) or (cell[0].isalpha() and not is_readable(cell))
 
