@@ -421,3 +421,21 @@ def test_a_precise_path_does_not_end_in_a_slow_phase(game, start):
     """Action 1 ends with at least half of the players, and the last action with none."""
     support = verify.basin(game, start=start, digits=16, seconds=1).support
     assert support is None or (1 in support and len(game["fitness"]) not in support)
+
+
+def two_roles(row, column):
+    return {"actions": [list("ABC"), list("LR")], "payoffs": [row, column]}
+
+
+def test_a_spiral_that_a_dying_action_drives_has_a_limit():
+    """B loses on A whenever R is played. Once B is rare enough, L beats R for good."""
+    game = two_roles([[1, 0], [1, "-1/100000"], [0, 1]], [["1/100000", 0], ["-99999/100000", 0], ["1/100000", 0]])
+    _, limits = sorted_starts(game, "replicator", 200)
+    assert {own.kind for own in limits if own} <= {"set"}
+
+
+def test_a_closed_orbit_very_near_the_boundary_is_no_spiral():
+    """C dies out, and what is left is a game of matching pennies, in which every orbit is closed."""
+    game = two_roles([[1, 0], [0, "1/1000"], [-1, -1]], [[0, "1/1000"], [1, 0], [0, 0]])
+    _, limits = sorted_starts(game, "replicator", 1000)
+    assert {own.kind for own in limits if own} == {"cycle"}

@@ -1,6 +1,6 @@
 """Following paths until they reach a trap, or are seen to come to rest or to come round again."""
 
-from math import log
+from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +46,7 @@ class _Watch:
         self.coil, self.has_sunk = np.zeros(count), np.zeros(count, dtype=bool)
         self.shares = paths.shares(np.arange(count))
         self.origin, self.end, self.used = np.zeros_like(self.shares), self.shares.copy(), self.shares > USED
+        self.heights = np.zeros_like(self.shares)  # the highest shares in the last round
 
     def _levels(self, position: Floats) -> Floats:
         own = position[:, : self.size]
@@ -136,15 +137,21 @@ class _Watch:
         lap = (np.log((highest + USED) / (paths.shares(rows) + USED)) * self.used[rows]).max(axis=1).clip(max=1)
         blur = max(30 * paths.accuracy.tolerance, 3e4 * paths.accuracy.push, SHARPEST)
         change = (levels - self.origin[rows]) / (lap[:, None] * blur)
-        is_back, is_sinking = (change.max(axis=1) < 1) & (lap > LEAST_LAP), self.used[rows] & (change < -1)
-        is_deep = (is_sinking & (levels < -DEEP)).any(axis=1)
+        is_felt = highest > USED / paths.modes.ratio  # where payoffs differ in size, a rare action may drive the round
+        is_back, is_sinking = (change.max(axis=1) < 1) & (lap > LEAST_LAP), is_felt & (change < -1)
+        is_deep = (self.used[rows] & (levels < -DEEP) & (change < levels / 8)).any(axis=1)  # errors grow with depth
+        # An action that peaks lower in each round is dying out, and the spiral may end with it. Such rounds are long,
+        # so even a very rare one has an effect.
+        is_lower = highest < (1 - blur) * self.heights[rows]
+        is_fading = (is_lower & (highest > exp(-DEEP) / paths.modes.ratio)).any(axis=1)
         # One excursion can look like a round, so another must follow it. On a cycle that takes just as long.
-        is_again, self.has_sunk[rows] = is_back & is_deep & self.has_sunk[rows], is_back & is_deep
+        is_again, self.has_sunk[rows] = is_back & is_deep & self.has_sunk[rows] & ~is_fading, is_back & is_deep
         is_closed, taken = is_back & ~is_sinking.any(axis=1), now - self.began[rows]
         is_repeated = is_closed & (abs(taken - self.taken[rows]) < 10 * blur * taken)
         is_round = is_closed | self.has_sunk[rows]
         own = rows[is_round]
-        self.origin[own], paths[at.highest][own] = levels[is_round], paths.shares(own)
+        self.origin[own], self.heights[own] = levels[is_round], highest[is_round]
+        paths[at.highest][own] = paths.shares(own)
         self.due[own], self.began[own], self.taken[own] = 3 * paths[at.steps][own], now[is_round], taken[is_round]
         return np.select([is_repeated, is_again], [CYCLING, SPIRALLING], UNSETTLED)
 
