@@ -95,6 +95,7 @@ def test_any_layout_is_read_as_its_game_or_refused():
         ",A,B\n# 1,3,0\nIn,5,1\nOut,2,2",
         ",A,B\n# 1,3,0\n# 2,5,1",
         "# of firms,1,2\n1,3,0\n2,5,1",
+        "# firms,1,2\n1,3,0\n2,5,1",
     ],
 )
 @pytest.mark.parametrize("as_symmetric", [False, True])
@@ -132,3 +133,10 @@ def test_a_payoff_that_is_not_finite_makes_no_line_of_names(text):
 def test_a_spreadsheets_error_makes_no_line_of_names(text):
     with pytest.raises(InputError):
         read_table(text, False)
+
+
+@pytest.mark.parametrize("comment", ["2020, Smith, Table 3", "1, Smith, Nature", "Smith, 1982, 12", "2020, 12, 3"])
+@pytest.mark.parametrize("table", [",C,D\nC,3,0\nD,5,1", "0,-1,1\n1,0,-1\n-1,1,0", "a,b,c\nd,e,0\nf,0,1"])
+def test_a_citation_as_wide_as_the_table_is_a_comment(comment, table):
+    for text in f"# {comment}\n{table}", f"{table}\n# {comment}":
+        assert read_table(text, True) == read_table(table, True)

@@ -64,14 +64,16 @@ def separated_rows(text: str, separator: str) -> list[Row]:
 
 
 def refuse_hidden_rows(text: str, separator: str, rows: list[Row]) -> None:
-    """A row named `# 1`, or a corner `# of firms`, looks like a comment, but starts unlike the other rows."""
+    """A row named `# 1`, or a corner `# of firms`, looks like a comment. `# Smith, 1982, 12` is one."""
     if "# " not in text or not rows:
         return
-    has_names = all(is_word(row.cells[0]) or not row.cells[0] for row in rows[-2:])
+    side = [row.cells[0] for row in rows]
+    has_names = all(is_word(cell) or not cell for cell in side[-2:])
     for line, (name, *rest) in separated_rows(re.sub(r"(?m)^(?:# |.*)", "", text), separator):
-        is_row = all(rest) and 1 < len(rest) == len(rows[-1].cells) - 1
-        is_corner = line < rows[0].line and rows[0].cells[0] and is_word(name) and not any(map(is_word, rest))
-        if is_row and (name.isdecimal() if has_names else is_corner):
+        fits = 1 < len(rest) == len(rows[-1].cells) - 1 and all(map(_NUMERIC.fullmatch, rest))
+        is_name = has_names and name.isdecimal() and len(name) < 3
+        is_corner = side[0] and is_word(name) and (name.startswith("of ") or rest == side)
+        if fits and (is_corner if line < rows[0].line else is_name):
             raise InputError(
                 f"line {line} may be a comment or a row of the table. Delete it, or put its first cell in quotes"
             )
