@@ -1,3 +1,4 @@
+import io
 from fractions import Fraction
 from types import SimpleNamespace
 
@@ -677,3 +678,11 @@ def test_a_matrix_is_no_list_of_transitions(matrix):
 def test_no_key_of_a_claim_overrides_another(keys, cause):
     with pytest.raises(InputError, match=cause):
         verify.prove({"game": "example:stag-hunt", "show": "pi1 <= 1", **keys})
+
+
+def test_a_first_row_of_payoffs_is_not_lost_to_the_labels():
+    text = "0,-1,1\n1,0,-1\n-1,1,0"
+    with pytest.raises(verify.InputError, match="header=None"):
+        verify.load(pd.read_csv(io.StringIO(text)), zero_sum=True)
+    assert verify.load(pd.read_csv(io.StringIO(text), header=None), zero_sum=True).shape == (3, 3)
+    assert verify.load(pd.read_csv(io.StringIO(f"10,20,30\n{text}")), zero_sum=True).shape == (3, 3)

@@ -140,3 +140,10 @@ def test_a_spreadsheets_error_makes_no_line_of_names(text):
 def test_a_citation_as_wide_as_the_table_is_a_comment(comment, table):
     for text in f"# {comment}\n{table}", f"{table}\n# {comment}":
         assert read_table(text, True) == read_table(table, True)
+
+
+def test_brackets_around_every_slash_do_not_make_fractions_of_pairs():
+    with pytest.raises(InputError, match=r"line 2.*\(4/4\) may be a fraction or a pair"):
+        read_table(",C,D\nC,(4/4),(1/5)\nD,(5/1),(2/2)", True)
+    for cells in [["(4/3)", "1/5"], ["5/2", "2/3"]], [["(1/3)", "(1/5)"], ["(2/5)", "(2/3)"]]:
+        assert read_table("\n".join(map(",".join, cells)), True)["matrix"] == cells

@@ -144,17 +144,20 @@ def _is_odd_fraction(top: str, bottom: str) -> bool:
 
 
 def _refuse_slashed_pairs(cells: Collection[str], place: Place) -> None:
-    found = [own for own in map(_SLASHED.fullmatch, cells) if own]
+    # Brackets mark a fraction only if some cell has none, since pairs are also written (3/3).
+    are_bracketed = all(cell[:1] + cell[-1:] == "()" for cell in cells)
+    written = {cell: _SLASHED.fullmatch(cell[1:-1].strip() if are_bracketed else cell) for cell in cells}
+    found = {cell: own for cell, own in written.items() if own}
     or_zero = " or is 0" if "0" in cells else ""
-    for own in found if len(found) == len(cells) - ("0" in cells) else ():
+    for cell, own in found.items() if len(found) == len(cells) - ("0" in cells) else ():
         # A bare 0 may stand for 0/0. But 3/2 beside it is an ordinary fraction.
         is_telling = "0" not in cells or own[2] in ("0", "1", own[1]) or own[2][0] in "-−–"
         if is_telling and _is_odd_fraction(*own.groups()):
             _refuse(
                 place,
-                own[0],
-                f"every cell has a slash{or_zero}, so {brief(own[0])} may be a fraction or a pair."
-                f" {_AS_A_PAIR}. For fractions, put one of them in brackets: ({brief(own[0])})",
+                cell,
+                f"every cell has a slash{or_zero}, so {brief(cell)} may be a fraction or a pair."
+                f" {_AS_A_PAIR}. For fractions, put just one of them in brackets: ({brief(own[0])})",
             )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, brief
+from verify.exact.expressions import DECIMAL
 from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_dates, refuse_summaries
 
@@ -47,6 +48,12 @@ def _ends(labels: Sequence[object]) -> list[list[int]]:
     return [[k for k, own in enumerate(labels) if re.fullmatch(end, str(own).strip().lower())] for end in _ENDS]
 
 
+def _are_payoffs(labels: Sequence[object]) -> bool:
+    """Whether they are texts of numbers in no order, as when read_csv takes a first row of payoffs for headings."""
+    numbers = [float(own) for own in labels if isinstance(own, str) and re.fullmatch(rf" *-?{DECIMAL.pattern}", own)]
+    return len(numbers) == len(labels) and sorted(numbers) not in (numbers, numbers[::-1])
+
+
 def _refuse_misread(frame: "DataFrame", symmetric: bool) -> None:
     """What a CSV file may not hold is no clearer once pandas has read it."""
     values, labels = frame.to_numpy(), list(frame.columns)
@@ -59,6 +66,10 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool) -> None:
         name = brief(labels[0]) if may_be_names else "Unnamed: 0"
         raise InputError(
             f"the column {name} seems to hold the rows' names; give index_col=0 to pandas, or label the rows"
+        )
+    if not symmetric and not _names(frame.index) and _are_payoffs(labels):
+        raise InputError(
+            f"the labels {brief(', '.join(labels))} seem to be payoffs; give header=None to pandas, or label the rows"
         )
     if values.size and values.dtype.kind == "O":
         cells = dict.fromkeys(cell.strip() if isinstance(cell, str) else "1" for cell in values.flat)
