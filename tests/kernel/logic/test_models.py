@@ -90,6 +90,15 @@ def test_refusals(game, dynamic, keys, message):
         {"field": {"x": "x0 - x"}, "assume": "x > x0", "along": "x > x0"},
         {"field": {"x": "a*x"}, "show": "diff(dx, a) == x"},
         {"matrix": [[2, 0], [0, 1]], "assume": "y1 < 0", "show": "x1 > y1"},
+        {
+            "matrix": [[2, 0], [0, 1]],
+            "dynamic": "replicator",
+            "assume": "pibar_0 == pibar",
+            "along": "pibar >= pibar_0",
+        },
+        {"matrix": [[2, 0], [0, 1]], "assume": "pibar >= pibar0", "show": "pimax >= pibar0"},
+        {"matrix": [[2, 0], [0, 1]], "define": {"pibar2": "x1*pi1^2 + x2*pi2^2"}, "show": "pibar2 >= pibar^2"},
+        {"matrix": [[2, 0], [0, 1]], "define": {"V": "x1/x2"}, "assume": "dV <= -V", "show": "dV < 0"},
     ],
 )
 def test_what_only_resembles_a_refused_claim_is_proved(claim):

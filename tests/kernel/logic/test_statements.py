@@ -145,14 +145,12 @@ def test_which_claims_are_about_the_same_paths_and_about_states():
         ({**GAME, "integrals": {"I": "a"}, "along": "diff(I, a) == 0"}, "diff would hold"),
         ({"field": {"x": "1"}, "integrals": {"T": "1"}, "along": "diff(x, T) == 0"}, "hold the path fixed"),
         ({**GAME, "dynamic": "best-response", "show": "diff(dx1, x1) == -1"}, "hold the best response fixed"),
-        ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "show": "dV <= 0"}, "dV is a symbol"),
+        ({**GAME, "define": {"pibar_0": "pibar"}, "along": "pibar <= pibar_0"}, "would move with pibar"),
         ({"field": {"x": "x"}, "define": {"V": "x^2", "V_0": "V"}, "along": "V <= V_0"}, "would move with V"),
         ({"field": {"x": "x"}, "define": {"x0": "x"}, "along": "x == x0"}, "would move with x"),
         ({"field": {"x": "1"}, "define": {"V": "x^2"}, "assume": "dV == 2*x, x < 0", "along": "dV < 0"}, "write out"),
         ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "along": "diff(V_0, x_0) == 0"}, "V_0 is a symbol"),
-        ({**GAME, "show": "dpibar > -100"}, "dpibar is a symbol"),
-        ({**GAME, "show": "pimax1 >= pi1"}, "there is no pimax1"),
-        ({"matrix": [["x3"], ["0"], ["x1"], ["0"]], "populations": "2,2", "show": "y1 > 0"}, "y1 is a symbol"),
+        ({**GAME, "show": "dpibar < N", "for_large": "N"}, "dpibar is a symbol"),
         ({"field": {"x": "-x"}, "along": "diff(x, x_0) == 0"}, "hold the path fixed"),
         ({"field": {"x": "a"}, "along": "diff(x, a) == 0"}, "hold the path fixed"),
         ({**GAME, "along": "diff(x1, x1_0) == 0"}, "hold the path fixed"),
@@ -199,7 +197,7 @@ def test_refusals(claim, message):
 @pytest.mark.parametrize(
     ("claim", "message"),
     [
-        # Each of these is true of the start, and false of a free symbol.
+        # Each of these is true of what is meant, and false of a free symbol.
         ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "along": "V <= V_0"}, "assume V_0 == V"),
         ({"field": {"x": "x"}, "since": "c", "along": "dx^2 >= dx_c^2"}, "assume dx_c == dx"),
         ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "assume": "V_0 < 1", "along": "V < 1"}, "assume V_0 == V"),
@@ -211,9 +209,14 @@ def test_refusals(claim, message):
         ({**GAME, "along": "x3_0 >= 0"}, "x3_0 is a symbol"),
         ({**GAME, "along": "pi1 - pi1_0 < 100"}, "assume pi1_0 == pi1"),
         ({**GAME, "dynamic": "two-subpopulations", "along": "z1 <= z1_0 + 1"}, "assume z1_0 == z1"),
+        ({**GAME, "along": "pibar >= pibar_0"}, "assume pibar_0 == pibar"),
+        ({**GAME, "show": "pimax1 >= pi1"}, "pimax1 is a symbol"),
+        ({"field": {"x": "-x"}, "define": {"V": "x^2"}, "show": "dV <= 0"}, "dV is a symbol"),
+        ({**GAME, "show": "dpibar > -100"}, "dpibar is a symbol"),
+        ({"matrix": [[2, 0], [0, 1]], "populations": 2, "show": "y1 > 0"}, "y1 is a symbol"),
     ],
 )
-def test_a_symbol_that_looks_like_a_start_refutes_nothing(claim, message):
+def test_a_symbol_that_looks_like_a_start_or_a_velocity_refutes_nothing(claim, message):
     with pytest.raises(verify.InputError, match=message):
         verify.prove(claim)
 

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 PATHS = ("invariant", "along", "reaches", "tends_to", "basin_of")
 FAR = 10**6  # where orders of growth do not serve, a claim for large N is tried for all N from here on
 _WIDER = re.compile(r"\b(diff|sum|floor|ceil|ceiling)\s*\(", re.IGNORECASE)
-_OF_GAMES = re.compile(r"(d?x|pi|br)_?\d+|d[yz]\d+|pi_?(bar|max|min)_?\d*")
+_OF_GAMES = re.compile(r"(d?x|pi|br)_?\d+|d[yz]\d+|pi_?(bar|max|min)")
 # Why something may be assumed. The scope of a claim has words for each, so that a proof assumes nothing unseen.
 Premise = Literal[
     "payoffs", "weight", "simplex", "best", "mix", "assume", "region", "far", "field", "whole", "functions"
@@ -302,7 +302,8 @@ class Statement:
         """V_0, dV and x0 would be free symbols. An assumed equation ties them to the state, but only at the start."""
         claim, states = self.claim, {*(state.label for state in self.system.states), *self.moving}
         names = [*claim.field, *(name for name, term in self._names.items() if term.symbols & states)]
-        stems = [*names, *[_OF_GAMES.pattern] * bool(claim.matrix), *[r"y\d+"] * ("," in claim.populations)]
+        of_games = [_OF_GAMES.pattern, r"pi_?(bar|max|min)_?[1-9]\d*", *[r"y\d+"] * ("," in claim.populations)]
+        stems = [*names, *of_games * bool(claim.matrix)]
         pattern = f"(?P<stem>d?({'|'.join(stems)}))" + (f"(?P<start>_{claim.since}|0)?" if self.is_path else "")
         states |= {term.label for term in self.start.values()}
         tied = apply("and", *(own for own in conjuncts(self.assumed) if own.head == "==" and own.symbols & states))
@@ -317,7 +318,8 @@ class Statement:
                     raise InputError(f"under define, {name} would move with {stem}; {hint}")
             elif name not in tied.symbols or (self.is_path and not is_start):
                 doubt = f"{name} is a symbol like any other; {hint}, or rename it"
-                if not (is_start and name in self.symbols):  # what holds for every constant holds for a start
+                # What holds for every constant holds for a start, and for a velocity at one state.
+                if name not in self.symbols or ((self.is_path or self.is_limit) and not is_start):
                     raise InputError(doubt)
                 self.doubt = self.doubt or doubt
 
