@@ -125,3 +125,10 @@ def test_a_game_in_log_and_exp_has_the_rational_answer_inside_regions_and_on_the
         point = {"a": apply("exp", [Fraction(x)]), "b": apply("log", [Fraction(y)])}
         (own,) = (row for row in result.outcomes if any(all_hold(differences(where), point) for where in row.where))
         assert list(own.stable) == list(verify.stable(game(x, y)).stable)
+
+
+@pytest.mark.parametrize("just_below_1", ["2*10^7*(sqrt(10^14 + 1) - 10^7)", "exp(-1/10^30)"])
+def test_no_outcome_comes_from_the_width_of_an_enclosure(just_below_1):
+    result = verify.stable({"matrix": [["a", 0], [0, just_below_1]]}, "logit", assume="a > 1")
+    assert [list(row.stable) for row in result.outcomes] == [["1,1"]]
+    assert verify.check(result.certificate)

@@ -52,11 +52,11 @@ class Case:
         elif not (answer := region.takes(*sides[True])) and not region.takes(*sides[False]):
             self.node["empty"] = str(polynomial)
             raise _Empty
-        if not region.takes(*sides[not answer]):
+        if not region.takes(*sides[not answer]) or (rest := region.where(sides[not answer])).is_found_empty:
             return answer
         nodes: dict[bool, Node] = {True: {}, False: {}}
         self.node |= {"if": str(sides[True]), "then": nodes[True], "else": nodes[False]}
-        self.waiting.append(part := Case(self.region.where(sides[not answer]), nodes[not answer], self.waiting))
+        self.waiting.append(part := Case(rest, nodes[not answer], self.waiting))
         part.verdicts, part._known, part._signs = self.verdicts.copy(), self._known.copy(), self._signs.copy()
         part.used_z3 = self.used_z3
         self.region, self.node = self.region.where(sides[answer]), nodes[answer]

@@ -121,6 +121,12 @@ class Region:
             return self._charted_point() or self._search()[1]
         return Point(zip(self.symbols, inner_point(self.cone), strict=True))
 
+    @property
+    def is_found_empty(self) -> bool:
+        """Whether it is found empty, though the enclosures of its constants leave room for it on the chart."""
+        is_loose = self._chart and self._chart.is_full and self._chart.axes.constants
+        return bool(is_loose) and self.sample is None and not self._search()[0]
+
     def thinness(self) -> int:
         """0 if no condition holds with equality throughout, and more for a tie."""
         return sum(self.signs_at_most(polynomial) == {0} for polynomial, _ in self.conditions)
