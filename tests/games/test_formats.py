@@ -686,3 +686,15 @@ def test_a_first_row_of_payoffs_is_not_lost_to_the_labels():
         verify.load(pd.read_csv(io.StringIO(text)), zero_sum=True)
     assert verify.load(pd.read_csv(io.StringIO(text), header=None), zero_sum=True).shape == (3, 3)
     assert verify.load(pd.read_csv(io.StringIO(f"10,20,30\n{text}")), zero_sum=True).shape == (3, 3)
+
+
+def test_a_2x2_table_does_not_lose_its_first_row_to_the_labels():
+    with pytest.raises(verify.InputError, match="header=None"):
+        verify.load(pd.read_csv(io.StringIO("1,-1\n-1,1")), zero_sum=True)
+
+
+@pytest.mark.parametrize("top", [",2,0,1", "bid,5,20,10", ",00,11,01"])
+def test_labels_in_no_order_may_still_name_actions(top):
+    frame = pd.read_csv(io.StringIO(f"{top}\n0,1,2,3\n1,4,5,6\n2,7,8,9"), index_col=0)
+    game = verify.Game([frame, frame[sorted(frame.columns)]])
+    assert game.payoffs[0] == game.payoffs[1] == [[1, 2, 3], [4, 5, 6], [7, 8, 9]]

@@ -96,6 +96,8 @@ def test_any_layout_is_read_as_its_game_or_refused():
         ",A,B\n# 1,3,0\n# 2,5,1",
         "# of firms,1,2\n1,3,0\n2,5,1",
         "# firms,1,2\n1,3,0\n2,5,1",
+        "# bid,10,20,30\n1,3,0,2\n2,5,1,4",
+        "# bid,1,2\n1.000e+00,3.000e+00,0.000e+00\n2.000e+00,5.000e+00,1.000e+00",
     ],
 )
 @pytest.mark.parametrize("as_symmetric", [False, True])

@@ -48,10 +48,14 @@ def _ends(labels: Sequence[object]) -> list[list[int]]:
     return [[k for k, own in enumerate(labels) if re.fullmatch(end, str(own).strip().lower())] for end in _ENDS]
 
 
-def _are_payoffs(labels: Sequence[object]) -> bool:
-    """Whether they are texts of numbers in no order, as when read_csv takes a first row of payoffs for headings."""
-    numbers = [float(own) for own in labels if isinstance(own, str) and re.fullmatch(rf" *-?{DECIMAL.pattern}", own)]
-    return len(numbers) == len(labels) and sorted(numbers) not in (numbers, numbers[::-1])
+def _has_payoffs_for_labels(frame: "DataFrame") -> bool:
+    """Whether read_csv took a first row of payoffs for headings: texts of numbers, in no order or over a single row."""
+    labels = list(frame.columns)
+    if _names(frame.index) or frame.index.name or set(labels) == set(map(str, frame.index)):
+        return False
+    number = re.compile(rf" *-?(?!0[0-9]){DECIMAL.pattern}")  # 01 is a code, such as a plan or a history
+    numbers = [float(own) for own in labels if isinstance(own, str) and number.fullmatch(own)]
+    return len(numbers) == len(labels) > 1 and (len(frame) == 1 or sorted(numbers) not in (numbers, numbers[::-1]))
 
 
 def _refuse_misread(frame: "DataFrame", symmetric: bool) -> None:
@@ -67,7 +71,7 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool) -> None:
         raise InputError(
             f"the column {name} seems to hold the rows' names; give index_col=0 to pandas, or label the rows"
         )
-    if not symmetric and not _names(frame.index) and _are_payoffs(labels):
+    if not symmetric and _has_payoffs_for_labels(frame):
         raise InputError(
             f"the labels {brief(', '.join(labels))} seem to be payoffs; give header=None to pandas, or label the rows"
         )

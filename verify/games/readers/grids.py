@@ -4,7 +4,8 @@ import csv
 import html
 import io
 import re
-from itertools import compress, count
+from fractions import Fraction
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
@@ -31,6 +32,17 @@ class Row(NamedTuple):
 
 def is_word(cell: str) -> bool:
     return bool(cell) and not _NUMERIC.fullmatch(cell)
+
+
+def trends(cells: list[str]) -> set[int]:
+    """The signs of the steps from each number to the next."""
+    try:
+        return {
+            (a < b) - (a > b)
+            for a, b in pairwise(Fraction(re.sub("[−–]", "-", own).replace(",", ".")) for own in cells)
+        }
+    except (ValueError, ZeroDivisionError):
+        return set()
 
 
 def without_types(text: str) -> str:
@@ -72,7 +84,8 @@ def refuse_hidden_rows(text: str, separator: str, rows: list[Row]) -> None:
     for line, (name, *rest) in separated_rows(re.sub(r"(?m)^(?:# |.*)", "", text), separator):
         fits = 1 < len(rest) == len(rows[-1].cells) - 1 and all(map(_NUMERIC.fullmatch, rest))
         is_name = has_names and name.isdecimal() and len(name) < 3
-        is_corner = side[0] and is_word(name) and (name.startswith("of ") or rest == side)
+        are_margins = fits and (rest == side or trends(rest) == trends(side) == {1})
+        is_corner = side[0] and is_word(name) and (name.startswith("of ") or are_margins)
         if fits and (is_corner if line < rows[0].line else is_name):
             raise InputError(
                 f"line {line} may be a comment or a row of the table. Delete it, or put its first cell in quotes"

@@ -3,14 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from fractions import Fraction
-from itertools import chain, filterfalse, pairwise
+from itertools import chain, filterfalse
 from math import prod
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import TOKEN, is_readable, is_symbol
 from verify.games.cells import is_pair, parts
-from verify.games.readers.grids import Row, is_word
+from verify.games.readers.grids import Row, is_word, trends
 
 Layout = tuple[bool, bool]  # whether the first row names the columns, and whether the first column names the rows
 PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True, True)
@@ -26,17 +25,6 @@ def _counts(cells: list[str], starts: Iterable[int] = (0, 1)) -> bool:
     return len(cells) > 1 and any(cells == list(map(str, range(k, k + len(cells)))) for k in starts)
 
 
-def _steps(cells: list[str]) -> set[int]:
-    """The signs of the steps from each number to the next."""
-    try:
-        return {
-            (a < b) - (a > b)
-            for a, b in pairwise(Fraction(re.sub("[−–]", "-", own).replace(",", ".")) for own in cells)
-        }
-    except (ValueError, ZeroDivisionError):
-        return set()
-
-
 def _are_words(cells: list[str]) -> bool:
     return all(is_word(cell) and not (_COMPUTED(cell) and is_readable(cell)) for cell in cells)
 
@@ -46,7 +34,7 @@ def _could_name(cells: list[str]) -> bool:
     words, numbers = list(filter(is_word, cells)), list(filterfalse(is_word, cells))
     if not numbers:
         return _are_words(words)
-    is_in_order = not numbers[1:] or _steps(numbers) in ({1}, {-1})
+    is_in_order = not numbers[1:] or trends(numbers) in ({1}, {-1})
     return is_in_order and (not words or (len(words) == 1 and _are_words(words) and _styles(words) == {"word"}))
 
 
@@ -86,7 +74,7 @@ def refuse_list_of_profiles(table: list[Row]) -> None:
         # Without a heading, 0 and 1 could be the payoffs of a game of wins and losses.
         is_plain = profiles == sorted(profiles) and not {"-1", "0", "1"}.issuperset(chain(*lines))
         starts = (0, 1) if is_plain else (1,)
-        are_actions = all(_are_words(one) or _counts(one, starts) or (is_headed and _steps(one) == {1}) for one in own)
+        are_actions = all(_are_words(one) or _counts(one, starts) or (is_headed and trends(one) == {1}) for one in own)
         if is_product and are_actions and top[start] and top[start + 2 :]:
             raise InputError(
                 "each line seems to hold one profile. Give a row for each action of player 1 and a column for each of"
@@ -158,7 +146,7 @@ def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_
         return named or [PLAIN]
     if not (named or heads_alone(top, side) or heads_alone(side, top)):
         return [PLAIN]
-    is_telling = not formulas and (_steps(top) == {1} or (_could_name(top) and any(map(is_word, top))))
+    is_telling = not formulas and (trends(top) == {1} or (_could_name(top) and any(map(is_word, top))))
     is_title = _HEADS.fullmatch(corner) or (is_telling and is_symbol(corner) and _styles([corner]) == {"word"})
     is_heading = _is_label(corner) or (top == side and is_title)
     if is_heading or is_no_payoffs(top, side) or is_no_payoffs(side, top):
