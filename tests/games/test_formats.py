@@ -698,3 +698,27 @@ def test_labels_in_no_order_may_still_name_actions(top):
     frame = pd.read_csv(io.StringIO(f"{top}\n0,1,2,3\n1,4,5,6\n2,7,8,9"), index_col=0)
     game = verify.Game([frame, frame[sorted(frame.columns)]])
     assert game.payoffs[0] == game.payoffs[1] == [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
+
+
+@pytest.mark.parametrize("names", [("0.5", "1"), ("0.10", "0.20"), ("00", "01"), ("+1", "-1"), ("0.0", "1.0")])
+@pytest.mark.parametrize("step", [1, -1])
+def test_labels_that_pandas_respelled_are_the_same_actions(names, step):
+    a, b = names
+    frame = pd.read_csv(io.StringIO(f",{a},{b}\n{a},3,0\n{b},5,1"), index_col=0).iloc[:, ::step]
+    game = verify.Game.symmetric(frame)
+    assert game.payoffs[0] == [[3, 0], [5, 1]]
+    assert [float(own) for own in game.actions[0]] in ([float(a), float(b)], [1, 2])
+    assert verify.Game([frame, frame.T]).payoffs[1] == [[3, 5][::step], [0, 1][::step]]
+
+
+def test_actions_order_numbered_labels_by_value():
+    frame = pd.DataFrame([[3, 0], [5, 1]], index=[0.5, 1.0], columns=["0.5", "1"])
+    assert verify.Game.symmetric(frame, ["1", "0.5"]).payoffs[0] == [[1, 5], [0, 3]]
+    with pytest.raises(verify.InputError, match="same actions"):
+        verify.Game.symmetric(frame.set_axis(["0.5", "2"], axis=1))
+
+
+@pytest.mark.parametrize("names", [["C", "D"], ["0", "1"]])
+def test_actions_follow_the_columns_where_only_they_have_labels(names):
+    frame = pd.DataFrame([[3, 0], [5, 1]], columns=names)
+    assert verify.Game.symmetric(frame, names[::-1]).payoffs[0] == [[1, 5], [0, 3]]

@@ -149,3 +149,20 @@ def test_brackets_around_every_slash_do_not_make_fractions_of_pairs():
         read_table(",C,D\nC,(4/4),(1/5)\nD,(5/1),(2/2)", True)
     for cells in [["(4/3)", "1/5"], ["5/2", "2/3"]], [["(1/3)", "(1/5)"], ["(2/5)", "(2/3)"]]:
         assert read_table("\n".join(map(",".join, cells)), True)["matrix"] == cells
+
+
+@pytest.mark.parametrize("corner", ["# of firms", "# bid"])
+@pytest.mark.parametrize("as_symmetric", [False, True])
+def test_quotes_make_a_heading_of_what_may_be_a_comment(corner, as_symmetric):
+    assert read_table(f'"{corner}",1,2\n1,3,0\n2,5,1', as_symmetric)["matrix"] == [["3", "0"], ["5", "1"]]
+
+
+@pytest.mark.parametrize("text", ["(3-3),(0-5)\n(5-0),(1-1)", "4/4,1/(-5)\n(-5)/1,2/2", "(4/4),(1/(-5))\n(0/1),(2/2)"])
+def test_brackets_do_not_hide_a_pair(text):
+    with pytest.raises(InputError, match="write a pair"):
+        read_table(text, True)
+
+
+@pytest.mark.parametrize("text", ["(3-1),0\n5,1", "(4/4),1/(-5)\n(-5)/1,2/2", "(-1),(-3)\n(-1/2),(-2)"])
+def test_brackets_still_mark_a_single_payoff(text):
+    assert "matrix" in read_table(text, True)

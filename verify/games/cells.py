@@ -27,6 +27,7 @@ _BELOW_A_MILLION = re.compile(r"(?:-?(?:[1-9][0-9]{0,2}\.[0-9]{3}|[0-9]{1,3});)*
 _BELOW_ONE = re.compile(r"(?:-?0,[0-9]+;)*+")
 _PADDED = re.compile(r"[-−+]?[0-9.]+[, ]0[0-9][0-9.]*")  # nobody writes a second payoff as 05 or 000
 _BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
+_NEGATIVE = re.compile(r"\(([-−–][0-9.]+)\)")
 _SPACED = re.compile(rf"[(\[]?\s*({_ITEM})\s+({_ITEM})\s*[)\]]?")
 _ONE_NUMBER = re.compile(r"[-−+]?[0-9]+\s(?:[0-9]{3}(?:\.[0-9]+)?|[0-9]+/[0-9]+)")  # thousands, or a mixed fraction
 _SLASHED = re.compile(r"([-−–+]?[\w.]+)\s*/\s*([-−–+]?[\w.]+)")
@@ -143,11 +144,14 @@ def _is_odd_fraction(top: str, bottom: str) -> bool:
     return int(top) >= int(bottom) or gcd(int(top), int(bottom)) > 1
 
 
+def _bare(cells: Collection[str]) -> list[str]:
+    """Without the brackets that mark no formula: those of a negative number, and those that every cell has."""
+    texts = [_NEGATIVE.sub(r"\1", cell) if "(" in cell else cell for cell in cells]
+    return [text[1:-1].strip() for text in texts] if all(text[:1] + text[-1:] == "()" for text in texts) else texts
+
+
 def _refuse_slashed_pairs(cells: Collection[str], place: Place) -> None:
-    # Brackets mark a fraction only if some cell has none, since pairs are also written (3/3).
-    are_bracketed = all(cell[:1] + cell[-1:] == "()" for cell in cells)
-    written = {cell: _SLASHED.fullmatch(cell[1:-1].strip() if are_bracketed else cell) for cell in cells}
-    found = {cell: own for cell, own in written.items() if own}
+    found = {cell: own for cell, own in zip(cells, map(_SLASHED.fullmatch, _bare(cells)), strict=True) if own}
     or_zero = " or is 0" if "0" in cells else ""
     for cell, own in found.items() if len(found) == len(cells) - ("0" in cells) else ():
         # A bare 0 may stand for 0/0. But 3/2 beside it is an ordinary fraction.
@@ -223,7 +227,7 @@ def plain_arrays(rows: Sequence[list[str]], may_have_decimal_commas: bool) -> li
 def payoffs_in(cells: Collection[str], place: Place, may_have_decimal_commas: bool) -> dict[str, list[str]]:
     """The payoffs of each of a table's distinct cells: one in all of them, or two."""
     first, special = next(iter(cells)), [cell for cell in cells if not _NUMBER.fullmatch(cell)]
-    _refuse_odd_cells(special, place, all(map(_DASHED.fullmatch, cells)))
+    _refuse_odd_cells(special, place, all(map(_DASHED.fullmatch, _bare(cells))))
     if all(map(_THOUSANDS.fullmatch, cells)):
         why = f"{first} is ambiguous; write {first.replace(',', '')} for one payoff, or ({first}) for two"
         _refuse(place, first, why)

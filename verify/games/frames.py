@@ -20,12 +20,21 @@ def _names(labels: Sequence[object]) -> list[str] | None:
     return None if list(labels) == list(range(len(labels))) else [str(label).strip() for label in labels]
 
 
+def _by_number(labels: Sequence[object], wanted: Sequence[object]) -> list[int] | None:
+    """Their order, if both list the same numbers: read_csv keeps a heading 1 as text, but may make 1.0 of a row's."""
+    try:
+        own, model = ([float(str(label)) for label in side] for side in (labels, wanted))
+    except ValueError:
+        return None
+    return list(map(own.index, model)) if sorted(set(own)) == sorted(model) and len(own) == len(model) else None
+
+
 def _order(labels: Sequence[object], wanted: list[str] | None) -> list[int]:
+    if order := _by_number(labels, wanted or range(len(labels))):
+        return order
     own = _names(labels)
     if own is not None and wanted is None:
         wanted = list(map(str, range(len(own)))) if all(map(str.isdecimal, own)) else None
-    if own is None and sorted(wanted or ()) == sorted(numbers := list(map(str, labels))):
-        own = numbers
     if own is None or wanted is None or own == wanted:
         return list(range(len(labels)))
     if sorted(set(own)) != sorted(wanted):
@@ -163,14 +172,16 @@ def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: b
     rows, columns = frames[0].index, frames[0].index if symmetric else frames[0].columns
     frames = [frame.iloc[_like(frame.index, rows), _like(frame.columns, columns)] for frame in frames]
     first = frames[0]
+    is_counted = False
+    if symmetric and not _names(first.index) and (above := _names(first.columns)) and len(above) == len(first):
+        is_counted = all(map(str.isdecimal, above))  # pandas' own numbering, as read_csv brings it back
+        frames = [first := first.set_axis([above[k] for k in _order(first.columns, None)])]
     sides = [_names(first.index), _names(first.index if symmetric else first.columns)]
     for player, given in enumerate((rows_of(actions) or ())[:2]):
         names = list(map(str, rows_of(given) or ()))
-        if sorted(names) == sorted(sides[player] or ()):
+        if sorted(names) == sorted(labels := sides[player] or []) or _by_number(labels, names):
             sides[player] = names
     arrays = [_cells(frame.iloc[_order(frame.index, sides[0]), _order(frame.columns, sides[1])]) for frame in frames]
-    if symmetric and sides[0] is None and (above := _names(first.columns)) and not all(map(str.isdecimal, above)):
-        sides = [above, above]
-    if actions is None and any(sides):
+    if actions is None and any(sides) and not is_counted:
         actions = [names or range(1, count + 1) for names, count in zip(sides, first.shape, strict=True)]
     return list(arrays), actions

@@ -110,7 +110,7 @@ def _is_label(cell: str) -> bool:
     """Whether it is text that no payoff could be, even one whose computation failed."""
     if re.fullmatch("nan|inf(inity)?|err:[0-9]+", cell, re.IGNORECASE):  # the last is from LibreOffice
         return False
-    return bool(_ROLES.fullmatch(cell)) or (cell[0].isalpha() and not is_readable(cell))
+    return bool(_ROLES.fullmatch(cell)) or ((cell[0].isalpha() or cell[:2] == "# ") and not is_readable(cell))
 
 
 def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_symmetric: bool) -> list[Layout]:
