@@ -439,3 +439,39 @@ def test_a_closed_orbit_very_near_the_boundary_is_no_spiral():
     game = two_roles([[1, 0], [0, "1/1000"], [-1, -1]], [[0, "1/1000"], [1, 0], [0, 0]])
     _, limits = sorted_starts(game, "replicator", 1000)
     assert {own.kind for own in limits if own} == {"cycle"}
+
+
+@pytest.mark.parametrize(
+    "dynamic", ["best-response", "imitate-best", "combination", "straightforward", "two-subpopulations"]
+)
+def test_a_line_of_equilibria_that_paths_cross_is_no_limit(dynamic):
+    """Action 1 earns the mean of the others. Paths head for action 3 up to the line, and for action 2 beyond it."""
+    _, limits = sorted_starts({"matrix": [[1, 0, 0], [0, 2, 1], [2, -2, -1]]}, dynamic, 400)
+    assert {own.support for own in limits if own} == {(1,)}
+
+
+def test_a_line_of_equilibria_that_holds_its_paths_is_a_limit():
+    """Hawk, Dove, and an even mix of the two."""
+    _, limits = sorted_starts({"matrix": [[-2, 4, 1], [0, 2, 1], [-1, 3, 1]]}, "best-response", 100)
+    assert {own.kind for own in limits if own} == {"set"}
+
+
+def test_a_precise_path_does_not_end_while_a_dying_action_gains_on_the_best():
+    """If x1 < 2 x2, then x2 outlasts x1 and x4 beside action 3. It becomes the best response, and takes over."""
+    game = {"matrix": [[1, 0, 2, 1], [0, 2, 2, 1], [2, 1, 2, 2], [2, -2, 2, 1]]}
+    result = verify.basin(game, "combination", start="0.1954,0.0979,0.14583,0.56087", digits=16, seconds=3)
+    assert result.support in (None, [2])
+    result = verify.basin(game, "combination", start="0.1954,0.0979,0.14583,0.56087")
+    assert (result.status, result.support) == ("proved", [2])
+
+
+@pytest.mark.parametrize(
+    ("payoff", "rival", "least"),
+    [
+        ([[3, 3, 3], [2, 1, 3]], "straightforward", 0.9),
+        ([[1, 1, 2, 0, 3, 3], [3, 1, 3, 1, 0, 3], [2, 3, 0, 0, 3, 2]], "smith", 0.3),
+    ],
+)
+def test_two_dynamics_agree_on_a_point_however_each_describes_it(payoff, rival, least):
+    game = {"actions": list("ABC")[: len(payoff)], "group": 3, "payoff": payoff}
+    assert verify.basin(game, compare=rival, samples=300).overlap["low"] > least

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import verify
@@ -32,3 +33,18 @@ def test_an_action_enters_a_face_only_if_the_protocol_brings_it_in(rate, enters,
     game = verify.load({"matrix": [[0] * 4, [1] * 4, [2] * 4, [9] * 4]})
     question = pose(game, {"rate": rate}, Settings(), dynamic="protocol")
     assert any(3 in limit.support for limit in limits_drawn(question, "1,2,3", monkeypatch)) == enters
+
+
+def test_a_start_on_a_face_is_grey_where_solutions_are_not_unique(monkeypatch):
+    """Without action 4, actions 1 and 5 catch up at once with the slide between 2 and 3."""
+    matrix = [[1, 1, -1, 0, 0], [1, -1, 1, 0, 0], [1, 0, -1, 1, 1], [-1, 0, 0, 0, 1], [1, 0, 1, 0, -1]]
+    question = pose(verify.load({"matrix": matrix}), {}, Settings(), dynamic="best-response")
+    found, refined = [], basins._refined
+
+    def at_two_places(outcomes, is_flat):
+        found.extend(outcomes(np.array([0.6, 0.45]), np.array([0.2, 0.5]) * 0.75**0.5))
+        return refined(outcomes, is_flat)
+
+    monkeypatch.setattr(basins, "_refined", at_two_places)
+    limits_drawn(question, "5,1,3", monkeypatch)
+    assert [own >= 0 for own in found] == [False, True]

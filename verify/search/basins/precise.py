@@ -34,7 +34,7 @@ from verify.search.basins.proposals import full_tie, limit_near
 from verify.search.basins.stepping import Arithmetic, FieldStepper, Guard, Stepper, past
 from verify.search.basins.strides import Strides
 from verify.search.basins.ties import MAX_TIED, NO_WAY, SEVERAL_WAYS, way_on
-from verify.search.basins.watch import Watch
+from verify.search.basins.watch import Watch, may_switch
 
 FEWEST_DIGITS, MOST_DIGITS = 8, 300
 SPARE_DIGITS = 10
@@ -100,8 +100,8 @@ class Stretch(NamedTuple):
 
 
 class Reference(ABC):
-    def __init__(self, digits: int) -> None:
-        self.digits, self.mp = digits, _context(digits + SPARE_DIGITS)
+    def __init__(self, population: Population, digits: int) -> None:
+        self.population, self.digits, self.mp = population, digits, _context(digits + SPARE_DIGITS)
         self.number, self.dot = partial(_number, self.mp), partial(_dot, self.mp)
         self.arithmetic = Arithmetic(lambda number: number, _log, self.mp.exp)
         self.time, self.order = self.mp.zero, max(8, digits * 9 // 10)
@@ -143,10 +143,13 @@ class Reference(ABC):
             return False
         places = (self.shares_at(self.time * part) for part in (1, 0.5, 0.25, 0))
         moves = (max(abs(a - b) for a, b in zip(*pair, strict=True)) for pair in pairwise(places))
-        if not (last := next(moves)) < max(STILL, 100 / 10**self.digits):
+        if not (last := next(moves)) < (noise := max(STILL, 100 / 10**self.digits)):
             return False
         rises = map(sub, self.logarithms_at(self.time), self.logarithms_at(self.time / 2))
-        return bool(last < max(moves) / 1000 and max(rises) < 1e-3)
+        if not (last < max(moves) / 1000 and max(rises) < 1e-3):
+            return False
+        then, now = (list(map(_ball, self.shares_at(self.time * part))) for part in (0.5, 1))
+        return not may_switch(self.population, then, now, noise)
 
     def stays(self, budget: Budget) -> bool:
         """Whether a path that is still would stay so."""
@@ -163,7 +166,7 @@ class FieldPath(Reference):
     """Of a recorded field. It crosses switches, but cannot slide along one."""
 
     def __init__(self, population: Population, digits: int) -> None:
-        super().__init__(digits)
+        super().__init__(population, digits)
         self.numbers = Numbers[mpf](
             self.number,
             self._exp,
@@ -253,7 +256,7 @@ class Path(Reference):
     """Of one of Golman's fields."""
 
     def __init__(self, population: Population, digits: int) -> None:
-        super().__init__(digits)
+        super().__init__(population, digits)
         self.motion = motion = Motion(system_of(population, self.number), self.dot, self._exp, self._log)
         self.stepper = Stepper(motion, self.arithmetic, -digits * math.log(10))
         self.position, self.chart = motion.start(list(map(self.number, population.start)))

@@ -19,7 +19,7 @@ from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.shares import decimal, grouped
 from verify.search.basins.binomial import lower_bound, upper_bound
 from verify.search.basins.floats.endings import UNSETTLED
-from verify.search.basins.sorter import Rough, Sorter, threads, uniform
+from verify.search.basins.sorter import Rough, Sorter, is_same_point, may_meet, threads, uniform
 
 BLOCK = 100_000
 Block = tuple[np.random.Generator, tuple[int, int]]  # the generator as it stands before some starts, and their shape
@@ -107,10 +107,10 @@ def sample(
     if rival:
         ends = [((limits[a], theirs[b]), n) for (a, b), n in pairs.items()]
         ends = [(pair, n) for pair, n in ends if not any(map(_is_endless, pair))]
-        alike = [(mine, n) for (mine, other), n in ends if mine and mine == other]
+        alike = [(mine, other, n) for (mine, other), n in ends if mine and other and may_meet(mine, other)]
         # Two paths into one set may end at different points of it.
-        same = sum(n for limit, n in alike if limit.kind == POINT)
-        low, high = bounds(same, sum(n for pair, n in ends if None in pair) + sum(n for _, n in alike) - same)
+        same = sum(n for mine, other, n in alike if is_same_point(mine, other))
+        low, high = bounds(same, sum(n for pair, n in ends if None in pair) + sum(n for *_, n in alike) - same)
         answer["overlap"] = {**head(rival), "low": low, "high": high, "count": same}
     if not sorters[0].integrator.is_usable:
         return answer, "the payoffs are beyond the range of floats, and precise paths are slow"

@@ -21,9 +21,9 @@ from verify.kernel.dynamics.sets import basin_of, pattern
 from verify.kernel.dynamics.trapping.trap import Trap
 from verify.kernel.dynamics.uniqueness import stakes
 from verify.search.basins import exact_path
-from verify.search.basins.budget import Budget, GaveUp
+from verify.search.basins.budget import Budget, GaveUp, Spent
 from verify.search.basins.floats import SAME_PLACE, Integrator
-from verify.search.basins.floats.endings import CYCLING, RESTING, SPIRALLING, UNSETTLED, follow
+from verify.search.basins.floats.endings import CYCLING, RESTING, SPIRALLING, UNSETTLED, follow, is_tied
 from verify.search.basins.floats.escapes import escapes
 from verify.search.basins.floats.funnel import funnel
 from verify.search.basins.floats.lanes import IN_LANES
@@ -40,6 +40,7 @@ EVEN = 1e3  # with no gap in payoffs this many times another, none makes a phase
 SAME_POINT, AT_REST = 1e-8, 2e-4  # how far apart two enclosures of one point may be, and two paths that waver at it
 PROBES = 16  # starts beside each corner of a set
 MAX_SPIRALS, SPIRAL_WORK = 4, 4e6  # cycles that are tested at high precision, and the work for each
+FIRST_MOVES = 12  # of a start on a face, in which it meets the ties that come of its absent actions
 MAX_NAMINGS = 400  # of the places at which the paths of one block have come to rest
 # Steps for one start that floats leave unsettled, and for all: exact moves or, if payoffs are beyond floats, steps in
 # mpmath. They end too once they have failed more often than they have helped.
@@ -86,10 +87,20 @@ def _is_away(limit: Limit, shares: Floats) -> Marks:
     return np.asarray(np.maximum(_distance(limit, shares), strays) > 3 * SAME_PLACE)
 
 
-def _is_same_point(a: Limit, b: Limit) -> bool:
+def is_same_point(a: Limit, b: Limit) -> bool:
     """An irrational point is enclosed a little differently each time that it is found."""
-    is_enclosed = a.kind == b.kind == POINT and not (a.point and b.point)
-    return is_enclosed and bool(abs(_box(a) - _box(b)).max() < SAME_POINT)
+    if not a.kind == b.kind == POINT:
+        return False
+    return a.point == b.point if a.point and b.point else bool(abs(_box(a) - _box(b)).max() < SAME_POINT)
+
+
+def may_meet(a: Limit, b: Limit) -> bool:
+    """Whether paths to these points or sets may end at one point. Two dynamics may describe it in different ways."""
+    if a.point and b.point:
+        return a.point == b.point
+    (lows, highs), (floors, ceilings) = _box(a), _box(b)
+    is_apart = np.maximum(lows - ceilings, floors - highs).max() > SAME_POINT
+    return not (is_apart or (a.support and b.support and {*a.support}.isdisjoint(b.support)))
 
 
 @lru_cache(maxsize=4)
@@ -127,7 +138,7 @@ class Sorter:
 
     def _number(self, limit: Limit) -> int:
         for number, known in enumerate(self.limits):
-            if known == limit or _is_same_point(known, limit):
+            if known == limit or is_same_point(known, limit):
                 return number
         self.limits.append(limit)
         return len(self.limits) - 1
@@ -200,12 +211,20 @@ class Sorter:
         trapped = ends.outcome[ends.outcome >= 0]
         return bool(is_away[ends.outcome < 0].any()) or any(self.limits[own] != limit for own in trapped)
 
-    def _stays(self, limit: Limit, shares: Floats) -> Marks:
-        """A path that may drift along a set for ever counts only if no corner leaks, or it is at one that does not."""
+    def _stays(self, limit: Limit, shares: Floats, used: Marks) -> Marks:
+        """A path that may drift along a set for ever counts only if no corner leaks, or it is at one that does not.
+
+        Best responses bring a path to a set at full speed. It may then cross the set, or slide to any corner.
+        """
+        has_met = is_tied(self.integrator.modes, shares, used)
+        if self.question.law.jumps and not has_met.any():
+            return ~has_met
         corners = np.array([list(map(to_float, own)) for own in slow_corners(self.population, shares[0])])
         holds = [not self._leaks(limit, corner) for corner in corners]
         if all(holds):
             return np.ones(len(shares), dtype=bool)
+        if self.question.law.jumps:
+            return ~has_met
         return np.asarray((abs(shares[:, None] - corners[holds]).max(axis=2) < SAME_PLACE).any(axis=1))
 
     def _rests(self, shares: Floats, used: Marks, rows: Integers) -> Iterator[tuple[Limit, Integers]]:
@@ -220,8 +239,9 @@ class Sorter:
                     reach = min(reach, _distance(limit, shares[own[:1]])[0] + AT_REST)
                 is_alike = abs(shares[own] - shares[own[0]]).max(axis=1) < reach
                 if limit and (limit.support is None or not np.delete(used[own[0]], limit.support).any()):
-                    places = shares[own[is_alike]]
-                    yield limit, own[is_alike][self._stays(limit, places) & (_distance(limit, places) < SAME_PLACE)]
+                    alike = own[is_alike]
+                    is_there = _distance(limit, shares[alike]) < SAME_PLACE
+                    yield limit, alike[is_there & self._stays(limit, shares[alike], used[alike])]
                 own = own[~is_alike]
 
     def _end(self, start: Vector, budget: Budget) -> Limit:
@@ -245,8 +265,20 @@ class Sorter:
             self.spirals[cycle] = found is not None and found.limit.kind is None
         return self.spirals.get(cycle, False)
 
+    def _outcome(self, limit: Limit) -> int:
+        if limit.point:
+            return self._number(basin_of(self.question.model, limit) if self.question.law.rests_at_ties else limit)
+        return self._number(Limit(CYCLE, limit.support)) if self.guide else UNSETTLED
+
+    def by_first_moves(self, weights: Floats) -> int | None:
+        """Exactly, for a start that may lack some actions. None if that takes many moves, or paths are not exact."""
+        try:
+            return self._outcome(self._end(self._exactly(weights), Budget(steps=FIRST_MOVES))) if self.guide else None
+        except GaveUp as error:
+            return None if isinstance(error, Spent) else UNSETTLED
+
     def _slowly(self, weights: Floats) -> int:
-        model, budget = self.question.model, Budget(steps=STEPS_FOR_ONE)
+        budget = Budget(steps=STEPS_FOR_ONE)
         try:
             limit = self._end(self._exactly(weights), budget)
         except GaveUp:
@@ -255,9 +287,7 @@ class Sorter:
         finally:
             self.steps -= int(STEPS_FOR_ONE + 1 - budget.steps)
         self.failures -= 1
-        if limit.point:
-            return self._number(basin_of(model, limit) if self.question.law.rests_at_ties else limit)
-        return self._number(Limit(CYCLE, limit.support)) if self.guide else UNSETTLED
+        return self._outcome(limit)
 
     def finish(self, rough: Rough) -> Integers:
         """This adds to `limits`, and spends one budget, so it runs in one place and in order."""

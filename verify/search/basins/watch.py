@@ -1,10 +1,12 @@
 """Looking out, along one path, for a trap that holds it."""
 
 from collections.abc import Sequence
+from operator import mul
 
 from flint import arb
 
 from verify.base.errors import InputError
+from verify.exact.quantities import ball
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import BALLS
@@ -16,6 +18,24 @@ from verify.search.basins.states import the_state, with_absent
 
 FIRST_LOOK, WINDOW, STILL, CREEPING = 4, 128, 1e-12, 1e-3
 INSIDE = 1e-6  # nearer to a face, rounding alone could make the argument of a root negative
+
+
+def may_switch(population: Population, then: Sequence[arb], now: Sequence[arb], noise: float) -> bool:
+    """Whether a share gains on those that keep a lead. However fast all of them die out, it may overturn that."""
+    if not (population.law.jumps and (matrix := population.matrix)):
+        return False
+    for block in population.model.blocks:
+        commonest = matrix[max(block, key=lambda k: now[k].mid())]
+        for rival in range(len(matrix)) if population.is_classic else block:
+            gaps = [ball(a - b) for a, b in zip(commonest, matrix[rival], strict=True)]
+            if sum(map(mul, gaps, now), arb(0)) < 0:
+                gaps = [-gap for gap in gaps]
+            before, after = (
+                sum((gap * x for gap, x in zip(gaps, own, strict=True) if gap > 0), arb(0)) for own in (then, now)
+            )
+            if any(gap < 0 and now[k] * before > then[k] * after * (1 + noise) for k, gap in enumerate(gaps)):
+                return True
+    return False
 
 
 class Watch:
@@ -33,9 +53,10 @@ class Watch:
         """Whether the second half of the steps has gone nowhere, or after many not far, and raised no small share."""
         if len(self._seen) % WINDOW:
             return False
-        pairs = zip(self._seen[len(self._seen) // 2], self._seen[-1], strict=True)
+        ends = self._seen[len(self._seen) // 2], self._seen[-1]
         still, rise = (STILL, 1.001) if len(self._seen) < 4 * WINDOW else (CREEPING, 1.1)
-        return not any(abs(now - then) > still or now > rise * then > 0 for then, now in pairs)
+        has_moved = any(abs(now - then) > still or now > rise * then > 0 for then, now in zip(*ends, strict=True))
+        return not (has_moved or may_switch(self.population, *ends, rise - 1))
 
     def __call__(self, shares: Sequence[arb]) -> tuple[Trap, Limit] | None:
         self._seen.append(shares)

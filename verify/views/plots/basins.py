@@ -121,16 +121,15 @@ def draw_basins(axes: "Axes", question: Question, plane: Plane) -> list[Limit]:
     sorter = Sorter(question, 10**5, plane.point([1] * len(face)) if is_closed else None)
     field, cells = sorter.population.field, [cell[0] for cell in sorter.population.cells]
     is_exact = is_closed or (not law.jumps and field.model.payoffs.is_total and field.rates.is_total)
-    on_face = [[row[k] for k in face] for row in question.matrix]
-    has_copy = np.array([on_face.count(row) > 1 for row in on_face])
 
     def outcomes(across: Floats, up: Floats) -> Integers:
-        starts = np.full((len(across), question.size), 0.0 if is_exact else TRACE_WEIGHT)
-        starts[:, face] = shares = plane.shares(across, up)
-        found = sorter(starts[:, cells])
-        if law.jumps and not is_closed and question.is_classic and len(face) < question.size:
-            # Where best responses tie all over the face, those little weights must not choose between them.
-            found[has_copy[(shares @ np.array(list(map(as_floats, on_face))).T).argmax(axis=1)]] = UNSETTLED
+        starts = np.zeros((len(across), question.size))
+        starts[:, face] = plane.shares(across, up)
+        # Absent actions leave ties of best responses, between which their little weights must not choose.
+        known = [None if len(face) == question.size else sorter.by_first_moves(own) for own in starts]
+        found = np.array([UNSETTLED if own is None else own for own in known])
+        if left := [row for row, own in enumerate(known) if own is None]:
+            found[left] = sorter(starts[left][:, cells].clip(0 if is_exact else TRACE_WEIGHT))
         return found
 
     image, (low, high) = _refined(outcomes, not plane.sketched), plane.outline[[0, -1], 1]

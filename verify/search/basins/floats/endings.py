@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.search.basins.floats.machine import Floats, Integers, Marks
+from verify.search.basins.floats.modes import Modes
 from verify.search.basins.floats.paths import Paths
 from verify.search.basins.floats.steps import CROSSED, DRIFTED, LOST, PAUSED, RESTLESS
 
@@ -34,6 +35,19 @@ class Ends(NamedTuple):
     is_lost: Marks  # with no single way on
 
 
+def is_tied(modes: Modes, shares: Floats, used: Marks) -> Marks:
+    """Whether the actions in use are just the best. Paths that follow best responses get there in a finite time.
+
+    If an unused action is as good, then shares too small to see may yet take the path away.
+    """
+    if not modes.law.jumps or not modes.matrix.any():
+        return np.zeros(len(shares), dtype=bool)
+    payoffs = (shares @ modes.matrix[block.start : block.stop].T for block in modes.blocks)
+    lags = np.hstack([own.max(axis=1, keepdims=True) - own for own in payoffs])
+    is_best = lags < 1e-3 * np.ptp(modes.matrix, axis=0).max() / modes.ratio
+    return np.asarray((is_best == used).all(axis=1))
+
+
 class _Watch:
     """Marks where each path was at the last look, and a section through it, or through an earlier place."""
 
@@ -51,19 +65,6 @@ class _Watch:
     def _levels(self, position: Floats) -> Floats:
         own = position[:, : self.size]
         return own if self.in_logarithms else np.log(abs(own) + USED)
-
-    def _is_tied(self, rows: Integers) -> Marks:
-        """Whether the actions in use are just the best. Paths that follow best responses get there in a finite time.
-
-        If an unused action is as good, then shares too small to see may yet take the path away.
-        """
-        modes = self.paths.modes
-        if not modes.law.jumps or not modes.matrix.any():
-            return np.zeros(len(rows), dtype=bool)
-        payoffs = self.shares[rows] @ modes.matrix[: self.size].T
-        lags = np.hstack([own.max(axis=1, keepdims=True) - own for own in self.paths.by_population(payoffs)])
-        is_best = lags < 1e-3 * np.ptp(modes.matrix, axis=0).max() / modes.ratio
-        return np.asarray((is_best == self.used[rows]).all(axis=1))
 
     def has_rested(self, rows: Integers) -> Marks:
         """Notes too where each seems to be going."""
@@ -103,7 +104,7 @@ class _Watch:
         self.shares[rows], paths[at.peak][rows], self.end[rows], self.used[rows] = shares, shares, end, used
         # With two subpopulations, a slide into a mixed equilibrium loses its digits just before it gets there.
         is_cut_short = (stop == LOST) | ((stop == DRIFTED) & paths.modes.law.is_split)
-        is_met = is_cut_short & self._is_tied(rows) & (position.min(axis=1) > -600)
+        is_met = is_cut_short & is_tied(paths.modes, shares, used) & (position.min(axis=1) > -600)
         is_there = (has_waited & ((is_steady & is_still & ~is_winding) | is_creeping)) | is_frozen | is_spent
         return np.asarray(is_met | ((is_there | is_closing) & (stop != LOST) & (stop != RESTLESS)))
 

@@ -175,7 +175,9 @@ class Paths:
         if leaving := {*mode} & {*met}:
             self._enter(tuple(j for j in mode if j != min(leaving)), rows, parts, mode)
             return
-        ways = self._ways(mode, tied) if len(tied) - len(self.modes.blocks) <= MAX_TIED else []
+        # A field that divides by the spread of payoffs has no value where all tie. Errors would steer a slide there.
+        is_singular = self.modes.law.is_normalised and len(tied) == self.modes.shape.guards
+        ways = [] if is_singular or len(tied) - len(self.modes.blocks) > MAX_TIED else self._ways(mode, tied)
         beaten = self._beaten(mode, tied, rows, parts) if ways else {}
         if len(ways) > 2:  # with one tie alone, a path crosses it or else slides along it
             fitting = []
