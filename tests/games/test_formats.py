@@ -718,7 +718,21 @@ def test_actions_order_numbered_labels_by_value():
         verify.Game.symmetric(frame.set_axis(["0.5", "2"], axis=1))
 
 
-@pytest.mark.parametrize("names", [["C", "D"], ["0", "1"]])
-def test_actions_follow_the_columns_where_only_they_have_labels(names):
-    frame = pd.DataFrame([[3, 0], [5, 1]], columns=names)
-    assert verify.Game.symmetric(frame, names[::-1]).payoffs[0] == [[1, 5], [0, 3]]
+def test_actions_order_a_frame_that_pandas_numbered():
+    frame = pd.DataFrame([[3, 0], [5, 1]], columns=["0", "1"])
+    assert verify.Game.symmetric(frame, ["1", "0"]).payoffs[0] == [[1, 5], [0, 3]]
+
+
+@pytest.mark.parametrize("axis", ["index", "columns"])
+@pytest.mark.parametrize(("labels", "actions"), [(["D", "C"], ["C", "D"]), ([1.0, 0.5], ["0.5", "1"])])
+def test_a_margin_without_labels_could_follow_either_of_two_orders(axis, labels, actions):
+    cells = [[3, 0], [5, 1]]
+    frame = pd.DataFrame(cells, **{axis: labels})
+    with pytest.raises(verify.InputError, match="different orders"):
+        verify.Game.symmetric(frame, actions)
+    for other in cells, pd.DataFrame(cells):
+        for arrays in [frame, other], [other, frame]:
+            with pytest.raises(verify.InputError, match="different orders"):
+                verify.Game(arrays, actions=[actions, actions])
+    assert verify.Game.symmetric(frame, actions[::-1]).payoffs[0] == cells
+    assert verify.Game.symmetric(pd.DataFrame(cells, labels, labels), actions).payoffs[0] == [[1, 5], [0, 3]]

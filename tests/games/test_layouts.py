@@ -166,3 +166,32 @@ def test_brackets_do_not_hide_a_pair(text):
 @pytest.mark.parametrize("text", ["(3-1),0\n5,1", "(4/4),1/(-5)\n(-5)/1,2/2", "(-1),(-3)\n(-1/2),(-2)"])
 def test_brackets_still_mark_a_single_payoff(text):
     assert "matrix" in read_table(text, True)
+
+
+@pytest.mark.parametrize("heading", ["# hunters,D,C", "# ,D,C", "# D,C"])
+def test_a_comment_that_reorders_the_actions_may_be_the_heading(heading):
+    with pytest.raises(InputError, match="a comment or a row"):
+        read_table(f"{heading}\nC,0,3\nD,1,5", True)
+    for text in '"# hunters",D,C\nC,0,3\nD,1,5', "# hunters,C,D\nC,3,0\nD,5,1", f"{heading}\n,C,D\nC,3,0\nD,5,1":
+        assert read_table(text, True)["matrix"] == [["3", "0"], ["5", "1"]]
+
+
+@pytest.mark.parametrize("text", ["2*a -2*a,a -a\n3*a -3*a,b -b", "b-c -c,b -c\nb -b,0 -c", "1e-3 -1e-3,2e-3 -2e-3"])
+def test_a_space_before_a_sign_in_every_cell_may_part_two_formulas(text):
+    with pytest.raises(InputError, match="one payoff or a pair"):
+        read_table(text, False)
+
+
+@pytest.mark.parametrize("text", ["2*a - b,a - b\n3*a - c,b - c", "2*a -b,-c\nb,0"])
+def test_differences_of_formulas_are_single_payoffs(text):
+    assert "matrix" in read_table(text, True)
+
+
+def test_a_turkish_date_is_no_formula():
+    with pytest.raises(InputError, match="is a date"):
+        read_table("1-Şub,0\n3-Nis,2", True)
+
+
+@pytest.mark.parametrize("text", ["# x,1,2\n1e999999999,2,3\n2,2,3\n3,3,3", ",a,b,Total\nx,1e999999999,2,3\ny,1,2,3"])
+def test_a_huge_exponent_is_not_worked_out_to_find_the_layout(text):
+    assert "1e999999999" in read_table(text, False)["matrix"][0]

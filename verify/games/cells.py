@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from itertools import chain, filterfalse
 from math import gcd, isclose
 from typing import NoReturn
@@ -29,6 +28,7 @@ _PADDED = re.compile(r"[-−+]?[0-9.]+[, ]0[0-9][0-9.]*")  # nobody writes a sec
 _BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
 _NEGATIVE = re.compile(r"\(([-−–][0-9.]+)\)")
 _SPACED = re.compile(rf"[(\[]?\s*({_ITEM})\s+({_ITEM})\s*[)\]]?")
+_TWO_FORMULAS = re.compile(r"[^\s,;|]*[\w.)]\s+[-−–+]?[\w.(][^\s,;|]*")
 _ONE_NUMBER = re.compile(r"[-−+]?[0-9]+\s(?:[0-9]{3}(?:\.[0-9]+)?|[0-9]+/[0-9]+)")  # thousands, or a mixed fraction
 _SLASHED = re.compile(r"([-−–+]?[\w.]+)\s*/\s*([-−–+]?[\w.]+)")
 _DASHED = re.compile(r"[-−–+]?[0-9.]+(?:[-−–]|\s+[-−–]\s)\s*[-−–]?[0-9.]+")
@@ -68,10 +68,16 @@ def refuse_dates(cells: Iterable[str], place: Place) -> None:
             _refuse(place, cell, why_stray(found))
 
 
+def roughly(cell: str) -> float:
+    """A decimal or fraction as a float, since the exact value of one such as 1e999999999 takes hours."""
+    top, slash, bottom = re.sub("[−–]", "-", cell).partition("/")
+    return float(top) / float(bottom) if slash else float(top)
+
+
 def _sums_up(name: str, shown: str, rest: Sequence[str]) -> bool:
     """Whether this number is the summary of the rest that its name promises, as far as a sheet would show."""
     with suppress(ValueError, ArithmeticError):
-        value, *others = (float(Fraction(own.replace("−", "-"))) for own in (shown, *rest))
+        value, *others = map(roughly, (shown, *rest))
         mean = sum(others) / len(others)
         if _MEAN.search(name):
             return abs(value - mean) < 0.51 / 10 ** len(shown.partition(".")[2]) and ("/" not in shown or value == mean)
@@ -171,7 +177,7 @@ def _spaced_pairs(cells: Collection[str], place: Place) -> dict[str, list[str]] 
     numeric = [cell for cell, pair in pairs.items() if all(_NUMBER.match(part.replace("–", "-")) for part in pair)]
     if len(numeric) == len(cells) and not all(map(_ONE_NUMBER.fullmatch, cells)):
         return pairs
-    for cell in pairs if len(pairs) == len(cells) else numeric:
+    for cell in cells if all(cell in pairs or _TWO_FORMULAS.fullmatch(cell) for cell in cells) else numeric:
         why = f"{brief(cell)} may be one payoff or a pair. {_AS_A_PAIR}; for one, use no space"
         _refuse(place, cell, why)
     return None

@@ -20,29 +20,34 @@ def _names(labels: Sequence[object]) -> list[str] | None:
     return None if list(labels) == list(range(len(labels))) else [str(label).strip() for label in labels]
 
 
-def _by_number(labels: Sequence[object], wanted: Sequence[object]) -> list[int] | None:
-    """Their order, if both list the same numbers: read_csv keeps a heading 1 as text, but may make 1.0 of a row's."""
+def _keys(labels: Sequence[object]) -> list[str]:
+    """Different numbers go by value: read_csv keeps a heading 1 as text, but may make 1.0 of a row's."""
+    texts = [str(label).strip() for label in labels]
     try:
-        own, model = ([float(str(label)) for label in side] for side in (labels, wanted))
+        values = [str(float(text)) for text in texts]
     except ValueError:
-        return None
+        return texts
+    return values if len(set(values)) == len(values) else texts
+
+
+def _matched(labels: Sequence[object], wanted: Sequence[object]) -> list[int] | None:
+    """Their order, if both list the same actions."""
+    own, model = _keys(labels), _keys(wanted)
     return list(map(own.index, model)) if sorted(set(own)) == sorted(model) and len(own) == len(model) else None
 
 
 def _order(labels: Sequence[object], wanted: list[str] | None) -> list[int]:
-    if order := _by_number(labels, wanted or range(len(labels))):
+    if order := _matched(labels, wanted or range(len(labels))):
         return order
     own = _names(labels)
-    if own is not None and wanted is None:
-        wanted = list(map(str, range(len(own)))) if all(map(str.isdecimal, own)) else None
+    if own and wanted is None and all(map(str.isdecimal, own)):
+        wanted = list(map(str, range(len(own))))
     if own is None or wanted is None or own == wanted:
         return list(range(len(labels)))
-    if sorted(set(own)) != sorted(wanted):
-        raise InputError(
-            f"the labels {brief(', '.join(own))} and {brief(', '.join(wanted))} should name the same actions. For"
-            " single payoffs of two different roles, give zero_sum=True or common=True to verify.load"
-        )
-    return list(map(own.index, wanted))
+    raise InputError(
+        f"the labels {brief(', '.join(own))} and {brief(', '.join(wanted))} should name the same actions. For"
+        " single payoffs of two different roles, give zero_sum=True or common=True to verify.load"
+    )
 
 
 def _like(labels: Sequence[object], model: Sequence[object]) -> list[int]:
@@ -122,15 +127,20 @@ def _axes(array: object, depth: int = 0) -> Iterator[tuple[int, list[str]]]:
             yield from _axes(row, depth + 1)
 
 
-def _refuse_reordered(arrays: Sequence[object], actions: object, symmetric: bool) -> None:
+def _refuse_reordered(arrays: Sequence[object], actions: object, symmetric: bool, are_frames: bool) -> None:
     """What has no labels could follow either of two orders, so there must be only one."""
     named = [(k, list(map(str, rows_of(own) or ()))) for k, own in enumerate(rows_of(actions) or ())]
+    axes = [(0 if symmetric else k, own) for array in arrays for k, own in _axes(array)]
+    numbered = {k for k, own in axes if own == list(map(str, range(len(own))))}
     orders: dict[tuple[int, frozenset[str]], list[str]] = {}
-    for depth, own in (*named, *(axis for array in arrays for axis in _axes(array))):
-        if own != (first := orders.setdefault((0 if symmetric else depth, frozenset(own)), own)):
+    for depth, own in (*((0 if symmetric else k, own) for k, own in named), *axes):
+        # A frame's own numbering is a label like any other only beside the same numbers.
+        if are_frames and (depth not in numbered or _matched(own, range(len(own)))):
+            continue
+        if _keys(own) != _keys(first := orders.setdefault((depth, frozenset(_keys(own))), own)):
             raise InputError(
                 f"the labels {brief(', '.join(own))} and {brief(', '.join(first))} are in different orders, and not all"
-                " of the payoffs have labels. Put them in one order"
+                " rows and columns have labels. Label them all, or use one order"
             )
 
 
@@ -138,9 +148,9 @@ def aligned(arrays: Sequence[object], actions: object, symmetric: bool = False) 
     """The arrays, of which some have labels, and the actions' names."""
     stacked = list(map(_stacked, arrays))
     frames = [cast("DataFrame", own) for own in stacked if is_frame(own)]
-    if len(frames) == len(arrays) <= 2:
+    _refuse_reordered(stacked, actions, symmetric, are_frames := len(frames) == len(arrays) <= 2)
+    if are_frames:
         return _aligned_frames(frames, actions, symmetric)
-    _refuse_reordered(stacked, actions, symmetric)
     if frames and len(arrays) == 2:
         (cells,), actions = _aligned_frames(frames, actions, symmetric)
         return [cells if is_frame(own) else own for own in stacked], actions
@@ -179,7 +189,7 @@ def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: b
     sides = [_names(first.index), _names(first.index if symmetric else first.columns)]
     for player, given in enumerate((rows_of(actions) or ())[:2]):
         names = list(map(str, rows_of(given) or ()))
-        if sorted(names) == sorted(labels := sides[player] or []) or _by_number(labels, names):
+        if _matched(sides[player] or [], names):
             sides[player] = names
     arrays = [_cells(frame.iloc[_order(frame.index, sides[0]), _order(frame.columns, sides[1])]) for frame in frames]
     if actions is None and any(sides) and not is_counted:

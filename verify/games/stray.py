@@ -10,6 +10,7 @@ _MONTH = (
     r"(?:jan(?:v|uary)?|ene|feb(?:ruary)?|févr?|mar(?:s|ch)?|mär|mrz|apr(?:il)?|avr|abr|ma[yi]|june?|juin|july?|juil"
     r"|aug(?:ust)?|août|sep(?:t|tember)?|oct(?:ober)?|okt|nov(?:ember)?|dec(?:ember)?|dez|déc|dic"
     r"|gen|mag|giu|lug|ago|set|ott|fev|out|mrt|mei|maj|sty|lut|kwi|cze|lip|sie|wrz|paź|lis|gru"
+    r"|oca|şub|nis|haz|tem|ağu|eyl|eki|kas|ara"
     r"|янв|фев|мар|апр|май|июн|июл|авг|сен|окт|ноя|дек)\.?"
 )
 _STRAY = (

@@ -4,11 +4,11 @@ import csv
 import html
 import io
 import re
-from fractions import Fraction
 from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
+from verify.games.cells import roughly
 
 _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE]*")
@@ -37,10 +37,7 @@ def is_word(cell: str) -> bool:
 def trends(cells: list[str]) -> set[int]:
     """The signs of the steps from each number to the next."""
     try:
-        return {
-            (a < b) - (a > b)
-            for a, b in pairwise(Fraction(re.sub("[−–]", "-", own).replace(",", ".")) for own in cells)
-        }
+        return {(a < b) - (a > b) for a, b in pairwise(roughly(own.replace(",", ".")) for own in cells)}
     except (ValueError, ZeroDivisionError):
         return set()
 
@@ -86,7 +83,11 @@ def refuse_hidden_rows(text: str, separator: str, rows: list[Row]) -> None:
         is_name = has_names and name.isdecimal() and len(name) < 3
         are_margins = fits and (rest == side or trends(rest) == trends(side) == {1})
         is_corner = side[0] and is_word(name) and (name.startswith("of ") or are_margins)
-        if fits and (is_corner if line < rows[0].line else is_name):
+        above = [name, *rest][-len(side) :]
+        is_reordered = (
+            has_names and all(side) and line < rows[0].line and above != side and sorted(above) == sorted(side)
+        )
+        if is_reordered or (fits and (is_corner if line < rows[0].line else is_name)):
             raise InputError(
                 f"line {line} may be a comment or a row of the table. Delete it, or put its first cell in quotes"
             )
