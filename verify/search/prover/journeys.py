@@ -19,6 +19,7 @@ from verify.search.prover.points import Space, as_float, length, seems_true
 STARTS, FLOAT_STEPS, MAX_EFFORT = 8, 100, 64  # the first two for each unit of effort
 HORIZON, SHORTEST, WIDEST = 1e6, Fraction(1, 2**60), 1e-3
 FIRST_DIGITS, MAX_DIGITS = 8, 56
+GLANCE = 24  # a tube's steps before a proof is tried, since floats raise false alarms where a true claim is tight
 State = dict[Term, float]
 
 
@@ -64,7 +65,9 @@ def _seeming_failure(statement: Statement, point: Point, steps: int) -> float | 
     return None
 
 
-def _enclosed(budget: Budget, statement: Statement, point: Point, until: float, digits: int) -> Journey | float:
+def _enclosed(
+    budget: Budget, statement: Statement, point: Point, until: float, digits: int, tries: int
+) -> Journey | float:
     """With steps that err in so many digits. If that fails, the time for which the tube stayed thin."""
     from verify.kernel.logic.tubes import MAX_ORDER, MAX_STEPS, Tube, arithmetic
 
@@ -73,7 +76,7 @@ def _enclosed(budget: Budget, statement: Statement, point: Point, until: float, 
     allowed = {order: 10.0**-digits, 1: 10.0 ** -min(digits, 14)}
     with arithmetic():
         tube = Tube(statement, point)
-        for _ in range(min(MAX_STEPS, 40 * digits)):
+        for _ in range(min(MAX_STEPS, tries)):
             budget.check()
             for own, error in allowed.items():
                 with suppress(Open):
@@ -100,20 +103,21 @@ def _enclosed(budget: Budget, statement: Statement, point: Point, until: float, 
     return float(tube.time)
 
 
-def _confirmed(budget: Budget, statement: Statement, point: Point, until: float) -> Journey | None:
+def _confirmed(budget: Budget, statement: Statement, point: Point, until: float, is_thorough: bool) -> Journey | None:
     """A tube widens at a steady rate, so one that bursts tells how many digits are needed."""
     digits, before = FIRST_DIGITS, 0.0
     with suppress(Open, InputError):
         while digits <= MAX_DIGITS and point_of(statement, written(statement, point)):
-            if isinstance(reached := _enclosed(budget, statement, point, until, digits), Journey):
+            reached = _enclosed(budget, statement, point, until, digits, 40 * digits if is_thorough else GLANCE)
+            if isinstance(reached, Journey):
                 return reached
-            if reached <= 1.1 * before:
+            if reached <= 1.1 * before or not is_thorough:
                 break
             digits, before = int(6 + (digits - 3) * max(1.5, 1.1 * until / reached)), reached
     return None
 
 
-def failing_path(budget: Budget, statement: Statement) -> Journey | None:
+def failing_path(budget: Budget, statement: Statement, is_thorough: bool) -> Journey | None:
     effort = budget.effort
     if statement.kind not in ("along", "invariant") or statement.claim.for_large or effort > MAX_EFFORT:
         return None
@@ -128,5 +132,5 @@ def failing_path(budget: Budget, statement: Statement) -> Journey | None:
         if time := _seeming_failure(statement, point, FLOAT_STEPS * min(effort, 4)):
             found.append((time, point))
     found.sort(key=lambda pair: math.floor(2 * math.log2(pair[0])))
-    journeys = (_confirmed(budget, statement, point, time) for time, point in found[: min(effort, 4)])
+    journeys = (_confirmed(budget, statement, point, time, is_thorough) for time, point in found[: min(effort, 4)])
     return next(filter(None, journeys), None)

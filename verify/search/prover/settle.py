@@ -106,8 +106,8 @@ def _refutation(search: Search, statement: Statement, suspect: list[Term] | None
     return None if values is None else Settled(finding, {"counterexample": values})
 
 
-def _later_failure(search: Search, statement: Statement) -> Settled | None:
-    if not (path := failing_path(search, statement)):
+def _later_failure(search: Search, statement: Statement, is_thorough: bool) -> Settled | None:
+    if not (path := failing_path(search, statement, is_thorough)):
         return None
     finding = Finding(REFUTED, counterexample=path.values, is_certified=True)
     return Settled(finding, {"counterexample": path.values, "path": path.witness})
@@ -148,7 +148,7 @@ def proof_or_refutation(
         while True:
             search.gave_up = False
             each_round()
-            if is_bare and (refutation := _later_failure(search, statement)):
+            if is_bare and (refutation := _later_failure(search, statement, is_thorough=False)):
                 return refutation
             try:
                 if used is not None:
@@ -157,7 +157,7 @@ def proof_or_refutation(
                 reason, suspect = str(error), error.case
             if refutation := _refutation(search, statement, suspect):
                 return refutation
-            if not is_bare and (refutation := _later_failure(search, statement)):
+            if refutation := _later_failure(search, statement, is_thorough=True):
                 return refutation
             is_over = not search.gave_up and not (statement.is_path and search.effort < 16)  # more starts may be tried
             if is_over or used is None or search.effort > MAX_EFFORT:
