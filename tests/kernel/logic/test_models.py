@@ -99,6 +99,8 @@ def test_refusals(game, dynamic, keys, message):
         {"matrix": [[2, 0], [0, 1]], "assume": "pibar >= pibar0", "show": "pimax >= pibar0"},
         {"matrix": [[2, 0], [0, 1]], "define": {"pibar2": "x1*pi1^2 + x2*pi2^2"}, "show": "pibar2 >= pibar^2"},
         {"matrix": [[2, 0], [0, 1]], "define": {"V": "x1/x2"}, "assume": "dV <= -V", "show": "dV < 0"},
+        {"matrix": [[2, 0], [0, 1]], "populations": 2, "assume": "y1 == x3", "show": "diff(x1*y1, x1) == x3"},
+        {"field": {"x": "x"}, "along": "diff(x0*x, x) == x0"},
     ],
 )
 def test_what_only_resembles_a_refused_claim_is_proved(claim):

@@ -93,12 +93,20 @@ class _Parser(Parser):
 
 class Notation:
     def __init__(
-        self, names: Callable[[str], Term], claim: Claim, wholes: list[Term], is_path: bool, taken: Collection[str]
+        self,
+        names: Callable[[str], Term],
+        claim: Claim,
+        wholes: list[Term],
+        is_path: bool,
+        taken: Collection[str],
+        held: set[tuple[str, str]],
     ) -> None:
         """A power whose exponent is whole, given the `wholes` and the indices of sums, may have any base.
 
         No index is among the `taken` symbols, which stand unseen in such names as pi1, dx and an integral's.
+        Each symbol that diff holds fixed is added to `held`, with the one that moves.
         """
+        self._held = held
         self._names, self._claim, self._functions, self._taken = names, claim, claim.functions, taken
         is_real = claim.for_large or is_path  # orders of growth and paths need real powers
         self._stated, self._whole, self._is_path = wholes, frozenset(() if is_real else wholes), is_path
@@ -176,6 +184,7 @@ class Notation:
             raise InputError("diff would hold the best response fixed, which jumps at a tie; name one under best")
         if len(subterms([term])) > MAX_DIFFERENTIATED:
             raise LimitError(f"diff takes a term of at most {MAX_DIFFERENTIATED} different parts")
+        self._held |= {(name, variable.label) for name in term.symbols - {variable.label}}
         try:
             return differentiated(term, variable)
         except Open as error:

@@ -107,6 +107,7 @@ class Statement:
         self.is_limit = bool(claim.for_large) and self.kind != "invariant"
         self._names: dict[str, Term] = {}
         self._plain: set[str] = set()  # the names that were read as symbols, of which diff may leave no trace
+        self._held: set[tuple[str, str]] = set()  # what diff holds fixed, and what it moves
         self._built_in: list[str] = []  # the names that the game or the field brings in
         self._constants = frozenset[str]()  # its other symbols
         self._unseen = frozenset[str]()  # the symbols behind such names as pi1, dx and an integral's
@@ -255,7 +256,7 @@ class Statement:
         from verify.kernel.logic.notation import Notation
 
         wholes = [self._names.get(name) or symbol(name) for name in self.claim.integers]
-        return Notation(self._meaning, self.claim, wholes, self.is_path, self._unseen)
+        return Notation(self._meaning, self.claim, wholes, self.is_path, self._unseen, self._held)
 
     def _read(self, text: str) -> Term:
         notation = self._notation(text)
@@ -313,6 +314,9 @@ class Statement:
             stem, is_start = found["stem"], self.is_path and bool(found["start"])
             hint = f"for the value at the start, assume {name} == {stem}"
             hint = hint if is_start and stem in names else "write out the quantity that is meant"
+            moved = {other for own, other in self._held if own == name and not (is_start and other in self.moving)}
+            if moved & self.at_start([tied])[0].symbols if name in tied.symbols else moved:
+                raise InputError(f"diff would hold {name} fixed; write out the quantity that is meant, or rename it")
             if name in claim.define:
                 if is_start and self._names[name] is self._names.get(stem, symbol(stem)):
                     raise InputError(f"under define, {name} would move with {stem}; {hint}")
