@@ -475,3 +475,29 @@ def test_a_precise_path_does_not_end_while_a_dying_action_gains_on_the_best():
 def test_two_dynamics_agree_on_a_point_however_each_describes_it(payoff, rival, least):
     game = {"actions": list("ABC")[: len(payoff)], "group": 3, "payoff": payoff}
     assert verify.basin(game, compare=rival, samples=300).overlap["low"] > least
+
+
+@pytest.mark.parametrize("dynamic", ["combination", "straightforward"])
+@pytest.mark.parametrize("gains", [(-(10**4), 1, 1), (-(10**7), 1, 1), (-(10**7), 1, 10**7)])
+def test_a_crossed_line_is_no_limit_however_uneven_the_payoffs(gains, dynamic):
+    """Action 2 is best on one side, where it raises its own lead. On the other, action 3 lowers its own."""
+    _, limits = sorted_starts({"matrix": [[0, 0, 0], list(gains), [-gain for gain in gains]]}, dynamic, 100)
+    assert {own.support for own in limits if own} <= {(1,)}
+
+
+def test_a_line_that_is_crossed_at_its_end_is_no_limit():
+    """Action 2 has all but died out when it becomes the best response."""
+    game = {"matrix": [[0, 0, 0], [-300, 1, 300], [1, "-1/300", -1]]}
+    assert {own.support for own in sorted_starts(game, "straightforward", 200)[1] if own} == {(1,)}
+
+
+def test_a_path_that_closes_in_on_a_tie_of_all_until_rounding_stops_it_counts():
+    game = {"matrix": [[0, 1, 2, 1], [1, 1, 2, 1], [2, 2, 0, 2], [0, 1, 2, 1]]}
+    assert sum(map(bool, sorted_starts(game, "combination", 100)[1])) > 70
+
+
+def test_a_logit_rest_point_is_not_the_vertex_beside_it():
+    """It gives each other action a share of about exp(-30)."""
+    result = verify.basin({"matrix": [[3, 0, 0], [0, 3, 0], [0, 0, 3]]}, compare="logit", samples=300)
+    assert result.overlap["count"] == 0
+    assert result.overlap["high"] < 0.03

@@ -282,14 +282,14 @@ def slow_corners(population: Population, shares: Sequence[float]) -> list[Vector
     """Those of the convex set of equilibria beside these shares, if paths close in on it only like a power of time.
 
     What is left of the unused actions then adds up to no finite sum, and may carry a path the whole way along the set.
-    So may a slide between best responses.
+    So may a slide between best responses. Such a path may also cross a set at a corner, which is then the only one.
     """
     scout, x = _scout(population), list(map(float, shares))
     if scout.is_linear:
         for face, ends in scout.faces_at(x):
             if _is_near(x, ends, ARRIVED):
                 is_slow = population.law.form == BNN or any(all(end[k] == 0 for end in ends) for k in face)
-                return ends if (is_slow or population.law.jumps) and len(ends) > 1 else []
+                return ends if population.law.jumps or (is_slow and len(ends) > 1) else []
     return []
 
 

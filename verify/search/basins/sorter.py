@@ -23,7 +23,7 @@ from verify.kernel.dynamics.uniqueness import stakes
 from verify.search.basins import exact_path
 from verify.search.basins.budget import Budget, GaveUp, Spent
 from verify.search.basins.floats import SAME_PLACE, Integrator
-from verify.search.basins.floats.endings import CYCLING, RESTING, SPIRALLING, UNSETTLED, follow, is_tied
+from verify.search.basins.floats.endings import CYCLING, RESTING, SPIRALLING, UNSETTLED, best_responses, follow
 from verify.search.basins.floats.escapes import escapes
 from verify.search.basins.floats.funnel import funnel
 from verify.search.basins.floats.lanes import IN_LANES
@@ -98,6 +98,8 @@ def may_meet(a: Limit, b: Limit) -> bool:
     """Whether paths to these points or sets may end at one point. Two dynamics may describe it in different ways."""
     if a.point and b.point:
         return a.point == b.point
+    if a.kind == b.kind == POINT and {*(a.support or ())} != {*(b.support or ())}:
+        return False  # a logit choice may use an action far too seldom for its bounds to show
     (lows, highs), (floors, ceilings) = _box(a), _box(b)
     is_apart = np.maximum(lows - ceilings, floors - highs).max() > SAME_POINT
     return not (is_apart or (a.support and b.support and {*a.support}.isdisjoint(b.support)))
@@ -205,7 +207,10 @@ class Sorter:
 
     def _leaks(self, limit: Limit, corner: Floats) -> bool:
         """Whether some path from beside this corner of a set leaves the set."""
-        starts = corner + SAME_PLACE / len(corner) * uniform(np.random.default_rng(0), (PROBES, len(corner))) ** 2 / 4
+        shifts = uniform(np.random.default_rng(0), (PROBES, len(corner))) ** 2
+        if self.question.law.jumps:  # the far side of a tie may be a thin wedge, but some vertex lies in it
+            shifts = np.vstack([shifts, np.eye(len(corner)) + shifts[0] / self.integrator.modes.ratio / 10**4])
+        starts = corner + SAME_PLACE / len(corner) * shifts / 4
         ends = follow(self.integrator.paths(self.integrator.rough, starts), SCOUTING_STEPS[-1])
         is_away = _is_away(limit, ends.shares)
         trapped = ends.outcome[ends.outcome >= 0]
@@ -216,10 +221,11 @@ class Sorter:
 
         Best responses bring a path to a set at full speed. It may then cross the set, or slide to any corner.
         """
-        has_met = is_tied(self.integrator.modes, shares, used)
+        has_met = np.asarray((used >= best_responses(self.integrator.modes, shares)).all(axis=1) & (limit.kind == SET))
         if self.question.law.jumps and not has_met.any():
             return ~has_met
-        corners = np.array([list(map(to_float, own)) for own in slow_corners(self.population, shares[0])])
+        place = shares[0].clip(SAME_POINT * (used[0] & self.question.law.jumps))  # a best response counts, however rare
+        corners = np.array([list(map(to_float, own)) for own in slow_corners(self.population, place)])
         holds = [not self._leaks(limit, corner) for corner in corners]
         if all(holds):
             return np.ones(len(shares), dtype=bool)

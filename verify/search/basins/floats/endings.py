@@ -35,17 +35,13 @@ class Ends(NamedTuple):
     is_lost: Marks  # with no single way on
 
 
-def is_tied(modes: Modes, shares: Floats, used: Marks) -> Marks:
-    """Whether the actions in use are just the best. Paths that follow best responses get there in a finite time.
-
-    If an unused action is as good, then shares too small to see may yet take the path away.
-    """
+def best_responses(modes: Modes, shares: Floats) -> Marks:
+    """Or all but the best, for paths that follow them under linear payoffs. Otherwise none is marked."""
     if not modes.law.jumps or not modes.matrix.any():
-        return np.zeros(len(shares), dtype=bool)
+        return np.zeros(shares.shape, dtype=bool)
     payoffs = (shares @ modes.matrix[block.start : block.stop].T for block in modes.blocks)
     lags = np.hstack([own.max(axis=1, keepdims=True) - own for own in payoffs])
-    is_best = lags < 1e-3 * np.ptp(modes.matrix, axis=0).max() / modes.ratio
-    return np.asarray((is_best == used).all(axis=1))
+    return np.asarray(lags < 1e-3 * np.ptp(modes.matrix, axis=0).max() / modes.ratio)
 
 
 class _Watch:
@@ -82,6 +78,8 @@ class _Watch:
         # Rounding stops a path only after a very long time, in which whatever creeps to its limit is all but there.
         sway = abs(ahead) * np.exp(position) if self.in_logarithms else abs(ahead)
         is_spent = (stop == DRIFTED) & (ahead.max(axis=1) < 0.01) & (sway.max(axis=1) < 1e-3)
+        if paths.modes.law.is_normalised:  # it also stops one at a tie of all, in which a rare action may weigh much
+            is_spent &= sway.max(axis=1) < 1e-2 / paths.modes.ratio
 
         # Where fast directions keep the steps short, a path that creeps moves less in each window, by a fixed factor.
         shares = paths.shares(rows)
@@ -104,7 +102,10 @@ class _Watch:
         self.shares[rows], paths[at.peak][rows], self.end[rows], self.used[rows] = shares, shares, end, used
         # With two subpopulations, a slide into a mixed equilibrium loses its digits just before it gets there.
         is_cut_short = (stop == LOST) | ((stop == DRIFTED) & paths.modes.law.is_split)
-        is_met = is_cut_short & is_tied(paths.modes, shares, used) & (position.min(axis=1) > -600)
+        # Paths that follow best responses get to a tie in a finite time. If an unused action is as good, then shares
+        # too small to see may yet take the path away.
+        is_tied = (best_responses(paths.modes, shares) == used).all(axis=1)
+        is_met = is_cut_short & is_tied & (position.min(axis=1) > -600)
         is_there = (has_waited & ((is_steady & is_still & ~is_winding) | is_creeping)) | is_frozen | is_spent
         return np.asarray(is_met | ((is_there | is_closing) & (stop != LOST) & (stop != RESTLESS)))
 
