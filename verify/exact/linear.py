@@ -15,7 +15,8 @@ Entry = TypeVar("Entry", Exact, arb)
 
 
 def dot(a: Sequence[Entry], b: Sequence[Entry]) -> Entry:
-    total: Entry = sum(map(mul, a, b))
+    products = map(mul, a, b)
+    total: Entry = sum(products, next(products, 0))  # adding a ball to 0 would cost as much as another term
     return total
 
 

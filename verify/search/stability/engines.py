@@ -75,10 +75,9 @@ class _Explicit(Engine):
         if -1 in labels:
             edges = [edge for edge in edges if labels[chain.chances[edge]] >= 0]
         edges.sort(key=chain.sources.__getitem__)
-        sources = list(map(chain.sources.__getitem__, edges))
+        sources, targets, chances = ([own[k] for k in edges] for own in (chain.sources, chain.targets, chain.chances))
         first = array("q", map(partial(bisect_left, sources), range(len(chain.states) + 1)))
-        label = array("q", map(labels.__getitem__, map(chain.chances.__getitem__, edges)))
-        graph = Graph(first, array("i", map(chain.targets.__getitem__, edges)), label, len(terms).bit_length())
+        graph = Graph(first, array("i", targets), array("q", [labels[k] for k in chances]), len(terms).bit_length())
         return Built(graph, terms, denominator, int)
 
 

@@ -81,7 +81,8 @@ def _retyped(source: Transitions, texts: Mapping[str, str]) -> Chain | None:
 def _without_noise(source: NormalForm | Transitions) -> NormalForm | Transitions | None:
     """With long decimals set to the plain numbers that they may stand for. None if there is no such decimal."""
     if isinstance(source, Transitions):
-        return _retyped(source, {text: own for text in source.written if (own := _plain_text(text)) != text})
+        decimals = [text for text in source.written if "." in text]
+        return _retyped(source, {text: own for text in decimals if (own := _plain_text(text)) != text})
     return without_noise(source)
 
 
