@@ -1,6 +1,6 @@
 """A little linear algebra on lists of exact numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import prod
 from operator import mul
 from typing import TypeVar, cast
@@ -14,9 +14,8 @@ Matrix = Sequence[Vector]
 Entry = TypeVar("Entry", Exact, arb)
 
 
-def dot(a: Sequence[Entry], b: Sequence[Entry]) -> Entry:
-    products = map(mul, a, b)
-    total: Entry = sum(products, next(products, 0))  # adding a ball to 0 would cost as much as another term
+def dot(a: Sequence[Entry], b: Iterable[Entry]) -> Entry:
+    total: Entry = sum(map(mul, a, b))
     return total
 
 

@@ -10,7 +10,7 @@ from verify.kernel.dynamics.scalars import N
 
 def integrals(h: N, count: int) -> list[N]:
     """The integrals of 1, t, t², ... from 0 to h."""
-    return [power / k for k, power in enumerate(scaled([h] * count, h), 1)]
+    return [power / k for k, power in enumerate(accumulate(repeat(h, count), mul), 1)]
 
 
 def scaled(coefficients: Sequence[N], h: N) -> list[N]:

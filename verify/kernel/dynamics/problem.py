@@ -1,7 +1,6 @@
 """From the options of `verify basin` to the `problem` of its certificate."""
 
 from collections.abc import Mapping, Sequence
-from operator import eq
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, at, brief
@@ -45,7 +44,7 @@ def _parameter(name: str, value: object, settings: Settings) -> str:
 
 def _as_group(game: NormalForm) -> list[list[str]] | None:
     """Each action's payoffs by the others' counts, if the players are alike in their payoffs and actions."""
-    actions, is_same = range(game.shape[0]), eq if game.is_rational else are_equal
+    actions = range(game.shape[0])
     if game.players < 2 or len(set(game.actions)) > 1:
         return None
     rows: list[dict[tuple[int, ...], Value]] = [{} for _ in actions]
@@ -53,7 +52,7 @@ def _as_group(game: NormalForm) -> list[list[str]] | None:
         counts = list(map(profile.count, actions))
         for own, table in zip(profile, game.tables, strict=True):
             others = (*counts[:own], counts[own] - 1, *counts[own + 1 :])
-            if not is_same(rows[own].setdefault(others, table[position]), table[position]):
+            if not are_equal(rows[own].setdefault(others, table[position]), table[position]):
                 return None
     return [[as_text(row[others]) for others in sorted(row)] for row in rows]
 
@@ -66,6 +65,10 @@ def spelled(game: NormalForm, populations: int | None = None) -> GameJson:
             f"--populations takes 1, or one for each of the {game.players} players, not {brief(populations)}"
         )
     is_one, saved = populations in (None, 1), game.stated()
+    if is_one and "payoffs" in saved and game.actions[1:] == game.actions[:1]:
+        first, second = cast("list[list[list[str]]]", saved["payoffs"])
+        if first == list(map(list, zip(*second, strict=True))):  # the usual case, in which texts alone tell
+            return {**head, "matrix": first}
     if is_one and "payoffs" in saved and (rows := _as_group(game)):
         if game.players == 2:
             return {**head, "matrix": [row[::-1] for row in rows]}

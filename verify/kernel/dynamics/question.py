@@ -10,6 +10,7 @@ from verify.base.errors import InputError, LimitError, at, brief
 from verify.exact.expressions import Tree, parse, split_at_commas, symbols_in
 from verify.exact.linear import Vector
 from verify.exact.quantities import Exact, Reader, ball, sign
+from verify.exact.rationals import match_fraction
 from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR, RATE_SYMBOLS, find_dynamic
 from verify.kernel.dynamics.limits import Shown, flat, nested
 from verify.kernel.dynamics.payoffs import GameJson as GameJson
@@ -69,9 +70,8 @@ class Question:
         numbers = (payoffs := Payoffs(game)).numbers()
         self.symbols = set().union(*map(symbols_in, numbers))
         self._refuse_stray_symbols(given)
-        self.reader = Reader(
-            [*numbers, *(parse(text) for _, text in given), *self._numbers_of_rate(), *self._assumed()]
-        )
+        others = [parse(text) for _, text in given if match_fraction(text) is None]
+        self.reader = Reader([*numbers, *others, *self._numbers_of_rate(), *self._assumed()])
         self.parameters = {name: self.reader.read(text) for name, text in texts.items()}
         self.law = definition.law(self.parameters, parameters.get("rate", ""), self.reader.value)
         self.model = payoffs.model(self.reader, self._read_speeds(speeds) if "speeds" in parameters else None)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Generic
 
 from verify.kernel.dynamics.scalars import S, is_exactly
 
-Dot = Callable[[Sequence[S], Sequence[S]], S]
+Dot = Callable[[Sequence[S], Iterable[S]], S]
 INPUT, SUM, PRODUCT, QUOTIENT = "input", "sum", "product", "quotient"
 EXP, LOG, POWER, RAMP, STEP = "exp", "log", "power", "ramp", "step"
 
@@ -19,6 +20,7 @@ class Node(Generic[S]):
     ) -> None:
         self.kind, self.inputs, self.factors, self.constant = kind, inputs, factors, constant
         self.terms: list[S] = []
+        self.given: list[list[S]] = []  # the inputs' terms
         self.slopes: list[S] = []  # of a function's argument
 
 
@@ -105,15 +107,15 @@ class Tape(Generic[S]):
 
     def extend(self, order: int) -> None:
         """Give every node its coefficient of t^order. The inputs must have theirs, and order 0 starts afresh."""
-        dot = self.dot
+        dot, latest = self.dot, itemgetter(order)
         for node in self.nodes:
             if not order:
-                node.terms = []
+                node.terms, node.given = [], [part.terms for part in node.inputs]
             if node.kind == SUM:
-                term = dot(node.factors, [part.terms[order] for part in node.inputs]) if node.inputs else self.zero
+                term = dot(node.factors, map(latest, node.given)) if node.inputs else self.zero
                 node.terms.append(term if order else term + node.constant)
                 continue
-            left, right = node.inputs[0].terms, node.inputs[-1].terms
+            left, right = node.given[0], node.given[-1]
             if node.kind == PRODUCT:
                 node.terms.append(dot(left, right[::-1]))
             elif node.kind == QUOTIENT:

@@ -49,7 +49,7 @@ class Explicit(ProcessOn[int]):
         self.only_orders |= chain.only_orders
         vars(self).pop("rows", None)
         self.terms = [
-            known.get(text) or (_monomial(found) if found else self._leading(k))
+            _monomial(found) if found else known.get(text) or self._leading(k)
             for k, (text, found) in enumerate(zip(chain.texts, chain.monomials, strict=True))
         ]
         self.coefficients = [term[1] for k in chain.trees if (term := self.terms[k])]

@@ -84,7 +84,7 @@ class LeadingChain:
 
     def steps(self, state: Hashable, most: Rational) -> dict[Hashable, Term]:
         """Those to other states that have at most this resistance."""
-        row = self._steps(state, divide(most, self.ranking.denominator))
+        row = self._steps(state, most if (unit := self.ranking.denominator) == 1 else divide(most, unit))
         self._work += len(row)
         if self._work > MAX_STEPS:
             raise LimitError(f"the weights of this tie turn on more than the limit of {MAX_STEPS:,} steps")

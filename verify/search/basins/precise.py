@@ -6,7 +6,7 @@ A limit counts only if a run with fewer digits, and so with other errors, takes 
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cache, cmp_to_key, partial
@@ -66,7 +66,7 @@ def _number(mp: MPContext, value: Exact) -> mpf:
         return mp.mpf(tuple(map(int, ball(value).mid().man_exp())))
 
 
-def _dot(mp: MPContext, left: Sequence[mpf], right: Sequence[mpf]) -> mpf:
+def _dot(mp: MPContext, left: Sequence[mpf], right: Iterable[mpf]) -> mpf:
     """mp.fdot for finite reals, in a third of the time. Most of a path's time is spent here."""
     products = [
         (m * n if s == t else -m * n, e + f)
@@ -276,8 +276,8 @@ class Path(Reference):
         return [w - top for w in logarithms]
 
     def shares_at(self, time: mpf) -> list[mpf]:
-        weights = list(map(self._exp, self.logarithms_at(time)))
-        return [weight / sum(weights) for weight in weights]
+        total = sum(weights := list(map(self._exp, self.logarithms_at(time))))
+        return [weight / total for weight in weights]
 
     def _from_tie(self, state: list[mpf], known: Sequence[int], budget: Budget) -> tuple[int, ...]:
         """The best responses from here on. `known` are tied for best, and so is whatever is very near them."""

@@ -33,7 +33,8 @@ class Plan(NamedTuple, Generic[N]):
 
 
 def _float(number: N) -> float:
-    return max(-1e300, min(1e300, float(number)))
+    value = float(number)
+    return -1e300 if value < -1e300 else value if value < 1e300 else 1e300
 
 
 def _log_sum(logs: Sequence[float]) -> float:

@@ -48,6 +48,7 @@ def _find(leader: list[int], group: int) -> int:
 def _contract(
     graph: Graph, terms: Costs, classes: Recurrence, groups: _Groups, vertices: _Vertices, owner: Ints
 ) -> int:
+    (first, target, label, bits), sink, group_of, grown = graph, classes.sink, vertices.group, vertices.grown
     zero, count = get(terms, 0), len(classes.roots)
     # A heap holds (distance on its own clock, edges on the path, vertex, vertex before).
     heaps = [[(zero, 0, classes.roots[c] + 0, -1)] for c in range(count)]
@@ -66,28 +67,28 @@ def _contract(
             while len(heap) and held[group] < count:
                 distance, hops, vertex, before = heap[0]
                 clock[own] = distance
-                other = _find(leader, classes.sink[vertex] + 0)
+                other = _find(leader, sink[vertex] + 0)
                 if other != group:
                     groups.leaves[group], groups.enters[group] = before, vertex
                     put(groups.y, group, minus(distance, born[group]))
                     break
                 heappop(heap)
-                if vertices.group[vertex] >= 0:
+                if group_of[vertex] >= 0:
                     continue
-                vertices.group[vertex], vertices.before[vertex] = group, before
-                put(vertices.grown, vertex, minus(distance, born[group]))
-                for edge in range(graph.first[vertex], graph.first[vertex + 1]):
-                    after = graph.target[edge] + 0
-                    settled = vertices.group[after] >= 0
-                    if settled and _find(leader, classes.sink[after] + 0) == group:
+                group_of[vertex], vertices.before[vertex] = group, before
+                put(grown, vertex, minus(distance, born[group]))
+                for edge in range(first[vertex], first[vertex + 1]):
+                    after = target[edge] + 0
+                    settled = group_of[after] >= 0
+                    if settled and _find(leader, sink[after] + 0) == group:
                         continue
-                    further = add_edge_cost(distance, graph.label[edge], graph.bits, terms)
+                    further = add_edge_cost(distance, label[edge], bits, terms)
                     if not settled:
                         # Until a vertex is settled, `grown` holds its best offer in the heap `owner`.
-                        if owner[after] == own and get(vertices.grown, after) <= further:
+                        if owner[after] == own and get(grown, after) <= further:
                             continue
                         owner[after] = own
-                        put(vertices.grown, after, further)
+                        put(grown, after, further)
                     heappush(heap, (further, hops + 1, after, vertex))
             if other == group or status[other] == _DONE:
                 # The group is closed or leads to one that is, so nothing on the path will be returned to.
@@ -109,7 +110,7 @@ def _contract(
                         while len(heaps[small]):
                             distance, hops, vertex, before = heaps[small].pop()
                             # What leads to a settled vertex of the new group would only be popped again.
-                            if vertices.group[vertex] < 0 or _find(leader, classes.sink[vertex] + 0) != created:
+                            if group_of[vertex] < 0 or _find(leader, sink[vertex] + 0) != created:
                                 heappush(heaps[own], (plus(distance, shift), hops, vertex, before))
                 heap_of[created], born[created] = own, clock[own]
                 path.append(created)

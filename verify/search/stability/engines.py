@@ -75,7 +75,8 @@ class _Explicit(Engine):
         if -1 in labels:
             edges = [edge for edge in edges if labels[chain.chances[edge]] >= 0]
         edges.sort(key=chain.sources.__getitem__)
-        sources, targets, chances = ([own[k] for k in edges] for own in (chain.sources, chain.targets, chain.chances))
+        columns, are_all_in_order = (chain.sources, chain.targets, chain.chances), edges == [*range(len(chain.chances))]
+        sources, targets, chances = (own if are_all_in_order else [own[k] for k in edges] for own in columns)
         first = array("q", map(partial(bisect_left, sources), range(len(chain.states) + 1)))
         graph = Graph(first, array("i", targets), array("q", [labels[k] for k in chances]), len(terms).bit_length())
         return Built(graph, terms, denominator, int)

@@ -90,7 +90,8 @@ class _Groups:
         rates: Rows[fmpq] = defaultdict(dict)
         for source, target, c in steps:
             if (a := self.group[source]) != (b := self.group[target]):
-                rates[a][b] = rates[a].get(b, 0) + self.mass[source] * c
+                row, flow = rates[a], self.mass[source] * c
+                row[b] = row[b] + flow if b in row else flow
         for root in sorted(rates, key=lambda group: -len(self.members[group])):
             if self.members[root]:
                 part = {group: rates[group] for group in reached(rates.__getitem__, root)}
