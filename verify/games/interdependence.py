@@ -22,8 +22,7 @@ def isolated_group(game: NormalForm, tables: Sequence[Sequence[object]]) -> Isol
     player, instead of trying all 2^n. The witness is the least group around the first player, at the first profile.
     `tables` may be anything that has the ties of the game's payoffs.
     """
-    bits = [1 << player for player in range(game.players)]
-    everyone = sum(bits)
+    bits, everyone = [1 << player for player in range(game.players)], (1 << game.players) - 1
 
     def affected(group: int, within: Iterable[Sequence[object]]) -> int:
         """`within` has the players' payoffs at each of some profiles."""

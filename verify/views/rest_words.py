@@ -29,6 +29,6 @@ def outcome(actions: basin_words.Actions, claim: RestClaim) -> str:
         f"{place(actions, own)} ({', '.join([own['stability'] or 'stability not known', *marks])})"
         for own in claim["rest_points"]
         for nash in ["Nash in part or whole" if own["kind"] == "set" else "Nash"]
-        for marks in [[nash] * bool(own["nash"]) + ["evolutionarily stable"] * bool(own["ess"])]
+        for marks in [[mark for mark, holds in ((nash, own["nash"]), ("evolutionarily stable", own["ess"])) if holds]]
     ]
     return f"{count(claim)} They are: {'; '.join(rows)}." if rows else count(claim)

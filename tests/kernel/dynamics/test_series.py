@@ -11,8 +11,9 @@ def coefficients(function, terms, zero=fmpq(0)):  # noqa: B008
     output = function(x).node
     tape = Tape([output], dot, zero)
     for _ in range(2):  # a tape can be replayed
-        for order in range(len(terms)):
-            x.node.terms = terms[: order + 1]
+        x.node.terms = []
+        for order, term in enumerate(terms):
+            x.node.terms.append(term)
             tape.extend(order)
     return output.terms
 
@@ -48,8 +49,9 @@ def test_functions_against_mpmath(kind, exponent, function):
     output = x.through(kind, exponent).node
     tape = Tape([output], mpmath.fdot, 0.0, {EXP: mpmath.exp, LOG: mpmath.log})
     for _ in range(2):
-        for order in range(len(terms)):
-            x.node.terms = terms[: order + 1]
+        x.node.terms = []
+        for order, term in enumerate(terms):
+            x.node.terms.append(term)
             tape.extend(order)
     expected = mpmath.taylor(lambda t: function(sum(own * t**k for k, own in enumerate(terms))), 0, 4)
     assert list(map(float, output.terms)) == pytest.approx(list(map(float, expected)))

@@ -218,8 +218,9 @@ def refuse_blocks(rows: list[Row]) -> None:
     for what, places in (("row", [row.line for row in rows]), ("column", columns)):
         ends = [k for k in range(1, len(places)) if places[k] > places[k - 1] + 1]
         if ends and ends[0] > 1 and [*ends, len(places)] == list(range(ends[0], len(places) + 1, ends[0])):
+            line = rows[ends[0] if what == "row" else 0].line
             raise InputError(
-                f"line {rows[ends[0] * (what == 'row')].line}: an empty {what} seems to part several tables. Keep one"
+                f"line {line}: an empty {what} seems to part several tables. Keep one"
                 f' table, with a pair such as "3, 0" in each cell if the players differ, or delete the empty {what}'
             )
 

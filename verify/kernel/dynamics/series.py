@@ -106,7 +106,7 @@ class Tape(Generic[S]):
             self.nodes[node] = None
 
     def extend(self, order: int) -> None:
-        """Give every node its coefficient of t^order. The inputs must have theirs, and order 0 starts afresh."""
+        """Give every node its coefficient of t^order. Order 0 starts afresh, and inputs then append theirs."""
         dot, latest = self.dot, itemgetter(order)
         for node in self.nodes:
             if not order:

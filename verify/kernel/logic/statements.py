@@ -303,9 +303,9 @@ class Statement:
         """V_0, dV and x0 would be free symbols. An assumed equation ties them to the state, but only at the start."""
         claim, states = self.claim, {*(state.label for state in self.system.states), *self.moving}
         names = [*claim.field, *(name for name, term in self._names.items() if term.symbols & states)]
-        of_games = [_OF_GAMES.pattern, r"pi_?(bar|max|min)_?[1-9]\d*", *[r"y\d+"] * ("," in claim.populations)]
-        stems = [*names, *of_games * bool(claim.matrix)]
-        pattern = f"(?P<stem>d?({'|'.join(stems)}))" + (f"(?P<start>_{claim.since}|0)?" if self.is_path else "")
+        of_games = _OF_GAMES.pattern + r"|pi_?(bar|max|min)_?[1-9]\d*" + (r"|y\d+" if "," in claim.populations else "")
+        stems = "|".join([*names, of_games] if claim.matrix else names)
+        pattern = f"(?P<stem>d?({stems}))" + (f"(?P<start>_{claim.since}|0)?" if self.is_path else "")
         states |= {term.label for term in self.start.values()}
         tied = apply("and", *(own for own in conjuncts(self.assumed) if own.head == "==" and own.symbols & states))
         for name in sorted(self._plain.difference(self._constants, self._built_in).union(claim.define)):

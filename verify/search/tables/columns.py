@@ -22,8 +22,8 @@ def _stable(answers: Sequence[Json], problem: Json) -> list[Column]:
     has_each = len(names) <= MAX_COLUMNS and len({answer["rule"] for answer in answers}) == 1
     potentials = [Column("potential", name) for name in names] if has_each or not plain else [Column("potential")]
     if any("for_large" in answer for answer in answers):
-        rates = [Column("rate", name) for name in names] if has_each else [Column("rate")] * bool(plain)
-        return [Column("stable"), *rates, *[Column("threshold")] * bool(plain)]
+        rate, threshold = ([Column(kind)] if plain else [] for kind in ("rate", "threshold"))
+        return [Column("stable"), *([Column("rate", name) for name in names] if has_each else rate), *threshold]
     present = {key for own in [*plain, *rows] for key in own}
     keys = ("gap", "limit", "radius", "coradius", "wait_order", "stable_mass", "wait", "sufficient")
     only_ranges = bool(rows) and all("limit_range" in row for row in rows)  # then every class is stable
