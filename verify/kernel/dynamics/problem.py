@@ -49,9 +49,8 @@ def _as_group(game: NormalForm) -> list[list[str]] | None:
         return None
     rows: list[dict[tuple[int, ...], Value]] = [{} for _ in actions]
     for position, profile in enumerate(game.profiles):
-        counts = list(map(profile.count, actions))
         for own, table in zip(profile, game.tables, strict=True):
-            others = (*counts[:own], counts[own] - 1, *counts[own + 1 :])
+            others = tuple(profile.count(action) - (action == own) for action in actions)
             if not are_equal(rows[own].setdefault(others, table[position]), table[position]):
                 return None
     return [[as_text(row[others]) for others in sorted(row)] for row in rows]
