@@ -4,7 +4,7 @@ import pickle
 from contextvars import copy_context
 from fractions import Fraction
 from itertools import product
-from unittest.mock import Mock
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
@@ -147,15 +147,13 @@ def test_a_formula_is_its_own_numerator():
     assert str(abs(ROOT - 1)) == str(abs(1 - ROOT)) == "sqrt(2) - 1"
 
 
-def test_a_guard_has_the_first_word_on_hashes_and_powers():
+def test_a_guard_has_the_first_word_on_hashes_powers_and_texts():
     a, watching = formulas.symbol("a"), Mock(formulas.Guard)
     watching.hash.side_effect, watching.power.return_value = [5, None], Fraction(7)
-    token = formulas.guard.set(watching)
-    try:
-        seen = [hash(a), hash(a), a**2, 1 / a]
-    finally:
-        formulas.guard.reset(token)
-    assert seen == [5, hash(a), 7, 7]
+    watching.text.return_value = "b"
+    with patch.object(formulas, "guard", watching):
+        seen = [hash(a), hash(a), a**2, 1 / a, str(a)]
+    assert seen == [5, hash(a), 7, 7, "b"]
 
 
 def test_balls_that_are_apart_decide_alone(monkeypatch):

@@ -101,8 +101,11 @@ class Guard(ABC):
     @abstractmethod
     def power(self, base: Operand, exponent: Number) -> Value: ...
 
+    @abstractmethod
+    def text(self, formula: "Formula", text: str) -> str: ...
 
-guard: ContextVar[Guard | None] = ContextVar("guard", default=None)
+
+guard: Guard | None = None  # for every thread, since a user's code may start some
 
 
 class Infinitesimal(str, ABC):
@@ -244,7 +247,7 @@ class Formula(signs.Signed):
     __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __divmod__ = __rdivmod__ = _lacks
 
     def __hash__(self) -> int:
-        if (watching := guard.get()) and (own := watching.hash(self)) is not None:
+        if (watching := guard) and (own := watching.hash(self)) is not None:
             return own
         # Of a text, since a clash of hashes would ask `==`, and -1 and -2 have the same.
         return hash(self._text or self._normal_form())
@@ -257,14 +260,14 @@ class Formula(signs.Signed):
         return monomials.spelled(self.terms)
 
     def __repr__(self) -> str:
-        return self._spelled
+        return watching.text(self, self._spelled) if (watching := guard) else self._spelled
 
     def spelled(self, denominator: int) -> str:
         return str(self if denominator == 1 else self / denominator)
 
 
 def _guarded_power(base: Operand, exponent: Number) -> Value:
-    return watching.power(base, exponent) if (watching := guard.get()) else power(base, exponent)
+    return watching.power(base, exponent) if (watching := guard) else power(base, exponent)
 
 
 def _first_ball(value: Operand) -> arb:

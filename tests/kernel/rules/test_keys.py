@@ -5,6 +5,7 @@ import math
 import numbers
 import statistics
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -146,7 +147,7 @@ class Unsigned:
 @pytest.mark.parametrize("one", [1, 1.0])
 @pytest.mark.parametrize(
     "state",
-    [lambda level: ("x", level), Holding, Handmade, lambda level: Unsigned(1 if str(level) == "1" else -level)],
+    [lambda level: ("x", level), Holding, Handmade, lambda level: Unsigned(-level if "terms" in dir(level) else level)],
 )
 def test_states_with_equal_values_are_one(state, one):
     def step(self, _):
@@ -339,3 +340,38 @@ def test_a_rule_may_catch_a_refusal_that_numbers_meet_too():
         return +u > 2
 
     assert where(selecting(is_large)) == [["a > 2"]]
+
+
+@functools.singledispatch
+def is_one(u):
+    return False
+
+
+@is_one.register
+def _(u: Fraction):
+    return u == 1
+
+
+@pytest.mark.parametrize("test", [is_one, lambda u: u.__class__ is Fraction and u == 1])
+def test_a_class_is_not_asked_for_by_another_way(test):
+    with pytest.raises(verify.InputError, match=r"type or form of a is tested at test_keys.py, line"):
+        verify.stable(game(), selecting(test))
+
+
+@pytest.mark.parametrize("test", [lambda u: u in {1}, lambda u: u / u, lambda u: str(u) == "1", is_one])
+def test_another_thread_is_guarded_too(test):
+    def elsewhere(u):
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(test, u).result()
+
+    with pytest.raises(verify.InputError, match="a formula is used in another thread"):
+        verify.stable(game(), selecting(elsewhere))
+
+
+def test_a_game_that_another_thread_reads_meanwhile_is_not_guarded():
+    def meanwhile(u):
+        with ThreadPoolExecutor(1) as pool:
+            other = pool.submit(verify.Game.symmetric, [["b/(b + 1)", "b^2"], ["b", "b"]]).result()
+        return other.symbols == {"b"} and u > 1
+
+    assert where(selecting(meanwhile)) == where(selecting(lambda u: u > 1))

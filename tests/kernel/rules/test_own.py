@@ -168,8 +168,13 @@ def test_memory_that_serves_in_some_cases_only_is_refused(side):
         verify.stable(GAME, with_best(best))
 
 
+def is_number(payoff):
+    """In a way that no guard sees."""
+    return "terms" not in dir(payoff)
+
+
 def test_a_rule_that_tells_symbols_from_numbers_is_refused_and_rejected():
-    rule = with_best(lambda self, key, payoffs: replies(payoffs) if str(self.payoffs((0, 0))[0]) != "a" else [1])
+    rule = with_best(lambda self, key, payoffs: replies(payoffs) if is_number(self.payoffs((0, 0))[0]) else [1])
     with pytest.raises(verify.InputError, match=r"with a = .*other steps on these numbers"):
         verify.stable(GAME, rule)
     certificate = verify.stable(GAME, with_best(lambda self, key, payoffs: [1]), assume="1 < a < 2").certificate
@@ -256,7 +261,7 @@ def with_leaving(leave):
     """Between two states without profiles. `leave` has the payoff a, the state, and whether a is a number."""
 
     def step(self, state):
-        chance = leave(a := self.payoffs((0, 0))[0], state, str(a) != "a")
+        chance = leave(a := self.payoffs((0, 0))[0], state, is_number(a))
         return [(chance, 1 - state), (1 - chance, state)]
 
     return type("Mine", (Rule,), {"start": lambda _: 0, "step": step})

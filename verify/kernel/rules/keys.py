@@ -1,4 +1,4 @@
-"""Where a formula would not act as a plain number in a user's rule: as a key, a divisor or a base, or by its type."""
+"""Where a formula would not act as a number in a user's rule: as a key, a divisor or a base, by its type or text."""
 
 import math
 import numbers
@@ -11,7 +11,8 @@ from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from traceback import walk_tb
+from threading import get_ident
+from traceback import walk_stack, walk_tb
 from types import FrameType
 from typing import NoReturn
 
@@ -19,13 +20,30 @@ from verify.base.errors import InputError, Stop, brief, stops
 from verify.exact import formulas, operations
 from verify.exact.balls import rational, to_fraction
 from verify.exact.formulas import Formula, Number, Operand, Value
+from verify.kernel.rules.texts import Texts
 
 # A rational in disguise, as log(8)/log(2) is, is recognised up to a denominator of so many bits.
 _DISGUISED_BITS = 512
+# These ask only whether the other is of their own class, which a number is not either.
+_COMPARISONS = ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
 
 
 def is_users(frame: FrameType) -> bool:
     return not frame.f_globals.get("__name__", "").startswith("verify.")
+
+
+def _is_rules(frame: FrameType) -> bool:
+    """Whether a running rule asks. Another thread is the rule's unless verify is at work there."""
+    if not (isinstance(guard := formulas.guard, _Guard) and is_users(frame)):
+        return False
+    if guard.thread != get_ident() and all(is_users(own) for own, _ in walk_stack(frame)):
+        raise InputError(f"a formula is used in another thread{line_of(frame)}; keep payoffs in the rule's own thread")
+    return guard.thread == get_ident()
+
+
+def texts() -> Texts:
+    """Those of the rule that is running."""
+    return guard.texts if isinstance(guard := formulas.guard, _Guard) else Texts()
 
 
 def line_of(frame: FrameType) -> str:
@@ -58,7 +76,7 @@ def holds_formula(item: object) -> bool:
 
 
 def _refuse_form(item: object, frame: FrameType) -> None:
-    if formulas.guard.get() and isinstance(item, Formula) and item.symbols - {"eps"} and is_users(frame):
+    if isinstance(item, Formula) and item.symbols - {"eps"} and _is_rules(frame):
         raise InputError(
             f"the type or form of {brief(item)} is tested{line_of(frame)}, and is not that of the numbers that it"
             " stands for. Use comparisons, or give values with --set"
@@ -86,7 +104,9 @@ class _AsNumber:
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         """Any test for Fraction or a class of `numbers` reads this, even within a library or a `match` statement."""
-        if formulas.guard.get() and (test := sys._getframe(1)).f_code is ABCMeta.__instancecheck__.__code__:
+        if not formulas.guard:
+            return type(self)
+        if (test := sys._getframe(1)).f_code is ABCMeta.__instancecheck__.__code__:
             kind, asking = test.f_locals["cls"], sys._getframe(2)
             # The operators of Fraction and of Decimal ask too, and then go on to the formula's own.
             if asking.f_globals.get("__name__") == Fraction.__module__:
@@ -95,6 +115,8 @@ class _AsNumber:
                 is_operator = kind is numbers.Rational and "Rational" not in asking.f_code.co_names
             if not is_operator and issubclass(Fraction, kind) != issubclass(Formula, kind):
                 _refuse_form(self, asking)
+        elif "__class__" in test.f_code.co_names and test.f_code.co_name not in _COMPARISONS:
+            _refuse_form(self, test)  # as in functools.singledispatch
         return type(self)
 
 
@@ -108,8 +130,10 @@ class _Guard(formulas.Guard):
 
     def __init__(self) -> None:
         self._hashes: dict[Formula, int] = {}
+        self.thread, self.texts = get_ident(), Texts()
         # To stand for Python's own in the user's code.
-        self.builtins = {own.__name__: partial(self._ask, own) for own in (type, isinstance, hasattr, getattr)}
+        asking = {own.__name__: partial(self._ask, own) for own in (type, isinstance, hasattr, getattr)}
+        self.builtins = {**asking, "print": self.texts.print}
 
     def _ask(self, builtin: Callable[..., object], item: object, *rest: object) -> object:
         """Refuses a question that a number would answer otherwise, since no case records what turns on that."""
@@ -125,7 +149,7 @@ class _Guard(formulas.Guard):
             frame = frame.f_back
         if frame.f_code is holds_formula.__code__:
             raise _FormulaMet
-        if not is_users(frame):
+        if not _is_rules(frame):
             return None
         if formula.symbols:
             raise InputError(
@@ -143,9 +167,14 @@ class _Guard(formulas.Guard):
             frame.f_code.co_name in ("__truediv__", "__rtruediv__", "__pow__") and not is_users(frame) and frame.f_back
         ):
             frame = frame.f_back
-        if isinstance(base, Formula) and "eps" not in base.symbols and is_users(frame):
+        if isinstance(base, Formula) and "eps" not in base.symbols and _is_rules(frame):
             return operations.apply("^", [base, Fraction(exponent) if isinstance(exponent, int) else exponent])
         return formulas.power(base, exponent)
+
+    def text(self, formula: Formula, text: str) -> str:
+        if formula.symbols - {"eps"} and _is_rules(frame := sys._getframe(2)):
+            self.texts.take(text, line_of(frame))
+        return text
 
 
 def _is_method(frame: FrameType) -> bool:
@@ -166,12 +195,13 @@ def _raise_what_was_caught(raised: Iterable[Stop]) -> None:
 @contextmanager
 def guarded() -> Iterator[_Guard]:
     raised: list[Stop] = []
-    token, other = formulas.guard.set(watching := _Guard()), stops.set(raised)
+    outer, token = formulas.guard, stops.set(raised)
     try:
+        formulas.guard = watching = _Guard()
         yield watching
     finally:
-        formulas.guard.reset(token)
-        stops.reset(other)
+        formulas.guard = outer
+        stops.reset(token)
         if not isinstance(sys.exception(), KeyboardInterrupt):
             _raise_what_was_caught(raised)
 
@@ -180,6 +210,11 @@ def _compares_fields(part: object) -> bool:
     """Whether a dataclass has the `==` that Python wrote for it."""
     code = getattr(type(part).__eq__, "__code__", None)
     return code is not None and code.co_filename == "<string>"
+
+
+def _form(part: object) -> str:
+    with texts().freely():
+        return repr(part.__getstate__())
 
 
 class _Place:
@@ -196,7 +231,7 @@ class _Place:
             if part not in self._plain:
                 self._plain[part] = self._find(part, self._with_formulas)
             return self._plain[part]
-        alike = self._by_form[part if isinstance(part, Formula) else repr(part.__getstate__())]
+        alike = self._by_form[part if isinstance(part, Formula) else _form(part)]
         for other, number in alike:
             if other is part or other == part:
                 return number

@@ -11,6 +11,7 @@ from verify.exact.expressions import parse
 from verify.exact.formulas import Formula, Number, Operand, Value, as_number, symbol, symbols_of
 from verify.exact.monomials import Terms
 from verify.exact.values import as_text
+from verify.kernel.rules.keys import texts
 from verify.kernel.rules.quotients import Quotient, eps
 
 
@@ -24,7 +25,8 @@ class Small(Point):
 def read_chance(chance: object) -> Number:
     if isinstance(chance, Formula | Real):
         return as_number(chance)
-    return evaluate(parse(as_text(chance)), dict.fromkeys(("eps", "epsilon", "ε"), eps))
+    texts().find_in(text := as_text(chance))
+    return evaluate(parse(text), dict.fromkeys(("eps", "epsilon", "ε"), eps))
 
 
 def _order(factor: Operand) -> Number | None:

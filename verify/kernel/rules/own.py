@@ -32,7 +32,7 @@ from verify.games.transitions import is_epsilon
 from verify.kernel.certificate import mapping
 from verify.kernel.rules.at_epsilon import sign_at
 from verify.kernel.rules.explicit import Explicit
-from verify.kernel.rules.keys import States, guarded, is_users, line_of
+from verify.kernel.rules.keys import States, guarded, is_users, line_of, texts
 from verify.kernel.rules.memory import forgetting, screened
 from verify.kernel.rules.names import spelled
 from verify.kernel.rules.orders import Resistance, Small, read_chance
@@ -157,6 +157,7 @@ class Expanded(Explicit):
                 vars(rule).update({name: screened(own) for name, own in vars(rule).items()})
                 (first, *others), self._steps = self._explore(rule)
             self._doing = "in its chain"
+            guard.texts.refuse_any_left()
             self._list([first, *sorted(others)], in_full=False)
 
     def _list(self, names: list[str], in_full: bool) -> None:
@@ -241,7 +242,9 @@ class Expanded(Explicit):
             raise InputError("it gives a profile, so this rule needs a game, and none was given")
         if profile is not None and (len(profile) != len(shape) or not all(map(contains, map(range, shape), profile))):
             raise InputError(f"{brief(profile)} is no profile of the game; actions are numbered from 0")
-        if (name := str(rule.name(state))) in self.profiles:
+        with texts().freely():
+            name = str(rule.name(state))
+        if name in self.profiles:
             other = self._named[name]
             raise InputError(
                 f"the states {brief(spelled(other))} and {brief(spelled(state))} are both named {brief(name)}"
@@ -283,8 +286,8 @@ class Expanded(Explicit):
             if self._steps_at(point, plain.profiles) != plain._steps_at(point, self.profiles):
                 raise InputError(
                     f"{self.kind.__name__} takes other steps on these numbers than on the symbols. It may test a payoff"
-                    " by its type or its text, or against a float, such as 0.1, which is not quite 1/10; use"
-                    " comparisons with Fractions, or give values with --set"
+                    " against a float, such as 0.1, which is not quite 1/10; use comparisons with Fractions, or give"
+                    " values with --set"
                 )
 
 

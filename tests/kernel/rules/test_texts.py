@@ -1,0 +1,69 @@
+"""No step of a user's rule turns on how a formula is written."""
+
+from dataclasses import dataclass
+
+import pytest
+import sympy
+
+import verify
+from tests.kernel.rules.test_keys import game, selecting, where
+from verify import Rule, eps
+
+
+@dataclass(frozen=True)
+class Held:
+    payoff: object
+
+
+def printed_and_read(u):
+    print(u, f"{u} is a payoff", Held(u))
+    return str(u) == "1"
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        lambda u: str(u) == "1",
+        lambda u: f"{u}" in {"1", "2"},
+        lambda u: repr((u - 3,)) == "(Fraction(0, 1),)",
+        lambda u: "(1, 1)" in repr(Held(u)),
+        lambda u: sympy.sympify(str(u)) == 1,
+        printed_and_read,
+    ],
+)
+def test_a_step_may_not_turn_on_a_text(test):
+    """Each holds for a few values only, which the run on plain numbers would miss."""
+    with pytest.raises(verify.InputError, match=r"the text of a.* is taken at .*, line"):
+        verify.stable(game(), selecting(test))
+    certificate = verify.stable(game(), selecting(lambda u: False)).certificate
+    assert "the text of a" in verify.check(certificate, rule=selecting(test)).reason
+    assert verify.stable(game(), selecting(test), set={"a": "5/2"}).stable == ["no"]
+
+
+def test_a_text_may_be_printed(capsys):
+    def noisily(u):
+        print(u, Held(u), f"{u + 1}, {u} and {u}", sep="|")
+        return u > 1
+
+    assert where(selecting(noisily)) == where(selecting(lambda u: u > 1))
+    assert "a|Held(payoff=a)|1 + a, a and a\n" in capsys.readouterr().out
+
+
+def test_a_text_may_be_in_a_probability_and_in_a_name():
+    class Written(Rule):
+        def start(self):
+            return 0, Held(self.payoffs((0, 0))[0])
+
+        def step(self, state):
+            side, held = state
+            leave = f"1 - exp(-eps^({held.payoff} + 1))" if side else "eps^2"
+            return [(leave, (1 - side, held)), (f"1 - ({leave})", state)]
+
+        def name(self, state):
+            return f"yes:{state[1].payoff}"[:3] if state[0] else "no"
+
+    assert where(Written, assume="a != 1") == where(selecting(lambda u: u > 1), assume="a != 1") != []
+
+
+def test_the_text_of_eps_is_free():
+    assert where(selecting(lambda u: str(eps) == "eps" and u > 1)) == where(selecting(lambda u: u > 1))
