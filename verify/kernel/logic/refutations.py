@@ -53,8 +53,12 @@ def refutes(statement: Statement, values: Mapping[str, str]) -> bool:
         values = {name: text for name, text in values.items() if name not in [f"{f}(x)" for f in statement.functions]}
     if (point := point_of(statement, values)) is None:
         return False
-    if not large:
-        return any(true_at(conjuncts(replaced(case, point)), {}) for case in cases)
-    from verify.kernel.logic.eventually import lasts_at
+    if large:
+        from verify.kernel.logic.eventually import lasts_at
 
-    return any(lasts_at(case, large, point) for case in cases)
+        return any(lasts_at(case, large, point) for case in cases)
+    if (is_false := any(true_at(conjuncts(replaced(case, point)), {}) for case in cases)) or not statement.claim.later:
+        return is_false
+    from verify.kernel.logic.onsets import fails_at_once
+
+    return fails_at_once(statement, point)
