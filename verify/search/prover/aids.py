@@ -46,15 +46,15 @@ def _from_sympy(value: "Expr", atoms: dict["Expr", Term]) -> Term:
 
 def _closed_form(total: Term) -> Iterator[Term]:
     """By Gosper's algorithm."""
-    from sympy import PolynomialError
     from sympy.concrete.gosper import gosper_sum
+    from sympy.polys.polyerrors import BasePolynomialError
 
     parts, atoms = [summand(total, _INDEX)[1], _INDEX, *total.args[:2]], dict["Expr", Term]()
     powers = [part.args[1] for part in subterms(parts) if part.head == "^"]
     if len(subterms(parts)) <= MAX_PARTS and all(abs(own.value) <= MAX_NUMBER for own in subterms(powers)):
         term, *limits = (_to_sympy(part, atoms) for part in parts)
         is_tame = all(abs(own.value) <= MAX_NUMBER for own in subterms(parts[:1])) or term.is_polynomial(limits[0])
-        with suppress(PolynomialError, ArithmeticError, ValueError, NotImplementedError):
+        with suppress(BasePolynomialError, ArithmeticError, ValueError, NotImplementedError):
             if is_tame and (value := gosper_sum(term, tuple(limits))) is not None:
                 yield compare(total, "==", _from_sympy(value, atoms))
 
