@@ -3,8 +3,10 @@
 import json
 import shutil
 import subprocess
+import sys
 import time
 from itertools import count
+from traceback import format_stack
 
 import pytest
 
@@ -364,3 +366,12 @@ def test_a_certificate_cannot_pass_for_the_ledger():
     assert "golman/eq-11 (not the ledger's): 1 > 0" in verify.check(certificate).problem
     certificate["problem"]["claims"][0]["assume"] = ["1 > 2"]
     assert "assumptions are false" in verify.check(certificate).reason
+
+
+def test_time_runs_out_within_the_search_for_a_closed_form(monkeypatch):
+    """Left alone, sympy takes minutes on this sum. The clock moves only while it is at work."""
+    clock, before = count(), sys.gettrace()
+    monkeypatch.setattr(smt, "processor_time", lambda: next(clock) if "gosper" in "".join(format_stack()) else 0)
+    claim = {"integers": ["n"], "assume": ["n >= 0"], "show": "Sum((exp(1/2) + k/2)^(-8), (k, 1, n)) < 1/360"}
+    assert "within 50 s" in verify.prove(claim, seconds=50).claims[0].reason
+    assert sys.gettrace() is before

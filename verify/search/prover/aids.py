@@ -1,20 +1,35 @@
 """Guesses at a sum's closed form or bounds. One that is proved first may give an induction what it lacks."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import reduce
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 from verify.exact.expressions import ARITHMETIC
 from verify.kernel.logic.algebra import Algebra
 from verify.kernel.logic.derivatives import slope
+from verify.kernel.logic.pace import tick
 from verify.kernel.logic.terms import ZERO, Open, Term, apply, compare, number, subterms, summand, symbol
 
 if TYPE_CHECKING:
     from sympy import Expr
 
 _INDEX = symbol("#")
-MAX_PARTS, MAX_NUMBER = 30, 20  # of a term that sympy is given, since nothing can stop it
+MAX_PARTS, MAX_NUMBER = 30, 20  # of a term that sympy is given, since a larger would use up the time
+_CALLS_PER_TICK = 1000
+
+
+@contextmanager
+def _stoppable() -> Iterator[None]:
+    """sympy takes no time limit, so the budget is looked at as its functions are called."""
+    calls, before = cycle(range(_CALLS_PER_TICK)), sys.gettrace()
+    sys.settrace(lambda *_: None if next(calls) else tick())
+    try:
+        yield
+    finally:
+        sys.settrace(before)
 
 
 def _to_sympy(term: Term, atoms: dict["Expr", Term]) -> "Expr":
@@ -55,7 +70,9 @@ def _closed_form(total: Term) -> Iterator[Term]:
         term, *limits = (_to_sympy(part, atoms) for part in parts)
         is_tame = all(abs(own.value) <= MAX_NUMBER for own in subterms(parts[:1])) or term.is_polynomial(limits[0])
         with suppress(BasePolynomialError, ArithmeticError, ValueError, NotImplementedError):
-            if is_tame and (value := gosper_sum(term, tuple(limits))) is not None:
+            with _stoppable():
+                value = gosper_sum(term, tuple(limits)) if is_tame else None
+            if value is not None:
                 yield compare(total, "==", _from_sympy(value, atoms))
 
 
