@@ -253,7 +253,7 @@ class Formula(signs.Signed):
         return hash(self._text or self._normal_form())
 
     def __getstate__(self) -> dict[str, object]:
-        return {"terms": self.terms, "written": self.written}
+        return {"terms": self.terms, "written": self.written, "is_copy": True}  # for the guard
 
     @cached_property
     def _spelled(self) -> str:

@@ -3,10 +3,12 @@
 import functools
 import math
 import numbers
+import pickle
 import statistics
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -14,6 +16,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+import sympy
 
 import verify
 from verify import Rule, eps
@@ -375,3 +378,42 @@ def test_a_game_that_another_thread_reads_meanwhile_is_not_guarded():
         return other.symbols == {"b"} and u > 1
 
     assert where(selecting(meanwhile)) == where(selecting(lambda u: u > 1))
+
+
+def test_another_thread_may_copy_a_result_and_use_eps_meanwhile():
+    result = verify.stable(game(), "logit")
+
+    def unrelated():
+        return [pickle.loads(pickle.dumps(result)), deepcopy(result), {eps**2: 1}]
+
+    def meanwhile(u):
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(unrelated).result() and u > 1
+
+    assert where(selecting(meanwhile)) == where(selecting(lambda u: u > 1))
+
+
+def test_a_match_statement_may_stand_beside_the_class_of_something_else():
+    def is_large(u):
+        match u:
+            case tuple():
+                return u[0].__class__ is int
+        return u > 1
+
+    assert where(selecting(is_large)) == where(selecting(lambda u: u > 1))
+
+
+def test_the_payoffs_of_the_game_have_cases_too():
+    def step(self, state):
+        return selecting(lambda _: self.game.payoffs[0][0][0] == 1).step(self, state)
+
+    assert where(selecting(None, step=step)) == [["a == 1"]]
+
+
+@pytest.mark.parametrize("payoff", ["sqrt(2)", "log(3)", "log(8)/log(2)"])
+def test_sympy_does_not_round_an_irrational_payoff(payoff):
+    def step(self, state):
+        leave = sympy.Symbol("eps") ** self.payoffs((0, 0))[0] if state == "yes" else f"eps^({payoff})"
+        return [(leave, "no" if state == "yes" else "yes"), (f"1 - {leave}", state)]
+
+    assert verify.stable(game(payoff), selecting(None, step=step)).stable == ["no", "yes"]

@@ -20,6 +20,12 @@ def printed_and_read(u):
     return str(u) == "1"
 
 
+def read_and_printed_again(u):
+    is_one = str(u) == "1"
+    print("a step", text := str(u), text)
+    return is_one
+
+
 @pytest.mark.parametrize(
     "test",
     [
@@ -29,6 +35,7 @@ def printed_and_read(u):
         lambda u: "(1, 1)" in repr(Held(u)),
         lambda u: sympy.sympify(str(u)) == 1,
         printed_and_read,
+        read_and_printed_again,
     ],
 )
 def test_a_step_may_not_turn_on_a_text(test):
@@ -67,3 +74,47 @@ def test_a_text_may_be_in_a_probability_and_in_a_name():
 
 def test_the_text_of_eps_is_free():
     assert where(selecting(lambda u: str(eps) == "eps" and u > 1)) == where(selecting(lambda u: u > 1))
+
+
+def leaving(chance, start=lambda u: 0):
+    def step(self, state):
+        leave = chance(u := self.payoffs((0, 0))[0])
+        return [(leave, (1 - state[0], start(u))), (f"1 - ({leave})", state)]
+
+    return type("Mine", (Rule,), {"start": lambda self: (0, start(self.payoffs((0, 0))[0])), "step": step})
+
+
+def in_sympy(u):
+    own = sympy.sympify(str(u))
+    return sympy.Symbol("eps") ** (5 if own == 1 else own + 1)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        leaving(lambda u: "eps" if len({str(u), "1"}) == 1 else f"eps^({u} + 2)"),
+        leaving(in_sympy),
+        leaving(lambda u: "eps", start=str),
+        leaving(lambda u: "eps", start=lambda u: Held(str(u))),
+    ],
+)
+def test_a_probability_excuses_only_the_texts_that_are_in_it(rule):
+    with pytest.raises(verify.InputError, match="the text of a is taken at"):
+        verify.stable(game(), rule)
+
+
+def test_a_text_may_be_printed_within_a_word_or_a_list(capsys):
+    def noisily(u):
+        print(f"u_{u}", [str(u), str(-u)], end=f"{u}!")
+        return u > 1
+
+    assert where(selecting(noisily)) == where(selecting(lambda u: u > 1))
+    assert "u_a ['a', '-a']a!" in capsys.readouterr().out
+
+
+def test_an_error_shows_a_text_as_it_is():
+    def failing(u):
+        raise ValueError(f"{u} is bad")
+
+    with pytest.raises(verify.InputError, match=": a is bad"):
+        verify.stable(game(), selecting(failing))

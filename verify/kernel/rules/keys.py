@@ -1,5 +1,6 @@
 """Where a formula would not act as a number in a user's rule: as a key, a divisor or a base, by its type or text."""
 
+import dis
 import math
 import numbers
 import sys
@@ -20,7 +21,8 @@ from verify.base.errors import InputError, Stop, brief, stops
 from verify.exact import formulas, operations
 from verify.exact.balls import rational, to_fraction
 from verify.exact.formulas import Formula, Number, Operand, Value
-from verify.kernel.rules.texts import Texts
+from verify.exact.outward import for_users
+from verify.kernel.rules.texts import Texts, freely
 
 # A rational in disguise, as log(8)/log(2) is, is recognised up to a denominator of so many bits.
 _DISGUISED_BITS = 512
@@ -32,13 +34,17 @@ def is_users(frame: FrameType) -> bool:
     return not frame.f_globals.get("__name__", "").startswith("verify.")
 
 
-def _is_rules(frame: FrameType) -> bool:
+def _is_rules(frame: FrameType, formula: Formula) -> bool:
     """Whether a running rule asks. Another thread is the rule's unless verify is at work there."""
     if not (isinstance(guard := formulas.guard, _Guard) and is_users(frame)):
         return False
-    if guard.thread != get_ident() and all(is_users(own) for own, _ in walk_stack(frame)):
+    if guard.thread == get_ident():
+        return True
+    # Any thread may hold eps, and may copy or unpickle a result with formulas inside.
+    is_anyones = formula.symbols == {"eps"} or "is_copy" in vars(formula)
+    if not is_anyones and all(is_users(own) for own, _ in walk_stack(frame)):
         raise InputError(f"a formula is used in another thread{line_of(frame)}; keep payoffs in the rule's own thread")
-    return guard.thread == get_ident()
+    return False
 
 
 def texts() -> Texts:
@@ -76,11 +82,19 @@ def holds_formula(item: object) -> bool:
 
 
 def _refuse_form(item: object, frame: FrameType) -> None:
-    if isinstance(item, Formula) and item.symbols - {"eps"} and _is_rules(frame):
+    if isinstance(item, Formula) and item.symbols - {"eps"} and _is_rules(frame, item):
         raise InputError(
             f"the type or form of {brief(item)} is tested{line_of(frame)}, and is not that of the numbers that it"
             " stands for. Use comparisons, or give values with --set"
         )
+
+
+def _names_class(frame: FrameType) -> bool:
+    """A `match` statement reads `__class__` too, as `isinstance` does, and learns no more."""
+    code = frame.f_code
+    if "__class__" not in code.co_names or code.co_name in _COMPARISONS:
+        return False
+    return dis.opname[code.co_code[frame.f_lasti]] != "MATCH_CLASS"
 
 
 class _AsNumber:
@@ -97,6 +111,13 @@ class _AsNumber:
     def _lacking(self) -> NoReturn:
         _refuse_form(self, sys._getframe(1))
         raise AttributeError(f"{brief(self)} is no Fraction")
+
+    @property
+    def _sympy_(self) -> Callable[[], object]:
+        """Without this, sympy would round an irrational number to a float."""
+        if not isinstance(self, Formula) or self.symbols:
+            raise AttributeError("_sympy_")
+        return partial(for_users, str(self))
 
     real, imag = property(conjugate), 0
     numerator = as_integer_ratio = limit_denominator = is_integer = property(_lacking)
@@ -115,7 +136,7 @@ class _AsNumber:
                 is_operator = kind is numbers.Rational and "Rational" not in asking.f_code.co_names
             if not is_operator and issubclass(Fraction, kind) != issubclass(Formula, kind):
                 _refuse_form(self, asking)
-        elif "__class__" in test.f_code.co_names and test.f_code.co_name not in _COMPARISONS:
+        elif _names_class(test):
             _refuse_form(self, test)  # as in functools.singledispatch
         return type(self)
 
@@ -149,7 +170,7 @@ class _Guard(formulas.Guard):
             frame = frame.f_back
         if frame.f_code is holds_formula.__code__:
             raise _FormulaMet
-        if not _is_rules(frame):
+        if not _is_rules(frame, formula):
             return None
         if formula.symbols:
             raise InputError(
@@ -167,13 +188,13 @@ class _Guard(formulas.Guard):
             frame.f_code.co_name in ("__truediv__", "__rtruediv__", "__pow__") and not is_users(frame) and frame.f_back
         ):
             frame = frame.f_back
-        if isinstance(base, Formula) and "eps" not in base.symbols and _is_rules(frame):
+        if isinstance(base, Formula) and "eps" not in base.symbols and _is_rules(frame, base):
             return operations.apply("^", [base, Fraction(exponent) if isinstance(exponent, int) else exponent])
         return formulas.power(base, exponent)
 
     def text(self, formula: Formula, text: str) -> str:
-        if formula.symbols - {"eps"} and _is_rules(frame := sys._getframe(2)):
-            self.texts.take(text, line_of(frame))
+        if formula.symbols - {"eps"} and _is_rules(frame := sys._getframe(2), formula):
+            return self.texts.take(text, line_of(frame))
         return text
 
 
@@ -213,7 +234,7 @@ def _compares_fields(part: object) -> bool:
 
 
 def _form(part: object) -> str:
-    with texts().freely():
+    with freely():
         return repr(part.__getstate__())
 
 

@@ -25,8 +25,7 @@ class Small(Point):
 def read_chance(chance: object) -> Number:
     if isinstance(chance, Formula | Real):
         return as_number(chance)
-    texts().find_in(text := as_text(chance))
-    return evaluate(parse(text), dict.fromkeys(("eps", "epsilon", "ε"), eps))
+    return evaluate(parse(texts().use(as_text(chance))), dict.fromkeys(("eps", "epsilon", "ε"), eps))
 
 
 def _order(factor: Operand) -> Number | None:

@@ -5,7 +5,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from copy import copy
 from fractions import Fraction
 from functools import cache
 from itertools import product, takewhile
@@ -27,7 +26,7 @@ from verify.exact.settings import Settings
 from verify.exact.values import read_exact
 from verify.games.chain import Chain
 from verify.games.game import Game
-from verify.games.normal_form import NormalForm
+from verify.games.normal_form import NormalForm, nest
 from verify.games.transitions import is_epsilon
 from verify.kernel.certificate import mapping
 from verify.kernel.rules.at_epsilon import sign_at
@@ -39,6 +38,7 @@ from verify.kernel.rules.orders import Resistance, Small, read_chance
 from verify.kernel.rules.parameters import Defaults, Parameters, as_stated, read_parameters, symbols_of
 from verify.kernel.rules.process import OWN
 from verify.kernel.rules.quotients import Quotient, total_of
+from verify.kernel.rules.texts import freely, unmarked
 
 if TYPE_CHECKING:
     from verify.kernel.rules.epsilon import Epsilon
@@ -115,14 +115,21 @@ def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
         if isinstance(error, AttributeError) and error.name == "game":
             form = ". This rule needs a game, and none was given"
         raise InputError(
-            f"{rule.__name__}, {doing()}: {type(error).__name__}{place}: {brief(error, 200)}{form}"
+            f"{rule.__name__}, {doing()}: {type(error).__name__}{place}: {brief(unmarked(str(error)), 200)}{form}"
         ) from error
 
 
 def _apart(table: Sequence[Value]) -> list[Value]:
     """New objects, one for each value, so that `is` says the same of symbols as of the numbers that they stand for."""
-    new = {own: copy(own) if isinstance(own, Formula) else Fraction(own) for own in set(table)}
+    new = {own: Formula(own.terms) if isinstance(own, Formula) else Fraction(own) for own in set(table)}
     return [new[own] for own in table]
+
+
+class _Given(Game):
+    @property
+    def payoffs(self) -> list[list[object]]:
+        """Not in sympy, whose == knows no cases."""
+        return [nest(table, self.shape) for table in self.tables]
 
 
 def _plain_term(chance: Number) -> tuple[Rational, Rational] | None:
@@ -139,7 +146,7 @@ class Expanded(Explicit):
 
     def __init__(self, kind: type[Rule], game: NormalForm, values: Mapping[str, object]) -> None:
         # The rule sees just what a certificate holds of the game, whether it is being solved or checked.
-        self.kind, self.game, self.values = kind, Game.__new__(Game), values
+        self.kind, self.game, self.values = kind, _Given.__new__(_Given), values
         NormalForm.__init__(self.game, game.actions, list(map(_apart, game.tables)), game.title)
         self.profiles: dict[str, Sequence[int] | None] = {}
         self._named: dict[str, Hashable] = {}
@@ -242,8 +249,10 @@ class Expanded(Explicit):
             raise InputError("it gives a profile, so this rule needs a game, and none was given")
         if profile is not None and (len(profile) != len(shape) or not all(map(contains, map(range, shape), profile))):
             raise InputError(f"{brief(profile)} is no profile of the game; actions are numbered from 0")
-        with texts().freely():
+        with freely():
             name = str(rule.name(state))
+            if texts().taken:
+                texts().refuse_any_in(name + spelled(state))
         if name in self.profiles:
             other = self._named[name]
             raise InputError(

@@ -1,46 +1,70 @@
-"""The text of a formula is not that of its values, so a user's rule may print it or yield it, and nothing more."""
+"""The text of a formula is not that of its values, so a user's rule may print it or yield it, and nothing more.
+
+Each text that the rule takes ends in a mark of its own, made of blanks, by which it is known when it turns up.
+"""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from verify.base.errors import InputError, brief
 
+_MARK = re.compile(r"(?:\f|\\x0c)((?: |\t|\\t)+)(?:\f|\\x0c)")  # also as repr writes it
+_BLANKS = str.maketrans("01", " \t")
+
+_is_free: ContextVar[bool] = ContextVar("is_free", default=False)
+
+
+@contextmanager
+def freely() -> Iterator[None]:
+    """For texts on which no step turns, such as a state's name."""
+    token = _is_free.set(True)
+    try:
+        yield
+    finally:
+        _is_free.reset(token)
+
+
+def unmarked(output: str) -> str:
+    return _MARK.sub("", output)
+
+
+def _marks(output: str) -> list[str]:
+    return [own.replace("\\t", "\t") for own in _MARK.findall(output)]
+
 
 class Texts:
-    """Those that the rule has taken, and that have not yet turned up in a probability or in what it prints."""
+    """Those that the rule has taken, and where."""
 
     def __init__(self) -> None:
-        self._held: Counter[str] = Counter()
-        self._places: dict[str, str] = {}
+        self.taken: dict[str, tuple[str, str]] = {}
+        self._used: set[str] = set()
 
-    def take(self, text: str, place: str) -> None:
-        self._held[text] += 1
-        self._places.setdefault(text, place)
+    def take(self, text: str, place: str) -> str:
+        if _is_free.get():
+            return text
+        self.taken[mark := f"{len(self.taken):b}".translate(_BLANKS)] = text, place
+        return f"{text}\f{mark}\f"
 
-    def find_in(self, output: str) -> None:
-        for text in sorted(self._held, key=len, reverse=True):  # since a + b holds a
-            output, found = re.subn(rf"(?<!\w){re.escape(text)}(?!\w)", " ", output, count=self._held[text])
-            self._held -= Counter({text: found})
+    def use(self, output: str) -> str:
+        self._used.update(_marks(output))
+        return unmarked(output)
 
     def print(self, *items: object, **options: object) -> None:
-        self.find_in(" ".join(own for own in items if isinstance(own, str)))
-        with self.freely():
-            print(*items, **options)  # type: ignore[call-overload]
+        with freely():
+            named = {name: self.use(own) if isinstance(own, str) else own for name, own in options.items()}
+            print(*[self.use(str(own)) for own in items], **named)  # type: ignore[call-overload]
 
-    @contextmanager
-    def freely(self) -> Iterator[None]:
-        """For texts on which no step turns, such as a state's name."""
-        held, self._held = self._held, Counter()
-        try:
-            yield
-        finally:
-            self._held = held
+    def refuse_any_in(self, output: str) -> None:
+        self._refuse(_marks(output))
 
     def refuse_any_left(self) -> None:
-        for text in self._held:
+        self._refuse([mark for mark in self.taken if mark not in self._used])
+
+    def _refuse(self, marks: list[str]) -> None:
+        for text, place in filter(None, map(self.taken.get, marks)):
             raise InputError(
-                f"the text of {brief(text)} is taken{self._places[text]}, and is not that of the numbers that it stands"
-                " for. It may only be printed, be part of a probability's text, or name a state in the method name"
+                f"the text of {brief(text)} is taken{place}, and is not that of the numbers that it stands for. It must"
+                " be printed, be part of a probability that is yielded as a text, or name a state in the method name"
             )
