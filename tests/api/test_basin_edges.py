@@ -151,3 +151,14 @@ def test_a_term_that_vanishes_on_a_face_must_still_have_a_value(term):
 def test_a_term_that_has_a_value_inside_a_face_drops_out(term):
     found = verify.basin({"fitness": ["0", f"1 + {term}", "1/(x1 - 1/2)"]}, start="3/4,1/4,0")
     assert (found.status, found.support) == ("proved", [2])
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "imitate-best", "straightforward", "smith"])
+def test_a_pole_of_an_absent_action_stops_only_a_dynamic_that_reads_its_payoff(dynamic):
+    found = verify.basin({"fitness": ["1", "0", "0/(x1 - 1/2) - 5"]}, dynamic, start="1/4,3/4,0", seconds=2)
+    assert found.support == ([1] if dynamic == "replicator" else None)
+
+
+def test_a_limit_at_which_an_absent_action_has_no_payoff_is_not_called_an_equilibrium():
+    found = verify.basin({"fitness": ["1", "0", "sqrt(1/2 - x1) - 5"]}, start="1/4,3/4,0")
+    assert (found.status, found.support, found.nash) == ("proved", [1], None)

@@ -388,6 +388,29 @@ def test_no_path_leaps_over_a_peak_between_close_kinks(peak, dynamic):
     assert goes_on_from(0.6, ["1", peak], dynamic, 200)
 
 
+@pytest.mark.parametrize("dynamic", ["replicator", "smith", "imitate-best"])
+@pytest.mark.parametrize(
+    "peak",
+    [
+        "2*Max(1 - 10^8*abs(x1 - 3/5), 0)",
+        "2*Max(1 - 10^20*abs(x1 - 3/5), 0)",
+        "2*Max(1 - 10^40*(x1 - 3/5)^2, 0)^(3/2)",
+        "2*10^8*(Max(x1 - 3/5 + 10^-8, 0) - 2*Max(x1 - 3/5, 0) + Max(x1 - 3/5 - 10^-8, 0))",
+    ],
+)
+def test_no_peak_between_kinks_is_too_narrow_to_stop_a_path(peak, dynamic):
+    starts, limits = sorted_starts({"fitness": ["1", peak]}, dynamic, 30)
+    assert not any(own and own.support == (0,) for own, (a, b) in zip(limits, starts, strict=True) if a < 1.5 * b)
+
+
+@pytest.mark.parametrize("peak", ["Max(1 - 10^3*abs(x_i - 3/5), 0)", "exp(-10^6*(x_i - 3/5)^2)"])
+def test_a_peak_in_a_rate_stops_paths_though_payoffs_are_linear(peak):
+    """Players take up action 1, but drop it fast when it has 3/5 of them."""
+    rate = f"x_j*(1 + pi_j + 9*(1 - pi_j)*{peak})"
+    starts, limits = sorted_starts({"matrix": [[1, 1], [0, 0]]}, "protocol", 200, rate=rate)
+    assert [limit and limit.support for limit in limits] == [(0,) if a > 1.5 * b else (0, 1) for a, b in starts]
+
+
 @pytest.mark.parametrize(
     ("gap", "edge", "dynamic"),
     [

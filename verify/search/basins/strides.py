@@ -24,8 +24,8 @@ class Real(Normed, Protocol):
 
 
 R = TypeVar("R", bound=Real)
-# In each share: how far a step may go beside a kink, and from how near it may cross one. That is more than a push.
-ALONG_KINK, PAST_KINK = 4e-3, 1e-7
+# In each share: how far a step may go beside a kink, and from how near its error is held no lower.
+ALONG_KINK, AT_KINK = 4e-3, 1e-7
 SMALL = 0.02  # a share, beside which a smaller one may change by any factor
 GENTLE = 4  # an exponent that varies by less, or a divisor that varies by a smaller factor, makes no narrow peak
 LOW_DEGREE, SPREADS = 4, 4  # a peak of a polynomial is about as wide as the inverse root of its degree
@@ -71,7 +71,7 @@ class Strides:
         self.arguments, self.kinds = Program(model.size, program.ops, [k for k, _ in kept]), [kind for _, kind in kept]
         degree = max(degrees) * (PRODUCT in watched)
         # A field that jumps gives no warning of a tie ahead, however smooth the payoffs are.
-        self.jumps = jumps
+        self.program, self.jumps = program, jumps
         self.narrowness = sqrt(degree) * (1 if jumps else (degree > LOW_DEGREE) / SPREADS)
 
     def __bool__(self) -> bool:
@@ -79,24 +79,18 @@ class Strides:
 
     def excesses(self, before: Sequence[R], x: Sequence[R], numbers: Numbers[R]) -> list[R]:
         """The step that led to x, over each length that it is allowed. An argument may change by its own size."""
-        moves = [new - old for old, new in zip(before, x, strict=True)]
-        travel = _sizes(moves)
+        travel = _sizes(new - old for old, new in zip(before, x, strict=True))
         ratios = [_total(travel) * self.narrowness]
         if self.jumps:  # a lead's slopes at both ends say little if the shares move at very different speeds there
             ratios += [own / (share + SMALL) for end in (before, x) for own, share in zip(travel, end, strict=True)]
-        for kind, (value, slopes), (old, old_slopes) in zip(
-            self.kinds, self._at(x, numbers), self._at(before, numbers), strict=True
-        ):
+        for kind, (value, slopes) in zip(self.kinds, self._at(x, numbers), strict=True):
             ratios.append(_total(map(mul, map(abs, slopes), travel)) / _room(kind, value, slopes, ALONG_KINK))
-            if kind == RAMP:  # another may lie just beyond it
-                room = _room(kind, old, old_slopes, PAST_KINK)
-                ratios += [abs(_total(map(mul, moves, own))) / room for own in (slopes, old_slopes)]
         return ratios
 
     def sharpnesses(self, x: Sequence[R], numbers: Numbers[R]) -> list[R]:
         """For each argument, 1 over the relative error in the shares that would change it by its own size."""
         return [
-            _total(map(mul, x, map(abs, slopes))) / _room(kind, value, slopes, PAST_KINK)
+            _total(map(mul, x, map(abs, slopes))) / _room(kind, value, slopes, AT_KINK)
             for kind, (value, slopes) in zip(self.kinds, self._at(x, numbers), strict=True)
         ]
 

@@ -11,11 +11,13 @@ from flint import fmpq
 from verify.base.threads import turn
 from verify.exact.quantities import to_float
 from verify.kernel.dynamics import fields, series
+from verify.kernel.dynamics.catalogue import PROTOCOL
 from verify.kernel.dynamics.poles import poles
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import RECORDING, Program, Recorded, record
 from verify.kernel.dynamics.soundness import is_always_sound
 from verify.search.basins.floats import lanes
+from verify.search.basins.floats.kinks import has_kinks, leaps
 from verify.search.basins.floats.lanes import IN_LANES, ZERO, Lane, Value, combined, greatest, if_less, least, total
 from verify.search.basins.floats.machine import EXP, MAX, SUM, Code
 from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, ROUNDING, SWITCHED, TINY, Ports, Shape, ports_of
@@ -151,8 +153,9 @@ def _watch(at: Ports, guards: dict[int, Guard], mix: dict[int, Lane], fall: Lane
 
 def _strides(population: Population) -> Iterator[Strides]:
     law, model, smooth = population.law, population.model, (series.EXP, series.QUOTIENT)
-    yield Strides(model, model.payoffs, (*smooth, series.RAMP, series.PRODUCT), law.jumps)
-    if not (law.is_golman or law.is_smith):
+    if not population.matrix:
+        yield Strides(model, model.payoffs, (*smooth, series.RAMP, series.PRODUCT), law.jumps)
+    if law.form == PROTOCOL and not law.is_smith:
         yield Strides(model, population.field.rates, smooth)
 
 
@@ -167,8 +170,8 @@ class Modes:
         self.rows = [range(len(population.matrix))] if population.is_classic else model.blocks
         in_logarithms = law.imitates or population.is_classic
         dimension, guards = self.size * (1 + law.is_split), self.rows[-1].stop * law.jumps
-        self.strides = [] if population.matrix else list(_strides(population))
-        self.shape = Shape(tuple(self.blocks), dimension, guards, in_logarithms, not population.matrix)
+        self.strides = list(_strides(population))
+        self.shape = Shape(tuple(self.blocks), dimension, guards, in_logarithms, bool(self.strides))
         # Elsewhere they have coordinates, which must count for nothing however long imitators would favour them.
         self.absent = [k for k, share in enumerate(population.start) if law.imitates and share == 0]
         self.imitating = to_float(1 - law.weight)
@@ -190,21 +193,29 @@ class Modes:
     def split(self, mode: Mode) -> list[Mode]:
         return [tuple(j for j in mode if j in rows) for rows in self.rows]
 
+    def _firsts(self, mode: Mode) -> list[int]:
+        return [own[0] for own, rows in zip(self.split(mode), self.rows, strict=True) for _ in rows]
+
     def _lag(self, mode: Mode, x: Sequence[Lane]) -> list[Lane]:
         """How much less each action earns than the first of its population in the mode, taken before any rounding."""
-        firsts = tuple(own[0] for own, rows in zip(self.split(mode), self.rows, strict=True) for _ in rows)
         if matrix := self.population.matrix:
             gaps = (
                 (to_float(a - b) for a, b in zip(matrix[top], row, strict=True))
-                for top, row in zip(firsts, matrix, strict=True)
+                for top, row in zip(self._firsts(mode), matrix, strict=True)
             )
             return [combined(x, own) for own in gaps]
+        return self._steering(mode)(x, IN_LANES)
+
+    def _steering(self, mode: Mode) -> Program:
+        """The lags under Golman's dynamics, and otherwise the field."""
+        if not self.law.is_golman:
+            return self.population.field.drift if self.law.imitates else self.population.field.velocity
 
         def lags(shares: list[Recorded]) -> list[Recorded]:
             payoffs = self.population.model.payoffs(shares, RECORDING)
-            return [payoffs[top] - own for top, own in zip(firsts, payoffs, strict=True)]
+            return [payoffs[top] - own for top, own in zip(self._firsts(mode), payoffs, strict=True)]
 
-        return record(self.size, lags)(x, IN_LANES)
+        return record(self.size, lags)
 
     def _pure(self, best: Mode, mode: Mode, state: Sequence[Lane], lag: Sequence[Lane]) -> list[Lane]:
         """One of Golman's fields, while each population has just this best response."""
@@ -302,7 +313,7 @@ class Modes:
         noise = {own: (own + UNDERFLOW).positive() for own in x} | {own: abs(own) for own in state[self.size :]}
         ends: dict[Lane, Value] = {at.verdict: ZERO}
         if not law.is_golman:
-            rates = (self.population.field.drift if law.imitates else self.population.field.velocity)(x, IN_LANES)
+            rates = self._steering(mode)(x, IN_LANES)
             doubtful = [rate for rate in self.population.field.rates(x, IN_LANES) if not rate.is_positive]
             for rate, size in zip(doubtful, lanes.sizes(doubtful, noise), strict=True):
                 ends[at.verdict] = if_less(rate, -ROUNDING * size, REFUSED, ends[at.verdict])
@@ -325,7 +336,10 @@ class Modes:
         last = list(rates)
         if self.strides:
             before = self._shares(at.position)[0]
-            ends[at.excess] = greatest(chain(*(own.excesses(before, x, IN_LANES) for own in self.strides)))
+            excesses = list(chain(*(own.excesses(before, x, IN_LANES) for own in self.strides)))
+            if any(has_kinks(own.program) for own in self.strides):
+                excesses += leaps(self.population.model, self._steering(mode), before, x)
+            ends[at.excess] = greatest(excesses)
             ends[at.sharpness] = greatest(chain([ZERO], *(own.sharpnesses(x, IN_LANES) for own in self.strides)))
         if self._poles:  # which may cancel from the rates. A step that may have passed one gets a vast error.
             last[0] = if_less(room := self._room(x), 2 * self._travel(x, rates), WIDEST_GAP, rates[0])
