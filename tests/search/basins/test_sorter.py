@@ -524,3 +524,18 @@ def test_a_logit_rest_point_is_not_the_vertex_beside_it():
     result = verify.basin({"matrix": [[3, 0, 0], [0, 3, 0], [0, 0, 3]]}, compare="logit", samples=300)
     assert result.overlap["count"] == 0
     assert result.overlap["high"] < 0.03
+
+
+@pytest.mark.parametrize("dynamic", ["best-response", "imitate-best"])
+def test_a_path_that_may_keep_a_tie_for_ever_is_undecided(dynamic):
+    """Action 1 earns the mean of 2 and 3. Where 2 catches up with 3, a path may head for 2, or for 1 and end there."""
+    matrix = np.array([[4, 3, 2, 1, 1], [4, 4, 4, 0, 0], [4, 2, 0, 2, 2], [4, 0, 4, 0, 0], [0, 2, 4, 2, 2]])
+    starts, limits = sorted_starts({"matrix": matrix.tolist()}, dynamic, 200)
+    firsts = (starts @ matrix.T).argmax(axis=1)
+    assert {own and own.support for own, first in zip(limits, firsts, strict=True) if first == 1} == {(1,)}
+    assert {own and own.support for own, first in zip(limits, firsts, strict=True) if first == 2} == {None, (4,)}
+
+
+def test_a_tie_whose_one_way_on_is_not_proved_is_passed():
+    """Two demands that earn the same against each other may tie with a third."""
+    assert None not in sorted_starts("example:bargaining", "best-response", 400)[1]

@@ -48,3 +48,10 @@ def test_a_start_on_a_face_is_grey_where_solutions_are_not_unique(monkeypatch):
     monkeypatch.setattr(basins, "_refined", at_two_places)
     limits_drawn(question, "5,1,3", monkeypatch)
     assert [own >= 0 for own in found] == [False, True]
+
+
+@pytest.mark.parametrize(("rival", "is_coloured"), [("x1^2 - x4", False), ("x1^2 - x4 - 1/10", True)])
+def test_an_action_off_the_face_does_not_choose_between_two_that_tie_on_it(rival, is_coloured, monkeypatch):
+    """Without action 4, the population may take up action 1 or 2 in any proportion."""
+    question = pose(verify.load({"fitness": ["x1^2", rival, "-1", "-2"]}), {}, Settings(), dynamic="best-response")
+    assert bool(limits_drawn(question, "1,2,3", monkeypatch)) == is_coloured

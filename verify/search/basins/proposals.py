@@ -18,6 +18,7 @@ from verify.exact.quantities import Exact, ball, to_float
 from verify.kernel.dynamics.catalogue import BNN
 from verify.kernel.dynamics.equilibria import equaliser, is_self_defeating, support_of
 from verify.kernel.dynamics.limits import POINT, SET, Limit
+from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.sets import basin_of, corners, equilibria_on, pattern
 from verify.kernel.dynamics.trapping.classic import Near
@@ -282,15 +283,27 @@ def slow_corners(population: Population, shares: Sequence[float]) -> list[Vector
     """Those of the convex set of equilibria beside these shares, if paths close in on it only like a power of time.
 
     What is left of the unused actions then adds up to no finite sum, and may carry a path the whole way along the set.
-    So may a slide between best responses. Such a path may also cross a set at a corner, which is then the only one.
     """
     scout, x = _scout(population), list(map(float, shares))
     if scout.is_linear:
         for face, ends in scout.faces_at(x):
             if _is_near(x, ends, ARRIVED):
                 is_slow = population.law.form == BNN or any(all(end[k] == 0 for end in ends) for k in face)
-                return ends if population.law.jumps or (is_slow and len(ends) > 1) else []
+                return ends if is_slow and len(ends) > 1 else []
     return []
+
+
+def holds_best_responses(model: Model, limit: Limit) -> bool:
+    """Whether no path that follows best responses can leave this set of equilibria, whichever of them it takes.
+
+    That is so if the actions that are best somewhere on it make a stable game. The gain from switching then never rises
+    (Hofbauer and Sandholm 2009), and the set is convex.
+    """
+    with suppress(LimitError):
+        ends = equilibria_on(model, limit.support) if limit.support else []
+        best = sorted({k for end in ends for k in pattern(model, end)[1]})
+        return bool(ends and stakes(model.matrix, [tuple(k for k in best if k in block) for block in model.blocks]))
+    return False
 
 
 def full_tie(population: Population, distance: Exact, start: Sequence[Exact] | None = None) -> list[Trap]:

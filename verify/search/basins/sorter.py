@@ -4,18 +4,20 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from flint import fmpq
+from flint import arb, fmpq
 
 from verify.base.threads import turn
 from verify.exact.linear import Vector
-from verify.exact.quantities import to_float
+from verify.exact.quantities import ball, to_float
 from verify.kernel.dynamics.best_replies import Flow
 from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR
 from verify.kernel.dynamics.cycles import shared_end
 from verify.kernel.dynamics.limits import BOUNDARY, CYCLE, POINT, SET, Limit
+from verify.kernel.dynamics.program import BALLS
 from verify.kernel.dynamics.question import Question, has_moves
 from verify.kernel.dynamics.sets import basin_of, pattern
 from verify.kernel.dynamics.trapping.trap import Trap
@@ -31,7 +33,14 @@ from verify.search.basins.floats.machine import Floats, Integers, Marks
 from verify.search.basins.floats.paths import groups
 from verify.search.basins.laps import goes_round
 from verify.search.basins.moves import Guide
-from verify.search.basins.proposals import find_traps, full_tie, limit_near, slow_corners, traps_near
+from verify.search.basins.proposals import (
+    find_traps,
+    full_tie,
+    holds_best_responses,
+    limit_near,
+    slow_corners,
+    traps_near,
+)
 from verify.search.basins.watch import Watch
 
 # All of these count work, not seconds, so that a seed always gives the same answer.
@@ -207,10 +216,7 @@ class Sorter:
 
     def _leaks(self, limit: Limit, corner: Floats) -> bool:
         """Whether some path from beside this corner of a set leaves the set."""
-        shifts = uniform(np.random.default_rng(0), (PROBES, len(corner))) ** 2
-        if self.question.law.jumps:  # the far side of a tie may be a thin wedge, but some vertex lies in it
-            shifts = np.vstack([shifts, np.eye(len(corner)) + shifts[0] / self.integrator.modes.ratio / 10**4])
-        starts = corner + SAME_PLACE / len(corner) * shifts / 4
+        starts = corner + SAME_PLACE / len(corner) * uniform(np.random.default_rng(0), (PROBES, len(corner))) ** 2 / 4
         ends = follow(self.integrator.paths(self.integrator.rough, starts), SCOUTING_STEPS[-1])
         is_away = _is_away(limit, ends.shares)
         trapped = ends.outcome[ends.outcome >= 0]
@@ -219,18 +225,15 @@ class Sorter:
     def _stays(self, limit: Limit, shares: Floats, used: Marks) -> Marks:
         """A path that may drift along a set for ever counts only if no corner leaks, or it is at one that does not.
 
-        Best responses bring a path to a set at full speed. It may then cross the set, or slide to any corner.
+        Best responses bring a path to a set at full speed. It may then cross the set, or go on in many ways.
         """
-        has_met = np.asarray((used >= best_responses(self.integrator.modes, shares)).all(axis=1) & (limit.kind == SET))
-        if self.question.law.jumps and not has_met.any():
-            return ~has_met
-        place = shares[0].clip(SAME_POINT * (used[0] & self.question.law.jumps))  # a best response counts, however rare
-        corners = np.array([list(map(to_float, own)) for own in slow_corners(self.population, place)])
+        if self.question.law.jumps and self.population.matrix:
+            has_met = (used >= best_responses(self.integrator.modes, shares)).all(axis=1) & (limit.kind == SET)
+            return np.asarray(~has_met | (has_met.any() and holds_best_responses(self.population.model, limit)))
+        corners = np.array([list(map(to_float, own)) for own in slow_corners(self.population, shares[0])])
         holds = [not self._leaks(limit, corner) for corner in corners]
         if all(holds):
             return np.ones(len(shares), dtype=bool)
-        if self.question.law.jumps:
-            return ~has_met
         return np.asarray((abs(shares[:, None] - corners[holds]).max(axis=2) < SAME_PLACE).any(axis=1))
 
     def _rests(self, shares: Floats, used: Marks, rows: Integers) -> Iterator[tuple[Limit, Integers]]:
@@ -277,11 +280,23 @@ class Sorter:
         return self._number(Limit(CYCLE, limit.support)) if self.guide else UNSETTLED
 
     def by_first_moves(self, weights: Floats) -> int | None:
-        """Exactly, for a start that may lack some actions. None if that takes many moves, or paths are not exact."""
+        """Exactly, for a start that lacks some actions. None if it may be followed with a trace of each instead.
+
+        It may not if two actions earn the same without them, since the traces would choose between best responses.
+        """
+        law, model = self.question.law, self.question.model
+        if not law.jumps or law.imitates:
+            return None
+        start = self._exactly(weights)
         try:
-            return self._outcome(self._end(self._exactly(weights), Budget(steps=FIRST_MOVES))) if self.guide else None
+            if self.guide:
+                return self._outcome(self._end(start, Budget(steps=FIRST_MOVES)))
         except GaveUp as error:
-            return None if isinstance(error, Spent) else UNSETTLED
+            if not isinstance(error, Spent):
+                return UNSETTLED
+        payoffs = model.split(model.payoffs(list(map(ball, start)), BALLS))
+        pairs = (pair for own in payoffs for pair in combinations(filter(arb.is_finite, own), 2))
+        return UNSETTLED if any(a.overlaps(b) for a, b in pairs) else None
 
     def _slowly(self, weights: Floats) -> int:
         budget = Budget(steps=STEPS_FOR_ONE)

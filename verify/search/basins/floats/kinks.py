@@ -16,7 +16,7 @@ from verify.search.basins.floats import lanes
 from verify.search.basins.floats.lanes import IN_LANES, ZERO, Lane, combined, greatest, if_less
 from verify.search.basins.floats.steps import TINY
 
-# An output that is about 0 may change unseen by this part of its least size at so many states. That is more than a push.
+# An output near 0 may change unseen by this part of its least size at so many states. That is more than a push does.
 UNSEEN, STATES = 1e-5, 8
 
 

@@ -11,16 +11,19 @@ from flint import fmpq
 from verify.base.threads import turn
 from verify.exact.quantities import to_float
 from verify.kernel.dynamics import fields, series
+from verify.kernel.dynamics.best_replies import Flow
 from verify.kernel.dynamics.catalogue import PROTOCOL
 from verify.kernel.dynamics.poles import poles
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import RECORDING, Program, Recorded, record
 from verify.kernel.dynamics.soundness import is_always_sound
+from verify.search.basins.budget import NotUnique
 from verify.search.basins.floats import lanes
 from verify.search.basins.floats.kinks import has_kinks, leaps
 from verify.search.basins.floats.lanes import IN_LANES, ZERO, Lane, Value, combined, greatest, if_less, least, total
 from verify.search.basins.floats.machine import EXP, MAX, SUM, Code
 from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, ROUNDING, SWITCHED, TINY, Ports, Shape, ports_of
+from verify.search.basins.moves import Guide
 from verify.search.basins.strides import Strides
 
 # The best responses of all populations, in order. Those of one population slide along their tie. The replicator has
@@ -192,6 +195,18 @@ class Modes:
 
     def split(self, mode: Mode) -> list[Mode]:
         return [tuple(j for j in mode if j in rows) for rows in self.rows]
+
+    @cached_property
+    def _guide(self) -> Guide:
+        return Guide(Flow(self.population.matrix, sizes=self.population.model.sizes))
+
+    def branches(self, tied: Mode) -> bool:
+        """Whether straight paths leave this tie in several ways. No push shows a way on which the tie lasts."""
+        present = tuple(j for j in tied if j < self.size and j not in self.absent)
+        if not (self.law.is_linear and self.population.matrix and all(self.split(present))):
+            return False
+        with turn:
+            return isinstance(self._guide.way(present), NotUnique)
 
     def _firsts(self, mode: Mode) -> list[int]:
         return [own[0] for own, rows in zip(self.split(mode), self.rows, strict=True) for _ in rows]

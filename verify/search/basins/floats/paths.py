@@ -177,7 +177,8 @@ class Paths:
             return
         # A field that divides by the spread of payoffs has no value where all tie. Errors would steer a slide there.
         is_singular = self.modes.law.is_normalised and len(tied) == self.modes.shape.guards
-        ways = [] if is_singular or len(tied) - len(self.modes.blocks) > MAX_TIED else self._ways(mode, tied)
+        is_unclear = is_singular or len(tied) - len(self.modes.blocks) > MAX_TIED or self.modes.branches(tied)
+        ways = [] if is_unclear else self._ways(mode, tied)
         beaten = self._beaten(mode, tied, rows, parts) if ways else {}
         if len(ways) > 2:  # with one tie alone, a path crosses it or else slides along it
             fitting = []
