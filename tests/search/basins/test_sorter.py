@@ -369,6 +369,13 @@ def test_a_precise_path_stops_at_a_narrow_peak_too(dynamic):
     assert verify.basin(game, dynamic, start="1/10,89/100,1/100", digits=16, seconds=2).support != [1]
 
 
+@pytest.mark.parametrize("dynamic", ["replicator", "smith", "imitate-best"])
+@pytest.mark.parametrize("peak", ["10^24*(x1 - 3/5)^2", "10^80*(x1 - 3/5)^2", "10^40*abs(x1 - 3/5)"])
+def test_a_precise_path_does_not_pass_kinks_that_its_digits_cannot_tell_apart(peak, dynamic):
+    game = {"fitness": ["1", f"2*Max(1 - {peak}, 0)", "-9"]}
+    assert verify.basin(game, dynamic, start="1/4,7/10,1/20", digits=16, seconds=1).support != [1]
+
+
 def goes_on_from(edge, game, dynamic, count):
     """Whether action 2 dies out from just those starts that are beyond the edge, with none undecided."""
     starts, limits = sorted_starts({"fitness": game}, dynamic, count)

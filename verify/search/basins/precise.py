@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cache, cmp_to_key, partial
-from itertools import compress, pairwise
+from itertools import combinations, compress, pairwise
 from operator import attrgetter, sub
 from typing import NamedTuple, TypeVar
 
@@ -30,6 +30,7 @@ from verify.kernel.dynamics.scalars import Numbers
 from verify.kernel.dynamics.series import EXP
 from verify.search.basins.budget import Budget, GaveUp, NotUnique, field_work, series_work, tie_work
 from verify.search.basins.guards import stop_at_gap
+from verify.search.basins.kinks import Kinks, formulas, has_kinks, steering
 from verify.search.basins.proposals import full_tie, limit_near
 from verify.search.basins.stepping import Arithmetic, FieldStepper, Guard, Stepper, past
 from verify.search.basins.strides import Strides
@@ -45,11 +46,13 @@ SLOWER_THAN_BALLS = 7
 STILL = 1e-8  # a path that moves less in half its time is at rest
 CHATTER = 16  # steps that together take next to no time
 KICK = 1e-6
+BEYOND = 1 + 1e-7  # of a step: further than a push goes
 UNCLEAR = "the path meets a tie of best responses from which the way on is not clear"
 CHATTERS = "the path slides along a tie of best responses, meets a singular point, or speeds up after a very slow phase"
 SINGULAR = "the path meets a point at which the dynamic is singular"
 
 T = TypeVar("T")
+StepTest = Callable[[list[mpf], list[mpf]], list[mpf]]  # of the shares at its ends: none may be over 1
 _parts = attrgetter("_mpf_")  # sign, mantissa, exponent and length
 
 
@@ -179,8 +182,13 @@ class FieldPath(Reference):
         self.expander = Expander(self.charts, self.numbers, self.dot)
         self.stepper = FieldStepper(self.arithmetic, -digits * math.log(10))
         self.position, self.anchors = self.charts.origin(self.numbers), self.charts.first
-        # A series sees kinks and divisors coming, but not an exponential that is still far below its last digit.
-        self.strides = Strides(population.model, population.model.payoffs, [EXP])
+        # A series sees divisors coming, but not an exponential that is still far below its last digit. It stops at a
+        # kink, but not at two that its digits cannot tell apart.
+        strides = (Strides(population.model, own, [EXP]) for own in formulas(population))
+        self.tests: list[StepTest] = [partial(own.excesses, numbers=self.numbers) for own in strides if own]
+        if has_kinks(population):
+            pairs = (pair for block in population.model.blocks for pair in combinations(block, 2))
+            self.tests.append(Kinks(population.model, steering(population, pairs), self.numbers).excesses)
 
     def shares_at(self, time: mpf) -> list[mpf]:
         if time == self.time:
@@ -201,9 +209,9 @@ class FieldPath(Reference):
             raise GaveUp(UNCLEAR)
 
     def _shortened(self, h: mpf) -> mpf:
-        """So that the stretch under way leaps over no peak."""
-        before = self.shares_at(self.time) if self.strides else []
-        while before and max(self.strides.excesses(before, self.shares_at(self.time + h), self.numbers)) > 1:
+        """So that the stretch under way leaps over no peak, and does not end so near one that a push would."""
+        before = self.shares_at(self.time) if self.tests else []
+        while any(own > 1 for test in self.tests for own in test(before, self.shares_at(self.time + h * BEYOND))):
             h /= 2
         return h
 

@@ -31,18 +31,18 @@ GENTLE = 4  # an exponent that varies by less, or a divisor that varies by a sma
 LOW_DEGREE, SPREADS = 4, 4  # a peak of a polynomial is about as wide as the inverse root of its degree
 
 
-def _sizes(terms: Iterable[R]) -> list[R]:
+def magnitudes(terms: Iterable[R]) -> list[R]:
     return [term.__abs__() for term in terms]  # mypy would take abs() for any Real
 
 
-def _total(terms: Iterable[R]) -> R:
+def summed(terms: Iterable[R]) -> R:
     return reduce(add, terms)
 
 
 def _room(kind: str, value: R, slopes: Sequence[R], near: float) -> R:
     """By how much an argument may change."""
-    size, *steepness = _sizes([value, *slopes])
-    return size + (_total(steepness) * near if kind == RAMP else float(kind == EXP)) + 1e-300
+    size, *steepness = magnitudes([value, *slopes])
+    return size + (summed(steepness) * near if kind == RAMP else float(kind == EXP)) + 1e-300
 
 
 class Strides:
@@ -71,7 +71,7 @@ class Strides:
         self.arguments, self.kinds = Program(model.size, program.ops, [k for k, _ in kept]), [kind for _, kind in kept]
         degree = max(degrees) * (PRODUCT in watched)
         # A field that jumps gives no warning of a tie ahead, however smooth the payoffs are.
-        self.program, self.jumps = program, jumps
+        self.jumps = jumps
         self.narrowness = sqrt(degree) * (1 if jumps else (degree > LOW_DEGREE) / SPREADS)
 
     def __bool__(self) -> bool:
@@ -79,18 +79,18 @@ class Strides:
 
     def excesses(self, before: Sequence[R], x: Sequence[R], numbers: Numbers[R]) -> list[R]:
         """The step that led to x, over each length that it is allowed. An argument may change by its own size."""
-        travel = _sizes(new - old for old, new in zip(before, x, strict=True))
-        ratios = [_total(travel) * self.narrowness]
+        travel = magnitudes(new - old for old, new in zip(before, x, strict=True))
+        ratios = [summed(travel) * self.narrowness]
         if self.jumps:  # a lead's slopes at both ends say little if the shares move at very different speeds there
             ratios += [own / (share + SMALL) for end in (before, x) for own, share in zip(travel, end, strict=True)]
         for kind, (value, slopes) in zip(self.kinds, self._at(x, numbers), strict=True):
-            ratios.append(_total(map(mul, map(abs, slopes), travel)) / _room(kind, value, slopes, ALONG_KINK))
+            ratios.append(summed(map(mul, map(abs, slopes), travel)) / _room(kind, value, slopes, ALONG_KINK))
         return ratios
 
     def sharpnesses(self, x: Sequence[R], numbers: Numbers[R]) -> list[R]:
         """For each argument, 1 over the relative error in the shares that would change it by its own size."""
         return [
-            _total(map(mul, x, map(abs, slopes))) / _room(kind, value, slopes, AT_KINK)
+            summed(map(mul, x, map(abs, slopes))) / _room(kind, value, slopes, AT_KINK)
             for kind, (value, slopes) in zip(self.kinds, self._at(x, numbers), strict=True)
         ]
 

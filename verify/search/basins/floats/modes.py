@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import chain, count, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,17 +12,16 @@ from verify.base.threads import turn
 from verify.exact.quantities import to_float
 from verify.kernel.dynamics import fields, series
 from verify.kernel.dynamics.best_replies import Flow
-from verify.kernel.dynamics.catalogue import PROTOCOL
 from verify.kernel.dynamics.poles import poles
 from verify.kernel.dynamics.population import Population
-from verify.kernel.dynamics.program import RECORDING, Program, Recorded, record
+from verify.kernel.dynamics.program import Program
 from verify.kernel.dynamics.soundness import is_always_sound
 from verify.search.basins.budget import NotUnique
 from verify.search.basins.floats import lanes
-from verify.search.basins.floats.kinks import has_kinks, leaps
 from verify.search.basins.floats.lanes import IN_LANES, ZERO, Lane, Value, combined, greatest, if_less, least, total
 from verify.search.basins.floats.machine import EXP, MAX, SUM, Code
 from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, ROUNDING, SWITCHED, TINY, Ports, Shape, ports_of
+from verify.search.basins.kinks import Kinks, formulas, has_kinks, steering
 from verify.search.basins.moves import Guide
 from verify.search.basins.strides import Strides
 
@@ -155,11 +154,10 @@ def _watch(at: Ports, guards: dict[int, Guard], mix: dict[int, Lane], fall: Lane
 
 
 def _strides(population: Population) -> Iterator[Strides]:
-    law, model, smooth = population.law, population.model, (series.EXP, series.QUOTIENT)
-    if not population.matrix:
-        yield Strides(model, model.payoffs, (*smooth, series.RAMP, series.PRODUCT), law.jumps)
-    if law.form == PROTOCOL and not law.is_smith:
-        yield Strides(model, population.field.rates, smooth)
+    model, smooth = population.model, (series.EXP, series.QUOTIENT)
+    for own in formulas(population):
+        watched = (*smooth, series.RAMP, series.PRODUCT) if own is model.payoffs else smooth
+        yield Strides(model, own, watched, population.law.jumps)
 
 
 class Modes:
@@ -222,15 +220,7 @@ class Modes:
         return self._steering(mode)(x, IN_LANES)
 
     def _steering(self, mode: Mode) -> Program:
-        """The lags under Golman's dynamics, and otherwise the field."""
-        if not self.law.is_golman:
-            return self.population.field.drift if self.law.imitates else self.population.field.velocity
-
-        def lags(shares: list[Recorded]) -> list[Recorded]:
-            payoffs = self.population.model.payoffs(shares, RECORDING)
-            return [payoffs[top] - own for top, own in zip(self._firsts(mode), payoffs, strict=True)]
-
-        return record(self.size, lags)
+        return steering(self.population, zip(self._firsts(mode), count()) if mode else ())
 
     def _pure(self, best: Mode, mode: Mode, state: Sequence[Lane], lag: Sequence[Lane]) -> list[Lane]:
         """One of Golman's fields, while each population has just this best response."""
@@ -352,8 +342,8 @@ class Modes:
         if self.strides:
             before = self._shares(at.position)[0]
             excesses = list(chain(*(own.excesses(before, x, IN_LANES) for own in self.strides)))
-            if any(has_kinks(own.program) for own in self.strides):
-                excesses += leaps(self.population.model, self._steering(mode), before, x)
+            if has_kinks(self.population):
+                excesses += Kinks(self.population.model, self._steering(mode), IN_LANES).excesses(before, x)
             ends[at.excess] = greatest(excesses)
             ends[at.sharpness] = greatest(chain([ZERO], *(own.sharpnesses(x, IN_LANES) for own in self.strides)))
         if self._poles:  # which may cancel from the rates. A step that may have passed one gets a vast error.
