@@ -7,7 +7,7 @@ import sympy
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import ARITHMETIC, Apply, Tree, is_symbol, parse, symbols_in
-from verify.exact.formulas import terms_of
+from verify.exact.formulas import judge, no_value, terms_of
 from verify.exact.signs import vanishes
 from verify.exact.written import ATOM, POWER, PRODUCT, SUM, spell_tree, tidied
 
@@ -107,6 +107,11 @@ def _is_vast(tree: Tree, in_exponent: bool = False) -> bool:
 
 def to_sympy(tree: Tree) -> sympy.Expr:
     """In sympy's usual form where that is confirmed to have the same value, and otherwise unevaluated."""
+    if judge.get() is not no_value and (names := symbols_in(tree)):
+        raise InputError(
+            f"another game or a result would give {min(names)} as sympy's symbol, whose comparisons make no cases; in a"
+            " rule, take payoffs from self.payoffs or self.game.payoffs"
+        )
     if not _is_delicate(tree):
         return _built(tree, True)
     with suppress(ArithmeticError, TypeError, ValueError):

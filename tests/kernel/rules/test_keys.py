@@ -417,3 +417,47 @@ def test_sympy_does_not_round_an_irrational_payoff(payoff):
         return [(leave, "no" if state == "yes" else "yes"), (f"1 - {leave}", state)]
 
     assert verify.stable(game(payoff), selecting(None, step=step)).stable == ["no", "yes"]
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        lambda u: np.any(u * u == np.array([2, 11])),
+        lambda u: not np.all(u * u != pd.Series([2, 11])),
+        lambda u: np.sum(u * u - np.array([2, 11]) == 0),
+        lambda u: (u * u >= np.array([2, 0])).all() and (u * u <= np.array([2, 9])).all(),
+        lambda u: ((u * u + 1) / np.array([3, 11]))[0] == 1,
+        lambda u: (eps ** np.array([u * u, 1]))[0] == eps**2,
+        lambda u: u == sympy.sqrt(2),
+        lambda u: u in [sympy.sqrt(2)],
+        lambda u: u >= sympy.sqrt(2) and not u > sympy.sqrt(2),
+    ],
+)
+def test_an_array_or_a_constant_of_sympy_may_be_on_the_right(test):
+    assert where(selecting(test)) in ([["a**2 == 2"]], [["a == sqrt(2)"]])
+    assert verify.stable(game("sqrt(2)"), selecting(test)).stable == ["yes"]
+    assert verify.stable(game("sqrt(3)"), selecting(test)).stable == ["no"]
+
+
+def test_only_a_number_meets_a_symbol_of_sympy():
+    x = sympy.Symbol("x")
+    assert verify.stable(game("sqrt(2)"), selecting(lambda u: u * x == sympy.sqrt(2) * x)).stable == ["yes"]
+    with pytest.raises(verify.InputError, match="a has no value as a float"):
+        verify.stable(game(), selecting(lambda u: u == sympy.Symbol("a")))
+
+
+@pytest.mark.parametrize(
+    "payoff",
+    [
+        lambda game: -verify.load(game, costs=True).payoffs[0][0][0],
+        lambda game: verify.Game(game.payoffs).payoffs[0][0][0],
+        lambda game: verify.inspect(game).profiles[0].welfare / 2,
+    ],
+)
+def test_no_other_game_or_result_gives_a_rule_a_symbol_of_sympy(payoff):
+    def step(self, state):
+        return selecting(lambda _: 3 * payoff(self.game) == 7).step(self, state)
+
+    assert verify.stable(game("7/3"), selecting(None, step=step)).stable == ["yes"]
+    with pytest.raises(verify.InputError, match="would give a as sympy's symbol"):
+        verify.stable(game(), selecting(None, step=step))

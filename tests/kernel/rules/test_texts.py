@@ -53,7 +53,7 @@ def test_a_text_may_be_printed(capsys):
         return u > 1
 
     assert where(selecting(noisily)) == where(selecting(lambda u: u > 1))
-    assert "a|Held(payoff=a)|1 + a, a and a\n" in capsys.readouterr().out
+    assert "a|Held(payoff=a)|(1 + a), a and a\n" in capsys.readouterr().out
 
 
 def test_a_text_may_be_in_a_probability_and_in_a_name():
@@ -109,7 +109,7 @@ def test_a_text_may_be_printed_within_a_word_or_a_list(capsys):
         return u > 1
 
     assert where(selecting(noisily)) == where(selecting(lambda u: u > 1))
-    assert "u_a ['a', '-a']a!" in capsys.readouterr().out
+    assert "u_a ['a', '(-a)']a!" in capsys.readouterr().out
 
 
 def test_an_error_shows_a_text_as_it_is():
@@ -118,3 +118,15 @@ def test_an_error_shows_a_text_as_it_is():
 
     with pytest.raises(verify.InputError, match=": a is bad"):
         verify.stable(game(), selecting(failing))
+
+
+@pytest.mark.parametrize(("payoff", "stable"), [("sqrt(2)", "no"), ("sqrt(5)", "yes")])
+@pytest.mark.parametrize("chance", [lambda u: f"eps^(2*{u - 1})", lambda u: f"eps^(4 - {4 - u})"])
+def test_a_sum_is_one_term_of_a_text(chance, payoff, stable):
+    def step(self, state):
+        leave = chance(self.payoffs((0, 0))[0]) if state == "yes" else "eps^2"
+        return [(leave, "no" if state == "yes" else "yes"), (f"1 - {leave}", state)]
+
+    rule = selecting(None, step=step)
+    assert verify.stable(game(payoff), rule).stable == [stable]
+    assert verify.stable({**game(), "assume": ["a > 2", "a < 3"]}, rule).to_json()["regions"][0]["stable"] == ["yes"]

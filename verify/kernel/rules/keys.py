@@ -22,7 +22,8 @@ from verify.exact import formulas, operations
 from verify.exact.balls import rational, to_fraction
 from verify.exact.formulas import Formula, Number, Operand, Value
 from verify.exact.outward import for_users
-from verify.kernel.rules.texts import Texts, freely
+from verify.exact.values import as_text, read_exact
+from verify.kernel.rules.texts import Texts, as_one_term, freely
 
 # A rational in disguise, as log(8)/log(2) is, is recognised up to a denominator of so many bits.
 _DISGUISED_BITS = 512
@@ -141,9 +142,31 @@ class _AsNumber:
         return type(self)
 
 
-# Added here, so that a problem without a user's rule neither loads it nor has its tests of type slowed.
+def _among_libraries(name: str) -> Callable[[Formula, object], object]:
+    """The operator as a Fraction has it, which lets an array or sympy act on its right."""
+    operation = getattr(Formula, name)
+
+    def operate(formula: Formula, other: object) -> object:
+        if type(other) not in (Formula, int, Fraction):
+            if getattr(other, "ndim", 0):
+                return NotImplemented
+            if formulas.guard and hasattr(other, "free_symbols") and not isinstance(other, numbers.Number):
+                if not getattr(other, "is_number", False):
+                    float(formula)  # refuses a symbol, which sympy would compare without cases
+                    return NotImplemented
+                other = read_exact(as_text(other))
+        return operation(formula, other)
+
+    # The guard knows a formula's methods by their frames.
+    operate.__code__ = operate.__code__.replace(co_name=name, co_qualname=f"Formula.{name}")
+    return operate
+
+
+# Added here, so that a problem without a user's rule neither loads these nor is slowed by them.
 Formula.__bases__ = (_AsNumber, *Formula.__bases__)
 numbers.Number.register(Formula)
+for _name in "add", "sub", "mul", "truediv", "pow", "eq", "lt", "le", "gt", "ge":
+    setattr(Formula, f"__{_name}__", _among_libraries(f"__{_name}__"))
 
 
 class _Guard(formulas.Guard):
@@ -193,9 +216,10 @@ class _Guard(formulas.Guard):
         return formulas.power(base, exponent)
 
     def text(self, formula: Formula, text: str) -> str:
-        if formula.symbols - {"eps"} and _is_rules(frame := sys._getframe(2), formula):
+        frame = sys._getframe(2)
+        if formula.symbols - {"eps"} and _is_rules(frame, formula):
             return self.texts.take(text, line_of(frame))
-        return text
+        return as_one_term(text) if self.thread == get_ident() and is_users(frame) else text
 
 
 def _is_method(frame: FrameType) -> bool:

@@ -26,6 +26,11 @@ def freely() -> Iterator[None]:
         _is_free.reset(token)
 
 
+def as_one_term(text: str) -> str:
+    """So that f"eps^(3 - {u})" means the same for a sum as for a number."""
+    return text if _is_free.get() or re.fullmatch(r"\w+(\(\w+\))?", text) else f"({text})"
+
+
 def unmarked(output: str) -> str:
     return _MARK.sub("", output)
 
@@ -45,7 +50,7 @@ class Texts:
         if _is_free.get():
             return text
         self.taken[mark := f"{len(self.taken):b}".translate(_BLANKS)] = text, place
-        return f"{text}\f{mark}\f"
+        return f"{as_one_term(text)}\f{mark}\f"
 
     def use(self, output: str) -> str:
         self._used.update(_marks(output))
