@@ -94,6 +94,8 @@ def _remembered(
 class Guard(ABC):
     """Stands between a formula and a user's code, which takes it for a plain number."""
 
+    thread: int  # in which that code was called
+
     @abstractmethod
     def hash(self, formula: "Formula") -> int | None:
         """None leaves it to the normal form."""

@@ -11,7 +11,7 @@ import pytest
 import verify
 from verify import Rule, eps
 from verify.kernel.rules import memory
-from verify.kernel.rules.keys import guarded
+from verify.kernel.rules.guard import guarded
 from verify.kernel.rules.memory import forgetting, screened
 
 GAME = {"matrix": [["a", 0], [1, 2]], "assume": ["0 < a < 3"]}

@@ -6,7 +6,7 @@ import pytest
 import sympy
 
 import verify
-from tests.kernel.rules.test_keys import game, selecting, where
+from tests.kernel.rules.test_guard import game, selecting, where
 from verify import Rule, eps
 
 

@@ -10,7 +10,7 @@ from functools import cache, cached_property, lru_cache, partial, wraps
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 
 from verify.exact.formulas import Formula
-from verify.kernel.rules.keys import holds_formula
+from verify.kernel.rules.guard import holds_formula
 
 _TUPLES_KEEP_HASHES = sys.version_info >= (3, 14)
 _CACHE = type(cache(len))

@@ -11,7 +11,7 @@ from verify.exact.expressions import parse
 from verify.exact.formulas import Formula, Number, Operand, Value, as_number, symbol, symbols_of
 from verify.exact.monomials import Terms
 from verify.exact.values import as_text
-from verify.kernel.rules.keys import texts
+from verify.kernel.rules.guard import texts
 from verify.kernel.rules.quotients import Quotient, eps
 
 

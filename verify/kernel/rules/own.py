@@ -30,8 +30,10 @@ from verify.games.normal_form import NormalForm, nest
 from verify.games.transitions import is_epsilon
 from verify.kernel.certificate import mapping
 from verify.kernel.rules.at_epsilon import sign_at
+from verify.kernel.rules.callers import is_users, line_of
 from verify.kernel.rules.explicit import Explicit
-from verify.kernel.rules.keys import States, guarded, is_users, line_of, texts
+from verify.kernel.rules.guard import guarded, texts
+from verify.kernel.rules.keys import States
 from verify.kernel.rules.memory import forgetting, screened
 from verify.kernel.rules.names import spelled
 from verify.kernel.rules.orders import Resistance, Small, read_chance

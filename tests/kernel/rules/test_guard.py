@@ -24,7 +24,8 @@ from verify.exact.formulas import judged_by, symbol
 from verify.exact.regions.cases import _Empty
 from verify.exact.values import read_exact
 from verify.kernel.rules import memory
-from verify.kernel.rules.keys import States, _hash_of_value, guarded, holds_formula
+from verify.kernel.rules.guard import _hash_of_value, guarded, holds_formula
+from verify.kernel.rules.keys import States
 
 
 def game(payoff="a"):
@@ -56,7 +57,7 @@ def quietly(u):
     "test", [lambda u: u in {1, 2}, lambda u: {(1, 0): 1}.get((u, 0)), lambda u: len(Counter([u, 1])) == 1, quietly]
 )
 def test_a_symbol_is_no_key(test):
-    with pytest.raises(verify.InputError, match=r"a is used in a set or as the key of a dict at test_keys.py, line"):
+    with pytest.raises(verify.InputError, match=r"a is used in a set or as the key of a dict at test_guard.py, line"):
         verify.stable(game(), selecting(test))
 
 
@@ -211,7 +212,7 @@ class Sealed:
 
 @pytest.mark.parametrize("state", [lambda level: level, lambda level: ("x", level), Holding, Handmade, Sealed])
 @pytest.mark.parametrize("order", [1, -1])
-def test_keys_are_equal_just_where_values_are(state, order):
+def test_guard_are_equal_just_where_values_are(state, order):
     equal = [["1", "sqrt(3 + 2*sqrt(2)) - sqrt(2)"], ["1 + sqrt(2)", "sqrt(3 + 2*sqrt(2))"], ["sqrt(3)"], ["2"]]
     values = [(number, read_exact(text)) for number, texts in enumerate(equal) for text in texts][::order] * 2
     states = States()
@@ -251,7 +252,7 @@ def test_a_test_of_type_is_refused_wherever_it_is_made(test):
         with suppress(Exception):
             return test(u) and u > Fraction(11, 4)
 
-    with pytest.raises(verify.InputError, match=r"type or form of a is tested at test_keys.py"):
+    with pytest.raises(verify.InputError, match=r"type or form of a is tested at test_guard.py"):
         verify.stable(game(), selecting(lenient))
     assert verify.stable(game("14/5"), selecting(lenient)).stable == ["yes"]
 
@@ -287,7 +288,7 @@ def test_a_comparison_with_a_float_is_the_same_as_in_plain_numbers(real):
 )
 def test_a_test_of_type_is_refused_though_the_example_point_would_not_show_it(is_number):
     mine, line = selecting(lambda a: is_number(a) and a > Fraction(11, 4)), is_number.__code__.co_firstlineno
-    with pytest.raises(verify.InputError, match=rf"type or form of a is tested at test_keys.py, line {line},"):
+    with pytest.raises(verify.InputError, match=rf"type or form of a is tested at test_guard.py, line {line},"):
         verify.stable(game(), mine)
     assert verify.stable(game("14/5"), mine).stable == ["yes"]
     assert not {"type", "isinstance", "hasattr", "getattr"} & globals().keys()
@@ -357,7 +358,7 @@ def _(u: Fraction):
 
 @pytest.mark.parametrize("test", [is_one, lambda u: u.__class__ is Fraction and u == 1])
 def test_a_class_is_not_asked_for_by_another_way(test):
-    with pytest.raises(verify.InputError, match=r"type or form of a is tested at test_keys.py, line"):
+    with pytest.raises(verify.InputError, match=r"type or form of a is tested at test_guard.py, line"):
         verify.stable(game(), selecting(test))
 
 
