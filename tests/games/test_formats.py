@@ -422,6 +422,16 @@ def test_a_frames_labels_are_matched_by_value(index, columns):
     assert verify.load(frame).payoffs == DILEMMA.payoffs
 
 
+def test_true_and_false_are_names_and_no_numbers():
+    meant = Game(DILEMMA.payoffs, [["True", "False"]] * 2)
+    assert verify.load(pd.DataFrame({True: [3, 5], False: [0, 1]})) == meant
+    assert Game.symmetric([pd.Series({True: 3, False: 0}), pd.Series({False: 1, True: 5})]) == meant
+    saved = pd.read_csv(io.StringIO(",True,False\nFalse,0,3\nTrue,1,5"), index_col=0)
+    assert verify.load(saved) == Game(DILEMMA.payoffs, [["False", "True"]] * 2)
+    with pytest.raises(InputError, match="label both alike"):
+        verify.load(pd.DataFrame([[0, 3], [1, 5]], index=[0, 1], columns=[True, False]))
+
+
 def test_a_frame_of_cells_keeps_its_labels():
     frame = pd.DataFrame([[(0, 5), (3, 3)], [(1, 1), (5, 0)]], index=["C", "D"], columns=["D", "C"])
     assert verify.load({"cells": frame}).actions == (("C", "D"), ("D", "C"))

@@ -1,85 +1,10 @@
-"""Any layout of a random game is read as that game, or refused."""
-
-import csv
-import io
-import random
+"""Tables whose names, comments and payoffs are easily taken for each other."""
 
 import pytest
 
-from verify import Game, InputError
-from verify.games.documents import from_document
+import verify
+from verify import InputError
 from verify.games.readers.spreadsheet import read_table
-
-NAMES = [
-    *map(str.split, ["A B C D", "U M D X", "s1 s2 s3 s4", "V1 V2 V3 V4", "I II III IV", "1 2 3 4", "0 1 2 3"]),
-    *map(str.split, ["10 20 30 40", "40 30 20 10", "Out 1 2 3", "Rock Paper Scissors Well", "low mid high top"]),
-    ["Tit for tat", "Grim", "All-D", "Win-stay"],
-    ["(L, L)", "(L, R)", "(R, L)", "(R, R)"],
-]
-CORNERS = ["", "", "", "Player 1", "Ann \\ Bob", "P1/P2", "Payoff", "Strategy", "Firm A", "vs", "PD", "#"]
-NUMBERS = [*map(str, range(-2, 7)), "0", "1", "1.5", "0.25", "-3.5", "120"]
-PAYOFFS = [
-    NUMBERS,
-    NUMBERS,
-    ["0", "1", "2"],
-    [*NUMBERS, "a", "b", "b-c", "-c", "v/2"],
-    [*"RSTP0"],
-    ["win", "-cost", "0"],
-]
-
-
-def written(chance):
-    """A file's text, the flag that it needs, and its game."""
-    kind = chance.choice(["symmetric", "common", "pairs"])
-    height = chance.randint(2, 4)
-    width = height if kind == "symmetric" else chance.randint(2, 4)
-    pool, rows = chance.choice(PAYOFFS), chance.choice(NAMES)
-    columns = rows if kind == "symmetric" or chance.random() < 0.5 else chance.choice(NAMES)
-    first, second = ([chance.choices(pool, k=width) for _ in range(height)] for _ in "12")
-    mark = chance.choice(",,;\t|")
-    is_german = mark == ";" and kind != "pairs" and chance.random() < 0.7
-    cells = [[cell.replace(".", ",") if is_german else cell for cell in row] for row in first]
-    if kind == "pairs":
-        form = chance.choice(["{}, {}", "({}, {})", "{},{}", "{};{}", "({}; {})"])
-        cells = [list(map(form.format, *own)) for own in zip(first, second, strict=True)]
-    game = Game.symmetric(first) if kind == "symmetric" else Game([first, first if kind == "common" else second])
-
-    # Numbers that stand alone beside numbers are payoffs, so they name actions only in both margins.
-    has_header, has_names = chance.choice([(True, True)] * 3 + [(False, False), (True, False), (False, True)])
-    if has_header != has_names and not (columns if has_header else rows)[1][0].isalpha():
-        has_header = has_names = True
-    if has_names:
-        cells = [[name, *row] for name, row in zip(rows, cells, strict=False)]
-    if has_header:
-        cells.insert(0, [chance.choice(CORNERS)] * has_names + columns[:width])
-    if has_header and has_names and mark != "|" and chance.random() < 0.2:
-        cells = [["", "", "Player 2"], *([("Player 1" if k == 1 else ""), *row] for k, row in enumerate(cells))]
-    extra = chance.choice(["title", "footer", "notes", "offset", *[""] * 6])
-    if extra == "notes":
-        cells = [[*row, note] for row, note in zip(cells, ["Notes", "", "risky", "", "", ""], strict=False)]
-    cells = {"title": [["Table 1"], [], *cells], "footer": [*cells, ["Source: Smith"]]}.get(extra, cells)
-    if mark == "|":
-        lines = ["| " + " | ".join(row) + " |" for row in cells if row[1:]]
-        return "\n".join([lines[0], "|---|--:|", *lines[1:]]), kind == "common", game
-    longest = max(map(len, cells))
-    padded = [[""] * (extra == "offset") + row + [""] * (longest - len(row)) for row in cells]
-    csv.writer(text := io.StringIO(), delimiter=mark, lineterminator="\n").writerows(padded)
-    return text.getvalue(), kind == "common", game
-
-
-def outcome(text, is_common, game):
-    try:
-        read = from_document(read_table(text, not is_common), {"common": is_common})
-    except InputError:
-        return "refused"
-    return "read" if (read.shape, read.tables) == (game.shape, game.tables) else "misread"
-
-
-def test_any_layout_is_read_as_its_game_or_refused():
-    chance = random.Random(0)
-    outcomes = [(outcome(*(case := written(chance))), case[0]) for _ in range(600)]
-    assert [text for own, text in outcomes if own == "misread"] == []
-    assert sum(own == "read" for own, _ in outcomes) > 350
 
 
 @pytest.mark.parametrize(
@@ -187,9 +112,88 @@ def test_differences_of_formulas_are_single_payoffs(text):
     assert "matrix" in read_table(text, True)
 
 
-def test_a_turkish_date_is_no_formula():
-    with pytest.raises(InputError, match="is a date"):
-        read_table("1-Şub,0\n3-Nis,2", True)
+@pytest.mark.parametrize(
+    "date", ["1-Şub", "1-lut", "2-янв", "01.helmi", "1-Φεβ", "03/кві", "2-Thg5", "tammi-50", "3-márc.", "01.II"]
+)
+def test_a_date_in_any_language_is_no_formula(date):
+    for text in f"{date},0\n3,2", f",A,B\nA,a,b\nB,c,{date}", f'"1, {date}","0, 0"':
+        with pytest.raises(InputError, match=r"line [13].* is a date"):
+            read_table(text, True)
+
+
+@pytest.mark.parametrize("cell", ["1-a", "b-c", "V/2", "1-cost", "1-delta", "2-eps1", "(1-theft)", "1 - theft"])
+def test_a_formula_as_papers_print_it_is_no_date(cell):
+    assert read_table(f"{cell},0\n0,1", True)["matrix"] == [[cell, "0"], ["0", "1"]]
+
+
+def test_a_word_that_is_named_as_a_symbol_is_no_month(tmp_path):
+    assert read_table("1-theft,theft\n0,1", True)["matrix"][0] == ["1-theft", "theft"]
+    (path := tmp_path / "game.csv").write_text("1-theft,0\n0,1")
+    assert verify.load(path, set={"theft": 3}).payoffs[0] == [[-2, 0], [0, 1]]
+    assert verify.load(path, assume="theft < 1").symbols == {"theft"}
+    verify.table("stable", path, {"theft": [-1, 0]}, rule="logit", out=tmp_path / "t")
+    assert verify.check(tmp_path / "t")
+
+
+def test_a_comment_over_named_rows_may_name_the_columns():
+    with pytest.raises(InputError, match="line 1 may be a comment or a row"):
+        read_table("# hunters,L,R\nU,1,2\nD,3,4", True)
+    assert read_table("# hunters,L,R\nU,1,2\nD,3,4", False)["actions"] == [["U", "D"], ["L", "R"]]
+    assert read_table("# hunters;L;R\nU;(1,2);(2,3)\nD;(3,4);(4,5)", True)["actions"] == [["U", "D"], ["L", "R"]]
+
+
+@pytest.mark.parametrize("comment", ["X,4,0", "C,0,4", "R,S,T", "with R=3,S=0,T=5", "Smith, Nature, Table 3"])
+def test_an_old_row_or_a_remark_names_no_columns(comment):
+    table = "C,R,S\nD,T,P"
+    assert read_table(f"# {comment}\n{table}", True) == read_table(table, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (",A,B,Razem\nA,3,1,4\nB,5,2,7\nRazem,8,3,11", "Razem seems to sum up"),
+        (";A;B;Sum\nU;1,5;2;3,5\nD;1;3;4", "Sum seems to sum up"),
+        (",TFT,Grim,All-D,Mean\nU,1,2,6,3\nD,0,1,2,1", "Mean seems to sum up"),
+        (",L,R,Uwagi\nU,R,S,safe\nD,T,P,risky", "safe, risky may be names, notes"),
+        (";L;R;Notes\nU;3,3;0,5;safe\nD;5,0;1,1;risky", "Notes seems to be no action"),
+        ("U;3,3;0,5;safe\nD;5,0;1,1;risky", "line 1"),
+        ("U;1,200;-40\nD;2,500;-40", "1,200 is ambiguous"),
+        ("1.200;-40\n0;2.500", "1.200 is ambiguous"),
+        ("12'000,2'500\n0,0\n750,-40", "cannot read"),
+        ("b-c,V/2\n1,5\n1,2", "names or payoffs"),
+        ("1-helmi,2-touko\n1,5\n1,2", "names or payoffs"),
+        ("Strategy,Out,1,2,Summe\n0,1,2,3,6\n1,4,0,1,5", "names or payoffs"),
+        ("I,II,III\na,1,-2\nb,6,0", "names or payoffs"),
+        ("a 2,0 1,2 1\nb 0,0 -1,5 1", "names or payoffs"),
+        ("# hunters,Left,Right\n10,0,0\n20,2,1", "a comment or a row"),
+        ("# hunters,left,right\n1,0,0\n2,2,1", "a comment or a row"),
+    ],
+)
+def test_what_is_no_payoff_is_told_by_its_form_and_not_by_its_language(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(text, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        (",Hawk,Dove,Mixed\nHawk,-2,2,0\nDove,0,1,0.5\nMixed,-1,1.5,0.25", 3),
+        (",Low,Mid,High\nLow,1,2,3\nMid,2,4,6\nHigh,3,6,9", 3),
+        (",A,B,Both\nA,2,0,2\nB,0,3,3\nBoth,2,3,5", 3),
+        (",A,B,C\nA,win,lose,tie\nB,1,2,3\nC,0,0,1", 3),
+        ("good,bad,0\n0,1,2\n0,0,1", 3),
+        ("# Rock,Paper,Scissors\n1,-1,1\n2,0,-1\n3,1,0", 3),
+        (",Left,Middle,Right\nUp,1;0,2;0,3;1\nDown,3;1,1;0,4;2", 2),
+        ("good;good,0;bad\nbad;0,poor;poor", 2),
+        ("2,1,3\n0,0,Verlust\n1,0,Gewinn", 3),
+        ("Price,40,30\n40,1,0\n30,0,2", 2),
+        ("3,2\t4,1\n0,0\t6,1.5", 2),
+        ("Bid 1,Bid 2\n1 1,0 0\n0 0,2 2", 2),
+    ],
+)
+def test_a_table_with_one_sensible_reading_is_read(text, size):
+    found = read_table(text, True)
+    assert len(found.get("matrix") or found["payoffs"][0]) == size
 
 
 @pytest.mark.parametrize("text", ["# x,1,2\n1e999999999,2,3\n2,2,3\n3,3,3", ",a,b,Total\nx,1e999999999,2,3\ny,1,2,3"])

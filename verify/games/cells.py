@@ -11,6 +11,7 @@ from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL, parse
 from verify.games.stray import stray_pattern, why_stray
 
+_Payoffs = dict[str, list[str]]  # of each cell
 Place = Callable[[str], str]  # where a cell with this text stands
 
 _NUMBER = re.compile(rf"[-−+]?{DECIMAL.pattern}")
@@ -20,10 +21,10 @@ _PAIRS = re.compile(rf"(?:{_PLAIN},(?!0[0-9]) ?{_PLAIN};|\({_PLAIN}, ?{_PLAIN}\)
 _WITHOUT_DRESSING = str.maketrans("", "", "( )")
 _ITEM = r"[-−–+]?[\w.]+(?:/[\w.]+)?"
 _DECIMAL_COMMA = re.compile(r"[-−+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
-_STARTS_AS_DECIMAL = re.compile(r"[-−+]?[0-9]+(?:\.[0-9]{3})*,[0-9]")
+_STARTS_AS_DECIMAL = re.compile(r"[-−+]?[0-9]+(?:\.[0-9]{3})*,[0-9]++(?!\.).*")
 _THOUSANDS = re.compile(r"[-−+]?[1-9][0-9]{0,2},[0-9]{3}(?:\.[0-9]+)?")
-_BELOW_A_MILLION = re.compile(r"(?:-?(?:[1-9][0-9]{0,2}\.[0-9]{3}|[0-9]{1,3});)*+")
-_BELOW_ONE = re.compile(r"(?:-?0,[0-9]+;)*+")
+_BELOW_A_MILLION = re.compile(r"(?:[-−]?(?:[1-9][0-9]{0,2}\.[0-9]{3}|[0-9]{1,3});)*+")
+_BELOW_ONE = re.compile(r"[-−]?0,[0-9]+")
 _PADDED = re.compile(r"[-−+]?[0-9.]+[, ]0[0-9][0-9.]*")  # nobody writes a second payoff as 05 or 000
 _BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
 _NEGATIVE = re.compile(r"\(([-−–][0-9.]+)\)")
@@ -33,6 +34,15 @@ _ONE_NUMBER = re.compile(r"[-−+]?[0-9]+\s(?:[0-9]{3}(?:\.[0-9]+)?|[0-9]+/[0-9]
 _SLASHED = re.compile(r"([-−–+]?[\w.]+)\s*/\s*([-−–+]?[\w.]+)")
 _DASHED = re.compile(r"[-−–+]?[0-9.]+(?:[-−–]|\s+[-−–]\s)\s*[-−–]?[0-9.]+")
 _DAY_AND_MONTH = re.compile(r"(?:[0-9]{1,2}|(?:19|20)[0-9]{2})[-–][0-9]{1,2}")
+_MONTH = r"[^\W\d_]{3,6}[0-9]{0,2}\.?"  # in any language
+DATE = re.compile(rf"[0-3]?\d-{_MONTH}(?:-\d{{2,4}})?|{_MONTH}[-.]\d\d|(?:0[1-9][-/]|[0-3]\d\.)[^\W\d_]\S*")
+_LETTERS = re.compile(r"[^\W\d_]+")
+WORD = re.compile(r"(?![IVX]+$)[^\W\d_]{3}|[\u2e80-\ud7ff]")  # starts a name such as Low or 合計, but not s1 or III
+GREEK = re.compile("alpha|beta|gamma|delta|eps(ilon)?|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
+USUAL = re.compile(  # as symbols
+    rf"(?i)(?:{GREEK.pattern}|iota|lam|cost|gain|loss|win|lose|tie|draw|tax|fee|fine|toll|risk|rate|prob|price|prize"
+    "|bonus|value|wage|bid|rent|share|delay|error|noise|high|mid|low|effort|profit|reward|damage|benefit|payoff)[_0-9]*"
+)
 _MEAN = re.compile(r"(?i)\b(aver|avg|mean|m[eé]di[ao]\b|mittelw|durchs|moyenne|promedio)")
 _EXTREME, _RANK = re.compile("(?i)min|max"), re.compile("(?i)worst|best")
 _SUMMARY = re.compile(rf"{_MEAN.pattern}|\b(min|max|worst|best|tot|sum|somm?[ae]\b|all\b|gesamt|σ)|∑|summe")
@@ -65,12 +75,12 @@ def _refuse(place: Place, cell: str, why: str) -> NoReturn:
 def refuse_dates(cells: Iterable[str], place: Place) -> None:
     for cell in cells:
         if (found := stray_pattern().fullmatch(cell)) and not found["missing"]:
-            _refuse(place, cell, why_stray(found))
+            _refuse(place, cell, why_stray(cell))
 
 
 def roughly(cell: str) -> float:
     """A decimal or fraction as a float, since the exact value of one such as 1e999999999 takes hours."""
-    top, slash, bottom = re.sub("[−–]", "-", cell).partition("/")
+    top, slash, bottom = re.sub("[−–]", "-", cell).replace(",", ".").partition("/")
     return float(top) / float(bottom) if slash else float(top)
 
 
@@ -87,6 +97,19 @@ def _sums_up(name: str, shown: str, rest: Sequence[str]) -> bool:
     return False
 
 
+def _is_total(lines: Iterable[Sequence[object]]) -> bool:
+    """Whether each ends in its sum, and not by design or by chance, as in 1, 2, 3 over 2, 4, 6, or in 0, 1, 1."""
+    ratios = set()
+    with suppress(ValueError, ArithmeticError):
+        for *terms, last in (map(roughly, map(str, line)) for line in lines):
+            if not isclose(sum(terms), last, rel_tol=1e-4, abs_tol=1e-12):
+                return False
+            if len(set(map(abs, terms := list(filter(None, terms))))) > 1:
+                ratios.add(tuple(round(own / terms[0], 4) for own in terms))
+        return len(ratios) > 1
+    return False
+
+
 def _summaries(names: Sequence[str], others: Sequence[str], lines: Iterable[Sequence[object]]) -> set[str]:
     """Those of the names whose numbers bear them out in every line. Summaries stand before or after the actions."""
     inner, crossing = (_without_summaries(own) for own in (names, others))
@@ -97,7 +120,8 @@ def _summaries(names: Sequence[str], others: Sequence[str], lines: Iterable[Sequ
     return {
         names[place]
         for place in outer
-        if all(_sums_up(names[place], line[place], line[inner.start : inner.stop]) for line in kept)
+        for stop in (inner.stop, place)  # the last action may have such a name too
+        if all(_sums_up(names[place], line[place], line[inner.start : stop]) for line in kept)
     }
 
 
@@ -111,30 +135,32 @@ def _without_summaries(names: Sequence[str]) -> range:
     return range(start, stop)
 
 
-def refuse_summaries(beside: Sequence[object], above: Sequence[object], rows: Sequence[Sequence[object]]) -> None:
+def refuse_summaries(
+    beside: Sequence[object], above: Sequence[object], rows: Sequence[Sequence[object]], is_single: bool
+) -> None:
     """Of a row or column that is no action. An action may be called Total or Max, so the numbers must bear that out."""
     names = {"column": list(map(str, above)), "row": list(map(str, beside))}
-    found = {
-        "column": _summaries(names["column"], names["row"], rows),
-        "row": _summaries(names["row"], names["column"], zip(*rows, strict=True)),
-    }
+    found = {}
+    for what, other in (("column", "row"), ("row", "column")):
+        lines = rows if what == "column" or len(beside) < 3 else list(zip(*rows, strict=True))
+        found[what] = _summaries(names[what], names[other], lines)
+        if is_single and names[what][2:] and WORD.match(names[what][-1]) and _is_total(lines):
+            found[what].add(names[what][-1])
     for what, other in (("column", "row"), ("row", "column")):
         for name in names[what] if len(names[what]) > 2 else ():
             # A name in both margins is an action of both players, unless it fails as one in both.
-            if _ANALYSIS.fullmatch(name) or (_NOTE.fullmatch(name) and name not in names[other]):
-                raise InputError(f"the {what} {brief(name)} seems to be no action. Delete it, or rename the action")
-            if name in found[what] and (name in found[other] or name not in names[other]):
-                raise InputError(
-                    f"the {what} {brief(name)} seems to sum up the others. Delete it, or rename the action"
-                )
+            is_note = _ANALYSIS.fullmatch(name) or (_NOTE.fullmatch(name) and name not in names[other])
+            if is_note or (name in found[what] and (name in found[other] or name not in names[other])):
+                why = "be no action" if is_note else "sum up the others"
+                raise InputError(f"the {what} {brief(name)} seems to {why}. Delete it, or rename the action")
 
 
 def _refuse_odd_cells(cells: Collection[str], place: Place, are_all_dashed: bool) -> None:
     for cell in cells:
         if not cell:
             raise InputError(f"{place(cell)} is empty")
-        if found := stray_pattern().fullmatch(cell):
-            _refuse(place, cell, why_stray(found))
+        if stray_pattern().fullmatch(cell):
+            _refuse(place, cell, why_stray(cell))
         if _BRACKETED.fullmatch(cell):
             _refuse(place, cell, f"spreadsheets show negative numbers as {brief(cell)}; use a sign, not brackets")
         if are_all_dashed or _DAY_AND_MONTH.fullmatch(cell):
@@ -171,7 +197,7 @@ def _refuse_slashed_pairs(cells: Collection[str], place: Place) -> None:
             )
 
 
-def _spaced_pairs(cells: Collection[str], place: Place) -> dict[str, list[str]] | None:
+def _spaced_pairs(cells: Collection[str], place: Place) -> _Payoffs | None:
     """Pairs such as `1 -1`, which would otherwise be subtractions."""
     pairs = {own[0]: list(own.groups()) for own in map(_SPACED.fullmatch, cells) if own}
     numeric = [cell for cell, pair in pairs.items() if all(_NUMBER.match(part.replace("–", "-")) for part in pair)]
@@ -186,15 +212,11 @@ def _spaced_pairs(cells: Collection[str], place: Place) -> dict[str, list[str]] 
 def _has_decimal_commas(cells: Collection[str], place: Place) -> bool:
     """Refuses where the commas inside cells could as well be something else."""
     commas = [cell for cell in cells if "," in cell and len(parts(cell)) == 2]
-    if not commas or not all(map(_STARTS_AS_DECIMAL.match, commas)):
-        return False
-    cell, point = commas[0], commas[0].replace(".", "").replace(",", ".")
-    if len(commas) == len(cells):
-        _refuse(place, cell, f"{cell} may be a decimal or two payoffs; write {point} or ({cell})")
-    if not all(map(_DECIMAL_COMMA.fullmatch, commas)):
+    if not commas or not all(map(_DECIMAL_COMMA.fullmatch, commas)):
         return False
     if all(map(_THOUSANDS.fullmatch, commas)) or any("." in other for other in cells):
-        _refuse(place, cell, f"the comma in {cell} is ambiguous; write {point} or {cell.replace(',', '')}")
+        cell = commas[0]
+        _refuse(place, cell, f"{cell} is ambiguous; write {cell.replace(',', '.')} or {cell.replace(',', '')}")
     return True
 
 
@@ -202,41 +224,36 @@ def _are_all(cells: re.Pattern[str], rows: Sequence[list[str]]) -> bool:
     return all(cells.fullmatch(text := ";".join(row) + ";") and text.count(";") == len(row) for row in rows)
 
 
-def refuse_dotted_thousands(rows: Sequence[list[str]], place: Place) -> None:
-    """Where decimals take a comma, 2.500 beside 750 is no 2.5. A spreadsheet pads all of its decimals or none."""
-    cells = sorted(set(chain(*rows))) if _are_all(_BELOW_A_MILLION, rows) else []
-    if any(len(cell.lstrip("-")) == 3 for cell in cells):
+def refuse_other_locales(rows: Sequence[list[str]], place: Place, may_have_decimal_commas: bool) -> None:
+    """Of a table in which every cell is also one number, and another one, as some country writes them."""
+    cell = rows[0][0]
+    if all(map(_THOUSANDS.fullmatch, chain(*rows))):
+        _refuse(place, cell, f"{cell} is ambiguous; write {cell.replace(',', '')} for one payoff, or ({cell}) for two")
+    # Google Sheets keeps a decimal comma in a file of commas, and no game gives player 1 nothing but 0 and -0.
+    if all(map((_STARTS_AS_DECIMAL if may_have_decimal_commas else _BELOW_ONE).fullmatch, chain(*rows))):
+        point = cell.replace(".", "").replace(",", ".")
+        _refuse(place, cell, f"{cell} may be a decimal or two payoffs; write {point} or ({cell})")
+    # A spreadsheet pads all of its decimals or none, so 2.500 beside 750 is no 2.5.
+    cells = sorted(set(chain(*rows))) if may_have_decimal_commas and _are_all(_BELOW_A_MILLION, rows) else []
+    if any(len(cell.lstrip("-−")) in (2, 3) for cell in cells):
         for cell in (cell for cell in cells if "." in cell and cell.endswith("0")):
-            _refuse(place, cell, f"the point in {cell} is ambiguous; write {cell.replace('.', '')} or {float(cell):g}")
+            _refuse(place, cell, f"{cell} is ambiguous; write {cell.replace('.', '')} or {roughly(cell):g}")
 
 
-def refuse_decimals_below_one(rows: Sequence[list[str]], place: Place) -> None:
-    """Google Sheets keeps a decimal comma in a file of commas, and no game gives player 1 nothing but 0 and -0."""
-    if _are_all(_BELOW_ONE, rows):
-        cell = rows[0][0]
-        _refuse(place, cell, f"{cell} may be a decimal or two payoffs; write {cell.replace(',', '.')} or ({cell})")
-
-
-def plain_arrays(rows: Sequence[list[str]], may_have_decimal_commas: bool) -> list[list[list[str]]] | None:
+def plain_arrays(rows: Sequence[list[str]]) -> list[list[list[str]]] | None:
     """Each player's array, quickly, where every cell is one number or every cell two, and none is in doubt."""
     if _are_all(_SINGLES, rows):
         return [list(rows)]
-    may_be_thousands = all(_THOUSANDS.fullmatch(cell) for row in rows for cell in row)
-    if may_be_thousands or (may_have_decimal_commas and _STARTS_AS_DECIMAL.match(rows[0][0])):
-        return None
     if not _are_all(_PAIRS, rows):
         return None
     pairs = (",".join(row).translate(_WITHOUT_DRESSING).split(",") for row in rows)
     return [list(own) for own in zip(*((both[::2], both[1::2]) for both in pairs), strict=True)]
 
 
-def payoffs_in(cells: Collection[str], place: Place, may_have_decimal_commas: bool) -> dict[str, list[str]]:
+def payoffs_in(cells: Collection[str], place: Place, may_have_decimal_commas: bool, named: Iterable[str]) -> _Payoffs:
     """The payoffs of each of a table's distinct cells: one in all of them, or two."""
     first, special = next(iter(cells)), [cell for cell in cells if not _NUMBER.fullmatch(cell)]
     _refuse_odd_cells(special, place, all(map(_DASHED.fullmatch, _bare(cells))))
-    if all(map(_THOUSANDS.fullmatch, cells)):
-        why = f"{first} is ambiguous; write {first.replace(',', '')} for one payoff, or ({first}) for two"
-        _refuse(place, first, why)
     result = {cell: [cell] for cell in cells}
     _refuse_slashed_pairs(cells, place)
     result |= _spaced_pairs(cells, place) or {cell: parts(cell) for cell in special}
@@ -251,11 +268,15 @@ def payoffs_in(cells: Collection[str], place: Place, may_have_decimal_commas: bo
                 " cell two. Decimals take a point, and thousands no separator."
             )
             _refuse(place, cell, why)
-        for part in filterfalse(_NUMBER.fullmatch, own):
-            if found := stray_pattern().fullmatch(part):
-                _refuse(place, cell, why_stray(found))
-            try:
-                parse(part)
-            except InputError as error:
-                _refuse(place, cell, f"cannot read {brief(part)!r}: {error}")
+    formulas = {part: cell for cell, own in result.items() for part in filterfalse(_NUMBER.fullmatch, own)}
+    # A day beside a word is a formula only if that word is known as a symbol: it is usual, `named`, or in another.
+    known = set(_LETTERS.findall(" ".join(chain(named, filterfalse(DATE.fullmatch, formulas)))))
+    for part, cell in formulas.items():
+        word = _LETTERS.findall(part)[0] if DATE.fullmatch(part) else ""
+        if stray_pattern().fullmatch(part) or (word and word not in known and not USUAL.fullmatch(word)):
+            _refuse(place, cell, why_stray(part))
+        try:
+            parse(part)
+        except InputError as error:
+            _refuse(place, cell, f"cannot read {brief(part)!r}: {error}")
     return result

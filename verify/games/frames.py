@@ -7,26 +7,24 @@ from typing import TYPE_CHECKING, cast
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL
 from verify.games.arrays import has_labels, is_frame, rows_of
-from verify.games.cells import payoffs_in, refuse_dates, refuse_summaries
+from verify.games.cells import payoffs_in, refuse_summaries
 
 if TYPE_CHECKING:
-    from pandas import DataFrame, Series
+    from pandas import DataFrame
 
 _ENDS = ("(source|from|src|origin)([ _]?state)?", "(target|to|dst|dest|destination|next)([ _]?state)?")
 
 
 def _names(labels: Sequence[object]) -> list[str] | None:
     """None for pandas' own numbering."""
-    return None if list(labels) == list(range(len(labels))) else [str(label).strip() for label in labels]
+    texts = [str(label).strip() for label in labels]
+    return None if list(labels) == list(range(len(labels))) and "False" not in texts else texts
 
 
 def _keys(labels: Sequence[object]) -> list[str]:
     """Different numbers go by value: read_csv keeps a heading 1 as text, but may make 1.0 of a row's."""
     texts = [str(label).strip() for label in labels]
-    try:
-        values = [str(float(text)) for text in texts]
-    except ValueError:
-        return texts
+    values = [str(float(text) + 0) if DECIMAL.fullmatch(text[text[:1] in "+-" :]) else text for text in texts]
     return values if len(set(values)) == len(values) else texts
 
 
@@ -50,13 +48,6 @@ def _order(labels: Sequence[object], wanted: list[str] | None) -> list[int]:
     )
 
 
-def _like(labels: Sequence[object], model: Sequence[object]) -> list[int]:
-    """Labels that are equal may be spelled otherwise, as 1, 1.0 and True are."""
-    places = {label: place for place, label in enumerate(labels)}
-    is_permuted = len(places) == len(labels) == len(model) and places.keys() == set(model)
-    return [places[label] for label in model] if is_permuted else list(range(len(labels)))
-
-
 def _ends(labels: Sequence[object]) -> list[list[int]]:
     """The places of those that name where a step starts, and of those that name where it ends."""
     return [[k for k, own in enumerate(labels) if re.fullmatch(end, str(own).strip().lower())] for end in _ENDS]
@@ -72,12 +63,12 @@ def _has_payoffs_for_labels(frame: "DataFrame") -> bool:
     return len(numbers) == len(labels) > 1 and (len(frame) == 1 or sorted(numbers) not in (numbers, numbers[::-1]))
 
 
-def _refuse_misread(frame: "DataFrame", symmetric: bool) -> None:
+def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> None:
     """What a CSV file may not hold is no clearer once pandas has read it."""
     values, labels = frame.to_numpy(), list(frame.columns)
     if all(_ends(labels)) and not any(_ends(frame.index)):
         raise InputError("the DataFrame lists steps between states; give it to verify.Chain(None, frame)")
-    refuse_summaries(list(frame.index), labels, list(values))
+    refuse_summaries(list(frame.index), labels, list(values), is_single)
     are_words = [all(isinstance(cell, str) and cell[:1].isalpha() for cell in column) for column in values.T]
     may_be_names = not symmetric and _names(labels) and not _names(frame.index) and are_words[0] and not are_words[-1]
     if may_be_names or "Unnamed: 0" in labels:
@@ -85,14 +76,17 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool) -> None:
         raise InputError(
             f"the column {name} seems to hold the rows' names; give index_col=0 to pandas, or label the rows"
         )
+    is_bit = symmetric and labels in ([0, 1], [1, 0]) and all(type(own).__name__ != "RangeIndex" for own in frame.axes)
+    if is_bit and labels == list(frame.index)[::-1] and not _matched(labels, frame.index):
+        raise InputError("True and False label one margin, and 1 and 0 the other; label both alike")
     if not symmetric and _has_payoffs_for_labels(frame):
         raise InputError(
             f"the labels {brief(', '.join(labels))} seem to be payoffs; give header=None to pandas, or label the rows"
         )
     if values.size and values.dtype.kind == "O":
         cells = dict.fromkeys(cell.strip() if isinstance(cell, str) else "1" for cell in values.flat)
-        refuse_dates(cells, lambda _: "the DataFrame")
-        if pairs := [cell for cell, own in payoffs_in(cells, lambda _: "the DataFrame", False).items() if own[1:]]:
+        payoffs = payoffs_in(cells, lambda _: "the DataFrame", False, ())
+        if pairs := [cell for cell, own in payoffs.items() if own[1:]]:
             raise InputError(f"the DataFrame holds the pair {brief(pairs[0])}; give one frame for each player")
 
 
@@ -112,8 +106,7 @@ def _stacked(array: object) -> object:
     from pandas import DataFrame
 
     top, names = array[0].index, [row.name for row in array]
-    rows: list[Series] = [row.iloc[_like(row.index, top)] for row in array]
-    cells = [rows_of(row.iloc[_order(row.index, _names(top))]) for row in rows]
+    cells = [rows_of(row.iloc[_order(row.index, _names(top))]) for row in array]
     are_named = None not in names and len(set(names)) == len(names)
     return DataFrame(cells, index=names if are_named else None, columns=top, dtype=object)
 
@@ -178,14 +171,13 @@ def steps(table: object, only_orders: bool) -> object:
 def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: bool) -> tuple[list[object], object]:
     """Their arrays in the order of the first frame, or of `actions` if those are its labels, and the actions' names."""
     for frame in frames:
-        _refuse_misread(frame, symmetric)
-    rows, columns = frames[0].index, frames[0].index if symmetric else frames[0].columns
-    frames = [frame.iloc[_like(frame.index, rows), _like(frame.columns, columns)] for frame in frames]
-    first = frames[0]
-    is_counted = False
+        _refuse_misread(frame, symmetric, len(frames) == 1)
+    first, is_counted = frames[0], False
     if symmetric and not _names(first.index) and (above := _names(first.columns)) and len(above) == len(first):
-        is_counted = all(map(str.isdecimal, above))  # pandas' own numbering, as read_csv brings it back
-        frames = [first := first.set_axis([above[k] for k in _order(first.columns, None)])]
+        order = _order(first.columns, None)
+        # pandas' own numbering, which read_csv brings back as text
+        is_counted = all(map(str.isdecimal, above)) or not _names(first.columns[order])
+        frames = [first := first.set_axis([above[k] for k in order])]
     sides = [_names(first.index), _names(first.index if symmetric else first.columns)]
     for player, given in enumerate((rows_of(actions) or ())[:2]):
         names = list(map(str, rows_of(given) or ()))

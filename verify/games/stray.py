@@ -6,6 +6,7 @@ from functools import cache
 
 from verify.base.errors import InputError
 
+# A certificate may hold any other word, so this list cannot grow. In a table, cells.py tells a date by its form.
 _MONTH = (
     r"(?:jan(?:v|uary)?|ene|feb(?:ruary)?|févr?|mar(?:s|ch)?|mär|mrz|apr(?:il)?|avr|abr|ma[yi]|june?|juin|july?|juil"
     r"|aug(?:ust)?|août|sep(?:t|tember)?|oct(?:ober)?|okt|nov(?:ember)?|dec(?:ember)?|dez|déc|dic"
@@ -27,21 +28,18 @@ def stray_pattern() -> re.Pattern[str]:
     return re.compile(_STRAY, re.IGNORECASE)
 
 
-def why_stray(found: re.Match[str]) -> str:
-    if found["missing"]:
-        return f"the payoff is missing ({found[0]}). Give a number or, if this is a formula, put it in brackets"
-    return (
-        f"{found[0]} is a date, which a spreadsheet may have made of a fraction. Retype it or, if it is a formula, put"
-        " it in brackets"
-    )
+def why_stray(text: str) -> str:
+    if (found := stray_pattern().fullmatch(text)) and found["missing"]:
+        return f"the payoff is missing ({text}). Give a number or, if this is a formula, put it in brackets"
+    return f"{text} is a date, as spreadsheets make of fractions. Retype it or, if a formula, put it in brackets"
 
 
 def refuse_stray(entry: object, context: Iterable[object] = ()) -> None:
     """Only a text can be one, and it is a formula if the formulas of its `context` have all its symbols too."""
-    if isinstance(entry, str) and (found := stray_pattern().fullmatch(entry.strip())):
+    if isinstance(entry, str) and stray_pattern().fullmatch(entry.strip()):
         others = " ".join(own for own in context if isinstance(own, str) and not stray_pattern().fullmatch(own.strip()))
         if not set() < set(re.findall(_NAME, entry)) <= set(re.findall(_NAME, others)):
-            raise InputError(why_stray(found))
+            raise InputError(why_stray(entry.strip()))
 
 
 def bracketed(item: object) -> object:

@@ -1,7 +1,7 @@
 """Games and chains from files and objects. Each reader turns its input into the fields of a JSON file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from itertools import chain, product
 from pathlib import Path
@@ -11,9 +11,11 @@ from verify.base.errors import InputError, at
 from verify.base.files import read_text
 from verify.base.remarks import remark
 from verify.base.toml import read_toml
+from verify.exact.settings import read_settings
 from verify.exact.values import as_text
 from verify.games import builtin
 from verify.games.arrays import is_frame
+from verify.games.assumptions import assumptions_in
 from verify.games.chain import Chain
 from verify.games.documents import Reading, fields_of, from_document, needs_single_payoffs, split_single
 from verify.games.game import Game
@@ -82,11 +84,12 @@ def _is_example(source: object) -> bool:
     return isinstance(source, str) and source.startswith(builtin.PREFIX)
 
 
-def read_document(source: str | os.PathLike[str], reading: Reading | None = None) -> object:
+def read_document(source: str | os.PathLike[str], reading: Reading | None = None, varied: Iterable[str] = ()) -> object:
     """The fields of a file or an example, with each entry as it is written."""
     if _is_example(source):
         return builtin.document(str(source))
-    flag, _ = split_single(reading or {})
+    flag, options = split_single(reading or {})
+    settings, assume = read_settings(options.get("set")), assumptions_in(options.get("assume"))
     with at(os.fspath(source)):
         if (suffix := Path(source).suffix.lower()) not in (endings := (*_DOCUMENTS, ".nfg", *_TABLES)):
             raise InputError(
@@ -98,5 +101,5 @@ def read_document(source: str | os.PathLike[str], reading: Reading | None = None
         if suffix in _TABLES:
             from verify.games.readers.spreadsheet import read_table  # its many patterns are slow to compile
 
-            return read_table(text, not flag)
+            return read_table(text, not flag, [*settings, *settings.context, *assume, *varied])
         return _DOCUMENTS.get(suffix, read_nfg)(text)

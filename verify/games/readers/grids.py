@@ -4,6 +4,7 @@ import csv
 import html
 import io
 import re
+from collections.abc import Iterator
 from itertools import compress, count, pairwise
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from verify.base.errors import InputError, brief
 from verify.games.cells import roughly
 
 _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
-_NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE]*")
+_NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE'’]*")
 _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|_{1,3}|`|\$)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
 _MARKUP = re.compile(r"<!--.*?-->|</?(?:b|i|u|em|ins|strong)>|\\(?=[-+_.()\[\]])")
@@ -30,6 +31,13 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Comment(NamedTuple):
+    line: int
+    name: str
+    rest: list[str]
+    is_prose: bool  # it has a space after a separator, and the table has none
+
+
 def is_word(cell: str) -> bool:
     return bool(cell) and not _NUMERIC.fullmatch(cell)
 
@@ -37,7 +45,7 @@ def is_word(cell: str) -> bool:
 def trends(cells: list[str]) -> set[int]:
     """The signs of the steps from each number to the next."""
     try:
-        return {(a < b) - (a > b) for a, b in pairwise(roughly(own.replace(",", ".")) for own in cells)}
+        return {(a < b) - (a > b) for a, b in pairwise(map(roughly, cells))}
     except (ValueError, ZeroDivisionError):
         return set()
 
@@ -72,25 +80,12 @@ def separated_rows(text: str, separator: str) -> list[Row]:
     return [row for row in rows if any(row.cells)]
 
 
-def refuse_hidden_rows(text: str, separator: str, rows: list[Row]) -> None:
-    """A row named `# 1`, or a corner `# of firms`, looks like a comment. `# Smith, 1982, 12` is one."""
-    if "# " not in text or not rows:
-        return
-    side = [row.cells[0] for row in rows]
-    has_names = all(is_word(cell) or not cell for cell in side[-2:])
-    for line, (name, *rest) in separated_rows(re.sub(r"(?m)^(?:# |.*)", "", text), separator):
-        fits = 1 < len(rest) == len(rows[-1].cells) - 1 and all(map(_NUMERIC.fullmatch, rest))
-        is_name = has_names and name.isdecimal() and len(name) < 3
-        are_margins = fits and (rest == side or trends(rest) == trends(side) == {1})
-        is_corner = side[0] and is_word(name) and (name.startswith("of ") or are_margins)
-        above = [name, *rest][-len(side) :]
-        is_reordered = (
-            has_names and all(side) and line < rows[0].line and above != side and sorted(above) == sorted(side)
-        )
-        if is_reordered or (fits and (is_corner if line < rows[0].line else is_name)):
-            raise InputError(
-                f"line {line} may be a comment or a row of the table. Delete it, or put its first cell in quotes"
-            )
+def comments_in(text: str, separator: str) -> Iterator[Comment]:
+    if "# " in text:
+        lines = [*text.split("\n"), _COMMENT.sub("", text).rstrip().rpartition("\n")[2]]
+        for line, (name, *rest) in separated_rows(re.sub(r"(?m)^(?:# |.*)", "", text), separator):
+            own, last = (f"{separator} " in re.sub(r'"[^"]*"|\(.*?\)', "", lines[k]) for k in (line - 1, -1))
+            yield Comment(line, name, list(filter(None, rest)), own and not last)
 
 
 def separators(text: str) -> list[str]:
@@ -105,7 +100,11 @@ def separators(text: str) -> list[str]:
         return len(wide) > 1 or len(wide) == len(rows) == 1
 
     found = [mark for mark in "\t;|" if mark in unquoted and parts_cells(mark)]
-    return [*found, ","] if not found or ("," in unquoted and parts_cells(",")) else found
+    found += [","] * (not found or ("," in unquoted and parts_cells(",")))
+    # What parts every line alike is not given up for what leaves a line unparted, which would pass for a title.
+    widths = [{len(row.cells) for row in separated_rows(text, mark)} for mark in found] if found[1:] else []
+    is_even = any(len(own) == 1 and min(own) > 2 for own in widths)
+    return [mark for mark, own in zip(found, widths, strict=True) if 1 not in own] if is_even else found
 
 
 def _between_bars(line: str) -> list[str]:

@@ -8,8 +8,8 @@ from math import prod
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import TOKEN, is_readable, is_symbol
-from verify.games.cells import is_pair, parts
-from verify.games.readers.grids import Row, is_word, trends
+from verify.games.cells import DATE, GREEK, USUAL, WORD, is_pair, parts
+from verify.games.readers.grids import Comment, Row, is_word, trends
 
 Layout = tuple[bool, bool]  # whether the first row names the columns, and whether the first column names the rows
 PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True, True)
@@ -17,7 +17,7 @@ PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True
 _ROLES = re.compile(r"#|.*\\.*|player\b.*|p1\s*/\s*p2|rows?\s*/\s*col\w*", re.IGNORECASE)
 _HEADS = re.compile("strateg(y|ies)|actions?|payoffs?|vs|versus|game", re.IGNORECASE)
 _COMPUTED = re.compile(r"^[-−–]|[+*^]|[^ ]\(").search
-_GREEK = re.compile("alpha|beta|gamma|delta|eps(ilon)?|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
+_AS_PRINTED = re.compile(rf"[0-9]+-(?:[a-zA-Z]|{GREEK.pattern})|[a-zA-Z]/[0-9]+|[a-z]-[a-z]").fullmatch
 _LETTER = re.compile(r"[^\W\d_](_?[0-9]+)?")
 
 
@@ -45,7 +45,7 @@ def _styles(cells: Iterable[str]) -> set[str]:
     }
     return {
         "aA"[own[0].isupper()] + "1" * (len(own) > 1) if _LETTER.fullmatch(own) else "word"
-        for own in (_GREEK.sub("a", symbol) for symbol in symbols)
+        for own in (GREEK.sub("a", symbol) for symbol in symbols)
     }
 
 
@@ -82,28 +82,68 @@ def refuse_list_of_profiles(table: list[Row]) -> None:
             )
 
 
+def _are_alike(names: list[str]) -> bool:
+    """As one list is written: all as numbers, as letters or as words, and all with a capital or none."""
+    return len({(is_word(own), bool(WORD.match(own)), own[:1].isupper()) for own in names}) == 1
+
+
+def commented_names(comments: Iterable[Comment], table: list[Row], layout: Layout, is_symmetric: bool) -> list[str]:
+    """The columns' names, if a comment gives them. One that fits the table is dropped only if no payoff could move."""
+    names: list[str] = []
+    side, cells = [row.cells[0] for row in table], [row.cells for row in table]
+    for line, name, rest, is_prose in comments:
+        fits, above = 1 < len(rest) == len(table[0].cells) - 1, [name, *rest][-len(side) :]
+        are_actions = sorted(above) == sorted(side)
+        is_old_row = _are_alike([name, side[0]]) and set(filter(is_word, rest)).issubset(chain(*cells))
+        is_list = fits and len(set(rest)) == len(rest) and "=" not in rest[0]
+        is_list = is_list and _could_name(rest[: max(2, len(rest) - 1)])  # the last may head a total
+        may_head = are_actions or (is_list and not (is_prose or is_old_row))
+        if line > table[0].line:  # a row that is numbered, as # 1
+            is_numbered = len(name) < 3 and name.isdecimal() and not all(map(is_word, rest))
+            is_row = is_numbered and ((fits and layout[1]) or not side[1:])
+        elif layout == NAMES:  # a heading, which in a symmetric game must repeat the rows' names
+            is_row = is_symmetric and may_head and str(above).lower() != str(side).lower()
+            names = rest if fits and may_head and not (is_prose or is_symmetric) else names
+        else:  # a heading with a corner, which would make names of the first column
+            is_saved = _are_alike([name.rpartition(" ")[2], *rest])  # as numpy heads a matrix with no names of rows
+            has_corner = fits and is_word(name) and (not is_saved or (_counts(side, [1]) and not is_symmetric))
+            may_name = are_actions or (layout == PLAIN and (_could_name(side) or _is_label(name)))
+            is_row = has_corner and may_name and (may_head or trends(rest) == {1})
+        if is_row:
+            raise InputError(f"line {line} may be a comment or a row. Delete it, or put its first cell in quotes")
+    return names
+
+
+def unusual(cells: Iterable[str]) -> set[str]:
+    return {own for own in cells if WORD.match(own) and is_symbol(own) and not USUAL.fullmatch(own)}
+
+
 def refuse_misplaced_names(body: list[Row]) -> None:
-    """A whole row or column of words among numbers holds names or notes, though each word would pass for a symbol."""
+    """Words that keep to one row or column are names or notes, though each would pass for a symbol."""
     rows = [row.cells for row in body]
-    if len(rows) < 2 or len(rows[0]) < 2:
-        return
     columns = list(map(list, zip(*rows, strict=True)))
+    if min(len(rows), len(columns)) < 2 or len(rows) == len(columns) == 2:
+        return
     across, down = (
         [k for k, own in enumerate(lines) if all(map(is_symbol, own)) and len(set(own)) > 1]
         for lines in (rows, columns)
     )
     lines = [*(rows[k] for k in across), *(columns[k] for k in down)]
     is_list = any(sorted(set(rows[i])) == sorted(columns[j]) for i in across[:1] for j in down[-1:] if i != j)
-    if not (is_list or any(_styles(own) == {"word"} for own in lines)) or len(rows) == len(columns) == 2:
-        return
     rest = [cell for i, own in enumerate(rows) if i not in across for j, cell in enumerate(own) if j not in down]
     is_remnant = across and down and min(len(rows) - len(across), len(columns) - len(down)) < 2  # and so no game
-    if rest and not is_remnant and not any(map(is_word, rest)):
-        place = f"line {body[0].line}, payoff cell {down[0] + 1}" if down else f"line {body[across[0]].line}"
-        raise InputError(
-            f"{place}: {brief(', '.join(columns[down[0]] if down else lines[0]))} may be names, notes or payoffs. Names"
-            " go in the first row and column, with an empty corner. If these are payoffs, put one in brackets"
-        )
+    is_amid_numbers = rest and not is_remnant and not any(map(is_word, rest))
+    if not (is_amid_numbers and (is_list or any(_styles(own) == {"word"} for own in lines))):
+        uses = Counter(re.findall(r"\w+", " ".join(chain(*rows))))
+        once = {own for own in unusual(uses) if uses[own] == 1}  # as notes are, which shows them among formulas too
+        if not once.issuperset(columns[-1]) or once.issuperset(columns[-2]):
+            return
+        down = [len(columns) - 1]
+    place = f"line {body[0].line}, payoff cell {down[0] + 1}" if down else f"line {body[across[0]].line}"
+    raise InputError(
+        f"{place}: {brief(', '.join(columns[down[0]] if down else rows[across[0]]))} may be names, notes or payoffs."
+        " Names go in the first row and column, with an empty corner. If these are payoffs, put one in brackets"
+    )
 
 
 def _is_label(cell: str) -> bool:
@@ -146,7 +186,8 @@ def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_
         return named or [PLAIN]
     if not (named or heads_alone(top, side) or heads_alone(side, top)):
         return [PLAIN]
-    is_telling = not formulas and (trends(top) == {1} or (_could_name(top) and any(map(is_word, top))))
+    is_worded = _could_name(top) and (corner[0].isupper() or any(map(is_word, top)))
+    is_telling = not formulas and (trends(top) == {1} or is_worded)
     is_title = _HEADS.fullmatch(corner) or (is_telling and is_symbol(corner) and _styles([corner]) == {"word"})
     is_heading = _is_label(corner) or (top == side and is_title)
     if is_heading or is_no_payoffs(top, side) or is_no_payoffs(side, top):
@@ -208,12 +249,29 @@ def _may_head_both(corner: str, top: list[str], side: list[str], inside: list[li
     """Whether a corner that `found` takes for a payoff or an action could as well head names, even in no order."""
     if corner in ("1/2", "2/1"):  # the players
         return _counts(top, [1]) and _counts(side, [1])
+    is_framed = is_word(corner) and top[2:] and len(unusual([top[0], top[-1]])) == 2  # as Out, 1, 2, Sum
+    if is_framed and not any(map(is_word, chain(top[1:-1], *inside))):
+        return True
     if not all(1 < len(set(cells)) == len(cells) for cells in (top, side)) or not corner.isalpha():
         return False
     if found != PLAIN:
         return bool(_HEADS.fullmatch(corner))
     is_title = _HEADS.fullmatch(corner) or (corner.istitle() and _styles([corner]) == {"word"})
     return bool(is_title) and not any(map(is_word, chain(top, side, *inside)))
+
+
+def _may_be_payoffs(table: list[Row], found: Layout, as_symmetric: bool) -> bool:
+    """Whether what `found` takes for names is written as payoffs are: as pairs with a space, formulas or dates."""
+    top, side = table[0].cells, [row.cells[0] for row in table]
+    line = top[found == BOTH :] if found[0] else side
+    if found != PLAIN and top != side and all(own.count(" ") == 1 for own in [*line, *table[-1].cells[1:]]):
+        return not re.match(r"[A-Z][a-z]|\(", line[0])
+    if as_symmetric or top == side or _is_label(top[0]) or _HEADS.fullmatch(top[0]):  # the square or corner vouches
+        return False
+    names = top * found[0] + side * found[1]
+    months = {own.lstrip("0123456789") for own in names if DATE.fullmatch(own)}  # 2-star and 3-star have only one
+    starts_list = found == BOTH and ["I", "II"] in (top[:2], side[:2])
+    return starts_list or any(map(_AS_PRINTED, names)) or len(months) > (found == BOTH)
 
 
 def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool) -> Layout:
@@ -251,6 +309,8 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
     else:  # numbers are payoffs, but pandas numbers a line from 0, and only a square shows that it has not
         lines = (HEADER, [corner, *top], side), (NAMES, [corner, *side], top)
         found = [PLAIN, *(own for own, line, other in lines if not as_symmetric and _counts(line, [0]) and other[1:])]
-    if len(found) != 1 or (found != [BOTH] and not has_pairs and _may_head_both(corner, top, side, inside, found[0])):
+    if len(found) != 1 or (not has_pairs and _may_be_payoffs(table, found[0], as_symmetric)):
+        raise _in_doubt(table[0])
+    if found != [BOTH] and not has_pairs and _may_head_both(corner, top, side, inside, found[0]):
         raise _in_doubt(table[0])
     return found[0]

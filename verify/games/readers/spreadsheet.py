@@ -1,35 +1,42 @@
 """CSV and Markdown: a square of numbers is a symmetric game, and cells such as "30, 40" make a bimatrix."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
+from verify.exact.expressions import is_symbol
 from verify.games.cells import (
+    WORD,
     Place,
     payoffs_in,
     plain_arrays,
     refuse_dates,
-    refuse_decimals_below_one,
-    refuse_dotted_thousands,
+    refuse_other_locales,
     refuse_summaries,
 )
 from verify.games.readers.grids import (
+    Comment,
     Row,
+    comments_in,
+    is_word,
     markdown_rows,
     refuse_blocks,
-    refuse_hidden_rows,
     separated_rows,
     separators,
     trimmed,
     without_types,
 )
-from verify.games.readers.layouts import margins, refuse_list_of_profiles, refuse_misplaced_names
+from verify.games.readers.layouts import (
+    commented_names,
+    margins,
+    refuse_list_of_profiles,
+    refuse_misplaced_names,
+    unusual,
+)
 
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
-_WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
-_NOT_NUMBERS = re.compile(r"[^-+.,()e ]|--|\.\.")
 _SPACED = re.compile(r"[-−–+]?[0-9.][-+0-9./eE]*(?: +[-−–+]?[0-9.][-+0-9./eE]*)+")
 _PLAYER = re.compile(r"^(?:player\s*|p)[12][\s:_-]+|^[VX](?=[0-9]+$)", re.IGNORECASE)  # R calls column 1 V1
 
@@ -71,53 +78,67 @@ def _symmetric(table: _Table) -> _Table:
     return _Table(table.title, beside or above, beside or above, [matrix])
 
 
-def _may_hold_dates(row: Row) -> bool:
-    return bool(_NOT_NUMBERS.search(",".join(row.cells).translate(_WITHOUT_DIGITS)))
-
-
-def _arrays(body: list[Row], may_have_decimal_commas: bool) -> list[list[list[str]]]:
+def _arrays(body: list[Row], may_have_decimal_commas: bool, symbols: Sequence[str]) -> list[list[list[str]]]:
     distinct = dict.fromkeys(chain(*(row.cells for row in body)))
-    payoffs = payoffs_in(distinct, _placer(body, "payoff cell"), may_have_decimal_commas)
+    payoffs = payoffs_in(distinct, _placer(body, "payoff cell"), may_have_decimal_commas, symbols)
     players = range(len(payoffs[body[0].cells[0]]))
     return [[[payoffs[cell][player] for cell in row.cells] for row in body] for player in players]
 
 
-def _table(rows: list[Row], may_have_decimal_commas: bool, as_symmetric: bool) -> _Table:
+def _table(
+    rows: list[Row],
+    comments: Iterable[Comment],
+    may_have_decimal_commas: bool,
+    as_symmetric: bool,
+    symbols: Sequence[str],
+) -> _Table:
     title, table = trimmed(rows)
     top = table[0].cells
     # A row of dates would pass for names, unless an empty corner says that they are.
-    unnamed = table if top[0] else [Row(line, ["", *cells[1:]]) for line, cells in table[1:]]
-    refuse_dates(chain(*(row.cells for row in unnamed if _may_hold_dates(row))), _placer(unnamed, "cell"))
+    edge = [*top, *(row.cells[0] for row in table)] if top[0] else []
+    refuse_dates((own for own in edge if not own.strip("-").replace(".", "", 1).isdigit()), _placer(table, "cell"))
     refuse_list_of_profiles(table)
     if len(top) == 1 and all(_SPACED.fullmatch(row.cells[0]) for row in table):  # as numpy's savetxt writes a matrix
         raise InputError(
             f"line {table[0].line}: spaces do not separate cells; use commas, or put each pair in brackets"
         )
-    has_header, has_names = margins(table, as_symmetric, may_have_decimal_commas)
+    has_header, has_names = layout = margins(table, as_symmetric, may_have_decimal_commas)
     if not (has_header or has_names) and len(table) != len(top):
         refuse_blocks([row for row in rows if row.line >= table[0].line])
     left, named = int(has_names), table[1:] if has_header else table
     body = [Row(line, cells[left:]) for line, cells in named]
     grid = [row.cells for row in body]
-    if may_have_decimal_commas:
-        refuse_dotted_thousands(grid, _placer(body, "payoff cell"))
-    refuse_decimals_below_one(grid, _placer(body, "payoff cell"))
-    arrays = plain_arrays(grid, may_have_decimal_commas) or _arrays(body, may_have_decimal_commas)
-    beside = [row.cells[0] for row in named] if has_names else None
-    found = _Table(title, beside, top[left:] if has_header else None, arrays)
-    refuse_summaries(found.beside or (), found.above or (), arrays[0])
-    refuse_misplaced_names(body)
-    return _symmetric(found) if as_symmetric and len(arrays) == 1 else found
+    refuse_other_locales(grid, _placer(body, "payoff cell"), may_have_decimal_commas)
+    arrays = (plain := plain_arrays(grid)) or _arrays(body, may_have_decimal_commas, symbols)
+    is_symmetric = as_symmetric and len(arrays) == 1
+    commented = commented_names(comments, table, layout, is_symmetric)
+    beside, above = [row.cells[0] for row in named] * has_names, top[left:] if has_header else commented
+    refuse_summaries(beside, above, arrays[0], len(arrays) == 1)
+    if not plain and (not beside or sorted(beside) != sorted(above)):
+        refuse_misplaced_names(body)
+    found = _Table(title, beside or None, above or None, arrays)
+    return _symmetric(found) if is_symmetric else found
 
 
-def _separated(text: str, as_symmetric: bool) -> _Table:
+def _is_glued(table: _Table) -> bool:
+    """Whether the rows' names, or notes, seem to be halves of the outer pairs, as the wrong separator makes them."""
+    if table.above or len(table.arrays) == 1:
+        return False
+    first, second = table.arrays
+    starts = {one[0] for one, two in zip(first, second, strict=True) if WORD.match(one[0]) or not is_word(two[0])}
+    names = set(filter(is_symbol, starts)).difference(*second)
+    notes = unusual(row[-1] for row in second).difference(*first)
+    return (len(names) == len(first) and not table.beside) or len(notes) == len(first) > 1
+
+
+def _separated(text: str, as_symmetric: bool, symbols: Sequence[str]) -> _Table:
     """A separator may also stand between a cell's two payoffs, so each is tried."""
     readings: dict[str, _Table] = {}
     marks, errors = separators(text), []
     for mark in marks:
         try:
-            refuse_hidden_rows(text, mark, rows := separated_rows(text, mark))
-            readings[mark] = _table(rows, mark != ",", as_symmetric)
+            rows, comments = separated_rows(text, mark), comments_in(text, mark)
+            readings[mark] = _table(rows, comments, mark != ",", as_symmetric, symbols)
         except InputError as error:
             errors.append(error)
 
@@ -126,8 +147,8 @@ def _separated(text: str, as_symmetric: bool) -> _Table:
         return any(re.search(f"[{''.join(marks)}]{after}", name) for name in names)
 
     # The wrong separator leaves the right one inside the names, and often a payoff after it.
-    found = [own for own in readings.values() if not holds(own, "")]
-    found = found or [own for own in readings.values() if not (errors and holds(own, r"\(?[-−]?[0-9]"))]
+    fit = [own for own in readings.values() if not (errors and (holds(own, r"\(?[-−]?[0-9]") or _is_glued(own)))]
+    found = [own for own in fit if not holds(own, "")] or fit
     if len(found) > 1:
         raise InputError(
             f"either {' or '.join(map(repr, readings))} may part the cells. Put each pair in brackets, as in (3, 0)"
@@ -137,10 +158,12 @@ def _separated(text: str, as_symmetric: bool) -> _Table:
     return found[0]
 
 
-def read_table(text: str, as_symmetric: bool) -> dict[str, object]:
-    """Unless `as_symmetric`, the `matrix` of single payoffs may have any shape and names."""
+def read_table(text: str, as_symmetric: bool, symbols: Sequence[str] = ()) -> dict[str, object]:
+    """Unless `as_symmetric`, the `matrix` of single payoffs may have any shape and names. `symbols` name some."""
     rows = markdown_rows(text := without_types(text))
-    title, beside, above, arrays = _separated(text, as_symmetric) if rows is None else _table(rows, False, as_symmetric)
+    title, beside, above, arrays = (
+        _separated(text, as_symmetric, symbols) if rows is None else _table(rows, [], False, as_symmetric, symbols)
+    )
     shape = len(arrays[0]), len(arrays[0][0])
     actions = [own or [str(k + 1) for k in range(count)] for own, count in zip((beside, above), shape, strict=True)]
     if len(arrays) == 2:

@@ -160,14 +160,14 @@ def _is_json(game: object) -> bool:
     return False
 
 
-def _source(game: object, given: dict[str, object]) -> tuple[Json, object]:
+def _source(game: object, given: dict[str, object], varied: Iterable[str]) -> tuple[Json, object]:
     """The game as table.json holds it, and as cells load it. Entries stay as written, for the guard against noise."""
     if game is None:
         return {}, None
     # Options such as zero_sum say what the entries are, and not what is done to the payoffs.
     layout = {name: given[name] for name in Reading.__annotations__.keys() - Options.__annotations__ if name in given}
     if isinstance(game, str | os.PathLike):
-        document, place = read_document(game, cast(Reading, layout)), at(os.fspath(game))
+        document, place = read_document(game, cast(Reading, given), varied), at(os.fspath(game))
     elif _is_json(game):
         document, place = game, nullcontext()  # type: ignore[assignment]
     else:
@@ -199,7 +199,7 @@ def read_question(
     if not isinstance(vary, Mapping | None):
         raise InputError(f'vary takes a dict such as {{"N": [10, 100]}}, not {brief(repr(vary))}')
     varied, given = dict(vary or {}), {key: value for key, value in keywords.items() if value is not None}
-    (document, source), axes = _source(game, given), []
+    (document, source), axes = _source(game, given, map(str, varied)), []
     if has_labels(start := given.get("start")):
         given["start"] = in_order(start, by_population(document.get("actions")))
     kinds: dict[str, Kind] = {}
