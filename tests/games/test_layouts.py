@@ -121,17 +121,19 @@ def test_a_date_in_any_language_is_no_formula(date):
             read_table(text, True)
 
 
-@pytest.mark.parametrize("cell", ["1-a", "b-c", "V/2", "1-cost", "1-delta", "2-eps1", "(1-theft)", "1 - theft"])
+@pytest.mark.parametrize(
+    "cell", ["1-a", "b-c", "V/2", "1-cost", "1-delta", "2-eps1", "1-theft", "stake-10", "(1-list)", "1 - list"]
+)
 def test_a_formula_as_papers_print_it_is_no_date(cell):
     assert read_table(f"{cell},0\n0,1", True)["matrix"] == [[cell, "0"], ["0", "1"]]
 
 
 def test_a_word_that_is_named_as_a_symbol_is_no_month(tmp_path):
-    assert read_table("1-theft,theft\n0,1", True)["matrix"][0] == ["1-theft", "theft"]
-    (path := tmp_path / "game.csv").write_text("1-theft,0\n0,1")
-    assert verify.load(path, set={"theft": 3}).payoffs[0] == [[-2, 0], [0, 1]]
-    assert verify.load(path, assume="theft < 1").symbols == {"theft"}
-    verify.table("stable", path, {"theft": [-1, 0]}, rule="logit", out=tmp_path / "t")
+    assert read_table("1-list,list\n0,1", True)["matrix"][0] == ["1-list", "list"]
+    (path := tmp_path / "game.csv").write_text("1-list,0\n0,1")
+    assert verify.load(path, set={"list": 3}).payoffs[0] == [[-2, 0], [0, 1]]
+    assert verify.load(path, assume="list < 1").symbols == {"list"}
+    verify.table("stable", path, {"list": [-1, 0]}, rule="logit", out=tmp_path / "t")
     assert verify.check(tmp_path / "t")
 
 

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL, parse
+from verify.games.months import may_be_month
 from verify.games.stray import stray_pattern, why_stray
 
 _Payoffs = dict[str, list[str]]  # of each cell
@@ -38,11 +39,6 @@ _MONTH = r"[^\W\d_]{3,6}[0-9]{0,2}\.?"  # in any language
 DATE = re.compile(rf"[0-3]?\d-{_MONTH}(?:-\d{{2,4}})?|{_MONTH}[-.]\d\d|(?:0[1-9][-/]|[0-3]\d\.)[^\W\d_]\S*")
 _LETTERS = re.compile(r"[^\W\d_]+")
 WORD = re.compile(r"(?![IVX]+$)[^\W\d_]{3}|[\u2e80-\ud7ff]")  # starts a name such as Low or 合計, but not s1 or III
-GREEK = re.compile("alpha|beta|gamma|delta|eps(ilon)?|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
-USUAL = re.compile(  # as symbols
-    rf"(?i)(?:{GREEK.pattern}|iota|lam|cost|gain|loss|win|lose|tie|draw|tax|fee|fine|toll|risk|rate|prob|price|prize"
-    "|bonus|value|wage|bid|rent|share|delay|error|noise|high|mid|low|effort|profit|reward|damage|benefit|payoff)[_0-9]*"
-)
 _MEAN = re.compile(r"(?i)\b(aver|avg|mean|m[eé]di[ao]\b|mittelw|durchs|moyenne|promedio)")
 _EXTREME, _RANK = re.compile("(?i)min|max"), re.compile("(?i)worst|best")
 _SUMMARY = re.compile(rf"{_MEAN.pattern}|\b(min|max|worst|best|tot|sum|somm?[ae]\b|all\b|gesamt|σ)|∑|summe")
@@ -269,11 +265,11 @@ def payoffs_in(cells: Collection[str], place: Place, may_have_decimal_commas: bo
             )
             _refuse(place, cell, why)
     formulas = {part: cell for cell, own in result.items() for part in filterfalse(_NUMBER.fullmatch, own)}
-    # A day beside a word is a formula only if that word is known as a symbol: it is usual, `named`, or in another.
+    # A day beside a month is a formula only if that word is known as a symbol: it is `named`, or in another.
     known = set(_LETTERS.findall(" ".join(chain(named, filterfalse(DATE.fullmatch, formulas)))))
     for part, cell in formulas.items():
         word = _LETTERS.findall(part)[0] if DATE.fullmatch(part) else ""
-        if stray_pattern().fullmatch(part) or (word and word not in known and not USUAL.fullmatch(word)):
+        if stray_pattern().fullmatch(part) or (word and word not in known and may_be_month(word)):
             _refuse(place, cell, why_stray(part))
         try:
             parse(part)

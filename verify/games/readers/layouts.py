@@ -8,7 +8,7 @@ from math import prod
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import TOKEN, is_readable, is_symbol
-from verify.games.cells import DATE, GREEK, USUAL, WORD, is_pair, parts
+from verify.games.cells import DATE, WORD, is_pair, parts
 from verify.games.readers.grids import Comment, Row, is_word, trends
 
 Layout = tuple[bool, bool]  # whether the first row names the columns, and whether the first column names the rows
@@ -17,7 +17,12 @@ PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True
 _ROLES = re.compile(r"#|.*\\.*|player\b.*|p1\s*/\s*p2|rows?\s*/\s*col\w*", re.IGNORECASE)
 _HEADS = re.compile("strateg(y|ies)|actions?|payoffs?|vs|versus|game", re.IGNORECASE)
 _COMPUTED = re.compile(r"^[-−–]|[+*^]|[^ ]\(").search
-_AS_PRINTED = re.compile(rf"[0-9]+-(?:[a-zA-Z]|{GREEK.pattern})|[a-zA-Z]/[0-9]+|[a-z]-[a-z]").fullmatch
+_GREEK = re.compile("alpha|beta|gamma|delta|eps(ilon)?|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
+_USUAL = re.compile(  # as symbols
+    rf"(?i)(?:{_GREEK.pattern}|iota|lam|cost|gain|loss|win|lose|tie|draw|tax|fee|fine|toll|risk|rate|prob|price|prize"
+    "|bonus|value|wage|bid|rent|share|delay|error|noise|high|mid|low|effort|profit|reward|damage|benefit|payoff)[_0-9]*"
+)
+_AS_PRINTED = re.compile(rf"[0-9]+-(?:[a-zA-Z]|{_GREEK.pattern})|[a-zA-Z]/[0-9]+|[a-z]-[a-z]").fullmatch
 _LETTER = re.compile(r"[^\W\d_](_?[0-9]+)?")
 
 
@@ -45,7 +50,7 @@ def _styles(cells: Iterable[str]) -> set[str]:
     }
     return {
         "aA"[own[0].isupper()] + "1" * (len(own) > 1) if _LETTER.fullmatch(own) else "word"
-        for own in (GREEK.sub("a", symbol) for symbol in symbols)
+        for own in (_GREEK.sub("a", symbol) for symbol in symbols)
     }
 
 
@@ -115,7 +120,7 @@ def commented_names(comments: Iterable[Comment], table: list[Row], layout: Layou
 
 
 def unusual(cells: Iterable[str]) -> set[str]:
-    return {own for own in cells if WORD.match(own) and is_symbol(own) and not USUAL.fullmatch(own)}
+    return {own for own in cells if WORD.match(own) and is_symbol(own) and not _USUAL.fullmatch(own)}
 
 
 def refuse_misplaced_names(body: list[Row]) -> None:
