@@ -356,6 +356,14 @@ def test_a_path_whose_lead_only_touches_zero_is_undecided(game, edge, dynamic):
     assert [limit and limit.support for limit in limits] == [(0,) if a > edge * (a + b) else None for a, b in starts]
 
 
+@pytest.mark.parametrize("dynamic", ["best-response", "imitate-best"])
+@pytest.mark.parametrize("lead", ["(x1 - x2)^2", "abs(x1 - 3/5)"])
+@pytest.mark.parametrize(("more", "support"), [("0", None), ("10^-4", [1])])
+def test_so_is_a_precise_one(lead, more, support, dynamic):
+    game = {"fitness": [f"{lead} + {more}", "0", "-9"]}
+    assert verify.basin(game, dynamic, start="1/4,7/10,1/20", digits=16, seconds=2).support == support
+
+
 def test_no_path_leaps_over_a_steep_fall_in_a_rate():
     """Action 1 is worse only from x1 = 0.475 to 0.525, and elsewhere the rates hardly vary."""
     game, rate = {"fitness": ["(2*x1 - 1)^2 - 1/400", "0"]}, "x_j*(1 + tanh(100*(pi_j - pi_i)))"

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cache, cmp_to_key, partial
-from itertools import combinations, compress, pairwise
+from itertools import chain, combinations, compress, pairwise, repeat
 from operator import attrgetter, sub
 from typing import NamedTuple, TypeVar
 
@@ -32,7 +32,7 @@ from verify.search.basins.budget import Budget, GaveUp, NotUnique, field_work, s
 from verify.search.basins.guards import stop_at_gap
 from verify.search.basins.kinks import Kinks, formulas, has_kinks, steering
 from verify.search.basins.proposals import full_tie, limit_near
-from verify.search.basins.stepping import Arithmetic, FieldStepper, Guard, Stepper, past
+from verify.search.basins.stepping import Arithmetic, FieldStepper, Guard, Lead, Stepper, past
 from verify.search.basins.strides import Strides
 from verify.search.basins.ties import MAX_TIED, NO_WAY, SEVERAL_WAYS, way_on
 from verify.search.basins.watch import Watch, may_switch
@@ -182,6 +182,7 @@ class FieldPath(Reference):
         self.expander = Expander(self.charts, self.numbers, self.dot)
         self.stepper = FieldStepper(self.arithmetic, -digits * math.log(10))
         self.position, self.anchors = self.charts.origin(self.numbers), self.charts.first
+        self.leads: list[Lead] = []
         # A series sees divisors coming, but not an exponential that is still far below its last digit. It stops at a
         # kink, but not at two that its digits cannot tell apart.
         strides = (Strides(population.model, own, [EXP]) for own in formulas(population))
@@ -245,7 +246,7 @@ class FieldPath(Reference):
             taylor = self.expander.expand(self.position, self.anchors, sides, self.order)
         except ZeroDivisionError:
             raise GaveUp(SINGULAR) from None
-        self._refuse_ties(list(compress(taylor.switches, self.charts.jumps(self.anchors))))
+        self._refuse_ties(leads := list(compress(taylor.switches, self.charts.jumps(self.anchors))))
         h = self.stepper.plan(taylor, sides, [past] * len(sides)).h
         rates = [[k * term for k, term in enumerate(own)][1:] for own in taylor.position]
         self.stretches.append(Stretch(self.time, self.position, rates, Mode(), self.anchors))
@@ -253,6 +254,9 @@ class FieldPath(Reference):
             h = self._shortened(h)
         except ZeroDivisionError:
             raise GaveUp(SINGULAR) from None
+        if not self.population.matrix:  # a formula's lead may only touch 0
+            error, olds = max(1e-13, 10.0 ** (1 - self.digits)), chain(self.leads, repeat(Lead()))
+            self.leads = [old.after(own, h, error) for own, old in zip(leads, olds, strict=False)]
         self.time += h
         powers = integrals(h, self.order)
         position = [self._pushed(w + self.dot(rates[k], powers), k) for k, w in enumerate(self.position)]

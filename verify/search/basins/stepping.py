@@ -17,6 +17,7 @@ from verify.search.basins.budget import GaveUp
 
 Guard = tuple[int, int] | int  # a pair whose lead must stay positive, or a sliding action whose share must
 Level = Callable[[Sequence[N], N], N]
+RECOVERED = 1e-3  # of the size that a lead had before a tie
 AT_REST = "the path is at a rest point to within rounding, and it may not stay there"
 
 
@@ -62,6 +63,25 @@ def _first_root(control: list[float], start: float = 0.0, width: float = 1.0) ->
         right.append(control[-1])
     found = _first_root(left, start, width / 2)
     return _first_root(right[::-1], start + width / 2, width / 2) if found is None else found
+
+
+class Lead(NamedTuple):
+    """What one payoff's lead over another has done since it last changed sign."""
+
+    side: bool = False
+    high: float = 0.0
+    has_tied: bool = False
+
+    def after(self, series: Sequence[N], h: N, error: float) -> "Lead":
+        """Raises GaveUp if it came to 0, within this part of its size, and grows again. The path may stop there."""
+        side = bool(series[0] > 0)
+        first, *terms = (_float(term if side else -term) for term in scaled(series, h))
+        old = self if side == self.side else Lead(side)
+        high = max(old.high, first)
+        has_tied = old.has_tied or _first_root(bernstein([first - error * high, *terms])) is not None
+        if has_tied and first + sum(terms) > RECOVERED * high > 0:
+            raise GaveUp("the path meets a tie of best responses at which it may stop or go on")
+        return Lead(side, high, has_tied)
 
 
 def past(series: Sequence[N], error: N) -> N:
