@@ -55,3 +55,15 @@ def test_during_must_last_on_some_path(matrix, dynamic, during, start, expected)
 )
 def test_a_start_that_only_seems_to_rest(speed, keys, expected):
     assert is_refuted({"field": {"x": speed}, "along": "x > 1", "later": True, **keys}, x_0="0") == expected
+
+
+@pytest.mark.parametrize(("speed", "keys"), [("x^n - 1", {}), ("-1", {"during": "x^n >= 0"})])
+def test_a_whole_value_does_not_widen_a_power(speed, keys):
+    claim = {"field": {"x": speed}, "along": "x >= 0", "later": True, **keys}
+    assert not is_refuted(claim, x_0="0", n="2")
+    assert is_refuted({**claim, "along": "x >= 1"}, x_0="1/2", n="2")
+
+
+def test_no_path_goes_where_a_payoff_is_undefined():
+    game = {"matrix": [["sqrt(x1 - 2/3)"], ["0"]], "populations": "2", "dynamic": "protocol", "protocol": "1"}
+    assert not is_refuted({**game, "along": "x1 >= 2/3", "later": True}, x1_0="2/3", x2_0="1/3")

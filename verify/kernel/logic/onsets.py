@@ -56,8 +56,10 @@ def _breaks(statement: Statement, point: Point, regime: Regime) -> bool:
     moves = regime.velocity | statement.clocks
     rates = dict(zip(moves, replaced(moves.values(), point), strict=True))
     sums = [own.args[0] for own in replaced(statement.system.space, point) if own.head == "=="]
-    followed = [*rates.values(), *replaced([*regime.conditions, *statement.during, *statement.goals], point)]
-    if jumps(followed, statement.moving) or not true_at(domain(followed, statement.moving), start):
+    # As written, since with n = 2 put in, x^n would no longer need a positive base.
+    followed = [*moves.values(), *regime.conditions, *statement.during, *statement.goals]
+    smooth = [*statement.system.regular, *domain(followed, statement.moving)]
+    if jumps(followed, statement.moving) or not true_at(smooth, start):
         return False
 
     def now(term: Term) -> int:
