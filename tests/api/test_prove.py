@@ -375,3 +375,24 @@ def test_time_runs_out_within_the_search_for_a_closed_form(monkeypatch):
     claim = {"integers": ["n"], "assume": ["n >= 0"], "show": "Sum((exp(1/2) + k/2)^(-8), (k, 1, n)) < 1/360"}
     assert "within 50 s" in verify.prove(claim, seconds=50).claims[0].reason
     assert sys.gettrace() is before
+
+
+@pytest.mark.parametrize(
+    ("step", "keys"),
+    [
+        ("r*@*(1 - @)", {"assume": "0 < x < 1, 0 < r < 4", "show": "a40 < 1"}),
+        ("r*@*(1 - @)", {"assume": "0 < x < 1, 0 < r < 4, a40 > 1/2", "show": "x > 0"}),
+        ("(@ + 2/@)/2", {"assume": "x > 2, a40 > 1", "show": "x > 1"}),
+        ("@ + @/2", {"field": {"x": "x"}, "invariant": "a40 >= 0"}),
+        ("@ + @/2", {"assume": "x > 0", "show": "floor(a40) >= 0"}),
+    ],
+)
+def test_time_holds_for_an_iterated_map(step, keys):
+    """Written out, the last abbreviation has 2^40 parts."""
+    define = {"a0": "x", **{f"a{k + 1}": step.replace("@", f"a{k}") for k in range(40)}}
+    assert verify.prove({"define": define, **keys}, seconds=0.3).claims[0].verdict != "refuted"
+
+
+def test_time_runs_out_while_roots_are_multiplied_out():
+    claim = {"show": "Sum(1/(sqrt(k) + sqrt(k + 1)), (k, 1, 99)) == 9"}
+    assert verify.prove(claim, seconds=0.5).claims[0].verdict != "refuted"

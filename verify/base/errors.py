@@ -44,6 +44,6 @@ def at(place: str) -> Iterator[None]:
 
 
 def brief(value: object, width: int = 60) -> str:
-    """`value` as text that is short enough for a message."""
-    text = str(value)
+    """`value` as text that is short enough for a message. What may be too long to spell has an `abridged` text."""
+    text = str(getattr(value, "abridged", value))
     return text if len(text) <= width else f"{text[: width - 13]}...{text[-10:]}"

@@ -1,7 +1,8 @@
 """python-flint's balls: enclosures that cover every rounding error. A comparison of two is true only if certain."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from typing import cast
 
@@ -13,6 +14,7 @@ from verify.base.threads import turn
 # The precisions, in bits, at which a sign is sought before it is called undecided.
 PRECISIONS = (128, 1024, 8192, 131072)
 FLOAT_BITS = 64  # a few more than a float holds
+watch: ContextVar[Callable[[], None]] = ContextVar("watch", default=lambda: None)
 
 
 class Undecided(InputError):
@@ -33,6 +35,11 @@ def rational(point: arb) -> fmpq:
     """The midpoint, exactly."""
     mantissa, exponent = point.mid().man_exp()
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
+
+
+def tick() -> None:
+    """Call this before each costly step. The search sets a `watch` that may stop it, and the checker sets none."""
+    watch.get()()
 
 
 def to_fmpq(value: int | Fraction) -> fmpq:

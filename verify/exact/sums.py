@@ -10,7 +10,7 @@ from math import ceil, floor
 from flint import fmpq, fmpz
 
 from verify.base.errors import LimitError
-from verify.exact.balls import to_fmpq, to_fraction
+from verify.exact.balls import tick, to_fmpq, to_fraction
 from verify.exact.expressions import NotReal, check_digits
 from verify.exact.monomials import (
     EPS,
@@ -64,6 +64,7 @@ def product(first: Terms, second: Terms) -> Terms:
 
 @lru_cache(1 << 16)
 def _times(first: Monomial, second: Monomial) -> Terms:
+    tick()
     return shifted(first, second.factors)
 
 
@@ -180,11 +181,8 @@ def log(terms: Terms) -> Terms:
     if not terms:
         raise NotReal("the logarithm of 0 is not real")
     factors, rest = _positive_part(terms)
-    parts = [
-        (to_fmpq(k), own.inner if own.head == "exp" else opaque(product_of({own: 1})))
-        for own, k in factors.items()
-        if k
-    ]
+    powers = [(to_fmpq(k), own) for own, k in factors.items() if k]
+    parts = [(k, own.inner if own.head == "exp" else opaque(product_of({own: 1}))) for k, own in powers]
     return combination(parts if rest == UNIT else [*parts, (fmpq(1), opaque(rest))])
 
 

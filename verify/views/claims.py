@@ -8,6 +8,7 @@ from verify.kernel.logic.ledger import Ledger, Row
 from verify.kernel.logic.statements import FAR, Premise, Statement
 from verify.kernel.logic.terms import (
     FALSE,
+    MAX_SHOWN,
     RELATIONS,
     TRUE,
     ZERO,
@@ -59,7 +60,7 @@ def _is_positive(term: Term, said: Sequence[Term]) -> bool:
 def _is_evident(condition: Term, said: Sequence[Term]) -> bool:
     if condition.head == "or":
         return any(_is_evident(part, said) for part in condition.args)
-    is_sign = condition.head in (">", ">=", "!=")
+    is_sign = condition.head in (">", ">=", "!=") and condition.length <= MAX_SHOWN
     return condition is TRUE or condition in said or (is_sign and _is_positive(condition.args[0], said))
 
 
@@ -70,7 +71,7 @@ def _needs(terms: Sequence[Term], said: Sequence[Term]) -> Iterator[str]:
             continue
         if condition is FALSE:
             term = next(term for term in subterms(terms) if FALSE in domain([term]))
-            yield f"a value of {term}, which has none"
+            yield f"a value of {term.abridged}, which has none"
         elif (total := condition.args[0]).body and total.head == "gaps":
             low, high = total.args[:2]
             known = [own for own in said if total.label not in own.symbols]
@@ -80,9 +81,9 @@ def _needs(terms: Sequence[Term], said: Sequence[Term]) -> Iterator[str]:
             from verify.kernel.logic.notation import is_whole
 
             if not is_whole(value, [term for term in subterms([value]) if whole(term) in said]):
-                yield f"whole {value}"
+                yield f"whole {value.abridged}"
         else:
-            yield f"({condition})" if condition.head == "or" else repr(condition)
+            yield f"({condition.abridged})" if condition.head == "or" else condition.abridged
 
 
 def _domains(statement: Statement) -> Iterator[str]:
@@ -104,7 +105,7 @@ def _domains(statement: Statement) -> Iterator[str]:
     # One side of an `or` may hold where the other has no value.
     for part in subterms((term for term in given if term.head == "or"), lambda term: term.head in RELATIONS):
         if part.head in RELATIONS and (own := dict.fromkeys(_needs([part], said))):
-            yield f"with {part} defined only for {' and '.join(own)}"
+            yield f"with {part.abridged} defined only for {' and '.join(own)}"
 
 
 def _setting(statement: Statement) -> Iterator[str]:

@@ -1,6 +1,7 @@
 import pytest
 
-from verify.kernel.logic.pace import tick, watched
+from verify.exact.balls import tick
+from verify.search.prover.budget import watched
 
 
 def test_only_the_innermost_watch_is_called_and_none_outlives_an_error():

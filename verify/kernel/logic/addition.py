@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from verify.kernel.logic.pace import tick
+from verify.exact.balls import tick
 from verify.kernel.logic.terms import ZERO, Open, Term, number, rebuilt, subterms, summand, whole_number
 
 MAX_SUMMANDS = 50_000  # in all the sums of one term

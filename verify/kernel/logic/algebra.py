@@ -7,8 +7,7 @@ from typing import NamedTuple, Union
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
-from verify.exact.balls import to_fmpq, to_fraction
-from verify.kernel.logic.pace import tick
+from verify.exact.balls import tick, to_fmpq, to_fraction
 from verify.kernel.logic.terms import CHOICES, RELATIONS, Open, Term, apply, subterms, whole_number
 
 Polynomial = fmpq_mpoly

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from verify.exact.balls import precision
+from verify.exact.balls import precision, tick
 from verify.kernel.logic.derivatives import slope, smooth
-from verify.kernel.logic.pace import tick
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.terms import Open, Term, compare
 from verify.kernel.logic.values import Range, Ranges, holds

@@ -13,10 +13,9 @@ from typing import NamedTuple, TypeVar
 from flint import arb, fmpq
 
 from verify.exact import smt
-from verify.exact.balls import precision, to_fmpq
+from verify.exact.balls import precision, tick, to_fmpq
 from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.algebra import Algebra, Condition, Polynomial, Ratio, Variable
-from verify.kernel.logic.pace import tick
 from verify.kernel.logic.terms import Open, Term, negated, subterms
 
 MAX_ORDER, MAX_ANCHOR, MAX_FACTORED, MAX_SPELLED = 12, 20_000, 40_000, 1_000_000

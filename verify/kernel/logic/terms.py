@@ -10,6 +10,7 @@ from typing import Union
 from weakref import WeakValueDictionary
 
 from verify.base.errors import InputError
+from verify.exact.balls import tick
 from verify.exact.expressions import MAX_NESTING, Apply, NotRational, Tree, apply_rational, parse, split_at_commas
 from verify.exact.rationals import spell
 from verify.exact.relations import COMPARISONS, parse_relations
@@ -21,6 +22,7 @@ CHOICES = ("Min", "Max", "if")
 OPAQUE = ("floor", "power", "Sum", "gaps", "call", "has")
 Operand = Union["Term", int, Fraction]
 _RANK = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
+MAX_SHOWN = 10_000  # parts of a term in a message
 
 
 class Open(Exception):
@@ -45,6 +47,15 @@ class Term:
     @cached_property
     def symbols(self) -> frozenset[str]:
         return frozenset([self.label] if self.head == "symbol" else ()).union(*(arg.symbols for arg in self.args))
+
+    @cached_property
+    def length(self) -> int:
+        """How many parts it has when written out. Each level of abbreviations may double that."""
+        return 1 if self.head == "named" else 1 + sum(arg.length for arg in self.args)
+
+    @property
+    def abridged(self) -> str:
+        return repr(self) if self.length <= MAX_SHOWN else "[a formula too long to write out]"
 
     def __add__(self, other: Operand) -> "Term":
         return apply("+", self, other)
@@ -246,11 +257,9 @@ def closure(formula: Term) -> Term:
 
 
 def is_affine(term: Term, moving: Collection[str]) -> bool:
-    varying = [arg for arg in term.args if not arg.symbols.isdisjoint(moving)]
-    scaled = len(varying) == 1 and term.head in ("*", "/") and term.args[0] is not term.args[1]
-    scaled = scaled and (term.head == "*" or varying[0] is term.args[0])
-    linear = not varying or scaled or term.head in ("+", "-", "named")
-    return linear and all(is_affine(arg, moving) for arg in varying)
+    parts = (part for part in subterms([term]) if part.head not in ("+", "-", "named"))
+    shapes = ((part.head, [arg.symbols.isdisjoint(moving) for arg in part.args]) for part in parts)
+    return all(any(fixed) if head == "*" else all(fixed[1:] if head == "/" else fixed) for head, fixed in shapes)
 
 
 def _from_tree(tree: Tree, names: Callable[[str], Term]) -> Term:
@@ -297,6 +306,8 @@ def read_formula(text: str, names: Callable[[str], Term] = symbol) -> Term:
 
 
 def _spelled(term: Term, rank: int) -> str:
+    if term.length > MAX_SHOWN:
+        tick()
     head, args = "^" if term.head == "power" else term.head, term.args
     if head in ("symbol", "named", "has"):
         return term.label

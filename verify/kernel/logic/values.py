@@ -9,11 +9,12 @@ from typing import NamedTuple
 from flint import arb
 
 from verify.base.errors import InputError
-from verify.exact.balls import PRECISIONS, precision, to_fmpq
+from verify.exact.balls import PRECISIONS, precision, tick, to_fmpq
 from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.terms import OPAQUE, RELATIONS, Open, Term, domain, read_term, replaced, symbol, whole_number
 
 Point = dict[Term, Term]
+MAX_BITS = 500_000  # of a fraction, so that no step takes over a second or so
 
 
 class Range(NamedTuple):
@@ -85,7 +86,7 @@ class Ranges:
         if head == "number":
             return Range.exactly(term.value)
         if head == "symbol" or head in OPAQUE:
-            raise Open(f"{term} has no value")
+            raise Open(f"{term.abridged} has no value")
         if head == "if":
             return self.range(term.args[1 if holds(term.args[0], self.sign) else 2])
         args = list(map(self.range, term.args))
@@ -113,8 +114,12 @@ def _sign_of_formula(term: Term) -> int:
         if term.head in ("named", "if"):
             return exactly(term.args[0 if term.head == "named" else 1 if holds(term.args[0], exact_sign) else 2])
         if term.head == "symbol" or term.head in OPAQUE:
-            raise Open(f"{term} has no value")
-        return written.apply(term.head, list(map(exactly, term.args))) if term.args else term.value
+            raise Open(f"{term.abridged} has no value")
+        args = list(map(exactly, term.args))
+        tick()
+        if any(max(abs(arg.numerator), arg.denominator) >> MAX_BITS for arg in args if isinstance(arg, Fraction)):
+            raise Open("the numbers grow too large")
+        return written.apply(term.head, args) if args else term.value
 
     return formulas.sign(exactly(term))
 

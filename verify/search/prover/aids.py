@@ -4,13 +4,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import reduce
+from inspect import CO_GENERATOR
 from itertools import cycle
+from types import FrameType
 from typing import TYPE_CHECKING
 
+from verify.exact.balls import tick
 from verify.exact.expressions import ARITHMETIC
 from verify.kernel.logic.algebra import Algebra
 from verify.kernel.logic.derivatives import slope
-from verify.kernel.logic.pace import tick
 from verify.kernel.logic.terms import ZERO, Open, Term, apply, compare, number, subterms, summand, symbol
 
 if TYPE_CHECKING:
@@ -25,7 +27,15 @@ _CALLS_PER_TICK = 1000
 def _stoppable() -> Iterator[None]:
     """sympy takes no time limit, so the budget is looked at as its functions are called."""
     calls, before = cycle(range(_CALLS_PER_TICK)), sys.gettrace()
-    sys.settrace(lambda *_: None if next(calls) else tick())
+
+    def look(frame: FrameType, *_: object) -> None:
+        # Python drops what a finaliser or a closing generator raises, and then traces no more.
+        if next(calls) or frame.f_code.co_flags & CO_GENERATOR:
+            return
+        if frame.f_globals.get("__name__", "").startswith("sympy."):
+            tick()
+
+    sys.settrace(look)
     try:
         yield
     finally:

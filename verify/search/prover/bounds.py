@@ -10,9 +10,8 @@ from itertools import chain, combinations, product
 
 from flint import arb, fmpq, fmpz_mat
 
-from verify.exact.balls import precision, rational, to_fmpq, to_fraction
+from verify.exact.balls import precision, rational, tick, to_fmpq, to_fraction
 from verify.kernel.logic.algebra import MAX_ROOT, Condition, Ratio
-from verify.kernel.logic.pace import tick
 from verify.kernel.logic.steps import Bound, Encoding, factored
 from verify.kernel.logic.terms import Open
 from verify.search.prover.points import rounded

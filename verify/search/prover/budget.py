@@ -1,9 +1,11 @@
 """What the search for one claim may spend. Its course depends on work alone, so it is the same on every machine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from math import inf
 
 from verify.exact import smt
+from verify.exact.balls import watch
 
 FIRST_SLICE = 200_000  # the work that a question gets at the least effort
 _OVERHEAD = 4000  # what any question costs, in the same unit
@@ -11,6 +13,16 @@ _OVERHEAD = 4000  # what any question costs, in the same unit
 
 class Exhausted(Exception):
     pass
+
+
+@contextmanager
+def watched(look: Callable[[], None]) -> Iterator[None]:
+    """`look` is called at each `tick`, and stops the calculation by raising an exception."""
+    token = watch.set(look)
+    try:
+        yield
+    finally:
+        watch.reset(token)
 
 
 class Budget:

@@ -65,7 +65,7 @@ class Cuts:
         for relation in subterms(abstraction.formulas):
             with suppress(Open):
                 rounded += _rounded(relation.args[0], wholes) if relation.head in RELATIONS else ()
-        rounded = sorted(set(rounded), key=lambda term: (len(term.symbols), repr(term)))
+        rounded = sorted(set(rounded), key=lambda term: (len(term.symbols), term.abridged))
         branches = [*(a - b for a, b in combinations(wholes, 2)), *wholes]
         for _ in range(CUTS_AT_FIRST * self._search.effort):
             answer = self._search.answer(abstraction.with_cuts(cuts))

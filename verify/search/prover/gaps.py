@@ -6,11 +6,10 @@ from itertools import chain, islice
 
 from verify.base.errors import brief
 from verify.kernel.logic.claims import Gap
-from verify.kernel.logic.pace import watched
 from verify.kernel.logic.reductions import sides
 from verify.kernel.logic.terms import Open, Term, compare, conjuncts, negated, with_domain
 from verify.kernel.logic.values import true_at
-from verify.search.prover.budget import Budget, Exhausted
+from verify.search.prover.budget import Budget, Exhausted, watched
 from verify.search.prover.points import Space
 
 DRAWS, SECONDS, MAX_TEXT = 1000, 1, 300

@@ -8,14 +8,13 @@ from fractions import Fraction
 from verify.exact.balls import precision, rational, to_fraction
 from verify.exact.rationals import spell
 from verify.kernel.logic.ledger import Ledger
-from verify.kernel.logic.pace import watched
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.shares import least_share
 from verify.kernel.logic.statements import Statement
 from verify.kernel.logic.terms import Open, read_term, replaced
 from verify.kernel.logic.thresholds import holds_from
 from verify.kernel.logic.values import Point, Ranges
-from verify.search.prover.budget import Exhausted
+from verify.search.prover.budget import Exhausted, watched
 from verify.search.prover.library import Lemma
 from verify.search.prover.points import rounded
 from verify.search.prover.search import Search

@@ -8,9 +8,9 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice
 
+from verify.exact.balls import tick
 from verify.exact.relations import COMPARISONS
 from verify.kernel.logic.addition import MAX_SUMMANDS
-from verify.kernel.logic.pace import tick
 from verify.kernel.logic.reductions import sides
 from verify.kernel.logic.terms import ONE, ZERO, Term, apply, conjuncts, is_affine, number, replaced, subterms, symbol
 from verify.kernel.logic.values import Point

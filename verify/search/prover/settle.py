@@ -10,7 +10,6 @@ from verify.base.errors import InputError
 from verify.kernel.logic.arguments import argue
 from verify.kernel.logic.claims import PROVED, REFUTED, UNDECIDED, Finding
 from verify.kernel.logic.eventually import show_eventually
-from verify.kernel.logic.pace import watched
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.refutations import failures, refutes, written
 from verify.kernel.logic.statements import Statement
@@ -18,7 +17,7 @@ from verify.kernel.logic.terms import FALSE, ONE, Open, Term, compare, number, r
 from verify.kernel.logic.values import Point
 from verify.search.prover import examples
 from verify.search.prover.aids import guesses
-from verify.search.prover.budget import Exhausted
+from verify.search.prover.budget import Exhausted, watched
 from verify.search.prover.cuts import Cuts
 from verify.search.prover.gaps import gap_in
 from verify.search.prover.journeys import failing_path

@@ -9,10 +9,9 @@ from math import comb
 
 from flint import arb
 
-from verify.exact.balls import precision, to_fmpq, to_fraction
+from verify.exact.balls import precision, tick, to_fmpq, to_fraction
 from verify.exact.expressions import ARITHMETIC
 from verify.kernel.logic.algebra import Algebra, Polynomial
-from verify.kernel.logic.pace import tick
 from verify.kernel.logic.steps import Encoding, factored
 from verify.kernel.logic.terms import ONE, ZERO, Open, Term, apply, number, subterms, symbol, whole_number
 from verify.search.prover.points import Space
