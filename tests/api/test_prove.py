@@ -396,3 +396,9 @@ def test_time_holds_for_an_iterated_map(step, keys):
 def test_time_runs_out_while_roots_are_multiplied_out():
     claim = {"show": "Sum(1/(sqrt(k) + sqrt(k + 1)), (k, 1, 99)) == 9"}
     assert verify.prove(claim, seconds=0.5).claims[0].verdict != "refuted"
+
+
+def test_a_long_chain_of_abbreviations_is_refused():
+    define = {"a0": "x", **{f"a{k + 1}": f"a{k}/2 + 1" for k in range(600)}}
+    with pytest.raises(verify.InputError, match="nested too deeply"):
+        verify.prove({"define": define, "show": "a600 >= 0"})

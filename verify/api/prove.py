@@ -11,7 +11,7 @@ from verify.api.answers import Certified
 from verify.api.options import Certificate, merged
 from verify.api.papers import papers
 from verify.api.records import Record
-from verify.base.errors import InputError, brief
+from verify.base.errors import InputError, LimitError, brief
 from verify.base.files import Place, call
 from verify.base.options import Option
 from verify.base.progress import Progress, quiet, tell
@@ -143,9 +143,12 @@ def prove(
     from verify.search.prover.run import settle_all
 
     def settled(games: sources.Games) -> Proofs:
-        ledger, shown, own = sources.gather(wanted, settings, assumptions_in(assume), games, start, papers().ledger)
-        found = hints.shipped(papers().HINTS, ledger.statements.keys() - own) if game is None else {}
-        return Proofs(ledger, shown, settle_all(ledger, own, seconds, solve_chain, progress, found), require)
+        try:
+            ledger, shown, own = sources.gather(wanted, settings, assumptions_in(assume), games, start, papers().ledger)
+            found = hints.shipped(papers().HINTS, ledger.statements.keys() - own) if game is None else {}
+            return Proofs(ledger, shown, settle_all(ledger, own, seconds, solve_chain, progress, found), require)
+        except RecursionError:
+            raise LimitError("a formula is nested too deeply once the names under define are unfolded") from None
 
     result = settled(games := sources.Games(game))
     if games.has_rounded:
