@@ -402,3 +402,9 @@ def test_a_long_chain_of_abbreviations_is_refused():
     define = {"a0": "x", **{f"a{k + 1}": f"a{k}/2 + 1" for k in range(600)}}
     with pytest.raises(verify.InputError, match="nested too deeply"):
         verify.prove({"define": define, "show": "a600 >= 0"})
+
+
+def test_an_integrand_that_unfolds_without_end_is_refused():
+    define = {"a0": "x", **{f"a{k + 1}": f"a{k}*(1 - a{k})" for k in range(30)}}
+    with pytest.raises(verify.InputError, match="integrals X: an integrand may unfold to at most 100,000 parts"):
+        verify.prove({"field": {"x": "-x"}, "define": define, "integrals": {"X": "a30"}, "along": "X >= 0"})

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 PATHS = ("invariant", "along", "reaches", "tends_to", "basin_of")
 FAR = 10**6  # where orders of growth do not serve, a claim for large N is tried for all N from here on
+MAX_INTEGRAND = 100_000  # parts, since its text names the integral
 _WIDER = re.compile(r"\b(diff|sum|floor|ceil|ceiling)\s*\(", re.IGNORECASE)
 _OF_GAMES = re.compile(r"(d?x|pi|br)_?\d+|d[yz]\d+|pi_?(bar|max|min)")
 # Why something may be assumed. The scope of a claim has words for each, so that a proof assumes nothing unseen.
@@ -129,7 +130,8 @@ class Statement:
             self._read_field()
         for name, text in claim.integrals.items():
             with at(f"integrals {name}"):
-                rate = self._read(text)
+                if (rate := self._read(text)).length > MAX_INTEGRAND:
+                    raise InputError(f"an integrand may unfold to at most {MAX_INTEGRAND:,} parts")
                 integral = symbol(f"∫({rate})")
                 self.clocks[integral], self.start[integral] = rate, ZERO
                 self._names[name] = integral
