@@ -462,3 +462,46 @@ def test_no_other_game_or_result_gives_a_rule_a_symbol_of_sympy(payoff):
     assert verify.stable(game("7/3"), selecting(None, step=step)).stable == ["yes"]
     with pytest.raises(verify.InputError, match="would give a as sympy's symbol"):
         verify.stable(game(), selecting(None, step=step))
+
+
+@dataclass
+class Level:
+    value: object
+
+    def __eq__(self, other):
+        return self.value == other
+
+    def __rmul__(self, times):
+        return Level(times * self.value)
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        lambda u: u * u == np.where(u > 0, 2, 11),
+        lambda u: u * u == np.tensordot([1, u * u], [2, 0], 1),
+        lambda u: not u * u != np.asarray(2),
+        lambda u: u * u - 1 == np.True_,
+        lambda u: eps * np.equal(u * u, 2) > 0,
+        lambda u: u * u == Level(2),
+        lambda u: u * Level(u) == 2,
+    ],
+)
+def test_whatever_is_no_number_acts_on_the_right(test):
+    assert where(selecting(test)) in ([["a**2 == 2"]], [["a == sqrt(2)"]], [["a > 0", "a**2 == 2"]])
+    assert verify.stable(game("sqrt(2)"), selecting(test)).stable == ["yes"]
+    assert verify.stable(game("sqrt(3)"), selecting(test)).stable == ["no"]
+
+
+def test_a_dataclass_with_a_hash_of_its_own_may_hold_a_list():
+    @dataclass
+    class Seen:
+        payoffs: list
+
+        def __hash__(self):
+            return hash(tuple(self.payoffs))
+
+    with guarded():
+        keys = States()
+        first, same, other = (keys.key(Seen([read_exact(own)])) for own in ("3", "log(8)/log(2)", "sqrt(2)"))
+    assert first == same != other

@@ -67,5 +67,6 @@ class States:
             return frozenset([part])
         if is_dataclass(part) and _compares_fields(part):
             compared = tuple(getattr(part, own.name) for own in fields(part) if own.compare)
-            return id(type(part)), self.key(compared, place)
+            if all(type(own).__hash__ is not None for own in compared):  # a hash of its own may allow a list
+                return id(type(part)), self.key(compared, place)
         return self._places[place].number(part)

@@ -10,6 +10,8 @@ from functools import partial
 from types import FrameType
 from typing import NoReturn
 
+from flint import fmpq, fmpz
+
 from verify.base.errors import brief
 from verify.exact import formulas
 from verify.exact.formulas import Formula
@@ -19,6 +21,7 @@ from verify.kernel.rules.callers import refuse_form
 
 # These ask only whether the other is of their own class, which a number is not either.
 _COMPARISONS = ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
+_OPERANDS = (int, Formula, fmpq, fmpz, str, numbers.Number)
 
 
 def _names_class(frame: FrameType) -> bool:
@@ -74,14 +77,14 @@ class _AsNumber:
 
 
 def _among_libraries(name: str) -> Callable[[Formula, object], object]:
-    """The operator as a Fraction has it, which lets an array or sympy act on its right."""
+    """The operator as a Fraction has it, which lets what is no number, such as an array, act on its right."""
     operation = getattr(Formula, name)
 
     def operate(formula: Formula, other: object) -> object:
-        if type(other) not in (Formula, int, Fraction):
-            if getattr(other, "ndim", 0):
+        if type(other) is not Fraction and not isinstance(other, _OPERANDS):
+            if not hasattr(other, "free_symbols"):
                 return NotImplemented
-            if formulas.guard and hasattr(other, "free_symbols") and not isinstance(other, numbers.Number):
+            if formulas.guard:
                 if not getattr(other, "is_number", False):
                     float(formula)  # refuses a symbol, which sympy would compare without cases
                     return NotImplemented
