@@ -43,7 +43,7 @@ def tick() -> None:
 
 
 def to_fmpq(value: int | Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
+    return fmpq(int(value.numerator), int(value.denominator))  # a user's Fraction may hold numpy's integers
 
 
 def to_fraction(value: fmpq) -> Fraction:

@@ -324,8 +324,8 @@ def sign(value: Operand) -> int:
 
 def as_number(value: object) -> Number:
     """For what a user's own code mixes into a formula. A short float is the decimal that it prints as."""
-    if type(value) is int or isinstance(value, Formula | Fraction):
-        return value
+    if isinstance(value, (int, Formula, Fraction)):
+        return int(value) if type(value) is bool else value
     if "." in (text := str(value)) and len(text.strip("-0.")) >= MAX_FLOAT_WIDTH:
         raise InputError(f"the float {value} has been rounded; write it exactly, as in Fraction(1, 3)")
     try:

@@ -480,7 +480,7 @@ class Level:
     [
         lambda u: u * u == np.where(u > 0, 2, 11),
         lambda u: u * u == np.tensordot([1, u * u], [2, 0], 1),
-        lambda u: not u * u != np.asarray(2),
+        lambda u: not np.any(u * u != np.asarray(2)),
         lambda u: u * u - 1 == np.True_,
         lambda u: eps * np.equal(u * u, 2) > 0,
         lambda u: u * u == Level(2),
@@ -505,3 +505,23 @@ def test_a_dataclass_with_a_hash_of_its_own_may_hold_a_list():
         keys = States()
         first, same, other = (keys.key(Seen([read_exact(own)])) for own in ("3", "log(8)/log(2)", "sqrt(2)"))
     assert first == same != other
+
+
+@pytest.mark.parametrize(
+    ("leave", "potential"),
+    [
+        (lambda u: eps * Fraction(1, np.int64(2)), 1),
+        (lambda u: eps ** Fraction(np.int64(3), np.int64(2)), Fraction(3, 2)),
+        (lambda u: eps ** (u * u * Fraction(1, np.int64(4))), Fraction(1, 2)),
+        (lambda u: verify.resistance(Fraction(np.int64(2**62), 2**62 - 1)) ** 2, Fraction(2**63, 2**62 - 1)),
+        (lambda u: eps ** (u > 1), 1),
+        (lambda u: verify.resistance(u > 1), 1),
+    ],
+)
+def test_a_bool_and_a_fraction_of_numpys_integers_are_numbers(leave, potential):
+    def step(self, state):
+        chance = leave(self.payoffs((0, 0))[0])
+        return [(chance, "no" if state == "yes" else "yes"), (1 - chance, state)]
+
+    result = verify.stable(game("sqrt(2)"), selecting(None, step=step))
+    assert [own.potential for own in result.classes] == [potential] * 2

@@ -12,7 +12,7 @@ from verify.exact.formulas import Formula, Number, Operand, Value, as_number, sy
 from verify.exact.monomials import Terms
 from verify.exact.values import as_text
 from verify.kernel.rules.guard import texts
-from verify.kernel.rules.quotients import Quotient, eps
+from verify.kernel.rules.quotients import Quotient, eps, unbounded
 
 
 class Small(Point):
@@ -23,6 +23,8 @@ class Small(Point):
 
 
 def read_chance(chance: object) -> Number:
+    if type(chance) is Fraction:
+        return unbounded(chance)
     if isinstance(chance, Formula | Real):
         return as_number(chance)
     return evaluate(parse(texts().use(as_text(chance))), dict.fromkeys(("eps", "epsilon", "ε"), eps))

@@ -50,6 +50,11 @@ def _value(quotients: Iterable[tuple[Divisor, Powers]]) -> Value:
     return Quotient(parts)
 
 
+def unbounded(number: Fraction) -> Fraction:
+    """A Fraction keeps numpy's integers as they are, and they overflow."""
+    return number if type(number.numerator) is type(number.denominator) is int else to_fraction(to_fmpq(number))
+
+
 def _parts_of(number: object) -> Parts | None:
     if type(number) is int or type(number) is Fraction:
         return {_WHOLE: {0: to_fmpq(number)}} if number else {}
@@ -122,7 +127,8 @@ class Quotient(Formula):
             (below, above), *others = self.parts.items()
             if not below and not others and list(above.values()) == [1]:
                 (r,) = above
-                power = exponent if r == 1 else r * exponent
+                times = exponent if isinstance(exponent, int) else unbounded(exponent)
+                power = times if r == 1 else r * times
                 return _value([(_WHOLE, {power.numerator if power.denominator == 1 else power: fmpq(1)})])
         return super().__pow__(exponent)
 
