@@ -151,6 +151,26 @@ def test_an_old_row_or_a_remark_names_no_columns(comment):
 
 
 @pytest.mark.parametrize(
+    ("comment", "table"),
+    [
+        ("Stag hunt, Skyrms, 2004", "Stag, (4, 4), (0, 3)\nHare, (3, 0), (3, 3)"),
+        ("High price,Medium price,Low price", "10,4,0\n12,8,3\n14,9,5"),
+        ("Order: C, D, TFT", "3, 0, 3\n5, 1, 1\n3, 1, 3"),
+        (",R,P,S", "0,-1,1\n1,0,-1\n-1,1,0"),
+        ("Tit for tat,Grim,AllD", "(3, 3),(3, 3),(0, 2)\n(3, 3),(3, 3),(0, 2)\n(2, 0),(2, 0),(1, 1)"),
+    ],
+)
+def test_a_citation_or_a_list_of_actions_changes_no_table(comment, table):
+    assert read_table(f"# {comment}\n{table}", True) == read_table(table, True)
+
+
+def test_the_advice_on_a_sum_by_chance_works():
+    with pytest.raises(InputError, match="rename the action to a letter"):
+        read_table(",Left,Middle,Right\nUp,1,2,3\nDown,4,1,5", False)
+    assert read_table(",Left,Middle,R\nUp,1,2,3\nDown,4,1,5", False)["matrix"] == [[*"123"], [*"415"]]
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         (",A,B,Razem\nA,3,1,4\nB,5,2,7\nRazem,8,3,11", "Razem seems to sum up"),
@@ -191,6 +211,7 @@ def test_what_is_no_payoff_is_told_by_its_form_and_not_by_its_language(text, cau
         ("Price,40,30\n40,1,0\n30,0,2", 2),
         ("3,2\t4,1\n0,0\t6,1.5", 2),
         ("Bid 1,Bid 2\n1 1,0 0\n0 0,2 2", 2),
+        ("Player 1,go left,go right\ngo up,1 2,3 4\ngo down,0 1,2 2", 2),
     ],
 )
 def test_a_table_with_one_sensible_reading_is_read(text, size):

@@ -148,7 +148,9 @@ def refuse_summaries(
             is_note = _ANALYSIS.fullmatch(name) or (_NOTE.fullmatch(name) and name not in names[other])
             if is_note or (name in found[what] and (name in found[other] or name not in names[other])):
                 why = "be no action" if is_note else "sum up the others"
-                raise InputError(f"the {what} {brief(name)} seems to {why}. Delete it, or rename the action")
+                raise InputError(
+                    f"the {what} {brief(name)} seems to {why}. Delete it, or rename the action to a letter"
+                )
 
 
 def _refuse_odd_cells(cells: Collection[str], place: Place, are_all_dashed: bool) -> None:

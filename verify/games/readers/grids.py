@@ -35,7 +35,8 @@ class Comment(NamedTuple):
     line: int
     name: str
     rest: list[str]
-    is_prose: bool  # it has a space after a separator, and the table has none
+    is_spaced: bool  # after a separator
+    is_prose: bool  # it is spaced, and the table is not
 
 
 def is_word(cell: str) -> bool:
@@ -85,7 +86,7 @@ def comments_in(text: str, separator: str) -> Iterator[Comment]:
         lines = [*text.split("\n"), _COMMENT.sub("", text).rstrip().rpartition("\n")[2]]
         for line, (name, *rest) in separated_rows(re.sub(r"(?m)^(?:# |.*)", "", text), separator):
             own, last = (f"{separator} " in re.sub(r'"[^"]*"|\(.*?\)', "", lines[k]) for k in (line - 1, -1))
-            yield Comment(line, name, list(filter(None, rest)), own and not last)
+            yield Comment(line, name, list(filter(None, rest)), own, own and not last)
 
 
 def separators(text: str) -> list[str]:

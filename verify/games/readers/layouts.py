@@ -96,7 +96,7 @@ def commented_names(comments: Iterable[Comment], table: list[Row], layout: Layou
     """The columns' names, if a comment gives them. One that fits the table is dropped only if no payoff could move."""
     names: list[str] = []
     side, cells = [row.cells[0] for row in table], [row.cells for row in table]
-    for line, name, rest, is_prose in comments:
+    for line, name, rest, is_spaced, is_prose in comments:
         fits, above = 1 < len(rest) == len(table[0].cells) - 1, [name, *rest][-len(side) :]
         are_actions = sorted(above) == sorted(side)
         is_old_row = _are_alike([name, side[0]]) and set(filter(is_word, rest)).issubset(chain(*cells))
@@ -108,11 +108,13 @@ def commented_names(comments: Iterable[Comment], table: list[Row], layout: Layou
             is_row = is_numbered and ((fits and layout[1]) or not side[1:])
         elif layout == NAMES:  # a heading, which in a symmetric game must repeat the rows' names
             is_row = is_symmetric and may_head and str(above).lower() != str(side).lower()
-            names = rest if fits and may_head and not (is_prose or is_symmetric) else names
+            names = rest if fits and may_head and not (is_spaced or is_symmetric) else names
         else:  # a heading with a corner, which would make names of the first column
             is_saved = _are_alike([name.rpartition(" ")[2], *rest])  # as numpy heads a matrix with no names of rows
+            is_saved |= is_symmetric and len(side) == len(cells[0]) and any(map(is_word, rest))  # the square vouches
             has_corner = fits and is_word(name) and (not is_saved or (_counts(side, [1]) and not is_symmetric))
-            may_name = are_actions or (layout == PLAIN and (_could_name(side) or _is_label(name)))
+            could_name = _could_name(side) or (_is_label(name) and not is_pair(side[0], False))
+            may_name = are_actions or (layout == PLAIN and could_name)
             is_row = has_corner and may_name and (may_head or trends(rest) == {1})
         if is_row:
             raise InputError(f"line {line} may be a comment or a row. Delete it, or put its first cell in quotes")
@@ -155,7 +157,7 @@ def _is_label(cell: str) -> bool:
     """Whether it is text that no payoff could be, even one whose computation failed."""
     if re.fullmatch("nan|inf(inity)?|err:[0-9]+", cell, re.IGNORECASE):  # the last is from LibreOffice
         return False
-    return bool(_ROLES.fullmatch(cell)) or ((cell[0].isalpha() or cell[:2] == "# ") and not is_readable(cell))
+    return bool(_ROLES.fullmatch(cell)) or ((cell[:1].isalpha() or cell[:2] == "# ") and not is_readable(cell))
 
 
 def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_symmetric: bool) -> list[Layout]:
@@ -270,7 +272,7 @@ def _may_be_payoffs(table: list[Row], found: Layout, as_symmetric: bool) -> bool
     top, side = table[0].cells, [row.cells[0] for row in table]
     line = top[found == BOTH :] if found[0] else side
     if found != PLAIN and top != side and all(own.count(" ") == 1 for own in [*line, *table[-1].cells[1:]]):
-        return not re.match(r"[A-Z][a-z]|\(", line[0])
+        return not (re.match(r"[A-Z][a-z]|\(", line[0]) or _ROLES.fullmatch(top[0]) or _HEADS.fullmatch(top[0]))
     if as_symmetric or top == side or _is_label(top[0]) or _HEADS.fullmatch(top[0]):  # the square or corner vouches
         return False
     names = top * found[0] + side * found[1]
