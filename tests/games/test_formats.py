@@ -430,6 +430,8 @@ def test_true_and_false_are_names_and_no_numbers():
     assert verify.load(saved) == Game(DILEMMA.payoffs, [["False", "True"]] * 2)
     with pytest.raises(InputError, match="label both alike"):
         verify.load(pd.DataFrame([[0, 3], [1, 5]], index=[0, 1], columns=[True, False]))
+    with pytest.raises(InputError, match="label both alike"):
+        Game([pd.DataFrame([[0, 3], [1, 5]], index=labels) for labels in ([0, 1], [True, False])])
 
 
 def test_a_frame_of_cells_keeps_its_labels():

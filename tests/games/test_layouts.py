@@ -122,7 +122,7 @@ def test_a_date_in_any_language_is_no_formula(date):
 
 
 @pytest.mark.parametrize(
-    "cell", ["1-a", "b-c", "V/2", "1-cost", "1-delta", "2-eps1", "1-theft", "stake-10", "(1-list)", "1 - list"]
+    "cell", ["1-a", "b-c", "V/2", "1-cost", "1-delta", "2-eps1", "1-theft", "stake-10", "1-cst", "(1-list)", "1 - list"]
 )
 def test_a_formula_as_papers_print_it_is_no_date(cell):
     assert read_table(f"{cell},0\n0,1", True)["matrix"] == [[cell, "0"], ["0", "1"]]

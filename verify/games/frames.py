@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, brief
@@ -10,7 +11,7 @@ from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_summaries
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Index
 
 _ENDS = ("(source|from|src|origin)([ _]?state)?", "(target|to|dst|dest|destination|next)([ _]?state)?")
 
@@ -76,9 +77,6 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> Non
         raise InputError(
             f"the column {name} seems to hold the rows' names; give index_col=0 to pandas, or label the rows"
         )
-    is_bit = symmetric and labels in ([0, 1], [1, 0]) and all(type(own).__name__ != "RangeIndex" for own in frame.axes)
-    if is_bit and labels == list(frame.index)[::-1] and not _matched(labels, frame.index):
-        raise InputError("True and False label one margin, and 1 and 0 the other; label both alike")
     if not symmetric and _has_payoffs_for_labels(frame):
         raise InputError(
             f"the labels {brief(', '.join(labels))} seem to be payoffs; give header=None to pandas, or label the rows"
@@ -88,6 +86,13 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> Non
         payoffs = payoffs_in(cells, lambda _: "the DataFrame", False, ())
         if pairs := [cell for cell, own in payoffs.items() if own[1:]]:
             raise InputError(f"the DataFrame holds the pair {brief(pairs[0])}; give one frame for each player")
+
+
+def _refuse_bits(margins: Sequence["Index"]) -> None:
+    """Of one player. By value and by position, True, False beside 0, 1 would be matched in opposite ways."""
+    labelled = [list(own) for own in margins if type(own).__name__ != "RangeIndex" and list(own) in ([0, 1], [1, 0])]
+    if any(a != b and not _matched(a, b) for a, b in combinations(labelled, 2)):
+        raise InputError("True and False label one margin, and 1 and 0 another; label both alike")
 
 
 def _cells(frame: "DataFrame") -> object:
@@ -172,6 +177,8 @@ def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: b
     """Their arrays in the order of the first frame, or of `actions` if those are its labels, and the actions' names."""
     for frame in frames:
         _refuse_misread(frame, symmetric, len(frames) == 1)
+    for axes in [(0, 1)] if symmetric else [(0,), (1,)]:
+        _refuse_bits([frame.axes[k] for frame in frames for k in axes])
     first, is_counted = frames[0], False
     if symmetric and not _names(first.index) and (above := _names(first.columns)) and len(above) == len(first):
         order = _order(first.columns, None)
