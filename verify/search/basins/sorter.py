@@ -148,6 +148,9 @@ class Sorter:
         return _rebuilt, (json.dumps(self.question.to_json()), self.samples)
 
     def _number(self, limit: Limit) -> int:
+        model = self.population.model
+        if limit.kind == POINT and limit.bounds and len(limit.support or ()) == model.populations:
+            limit = Limit.at(model.vertex(limit.support or ()))  # though irrational rates let it only be enclosed
         for number, known in enumerate(self.limits):
             if known == limit or is_same_point(known, limit):
                 return number
