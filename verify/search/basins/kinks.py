@@ -11,12 +11,13 @@ from typing import Generic
 
 from flint import arb
 
+from verify.exact.quantities import to_float
 from verify.kernel.dynamics.catalogue import PROTOCOL
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import BALLS, RECORDING, Op, Program, Recorded, record
 from verify.kernel.dynamics.scalars import Numbers
-from verify.kernel.dynamics.series import EXP, LOG, PRODUCT, QUOTIENT, RAMP
+from verify.kernel.dynamics.series import EXP, LOG, POWER, PRODUCT, QUOTIENT, RAMP
 from verify.search.basins.strides import R, magnitudes, summed
 
 # An output near 0 may change unseen by this part of its least size at so many states. That is more than a push does.
@@ -57,6 +58,16 @@ def _radius(op: Op, value: R, inputs: Sequence[R], radii: Sequence[R], numbers: 
     return magnitudes([numbers.power(high, op.constant) - numbers.power(low, op.constant)])[0]
 
 
+def _unseen(program: Program) -> float:
+    """A root of a kink magnifies what a push does, and a path must still get across."""
+    kinked, least = set[int](), 1.0
+    for k, op in enumerate(program.ops, program.size):
+        if op.kind == RAMP or not kinked.isdisjoint(op.inputs):
+            kinked.add(k)
+            least = min(least, to_float(op.constant)) if op.kind == POWER and op.constant > 0 else least
+    return float(UNSEEN**least)
+
+
 class Kinks(Generic[R]):
     """Those of a program that steers paths."""
 
@@ -74,7 +85,7 @@ class Kinks(Generic[R]):
         weights = (model.split([arb(source.expovariate(1)) for _ in range(size)]) for _ in range(STATES))
         found = (program([weight / sum(mix) for mix in own for weight in mix], BALLS) for own in weights)
         sizes = ([float(value.abs_lower()) for value in own] for own in zip(*found, strict=True))
-        self.floors = [UNSEEN * min((value for value in own if value > 0), default=0) + TINY for own in sizes]
+        self.floors = [_unseen(program) * min((value for value in own if value > 0), default=0) + TINY for own in sizes]
 
     def _from(self, x: Sequence[R], other: Sequence[R]) -> Iterator[R]:
         numbers, values, zero = self.numbers, self.values(x), x[0] * 0
