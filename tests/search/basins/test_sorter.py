@@ -364,6 +364,48 @@ def test_so_is_a_precise_one(lead, more, support, dynamic):
     assert verify.basin(game, dynamic, start="1/4,7/10,1/20", digits=16, seconds=2).support == support
 
 
+@pytest.mark.parametrize("dynamic", ["replicator", "smith"])
+@pytest.mark.parametrize("lead", ["((x1 - 3/5)^2)^(1/3)", "abs(x1 - 3/5)^(9/10)", "abs(x1 - 3/5)^(1/4)"])
+def test_a_path_that_may_stop_at_a_root_or_go_on_is_undecided(lead, dynamic):
+    game = {"fitness": [lead, "0"]}
+    assert verify.basin(game, dynamic, start="1/4,3/4", digits=16, seconds=2).status == "undecided"
+    starts, limits = sorted_starts(game, dynamic, 40)
+    assert [limit and limit.support for limit in limits] == [(0,) if 2 * a > 3 * b else None for a, b in starts]
+
+
+@pytest.mark.parametrize("lead", ["1/10 + ((x1 - 3/5)^2)^(1/3)", "sqrt(1 - x1^2)", "1 - sqrt(Max(3/5 - x1, 0))"])
+def test_a_root_that_cannot_stop_a_path_does_not(lead):
+    assert verify.basin({"fitness": [lead, "0"]}, start="1/4,3/4", digits=16).support == [1]
+
+
+@pytest.mark.parametrize(
+    ("game", "rate"),
+    [
+        ({"matrix": [[3, 0, 0], [0, 2, 0], [0, 0, 1]]}, "x_j*sqrt(Max(pi_j - pi_i, 0))"),
+        (verify.Game([[[3, 0], [0, 2]], [[2, 0], [0, 3]]]), "x_j*sqrt(Max(pi_j - pi_i, 0))"),
+        ({"matrix": [[4, 0], [3, 2]]}, "x_j/(1 + exp(pi_i - pi_j))"),
+    ],
+)
+def test_irrational_rates_lead_to_the_strict_equilibria_themselves(game, rate):
+    result = verify.basin(game, "protocol", rate=rate, samples=100)
+    assert not result.undecided
+    assert all(basin.limit and basin.count for basin in result.basins)
+
+
+def test_a_path_to_a_curve_of_rest_points_is_not_given_a_short_fraction_nearby():
+    game = {"fitness": ["x2^2 - x1*x3", "x1*x3 - x2^2", "0"]}
+    assert verify.basin(game, start="335/1000,334/1000,331/1000", digits=16, seconds=2).limit is None
+    assert not verify.basin(game, samples=1000).basins
+
+
+def test_paths_that_stop_at_the_edge_of_a_region_of_rest_points_count_for_it():
+    """Nobody switches once every action earns the aspiration of 1."""
+    game = {"matrix": [[0, 6, -4], [-3, 0, 5], [-1, 3, 0]]}
+    result = verify.basin(game, "protocol", rate="x_j*Max(0, 1 - pi_i)", samples=2000)
+    assert [basin.support for basin in result.basins if basin.limit] == [[1], [1, 2, 3]]
+    assert result.undecided < 0.03
+
+
 def test_no_path_leaps_over_a_steep_fall_in_a_rate():
     """Action 1 is worse only from x1 = 0.475 to 0.525, and elsewhere the rates hardly vary."""
     game, rate = {"fitness": ["(2*x1 - 1)^2 - 1/400", "0"]}, "x_j*(1 + tanh(100*(pi_j - pi_i)))"

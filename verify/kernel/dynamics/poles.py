@@ -10,7 +10,7 @@ from verify.kernel.dynamics.series import LOG, POWER, PRODUCT, QUOTIENT, RAMP, S
 from verify.kernel.dynamics.soundness import signed_values
 
 
-def _gaps(model: Model, program: Program) -> dict[int, set[int]]:
+def _gaps(model: Model, program: Program, least_power: int = 0) -> dict[int, set[int]]:
     """Each quotient, logarithm and root that may have no value inside, with the factors that may be 0 there."""
     values, signed = signed_values(model, program, [arb(0).union(arb(1))] * model.size)
     zeros, found = [set[int]() for _ in range(model.size)], {}  # for each register, its factors that may be 0
@@ -22,15 +22,15 @@ def _gaps(model: Model, program: Program) -> dict[int, set[int]]:
             zeros.append(set[int]().union(*parts))
         else:  # a sum of terms that are never negative is 0 only where they all are
             zeros.append({k} if not signed[k] or (op.kind == SUM and op.constant == 0 and all(parts)) else set())
-        is_root = op.kind == POWER and op.constant > 0 and signed[op.inputs[0]]
+        is_root = op.kind == POWER and op.constant > least_power and signed[op.inputs[0]]
         if op.kind in (QUOTIENT, LOG, POWER) and not is_root and parts[-1]:
             found[k] = parts[-1]
     return found
 
 
-def poles(model: Model, program: Program) -> Program:
-    """The factors of its divisors, logarithms and roots that may be 0 inside."""
-    return Program(model.size, program.ops, sorted(set[int]().union(*_gaps(model, program).values())))
+def poles(model: Model, program: Program, least_power: int = 0) -> Program:
+    """The factors of its divisors, logarithms and roots that may be 0 inside; with `least_power` 1, of all roots."""
+    return Program(model.size, program.ops, sorted(set[int]().union(*_gaps(model, program, least_power).values())))
 
 
 def face_with_gaps(whole: Model, actions: Sequence[int]) -> Model:

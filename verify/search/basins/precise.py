@@ -29,6 +29,7 @@ from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.scalars import Numbers
 from verify.kernel.dynamics.series import EXP
 from verify.search.basins.budget import Budget, GaveUp, NotUnique, field_work, series_work, tie_work
+from verify.search.basins.cusps import Cusps
 from verify.search.basins.guards import stop_at_gap
 from verify.search.basins.kinks import Kinks, formulas, has_kinks, steering
 from verify.search.basins.proposals import full_tie, limit_near
@@ -406,14 +407,15 @@ def _is_clear(watch: Watch, coarse: Reference, fine: Reference, time: mpf) -> bo
 
 
 def _run(watch: Watch, digits: int, budget: Budget) -> tuple[Reference, Limit]:
-    population, path = watch.population, reference(watch.population, digits)
+    population, path, cusps = watch.population, reference(watch.population, digits), Cusps(watch.population)
     ties = full_tie(population, fmpq(1, 10 ** (digits // 3 + 1)), population.start) if population.is_classic else []
 
     def is_there(shares: list[mpf]) -> Limit | None:
         balls = list(map(_ball, shares))
         reached = watch(balls)
         if path.stretches and not population.is_classic:
-            stop_at_gap(population, list(map(_ball, path.shares_at(path.stretches[-1].time))), balls)
+            stop_at_gap(population, before := list(map(_ball, path.shares_at(path.stretches[-1].time))), balls)
+            cusps.stop_between(before, balls)
         if reached:
             return reached[1]
         if not path.is_still():

@@ -17,13 +17,16 @@ from verify.kernel.dynamics.program import BALLS, Program
 from verify.kernel.dynamics.trapping.sinks import coordinates, is_continuous, steering
 from verify.kernel.dynamics.trapping.trap import enclosed
 from verify.kernel.dynamics.vanishing import is_at_rest, vanishes
+from verify.search.basins.cusps import Cusps
 from verify.search.basins.floating import FLOATS
+from verify.search.basins.kinks import has_kinks
 
 Floats = NDArray[np.float64]
 NUDGE, NEGLIGIBLE = 1e-7, 1e-13
 HALVINGS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20)
 FEW = fmpq(1, 10**4)  # the share of a would-be invader
 INVASION_BITS = 2048  # in a large group, it gains only a high power of that share
+ALONG = 0.01  # how far a curve of rest points is followed
 FLAT = 1e-6  # a slope that is this small beside the steepest counts as 0
 
 
@@ -110,6 +113,7 @@ class Settler:
         self.population, self.model, self.places = population, population.model, coordinates(population.model)
         anchors = [self.model.blocks[self.model.owner[k]][0] for k in self.places]
         self.slopes = Slopes(steering(population), self.places, self.places, anchors)
+        self.cusps = Cusps(population)
 
     def rest(self, x: Sequence[float], reach: float) -> list[float]:
         """Empty if none is found."""
@@ -159,18 +163,33 @@ class Settler:
         }
         return [{**shared, "axes": [[str(entry / 2**k) for entry in row] for row in rows]} for k in HALVINGS]
 
+    def _is_beside(self, point: Sequence[fmpq], x: Sequence[float], reach: float) -> bool:
+        """Whether x has a rest point of its own on the face of this one, and a curve of them runs through both."""
+        exact = np.array(point, dtype=float)
+        rest = np.array(self.rest(np.where(exact > 0, x, 0).tolist(), reach) or exact)
+        if not (gap := abs(rest - exact).max()) > 10 * max(NUDGE, abs(rest - x)[exact > 0].max()):
+            return False
+        # Newton's method also stops short of a multiple root. But it would not stop as far off as this.
+        return bool(self.rest((exact + (rest - exact) * (ALONG / gap)).tolist(), ALONG / 4))
+
     def limit(self, x: Sequence[float], reach: float) -> Limit | None:
         """Where no trap is known: a face of rest points, a short exact rest point, or a simple root."""
         model, velocity = self.model, self.population.field.velocity
-        if is_continuous(self.population) and self.repels(x):
+        if is_continuous(self.population) and (self.repels(x) or self.cusps.may_leave(x, reach)):
             return None
         near = as_fractions(model, [share * (share > reach) for share in x])
         moves = [(k, own[0]) for block in model.blocks for own in [[k for k in block if near[k]]] for k in own[1:]]
         axes = [[fmpq(int(i == k) - int(i == anchor), 10**6) for i in range(model.size)] for k, anchor in moves]
-        if axes and vanishes(velocity, near, axes):
+        sides = (100, -100) if has_kinks(self.population) else ()  # paths from outside stop at the kink round a set
+        places = [near, *([a + side * b for a, b in zip(near, own, strict=True)] for side in sides for own in axes)]
+        if axes and any(vanishes(velocity, own, axes) for own in places):
             return None if self.is_invaded(near) else Limit(SET, tuple(support_of(near)))
         short = as_fractions(model, [float(Fraction(share).limit_denominator(12)) for share in x])
-        if np.abs(np.array(short, dtype=float) - x).max() < reach and is_at_rest(velocity, short):
+        if (
+            np.abs(np.array(short, dtype=float) - x).max() < reach
+            and is_at_rest(velocity, short)
+            and not self._is_beside(short, x, reach)
+        ):
             is_left = is_continuous(self.population) and self.repels(list(map(float, short)), FLAT)
             return None if is_left or self.is_invaded(short) else Limit.at(short)
         if not (rest := self.rest(x, reach)):
