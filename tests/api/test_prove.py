@@ -408,3 +408,23 @@ def test_an_integrand_that_unfolds_without_end_is_refused():
     define = {"a0": "x", **{f"a{k + 1}": f"a{k}*(1 - a{k})" for k in range(30)}}
     with pytest.raises(verify.InputError, match="integrals X: an integrand may unfold to at most 100,000 parts"):
         verify.prove({"field": {"x": "-x"}, "define": define, "integrals": {"X": "a30"}, "along": "X >= 0"})
+
+
+@pytest.mark.parametrize(
+    ("first", "step", "keys"),
+    [
+        ("n", "@ + @*@", {"show": "y^a40 >= 0"}),
+        ("n", "@ + @*@", {"assume": "floor(a40) > 1", "show": "y > 0"}),
+        ("k", "r*@*(1 - @)", {"assume": "1/Sum(a40, (k, 1, n)) > 0", "show": "y > 0"}),
+        ("n", "@ + Sum(log(k + @), (k, 1, n))", {"assume": "a40 > 0", "show": "a40 > y"}),
+    ],
+)
+def test_an_iterated_map_is_never_unfolded_among_whole_numbers_and_sums(first, step, keys):
+    define = {"a0": first, **{f"a{k + 1}": step.replace("@", f"a{k}") for k in range(40)}}
+    assert verify.prove({"define": define, "integers": "n", **keys}, seconds=0.3).claims[0].verdict != "proved"
+
+
+def test_a_condition_that_is_free_of_the_index_is_said_once():
+    scope = verify.prove({"assume": "Sum(1/(k - y) + log(x), (k, 1, 2)) > 0", "show": "x > 0"}).claims[0].scope
+    assert scope.count("x > 0") == 1
+    assert "k != y at each k from 1 to 2" in scope

@@ -73,8 +73,8 @@ def _needs(terms: Sequence[Term], said: Sequence[Term]) -> Iterator[str]:
             term = next(term for term in subterms(terms) if FALSE in domain([term]))
             yield f"a value of {term.abridged}, which has none"
         elif (total := condition.args[0]).body and total.head == "gaps":
-            low, high = total.args[:2]
-            known = [own for own in said if total.label not in own.symbols]
+            low, high = (bound.abridged for bound in total.args[:2])
+            known = [own for own in [*said, *domain(total.args)] if total.label not in own.symbols]  # each is said once
             inside = _needs([summand(total, symbol(total.label))[1]], known)
             yield from (f"{text} at each {total.label} from {low} to {high}" for text in inside)
         elif total.args and condition is whole(value := total.args[-1]):

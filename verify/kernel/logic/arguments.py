@@ -7,12 +7,7 @@ from collections.abc import Sequence
 
 from verify.kernel.logic.reasoner import Reasoner
 from verify.kernel.logic.statements import Statement
-from verify.kernel.logic.terms import (
-    Open,
-    Term,
-    compare,
-    with_domain,
-)
+from verify.kernel.logic.terms import Open, Term, compare, with_domain
 
 
 def limit_goals(statement: Statement, used: Sequence[Statement]) -> list[Term]:

@@ -23,14 +23,17 @@ from verify.kernel.logic.terms import (
 MAX_DIFFERENTIATED = 300  # each derivative may double a term, and no clock runs while a claim is read
 _MIX = re.compile(r"br\d+")  # the weights of the best responses, which stand unseen in dx1
 _INFINITE = ("oo", "inf", "infty", "infinity")
+_KEEP_WHOLE = ("+", "-", "*", "Min", "Max")
 
 
 def is_whole(term: Term, wholes: Collection[Term]) -> bool:
     """Whether its form shows a term to be whole wherever it is defined and the `wholes` are whole."""
-    if term in wholes or term.head == "floor" or whole_number(term) is not None:
-        return True
-    keeps = term.head in ("+", "-", "*", "Min", "Max") or (term.head == "^" and term.args[1].value > 0)
-    return keeps and all(is_whole(arg, wholes) for arg in term.args)
+
+    def is_open(part: Term) -> bool:
+        return part not in wholes and part.head != "floor" and whole_number(part) is None
+
+    parts = filter(is_open, subterms([term], lambda part: not is_open(part)))
+    return all(own.head in _KEEP_WHOLE or (own.head == "^" and own.args[1].value > 0) for own in parts)
 
 
 def _whole_powers(terms: Iterable[Term], wholes: Collection[Term]) -> list[Term]:

@@ -86,8 +86,8 @@ def _check_keys(claim: Claim) -> None:
 
 
 def _takes_e_for_the_constant(term: Term) -> bool:
-    if term.body:
-        return any(map(_takes_e_for_the_constant, subterms([summand(term, symbol("#"))[1]])))
+    if term.body:  # what is free of the index is among its arguments, which the caller visits
+        return any(_takes_e_for_the_constant(p) for p in subterms([summand(term, symbol("#"))[1]]) if "#" in p.symbols)
     is_power = term.head in ("^", "power") and term.args[1].head != "number"
     return (is_power or term.head == "log") and term.args[0] is symbol("e")
 

@@ -51,7 +51,8 @@ class Term:
     @cached_property
     def length(self) -> int:
         """How many parts it has when written out. Each level of abbreviations may double that."""
-        return 1 if self.head == "named" else 1 + sum(arg.length for arg in self.args)
+        parts = [summand(self, symbol(self.label))[1], *self.args[:2]] if self.body else self.args
+        return 1 if self.head == "named" else 1 + sum(part.length for part in parts)
 
     @property
     def abridged(self) -> str:

@@ -54,6 +54,7 @@ def threshold(
     found: dict[int, list[Lemma]] = {}
 
     def works(rank: int, with_solver: bool) -> bool:
+        search.check()
         question, shown = (statement, used, point, read_term(_candidate(rank))), [False]
 
         def argument(reasoner: Reasoner) -> None:
