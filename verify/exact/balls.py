@@ -43,7 +43,7 @@ def tick() -> None:
 
 
 def to_fmpq(value: int | Fraction) -> fmpq:
-    return fmpq(int(value.numerator), int(value.denominator))  # a user's Fraction may hold numpy's integers
+    return fmpq(value.numerator, value.denominator)  # no int(): a Fraction of numpy's integers may have overflowed
 
 
 def to_fraction(value: fmpq) -> Fraction:

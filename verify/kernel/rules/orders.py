@@ -24,7 +24,7 @@ class Small(Point):
 
 def read_chance(chance: object) -> Number:
     if type(chance) is Fraction:
-        return unbounded(chance)
+        return chance
     if isinstance(chance, Formula | Real):
         return as_number(chance)
     return evaluate(parse(texts().use(as_text(chance))), dict.fromkeys(("eps", "epsilon", "ε"), eps))
@@ -46,7 +46,7 @@ class Resistance(Quotient):
     """A probability that is of order eps^`order`. As a subclass, it has the first word in arithmetic with formulas."""
 
     def __init__(self, order: Number) -> None:
-        self.order = order
+        self.order = unbounded(order) if type(order) is Fraction else order
 
     @property
     def terms(self) -> Terms:  # type: ignore[override]

@@ -116,6 +116,8 @@ def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
             place, form = "", ". step yields pairs (probability, state), whose states are hashable: tuples, not lists"
         if isinstance(error, AttributeError) and error.name == "game":
             form = ". This rule needs a game, and none was given"
+        if "fmpq from object of type <class 'numpy." in str(error):
+            form = ". A Fraction holds numpy's integers, which overflow; write int(n) for each such n"
         raise InputError(
             f"{rule.__name__}, {doing()}: {type(error).__name__}{place}: {brief(unmarked(str(error)), 200)}{form}"
         ) from error

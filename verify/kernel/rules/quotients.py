@@ -51,8 +51,9 @@ def _value(quotients: Iterable[tuple[Divisor, Powers]]) -> Value:
 
 
 def unbounded(number: Fraction) -> Fraction:
-    """A Fraction keeps numpy's integers as they are, and they overflow."""
-    return number if type(number.numerator) is type(number.denominator) is int else to_fraction(to_fmpq(number))
+    """A Fraction keeps numpy's integers as they are, and they overflow. For exponents and comparisons."""
+    above, below = number.numerator, number.denominator
+    return number if type(above) is type(below) is int else Fraction(int(above), int(below))
 
 
 def _parts_of(number: object) -> Parts | None:
