@@ -434,6 +434,32 @@ def test_true_and_false_are_names_and_no_numbers():
         Game([pd.DataFrame([[0, 3], [1, 5]], index=labels) for labels in ([0, 1], [True, False])])
 
 
+@pytest.mark.parametrize("actions", ["CD", (0, 1)])
+def test_a_frame_that_lists_four_profiles_is_no_game_of_four_actions(actions):
+    lines = [(a, b, 3 + 2 * i - 3 * j, 3 + 2 * j - 3 * i) for i, a in enumerate(actions) for j, b in enumerate(actions)]
+    with pytest.raises(InputError, match="each line seems to hold one profile"):
+        verify.load(pd.DataFrame(lines, columns=["a1", "a2", "u1", "u2"]))
+
+
+def test_a_column_of_names_is_told_from_one_of_symbols():
+    with pytest.raises(InputError, match="index_col=0"):
+        verify.load(pd.read_csv(io.StringIO("Strategy,L,R\nU,a,b\nD,c,d")), common=True)
+    assert verify.load(pd.DataFrame({"C": ["b-c", "b"], "D": ["-c", 0]})).shape == (2, 2)
+
+
+def test_new_names_may_not_be_the_labels_in_another_order():
+    frame = pd.DataFrame([[2, 3], [0, 4]], ["Hare", "Stag"], ["Hare", "Stag"])
+    for names in ["stag", "hare"], ["S", "H"]:
+        with pytest.raises(InputError, match="in another order"):
+            Game.symmetric(frame, names)
+    for names in ["H", "S"], ["Safe", "Risky"]:
+        assert Game.symmetric(frame, names) == Game.symmetric([[2, 3], [0, 4]], names)
+
+
+def test_a_nullable_float32_is_not_widened():
+    assert verify.load(pd.DataFrame([[0.4, 0], [0.3, 0.2]], dtype="Float32")) == Game.symmetric([[0.4, 0], [0.3, 0.2]])
+
+
 def test_a_frame_of_cells_keeps_its_labels():
     frame = pd.DataFrame([[(0, 5), (3, 3)], [(1, 1), (5, 0)]], index=["C", "D"], columns=["D", "C"])
     assert verify.load({"cells": frame}).actions == (("C", "D"), ("D", "C"))

@@ -113,7 +113,8 @@ def test_differences_of_formulas_are_single_payoffs(text):
 
 
 @pytest.mark.parametrize(
-    "date", ["1-Şub", "1-lut", "2-янв", "01.helmi", "1-Φεβ", "03/кві", "2-Thg5", "tammi-50", "3-márc.", "01.II"]
+    "date",
+    ["1-Şub", "1-lut", "2-янв", "01.helmi", "1-Φεβ", "03/кві", "2-Thg5", "tammi-50", "3-márc.", "01.II", "1-Rgp"],
 )
 def test_a_date_in_any_language_is_no_formula(date):
     for text in f"{date},0\n3,2", f",A,B\nA,a,b\nB,c,{date}", f'"1, {date}","0, 0"':
@@ -189,6 +190,12 @@ def test_the_advice_on_a_sum_by_chance_works():
         ("a 2,0 1,2 1\nb 0,0 -1,5 1", "names or payoffs"),
         ("# hunters,Left,Right\n10,0,0\n20,2,1", "a comment or a row"),
         ("# hunters,left,right\n1,0,0\n2,2,1", "a comment or a row"),
+        (",L,R,row_min\nU,3,0,0\nD,5,1,1", "row_min seems to sum up"),
+        (",L,R,rowMeans\nU,3,0,1.5\nD,5,1,3", "rowMeans seems to sum up"),
+        ('"","X","L","R"\n"1","U",3,0\n"2","D",5,1', "U, D may be names"),
+        (",Strategy,L,R\n0,Up,a,b\n1,Down,c,d", "Up, Down may be names"),
+        ("b-c/b-c,-c/b\nb/-c,0", "a fraction or a pair"),
+        ("| | C | D |\n|-|-|-|\n| C | --1, --1 | --3, 0 |\n| D | 0, --3 | --2, --2 |", "one minus sign or two"),
     ],
 )
 def test_what_is_no_payoff_is_told_by_its_form_and_not_by_its_language(text, cause):
@@ -209,6 +216,8 @@ def test_what_is_no_payoff_is_told_by_its_form_and_not_by_its_language(text, cau
         ("good;good,0;bad\nbad;0,poor;poor", 2),
         ("2,1,3\n0,0,Verlust\n1,0,Gewinn", 3),
         ("Price,40,30\n40,1,0\n30,0,2", 2),
+        (",V1,V2,V3\n1,a,b,0\n2,c,1,d\n3,e,0,0", 3),
+        ("b-c/2,b/2\nb/3,0", 2),
         ("3,2\t4,1\n0,0\t6,1.5", 2),
         ("Bid 1,Bid 2\n1 1,0 0\n0 0,2 2", 2),
         ("Player 1,go left,go right\ngo up,1 2,3 4\ngo down,0 1,2 2", 2),

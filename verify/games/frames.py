@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL
+from verify.exact.values import as_text
 from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_summaries
+from verify.games.grids import Row
+from verify.games.layouts import refuse_list_of_profiles, starts_with_names
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index
@@ -49,6 +53,20 @@ def _order(labels: Sequence[object], wanted: list[str] | None) -> list[int]:
     )
 
 
+def _refuse_moved(labels: list[str], names: list[str]) -> None:
+    """New names go by position, which `pivot` sorts. So they may not spell or shorten the labels in another order."""
+
+    def is_like(name: str, label: str) -> bool:
+        return name[:1].isalpha() and all(a == b for a, b in zip(name.casefold(), label.casefold(), strict=False))
+
+    is_moved = len(names) == len(labels) and not all(map(is_like, names, labels))
+    if is_moved and all(any(is_like(name, label) for label in labels) for name in names):
+        raise InputError(
+            f"the actions {brief(', '.join(names))} seem to be the labels {brief(', '.join(labels))} in another order."
+            " Name them alike, or use one order"
+        )
+
+
 def _ends(labels: Sequence[object]) -> list[list[int]]:
     """The places of those that name where a step starts, and of those that name where it ends."""
     return [[k for k, own in enumerate(labels) if re.fullmatch(end, str(own).strip().lower())] for end in _ENDS]
@@ -64,6 +82,11 @@ def _has_payoffs_for_labels(frame: "DataFrame") -> bool:
     return len(numbers) == len(labels) > 1 and (len(frame) == 1 or sorted(numbers) not in (numbers, numbers[::-1]))
 
 
+def _text(cell: object) -> str:
+    """`str` would refuse a number of thousands of digits."""
+    return as_text(Fraction(cell)) if isinstance(cell, int | Fraction) else str(cell).strip()
+
+
 def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> None:
     """What a CSV file may not hold is no clearer once pandas has read it."""
     values, labels = frame.to_numpy(), list(frame.columns)
@@ -71,7 +94,12 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> Non
         raise InputError("the DataFrame lists steps between states; give it to verify.Chain(None, frame)")
     refuse_summaries(list(frame.index), labels, list(values), is_single)
     are_words = [all(isinstance(cell, str) and cell[:1].isalpha() for cell in column) for column in values.T]
-    may_be_names = not symmetric and _names(labels) and not _names(frame.index) and are_words[0] and not are_words[-1]
+    may_be_names = False
+    if (above := _names(labels)) and not _names(frame.index):
+        rows = [list(map(_text, row)) for row in values] if are_words[0] or len(above) < 6 else []
+        refuse_list_of_profiles([Row(line, cells) for line, cells in enumerate([above, *rows])])
+        may_be_names = not symmetric and are_words[0] and not are_words[-1]
+        may_be_names |= are_words[0] and starts_with_names(list(map(str, frame.index)), above, rows)
     if may_be_names or "Unnamed: 0" in labels:
         name = brief(labels[0]) if may_be_names else "Unnamed: 0"
         raise InputError(
@@ -96,8 +124,9 @@ def _refuse_bits(margins: Sequence["Index"]) -> None:
 
 
 def _cells(frame: "DataFrame") -> object:
-    """Columns of several types are taken apart, since a common one would widen a float32 or round a large integer."""
-    if len(kinds := set(frame.dtypes)) > 1 and all(own.kind in "iuf" for own in kinds):
+    """Columns are taken apart where a common type would widen a float32 or round a large integer."""
+    kinds = set(frame.dtypes)
+    if (len(kinds) > 1 or "Float32" in map(str, kinds)) and all(own.kind in "iuf" for own in kinds):
         return list(zip(*(rows_of(column) or () for _, column in frame.items()), strict=True))
     return frame.to_numpy()
 
@@ -190,6 +219,7 @@ def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: b
         names = list(map(str, rows_of(given) or ()))
         if _matched(sides[player] or [], names):
             sides[player] = names
+        _refuse_moved(sides[player] or [], names)
     arrays = [_cells(frame.iloc[_order(frame.index, sides[0]), _order(frame.columns, sides[1])]) for frame in frames]
     if actions is None and any(sides) and not is_counted:
         actions = [names or range(1, count + 1) for names, count in zip(sides, first.shape, strict=True)]

@@ -19,7 +19,7 @@ _STARTS = (
     " spalio spalis srpanj srpen srpna srpnja studen stycze styczn sviban svibnj syysku szepte tachwe tammik temmuz"
     " tetor toukok travan travnj urria urtarr uztail vasari veebru velja wrzesi xaneir xullo yanvar"
 )
-_ROMAN_OR_CONTRACTED = re.compile("[ivx]+|mrt|mrz|thg|vlj")
+_ROMAN_OR_CONTRACTED = re.compile("[ivx]+|grd|mrt|mrz|rgp|rgs|spl|thg|vlj")
 
 
 def may_be_month(word: str) -> bool:

@@ -12,8 +12,8 @@ from verify.base.files import read_text
 from verify.exact.rationals import spell
 from verify.exact.values import as_text, read_value
 from verify.games.graph import LISTED, parse_graph
+from verify.games.grids import Row, is_word, separated_rows, separators, without_types
 from verify.games.noise import SHORTEST_ROUNDED, unrounded_texts
-from verify.games.readers.grids import Row, is_word, separated_rows, separators, without_types
 from verify.games.stray import refuse_stray
 
 if TYPE_CHECKING:

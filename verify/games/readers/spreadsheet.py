@@ -16,7 +16,7 @@ from verify.games.cells import (
     refuse_other_locales,
     refuse_summaries,
 )
-from verify.games.readers.grids import (
+from verify.games.grids import (
     Comment,
     Row,
     comments_in,
@@ -28,7 +28,7 @@ from verify.games.readers.grids import (
     trimmed,
     without_types,
 )
-from verify.games.readers.layouts import (
+from verify.games.layouts import (
     commented_names,
     margins,
     refuse_list_of_profiles,
@@ -115,7 +115,7 @@ def _table(
     beside, above = [row.cells[0] for row in named] * has_names, top[left:] if has_header else commented
     refuse_summaries(beside, above, arrays[0], len(arrays) == 1)
     if not plain and (not beside or sorted(beside) != sorted(above)):
-        refuse_misplaced_names(body)
+        refuse_misplaced_names(beside, above, body)
     found = _Table(title, beside or None, above or None, arrays)
     return _symmetric(found) if is_symmetric else found
 
@@ -164,6 +164,9 @@ def read_table(text: str, as_symmetric: bool, symbols: Sequence[str] = ()) -> di
     title, beside, above, arrays = (
         _separated(text, as_symmetric, symbols) if rows is None else _table(rows, [], False, as_symmetric, symbols)
     )
+    # Pandoc's Markdown has -- for the dash that a word processor makes of a minus sign.
+    if rows and (dashed := next((own for own in chain(*chain(*arrays)) if "--" in own), "")):
+        raise InputError(f"the -- in the payoff {brief(dashed)} may be one minus sign or two; write - or +")
     shape = len(arrays[0]), len(arrays[0][0])
     actions = [own or [str(k + 1) for k in range(count)] for own, count in zip((beside, above), shape, strict=True)]
     if len(arrays) == 2:

@@ -9,7 +9,7 @@ from math import prod
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import TOKEN, is_readable, is_symbol
 from verify.games.cells import DATE, WORD, is_pair, parts
-from verify.games.readers.grids import Comment, Row, is_word, trends
+from verify.games.grids import Comment, Row, is_word, trends
 
 Layout = tuple[bool, bool]  # whether the first row names the columns, and whether the first column names the rows
 PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True, True)
@@ -125,7 +125,15 @@ def unusual(cells: Iterable[str]) -> set[str]:
     return {own for own in cells if WORD.match(own) and is_symbol(own) and not _USUAL.fullmatch(own)}
 
 
-def refuse_misplaced_names(body: list[Row]) -> None:
+def starts_with_names(beside: list[str], above: list[str], rows: list[list[str]]) -> bool:
+    """Whether pandas or R seems to have numbered rows whose names are in a column, written unlike any payoff."""
+    if not (_counts(beside) and above[2:] and is_word(above[0])):
+        return False
+    names, rest = [own[0] for own in rows], chain(*(own[1:] for own in rows))
+    return len(set(filter(is_symbol, names))) == len(names) and _styles(names).isdisjoint(_styles(rest))
+
+
+def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row]) -> None:
     """Words that keep to one row or column are names or notes, though each would pass for a symbol."""
     rows = [row.cells for row in body]
     columns = list(map(list, zip(*rows, strict=True)))
@@ -140,7 +148,9 @@ def refuse_misplaced_names(body: list[Row]) -> None:
     rest = [cell for i, own in enumerate(rows) if i not in across for j, cell in enumerate(own) if j not in down]
     is_remnant = across and down and min(len(rows) - len(across), len(columns) - len(down)) < 2  # and so no game
     is_amid_numbers = rest and not is_remnant and not any(map(is_word, rest))
-    if not (is_amid_numbers and (is_list or any(_styles(own) == {"word"} for own in lines))):
+    if starts_with_names(beside, above, rows):
+        down = [0]
+    elif not (is_amid_numbers and (is_list or any(_styles(own) == {"word"} for own in lines))):
         uses = Counter(re.findall(r"\w+", " ".join(chain(*rows))))
         once = {own for own in unusual(uses) if uses[own] == 1}  # as notes are, which shows them among formulas too
         if not once.issuperset(columns[-1]) or once.issuperset(columns[-2]):
