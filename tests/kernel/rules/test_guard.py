@@ -511,16 +511,12 @@ def test_a_dataclass_with_a_hash_of_its_own_may_hold_a_list():
     ("leave", "potential"),
     [
         (lambda u: verify.resistance(1) * Fraction(1, np.int64(2)), 1),
-        (lambda u: eps ** Fraction(np.int64(3), np.int64(2)), Fraction(3, 2)),
-        (lambda u: eps ** (u ** Fraction(np.int64(4), np.int64(1))), 4),
-        (lambda u: (eps / 2) ** Fraction(1, np.int64(2)), Fraction(1, 2)),
-        (lambda u: verify.resistance(Fraction(np.int64(2**62), 2**62 - 1)) ** 2, Fraction(2**63, 2**62 - 1)),
-        (lambda u: eps ** (u * u * u > Fraction(np.int64(5), np.int64(2))), 1),
+        (lambda u: eps ** (u ** np.int64(4)), 4),
         (lambda u: eps ** (u > 1), 1),
         (lambda u: verify.resistance(u > 1), 1),
     ],
 )
-def test_a_bool_and_a_fraction_of_numpys_integers_give_a_resistance(leave, potential):
+def test_a_bool_and_numpys_integers_give_a_resistance(leave, potential):
     def step(self, state):
         chance = leave(self.payoffs((0, 0))[0])
         return [(chance, "no" if state == "yes" else "yes"), (1 - chance, state)]
@@ -529,8 +525,20 @@ def test_a_bool_and_a_fraction_of_numpys_integers_give_a_resistance(leave, poten
     assert [own.potential for own in result.classes] == [potential] * 2
 
 
-@pytest.mark.parametrize("times", [lambda p: p, lambda p: eps * p, lambda p: p * eps])
-def test_a_probability_of_numpys_integers_is_refused_since_it_overflows(times):
+@pytest.mark.parametrize(
+    "times",
+    [
+        lambda p: p,
+        lambda p: eps * p,
+        lambda p: p * eps,
+        lambda p: eps**p,
+        lambda p: (eps / 2) ** p,
+        lambda p: min(eps, p),
+        verify.resistance,
+        lambda p: verify.resistance(1) ** p,
+    ],
+)
+def test_a_fraction_of_numpys_integers_is_refused_since_it_overflows(times):
     def solve(hundred):
         def step(self, state):
             chance = times(Fraction(1, hundred) ** (10 if state == "yes" else 9))
@@ -539,5 +547,16 @@ def test_a_probability_of_numpys_integers_is_refused_since_it_overflows(times):
         return verify.stable(game("1"), selecting(None, step=step), limit=True)
 
     assert solve(100).stable
-    with pytest.raises(verify.InputError, match="holds numpy's integers, which overflow"):
+    with pytest.raises(verify.InputError, match="numpy's numbers overflow"):
         solve(np.int64(100))
+
+
+def test_a_sum_that_overflows_decides_nothing():
+    def is_patient(rounds):
+        return selecting(lambda u: sum(u * Fraction(19, 20) ** t for t in rounds(20)) > 12)
+
+    before = np.geterr()
+    assert verify.stable(game("1"), is_patient(range)).stable == ["yes"]
+    with pytest.raises(verify.InputError, match="numpy's numbers overflow"):
+        verify.stable(game("1"), is_patient(np.arange))
+    assert np.geterr() == before

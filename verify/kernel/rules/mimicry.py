@@ -18,7 +18,7 @@ from verify.exact.formulas import Formula
 from verify.exact.outward import for_users
 from verify.exact.values import as_text, read_exact
 from verify.kernel.rules.callers import refuse_form
-from verify.kernel.rules.quotients import unbounded
+from verify.kernel.rules.quotients import refuse_numpys
 
 # These ask only whether the other is of their own class, which a number is not either.
 _COMPARISONS = ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
@@ -79,12 +79,12 @@ class _AsNumber:
 
 def _among_libraries(name: str) -> Callable[[Formula, object], object]:
     """The operator as a Fraction has it, which lets what is no number, such as an array, act on its right."""
-    operation, takes_numpys = getattr(Formula, name), name in (*_COMPARISONS, "__pow__")
+    operation = getattr(Formula, name)
 
     def operate(formula: Formula, other: object) -> object:
-        if type(other) is Fraction:
-            return operation(formula, unbounded(other) if takes_numpys else other)
-        if not isinstance(other, _OPERANDS):
+        if name == "__pow__":
+            refuse_numpys(other)
+        if type(other) is not Fraction and not isinstance(other, _OPERANDS):
             if not hasattr(other, "free_symbols"):
                 return NotImplemented
             if formulas.guard:

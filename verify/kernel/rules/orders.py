@@ -12,7 +12,7 @@ from verify.exact.formulas import Formula, Number, Operand, Value, as_number, sy
 from verify.exact.monomials import Terms
 from verify.exact.values import as_text
 from verify.kernel.rules.guard import texts
-from verify.kernel.rules.quotients import Quotient, eps, unbounded
+from verify.kernel.rules.quotients import Quotient, eps, refuse_numpys
 
 
 class Small(Point):
@@ -46,7 +46,8 @@ class Resistance(Quotient):
     """A probability that is of order eps^`order`. As a subclass, it has the first word in arithmetic with formulas."""
 
     def __init__(self, order: Number) -> None:
-        self.order = unbounded(order) if type(order) is Fraction else order
+        refuse_numpys(order)
+        self.order = order
 
     @property
     def terms(self) -> Terms:  # type: ignore[override]

@@ -4,7 +4,7 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from fractions import Fraction
 from functools import cache
 from itertools import product, takewhile
@@ -102,8 +102,10 @@ def _users_line() -> str:
 
 @contextmanager
 def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
+    numpy = sys.modules.get("numpy")
     try:
-        with interruptible():
+        # numpy would only warn of an overflow, and go on with a wrong number.
+        with interruptible(), numpy.errstate(over="raise") if numpy else nullcontext():
             yield
     except InputError as error:
         raise type(error)(f"{rule.__name__}, {doing()}: {error}") from None
@@ -116,8 +118,8 @@ def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
             place, form = "", ". step yields pairs (probability, state), whose states are hashable: tuples, not lists"
         if isinstance(error, AttributeError) and error.name == "game":
             form = ". This rule needs a game, and none was given"
-        if "fmpq from object of type <class 'numpy." in str(error):
-            form = ". A Fraction holds numpy's integers, which overflow; write int(n) for each such n"
+        if isinstance(error, FloatingPointError) or "fmpq from object of type <class 'numpy." in str(error):
+            form = ". numpy's numbers overflow, even in a Fraction; write int(n), as in Fraction(1, 2) ** int(n)"
         raise InputError(
             f"{rule.__name__}, {doing()}: {type(error).__name__}{place}: {brief(unmarked(str(error)), 200)}{form}"
         ) from error

@@ -50,10 +50,10 @@ def _value(quotients: Iterable[tuple[Divisor, Powers]]) -> Value:
     return Quotient(parts)
 
 
-def unbounded(number: Fraction) -> Fraction:
-    """A Fraction keeps numpy's integers as they are, and they overflow. For exponents and comparisons."""
-    above, below = number.numerator, number.denominator
-    return number if type(above) is type(below) is int else Fraction(int(above), int(below))
+def refuse_numpys(number: object) -> None:
+    """A Fraction keeps numpy's integers as they are, so it may have overflowed. flint takes none."""
+    if type(number) is Fraction:
+        to_fmpq(number)
 
 
 def _parts_of(number: object) -> Parts | None:
@@ -128,8 +128,8 @@ class Quotient(Formula):
             (below, above), *others = self.parts.items()
             if not below and not others and list(above.values()) == [1]:
                 (r,) = above
-                times = exponent if isinstance(exponent, int) else unbounded(exponent)
-                power = times if r == 1 else r * times
+                refuse_numpys(exponent)
+                power = exponent if r == 1 else r * exponent
                 return _value([(_WHOLE, {power.numerator if power.denominator == 1 else power: fmpq(1)})])
         return super().__pow__(exponent)
 
