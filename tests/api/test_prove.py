@@ -13,6 +13,7 @@ import pytest
 import verify
 from verify.exact import smt
 from verify.kernel.dynamics.catalogue import DYNAMICS
+from verify.kernel.logic import terms
 
 STAG, CYCLE = [[4, 0], [3, 2]], [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]
 GOLMAN = {"game": "example:golman"}
@@ -428,3 +429,15 @@ def test_a_condition_that_is_free_of_the_index_is_said_once():
     scope = verify.prove({"assume": "Sum(1/(k - y) + log(x), (k, 1, 2)) > 0", "show": "x > 0"}).claims[0].scope
     assert scope.count("x > 0") == 1
     assert "k != y at each k from 1 to 2" in scope
+
+
+@pytest.mark.parametrize("dynamic", ["best-response", "two-subpopulations"])
+@pytest.mark.parametrize("keys", [{"invariant": "x1 > 9/10"}, {"along": "x1 >= x1_0"}, {"tends_to": 1}])
+def test_time_holds_on_the_largest_game(monkeypatch, dynamic, keys):
+    """The clock counts the operations on terms. Without a limit, they run to hundreds of thousands."""
+    made, make = [], terms._term
+    monkeypatch.setattr(terms, "_term", lambda *args, **named: made.append(None) or make(*args, **named))
+    monkeypatch.setattr(smt, "processor_time", lambda: looks.append(len(made)) or len(made) / 1000)
+    matrix, looks = [[(7 * i * j + 3 * i + j) % 31 for j in range(30)] for i in range(30)], []
+    assert "within 1 s" in verify.prove({"matrix": matrix, "dynamic": dynamic, **keys}, seconds=1).claims[0].reason
+    assert len(made) - looks[0] < 40_000

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from operator import sub
 
+from verify.exact.balls import tick
 from verify.kernel.logic.flows import Flow, derivative, jumps
 from verify.kernel.logic.paths import sides
 from verify.kernel.logic.statements import Statement
@@ -84,6 +85,7 @@ def _detours(flow: Flow, action: int) -> Iterator[list[Term]]:
     if not flow.is_split:  # the best replies to the action gain on it near its corner
         yield [apply("or", *(compare(row[action], ">", flow.matrix[action][action]) for _, row in rows))]
     for k, own in rows:  # another is the only best response wherever its share is at least as great, so it never falls
+        tick()
         share, gaps = flow.shares[k], [list(map(sub, own, row)) for j, row in rows if j != k]
         if k != action:
             yield [compare(share * gap[k] + (1 - share) * entry, ">") for gap in gaps for entry in gap]

@@ -190,6 +190,7 @@ def conjuncts(formulas: Iterable[Term]) -> list[Term]:
 
 def subterms(roots: Iterable[Term], skip: Callable[[Term], bool] = lambda _: False) -> list[Term]:
     """Each subterm once, after those inside it. What `skip` picks is not entered."""
+    tick()  # every costly operation on terms walks them, and comes this way
     seen: dict[Term, None] = {}
 
     def visit(term: Term) -> None:
