@@ -14,6 +14,8 @@ import verify
 from verify.exact import smt
 from verify.kernel.dynamics.catalogue import DYNAMICS
 from verify.kernel.logic import terms
+from verify.search.prover.library import Library
+from verify.search.prover.search import Search
 
 STAG, CYCLE = [[4, 0], [3, 2]], [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]
 GOLMAN = {"game": "example:golman"}
@@ -441,3 +443,21 @@ def test_time_holds_on_the_largest_game(monkeypatch, dynamic, keys):
     matrix, looks = [[(7 * i * j + 3 * i + j) % 31 for j in range(30)] for i in range(30)], []
     assert "within 1 s" in verify.prove({"matrix": matrix, "dynamic": dynamic, **keys}, seconds=1).claims[0].reason
     assert len(made) - looks[0] < 40_000
+
+
+def test_where_the_clock_stops_one_claim_leaves_no_mark_on_the_next(monkeypatch):
+    """The first claim runs out of time either at once, or after it has proved more than the second one needs."""
+
+    def certificate(lemmas):
+        found, add = [], Library.add
+        with monkeypatch.context() as patch:
+            patch.setattr(Library, "add", lambda library, lemma: found.append(lemma) or add(library, lemma))
+            patch.setattr(
+                Search, "is_late", lambda own: own is searches.setdefault(lemmas, own) and len(found) >= lemmas
+            )
+            result = verify.prove(first, {"assume": "x > 3", "show": "x^4 + 1 > x"})
+        assert [claim.verdict for claim in result.claims] == ["undecided", "proved"]
+        return result.certificate
+
+    first, searches = {"show": ["x^4 + 1 > x", "exp(y) >= 1 + y"]}, {}
+    assert certificate(0) == certificate(1)

@@ -32,8 +32,11 @@ class Budget:
         self.seconds, self._deadline = seconds, smt.processor_time() + seconds
         self.effort, self.work, self.spent = 1, inf, 0
 
+    def is_late(self) -> bool:
+        return smt.processor_time() > self._deadline
+
     def check(self) -> None:
-        if self.work < 0 or smt.processor_time() > self._deadline:
+        if self.work < 0 or self.is_late():
             raise Exhausted
 
     def ask(self, script: str, tactics: Sequence[str]) -> tuple[smt.Reply, str]:

@@ -1,6 +1,5 @@
 """Lemmas as the search finds them, and as a certificate stores them."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -29,11 +28,17 @@ class Library:
     """What is known so far. Claims share it, since they often ask the same."""
 
     def __init__(self) -> None:
-        self._by_last = defaultdict[Term, list[Lemma]](list)
+        self._by_last: dict[Term, tuple[Lemma, ...]] = {}
         self.solved: dict[tuple[Term, ...], Holds] = {}
 
     def add(self, lemma: Lemma) -> None:
-        self._by_last[lemma.formulas[-1]].append(lemma)
+        last = lemma.formulas[-1]
+        self._by_last[last] = (*self._by_last.get(last, ()), lemma)
+
+    def copy(self) -> "Library":
+        own = Library()
+        own._by_last, own.solved = self._by_last.copy(), self.solved.copy()
+        return own
 
     def answer(self, formulas: Sequence[Term]) -> Lemma | Holds | None:
         known = set(formulas)

@@ -49,7 +49,7 @@ def settle_all(
     """
     library, witness, theories, hints = Library(), [], cache(call), Hints(found)
     for done, statement in enumerate(ledger.statements.values()):
-        claim, used, search = statement.claim, ledger.used(statement), Search(seconds, library)
+        claim, used, search = statement.claim, ledger.used(statement), Search(seconds, grown := library.copy())
         progress(f"{done} of {len(ledger.statements)} claims settled; now {brief(claim.id)}")
         with at(f"claim {brief(claim.id)}"):
             if claim.protocol and isinstance(statement.flow, ModelFlow):
@@ -73,6 +73,8 @@ def settle_all(
                 settled = Settled(Finding(UNDECIDED, reason=str(error)), {})  # on a matrix that a paper's step misfits
             if settled.finding.verdict == PROVED and statement.is_limit:
                 settled = numbers.with_numbers(settled, search, ledger, statement)
+        if not search.is_late():  # where the clock stopped one claim must not shape the proof of the next
+            library = grown
         ledger.record(statement, settled.finding)
         witness.append(settled.evidence)
     return witness
