@@ -456,6 +456,52 @@ def test_new_names_may_not_be_the_labels_in_another_order():
         assert Game.symmetric(frame, names) == Game.symmetric([[2, 3], [0, 4]], names)
 
 
+@pytest.mark.parametrize("names", [["Cooperate", "Cheat"], ["C1", "C2"]])
+def test_new_names_may_share_the_initial_of_one_label(names):
+    frame = pd.DataFrame([[3, 0], [5, 1]], [*"CD"], [*"CD"])
+    assert Game.symmetric(frame, names) == Game.symmetric([[3, 0], [5, 1]], names)
+
+
+@pytest.mark.parametrize(("summary", "name"), [("max", "All"), ("min", "All"), ("max", "Total"), ("mean", "Overall")])
+def test_the_margins_of_a_pivot_table_are_no_actions(summary, name):
+    lines = pd.DataFrame({"a": [*"CCDD"], "b": [*"CDCD"], "u": [3, 0, 5, 1]})
+    with pytest.raises(InputError, match=f"{name} seems to sum up"):
+        verify.load(lines.pivot_table("u", "a", "b", summary, margins=True, margins_name=name))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("PD,C,D\nC,3,0\nD,5,1", "header=0"),
+        ("PD,C,D\nC,R,S\nD,T,P", "header=0"),
+        ("s1,s2\n3,0\n5,1", "header=0"),
+        ("Up,a,b\nDown,c,d", "index_col=0"),
+        ("Price,10,20\n10,3,0\n20,5,1", "index_col=0"),
+        ("C,C,3,3\nC,D,0,5\nD,C,5,0\nD,D,1,1", "one profile"),
+    ],
+)
+def test_names_that_pandas_took_for_data_are_no_symbols(text, cause):
+    with pytest.raises(InputError, match=cause):
+        verify.load(pd.read_csv(io.StringIO(text), header=None), common=True)
+
+
+@pytest.mark.parametrize("text", ["R,S,R\nT,P,P\nR,P,R", "x1,x2,x3\n0,1,2\n3,4,5", "(PD),C,D\nC,3,0\nD,5,1"])
+def test_a_frame_without_labels_may_start_with_symbols(text):
+    assert verify.load(pd.read_csv(io.StringIO(text), header=None)).shape == (3, 3)
+
+
+@pytest.mark.parametrize("text", ["Strategy,L,M,R\n1,3,-1,2\n2,0,4,-2", "Price,10,20\n10,3,0\n20,5,1"])
+def test_a_column_that_numbers_the_rows_is_no_action(text):
+    with pytest.raises(InputError, match="index_col=0"):
+        verify.load(pd.read_csv(io.StringIO(text)), zero_sum=True)
+
+
+@pytest.mark.parametrize("names", ["CD", "21", "10"])
+def test_the_numbers_that_pandas_gives_to_columns_without_headings_are_no_labels(names):
+    frame = pd.read_csv(io.StringIO("{},3,0\n{},5,1".format(*names)), header=None, index_col=0)
+    assert verify.load(frame) == Game.symmetric([[3, 0], [5, 1]], [*names])
+
+
 def test_a_nullable_float32_is_not_widened():
     assert verify.load(pd.DataFrame([[0.4, 0], [0.3, 0.2]], dtype="Float32")) == Game.symmetric([[0.4, 0], [0.3, 0.2]])
 

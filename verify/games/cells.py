@@ -32,7 +32,7 @@ _NEGATIVE = re.compile(r"\(([-−–][0-9.]+)\)")
 _SPACED = re.compile(rf"[(\[]?\s*({_ITEM})\s+({_ITEM})\s*[)\]]?")
 _TWO_FORMULAS = re.compile(r"[^\s,;|]*[\w.)]\s+[-−–+]?[\w.(][^\s,;|]*")
 _ONE_NUMBER = re.compile(r"[-−+]?[0-9]+\s(?:[0-9]{3}(?:\.[0-9]+)?|[0-9]+/[0-9]+)")  # thousands, or a mixed fraction
-_SUM = r"[-−–+]?[\w.]+(?:[-−–+*][\w.]+)*"
+_SUM = r"[-−–+]?[\w.]+(?:\s*[-−–+*]\s*[\w.]+)*"
 _SLASHED = re.compile(rf"({_SUM})\s*/\s*({_SUM})")
 _DASHED = re.compile(r"[-−–+]?[0-9.]+(?:[-−–]|\s+[-−–]\s)\s*[-−–]?[0-9.]+")
 _DAY_AND_MONTH = re.compile(r"(?:[0-9]{1,2}|(?:19|20)[0-9]{2})[-–][0-9]{1,2}")
@@ -40,10 +40,14 @@ _MONTH = r"[^\W\d_]{3,6}[0-9]{0,2}\.?"  # in any language
 DATE = re.compile(rf"[0-3]?\d-{_MONTH}(?:-\d{{2,4}})?|{_MONTH}[-.]\d\d|(?:0[1-9][-/]|[0-3]\d\.)[^\W\d_]\S*")
 _LETTERS = re.compile(r"[^\W\d_]+")
 WORD = re.compile(r"(?![IVX]+$)[^\W\d_]{3}|[\u2e80-\ud7ff]")  # starts a name such as Low or 合計, but not s1 or III
-_START = r"(?:\b|_|row|col)"  # of a word, as in row_min or rowMeans
+_START = r"(?:\b|_|row|col|zeilen|spalten)"  # of a word, as in row_min or rowMeans
 _MEAN = re.compile(rf"(?i){_START}(aver|avg|mean|m[eé]di[ao]\b|mittelw|durchs|moyenne|promedio)")
-_EXTREME, _RANK = re.compile("(?i)min|max"), re.compile("(?i)worst|best")
-_SUMMARY = re.compile(rf"{_MEAN.pattern}|{_START}(min|max|worst|best|tot|sum|somm?[ae]\b|all\b|gesamt|σ)|∑|summe")
+_EXTREMES = {min: "m[ií]n|мин|最小", max: "m[aá]x|maks|massim|макс|最大"}
+_RANK = "worst|best|^security$|security.(level|val)|guaranteed|sicherheitsn"  # either extreme: payoffs may be losses
+_SUMMARY = re.compile(
+    rf"{_MEAN.pattern}|{_START}({'|'.join(_EXTREMES.values())}|{_RANK}|tot|sum|somm?[ae]\b|(over)?all\b|gesamt|σ)"
+    "|∑|summe|minimum|maximum|最[小大]"
+)
 _NOTE = re.compile(r"(?i)(note|comment|remark|source)s?")
 _ANALYSIS = re.compile(r"(?i)(prob(abilit(y|ie))?|expected\b.*|best re(ply|sponse))s?")
 _AS_A_PAIR = 'For two payoffs, write a pair such as "(3, 0)"'
@@ -89,8 +93,8 @@ def _sums_up(name: str, shown: str, rest: Sequence[str]) -> bool:
         mean = sum(others) / len(others)
         if _MEAN.search(name):
             return abs(value - mean) < 0.51 / 10 ** len(shown.partition(".")[2]) and ("/" not in shown or value == mean)
-        extremes = [min(others) if own.lower() == "min" else max(others) for own in _EXTREME.findall(name)]
-        summaries = extremes or ([min(others), max(others)] if _RANK.search(name) else [sum(others), mean])
+        extremes = [extreme(others) for extreme, word in _EXTREMES.items() if re.search(word, name.lower())]
+        summaries = extremes or ([min(others), max(others)] if re.search(_RANK, name.lower()) else [sum(others), mean])
         return any(isclose(own, value, rel_tol=1e-4) for own in summaries)
     return False
 
@@ -106,6 +110,17 @@ def _is_total(lines: Iterable[Sequence[object]]) -> bool:
                 ratios.add(tuple(round(own / terms[0], 4) for own in terms))
         return len(ratios) > 1
     return False
+
+
+def _are_margins(rows: Sequence[Sequence[object]]) -> bool:
+    """Whether every row and column ends in the same extreme of the rest, as those of a pivot table may."""
+    lines = [list(map(str, own)) for own in (*rows, *zip(*rows, strict=True))]
+    return any(all(_sums_up(name, own[-1], own[:-1]) for own in lines) for name in ("min", "max"))
+
+
+def _is_scale(names: Sequence[str]) -> bool:
+    """Whether they run from one extreme to the other, as e_min, e_mid, e_max do."""
+    return len(names) > 2 and len({own.lower().replace("min", "max") for own in (names[0], names[-1])}) == 1
 
 
 def _summaries(names: Sequence[str], others: Sequence[str], lines: Iterable[Sequence[object]]) -> set[str]:
@@ -144,6 +159,11 @@ def refuse_summaries(
         found[what] = _summaries(names[what], names[other], lines)
         if is_single and names[what][2:] and WORD.match(names[what][-1]) and _is_total(lines):
             found[what].add(names[what][-1])
+        if _is_scale(names[what]) and not found[what].issuperset((names[what][0], names[what][-1])):
+            found[what].clear()
+        last = names[what][-1] if names[what][2:] and names[other][2:] else ""
+        if _SUMMARY.search(last) and last == names[other][-1] and _are_margins(rows):
+            found[what].add(last)
     for what, other in (("column", "row"), ("row", "column")):
         for name in names[what] if len(names[what]) > 2 else ():
             # A name in both margins is an action of both players, unless it fails as one in both.
@@ -185,9 +205,10 @@ def _bare(cells: Collection[str]) -> list[str]:
 def _refuse_slashed_pairs(cells: Collection[str], place: Place) -> None:
     found = {cell: own for cell, own in zip(cells, map(_SLASHED.fullmatch, _bare(cells)), strict=True) if own}
     or_zero = " or is 0" if "0" in cells else ""
+    # A bare 0 may stand for 0/0, and b-c/2 may be a pair. But 3/2 beside either is an ordinary fraction.
+    are_bare = "0" not in cells and not any(re.search(r"[\w.]\s*[-−–+*]", cell) for cell in found)
     for cell, own in found.items() if len(found) == len(cells) - ("0" in cells) else ():
-        # A bare 0 may stand for 0/0. But 3/2 beside it is an ordinary fraction.
-        is_telling = "0" not in cells or own[2] in ("0", "1", own[1]) or own[2][0] in "-−–"
+        is_telling = are_bare or own[2] in ("0", "1", own[1]) or own[2][0] in "-−–"
         if is_telling and _is_odd_fraction(*own.groups()):
             _refuse(
                 place,

@@ -12,7 +12,7 @@ from verify.exact.values import as_text
 from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_summaries
 from verify.games.grids import Row
-from verify.games.layouts import refuse_list_of_profiles, starts_with_names
+from verify.games.layouts import heads_numbered_rows, holds_names, refuse_list_of_profiles, starts_with_names
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index
@@ -60,7 +60,8 @@ def _refuse_moved(labels: list[str], names: list[str]) -> None:
         return name[:1].isalpha() and all(a == b for a, b in zip(name.casefold(), label.casefold(), strict=False))
 
     is_moved = len(names) == len(labels) and not all(map(is_like, names, labels))
-    if is_moved and all(any(is_like(name, label) for label in labels) for name in names):
+    likes = [[is_like(name, label) for label in labels] for name in names] if is_moved else []
+    if likes and all(map(any, (*likes, *zip(*likes, strict=True)))):
         raise InputError(
             f"the actions {brief(', '.join(names))} seem to be the labels {brief(', '.join(labels))} in another order."
             " Name them alike, or use one order"
@@ -87,18 +88,38 @@ def _text(cell: object) -> str:
     return as_text(Fraction(cell)) if isinstance(cell, int | Fraction) else str(cell).strip()
 
 
+def _refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
+    """With header=None, pandas numbers the columns, from 1 if it has taken the first for the rows' names."""
+    if list(frame.columns) not in (list(range(k, k + frame.shape[1])) for k in (0, 1)):
+        return
+    values = frame.to_numpy()
+    for what, lines, advice in ("row", values, "header=0"), ("column", values.T, "index_col=0"):
+        are_texts = lines.size and all(isinstance(cell, str) and cell.strip() for cell in lines[0, 1:])
+        if are_texts and (what == "row" or not _names(frame.index)):
+            texts = [list(map(_text, own)) for own in lines]
+            if holds_names(texts, symmetric and len(texts) == len(texts[0])):
+                raise InputError(
+                    f"the first {what} ({brief(', '.join(texts[0]))}) seems to hold names; give {advice} to pandas."
+                    " If these are payoffs, put the first in brackets"
+                )
+
+
 def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> None:
     """What a CSV file may not hold is no clearer once pandas has read it."""
     values, labels = frame.to_numpy(), list(frame.columns)
     if all(_ends(labels)) and not any(_ends(frame.index)):
         raise InputError("the DataFrame lists steps between states; give it to verify.Chain(None, frame)")
     refuse_summaries(list(frame.index), labels, list(values), is_single)
+    _refuse_names_inside(frame, symmetric)
     are_words = [all(isinstance(cell, str) and cell[:1].isalpha() for cell in column) for column in values.T]
     may_be_names = False
+    if values.size and all(are_words[:2]) and frame.index.dtype.kind == "i":  # perhaps sorted, or with no heading
+        refuse_list_of_profiles([Row(line, list(map(_text, row))) for line, row in enumerate(values)])
     if (above := _names(labels)) and not _names(frame.index):
         rows = [list(map(_text, row)) for row in values] if are_words[0] or len(above) < 6 else []
         refuse_list_of_profiles([Row(line, cells) for line, cells in enumerate([above, *rows])])
-        may_be_names = not symmetric and are_words[0] and not are_words[-1]
+        is_headed = heads_numbered_rows(above, list(map(_text, frame.iloc[:, 0])))
+        may_be_names = not symmetric and (is_headed or (are_words[0] and not are_words[-1]))
         may_be_names |= are_words[0] and starts_with_names(list(map(str, frame.index)), above, rows)
     if may_be_names or "Unnamed: 0" in labels:
         name = brief(labels[0]) if may_be_names else "Unnamed: 0"
@@ -111,7 +132,7 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> Non
         )
     if values.size and values.dtype.kind == "O":
         cells = dict.fromkeys(cell.strip() if isinstance(cell, str) else "1" for cell in values.flat)
-        payoffs = payoffs_in(cells, lambda _: "the DataFrame", False, ())
+        payoffs = payoffs_in(cells, lambda _: "a cell of the DataFrame", False, ())
         if pairs := [cell for cell, own in payoffs.items() if own[1:]]:
             raise InputError(f"the DataFrame holds the pair {brief(pairs[0])}; give one frame for each player")
 
@@ -209,6 +230,8 @@ def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: b
     for axes in [(0, 1)] if symmetric else [(0,), (1,)]:
         _refuse_bits([frame.axes[k] for frame in frames for k in axes])
     first, is_counted = frames[0], False
+    if symmetric and first.index.name == 0 and list(first.columns) == list(range(1, len(first) + 1)):
+        frames = [first := first.set_axis(first.index, axis=1)]  # as header=None with index_col=0 numbers them
     if symmetric and not _names(first.index) and (above := _names(first.columns)) and len(above) == len(first):
         order = _order(first.columns, None)
         # pandas' own numbering, which read_csv brings back as text

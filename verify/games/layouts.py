@@ -14,7 +14,7 @@ from verify.games.grids import Comment, Row, is_word, trends
 Layout = tuple[bool, bool]  # whether the first row names the columns, and whether the first column names the rows
 PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True, True)
 
-_ROLES = re.compile(r"#|.*\\.*|player\b.*|p1\s*/\s*p2|rows?\s*/\s*col\w*", re.IGNORECASE)
+_ROLES = re.compile(r"#|\.\.\.1|.*\\.*|player\b.*|p1\s*/\s*p2|rows?\s*/\s*col\w*", re.IGNORECASE)
 _HEADS = re.compile("strateg(y|ies)|actions?|payoffs?|vs|versus|game", re.IGNORECASE)
 _COMPUTED = re.compile(r"^[-−–]|[+*^]|[^ ]\(").search
 _GREEK = re.compile("alpha|beta|gamma|delta|eps(ilon)?|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
@@ -130,7 +130,34 @@ def starts_with_names(beside: list[str], above: list[str], rows: list[list[str]]
     if not (_counts(beside) and above[2:] and is_word(above[0])):
         return False
     names, rest = [own[0] for own in rows], chain(*(own[1:] for own in rows))
+    if _styles(names) <= {"a", "a1"} and _is_one_letter_style(above) and above[0] != "X":  # R's heading for names
+        return False
     return len(set(filter(is_symbol, names))) == len(names) and _styles(names).isdisjoint(_styles(rest))
+
+
+def heads_numbered_rows(above: list[str], side: list[str]) -> bool:
+    """Whether the first heading stands over numbers that name the rows, as in Strategy, 1, 2 or Price, 10, 20."""
+    if not (above[2:] and is_word(above[0])) or trends(side) not in ({1}, {-1}):
+        return False
+    is_title = [bool(_HEADS.fullmatch(own) or _ROLES.fullmatch(own)) for own in above]
+    return side == above[1:] or (is_title[0] and not any(is_title[1:]))
+
+
+def holds_names(lines: list[list[str]], is_symmetric: bool) -> bool:
+    """Whether the first of a frame's rows, or of its columns, seems to be names that pandas took for data."""
+    (corner, *top), side = lines[0], [own[0] for own in lines[1:]]
+    if not (top and side[1:]) or len(set(top)) < len(top) or corner[:1] in "(":
+        return False
+    inside = _styles(chain(*(own[1:] for own in lines[1:])))
+    is_title = (corner[0].isupper() or unusual([corner])) and _styles([corner]) == {"word"}
+    if top == side and is_title and "word" not in inside:
+        return True
+    if is_symmetric and not _are_words(side):  # the square vouches for a single line
+        return False
+    names = top if top == side else lines[0]
+    is_listed = _are_words(names) and all(own[0].isalpha() for own in names)
+    is_listed &= top == side or corner not in top + side
+    return is_listed and inside.isdisjoint(_styles(top)) and _styles(names) != {"a"}
 
 
 def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row]) -> None:
@@ -205,7 +232,8 @@ def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_
         return [PLAIN]
     is_worded = _could_name(top) and (corner[0].isupper() or any(map(is_word, top)))
     is_telling = not formulas and (trends(top) == {1} or is_worded)
-    is_title = _HEADS.fullmatch(corner) or (is_telling and is_symbol(corner) and _styles([corner]) == {"word"})
+    is_named = all(is_symbol(own.strip()) for own in corner.split("/")) and _styles([corner]) == {"word"}  # or Ann/Bob
+    is_title = _HEADS.fullmatch(corner) or (is_telling and is_named)
     is_heading = _is_label(corner) or (top == side and is_title)
     if is_heading or is_no_payoffs(top, side) or is_no_payoffs(side, top):
         return named
@@ -271,6 +299,8 @@ def _may_head_both(corner: str, top: list[str], side: list[str], inside: list[li
         return True
     if not all(1 < len(set(cells)) == len(cells) for cells in (top, side)) or not corner.isalpha():
         return False
+    if corner.isupper() and corner in top + side and all(map(is_symbol, top + side)):  # player A, with actions A and B
+        return {*top, *side}.isdisjoint(re.findall(r"\w+", " ".join(chain(*inside))))
     if found != PLAIN:
         return bool(_HEADS.fullmatch(corner))
     is_title = _HEADS.fullmatch(corner) or (corner.istitle() and _styles([corner]) == {"word"})

@@ -38,6 +38,7 @@ from verify.games.layouts import (
 
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
 _SPACED = re.compile(r"[-−–+]?[0-9.][-+0-9./eE]*(?: +[-−–+]?[0-9.][-+0-9./eE]*)+")
+_STARRED = re.compile(r"(?<!\*)(\*++)[^*]++\1\s*[-−–+]")  # as in 2*b*-c. Without the sign, both mean a product
 _PLAYER = re.compile(r"^(?:player\s*|p)[12][\s:_-]+|^[VX](?=[0-9]+$)", re.IGNORECASE)  # R calls column 1 V1
 
 
@@ -158,15 +159,25 @@ def _separated(text: str, as_symmetric: bool, symbols: Sequence[str]) -> _Table:
     return found[0]
 
 
+def _refuse_markup(payoffs: Iterable[str]) -> None:
+    """Markdown that is also arithmetic."""
+    for own in payoffs:
+        if "--" in own:  # as pandoc writes the dash that a word processor makes of a minus sign
+            raise InputError(f"the -- in the payoff {brief(own)} may be one minus sign or two; write - or +")
+        if "*" in own and _STARRED.search(own):
+            raise InputError(
+                f"the stars in the payoff {brief(own)} may be emphasis or products; write 2*b - c, or 2*b*(-c)"
+            )
+
+
 def read_table(text: str, as_symmetric: bool, symbols: Sequence[str] = ()) -> dict[str, object]:
     """Unless `as_symmetric`, the `matrix` of single payoffs may have any shape and names. `symbols` name some."""
     rows = markdown_rows(text := without_types(text))
     title, beside, above, arrays = (
         _separated(text, as_symmetric, symbols) if rows is None else _table(rows, [], False, as_symmetric, symbols)
     )
-    # Pandoc's Markdown has -- for the dash that a word processor makes of a minus sign.
-    if rows and (dashed := next((own for own in chain(*chain(*arrays)) if "--" in own), "")):
-        raise InputError(f"the -- in the payoff {brief(dashed)} may be one minus sign or two; write - or +")
+    if rows:
+        _refuse_markup(chain(*chain(*arrays)))
     shape = len(arrays[0]), len(arrays[0][0])
     actions = [own or [str(k + 1) for k in range(count)] for own, count in zip((beside, above), shape, strict=True)]
     if len(arrays) == 2:
