@@ -247,3 +247,12 @@ def test_a_certificates_work_keeps_its_meaning(monkeypatch, size, faces):
     monkeypatch.setattr(rest_points, "Roots", watched)
     census(fitness(*(f"x{k + 1}^2" for k in range(size))))
     assert spent == [True] * faces
+
+
+def test_a_face_that_gets_no_work_is_neither_expanded_nor_differentiated(monkeypatch):
+    monkeypatch.setattr(rest_points, "vanishes", None)
+    recorded, equations = [], Census.equations
+    monkeypatch.setattr(Census, "equations", lambda *args: recorded.append(equations(*args)) or recorded[-1])
+    claim = census(fitness("2*x1^2", "3*x2^2 + 1/7", "5*x3^2 + 1/3"), work=0)
+    assert (len(claim["rest_points"]), claim["complete"]) == (3, False)
+    assert not any("jacobian" in vars(own) for own in recorded)

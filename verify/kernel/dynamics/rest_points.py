@@ -134,7 +134,8 @@ class Census:
         vertices = [model.vertex(own) for own in product(*([k for k in face if k in b] for b in model.blocks))]
         axes = [[a - b for a, b in zip(own, vertices[0], strict=True)] for own in vertices[1:]]
         box = [arb(0.5, 0.5) * int(k in face) for k in range(model.size)]
-        is_set = axes and self.law.imitates and vanishes(equations, vertices[0], axes)
+        may_be_set = axes and self.law.imitates and is_at_rest(equations, vertices[0])  # far cheaper than the proof
+        is_set = may_be_set and vanishes(equations, vertices[0], axes)
         if not axes or (is_set and is_sound(self.field, box)):
             self.pieces[face] = vertices
             return

@@ -22,7 +22,7 @@ class Roots:
     def __init__(self, model: Model, face: Sequence[int], equations: Program, boxes: int) -> None:
         self.size, self.first = model.size, {model.owner[k]: k for k in reversed(face)}
         self.moves = [(k, self.first[model.owner[k]]) for k in face if k not in self.first.values()]
-        self.values, self.slopes = equations.bound(BALLS), equations.jacobian.bound(BALLS)
+        self.values, self.equations = equations.bound(BALLS), equations
         self.found, self.left = list[Box](), list[Box]()
         queue, settled = deque([[arb(0.5, 0.5)] * len(self.moves)]), list[Box]()
         while queue and boxes > 0:
@@ -57,7 +57,7 @@ class Roots:
     def _image(self, box: Box) -> Box:
         """Krawczyk's. It holds each zero in the box, and if it lies strictly inside, there is exactly one."""
         count, shares, centre = len(box), self.shares(box), [own.mid() for own in box]
-        flat = self.slopes(shares)
+        flat = self.equations.jacobian(shares, BALLS)  # recorded only if a box gets this far, since that is costly
         rows = [flat[i * self.size : (i + 1) * self.size] for i in range(count)]
         slope = arb_mat([[row[k] - row[anchor] for k, anchor in self.moves] for row in rows])
         unit = arb_mat([[int(i == k) for k in range(count)] for i in range(count)])
