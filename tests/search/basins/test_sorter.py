@@ -398,11 +398,38 @@ def test_a_path_to_a_curve_of_rest_points_is_not_given_a_short_fraction_nearby()
     assert not verify.basin(game, samples=1000).basins
 
 
+@pytest.mark.parametrize("rate", ["Max(pi_j - pi_i, 0)", "Max(pi_j - pi_i, 0)^2", "x_j*Max(0, 1 - pi_i)"])
+def test_nor_is_one_to_a_line_of_them_along_a_kink(rate):
+    """Two populations share two roads, and every state with x1 + x3 = 1 is at rest."""
+    game = {"actions": [["a", "b"], ["c", "d"]], "fitness": ["2 - (x1 + x3)^2", "2 - x2 - x4"] * 2}
+    assert not any(basin.limit for basin in verify.basin(game, "protocol", rate=rate, samples=60).basins)
+
+
+def test_a_small_share_that_stops_falling_is_not_taken_for_unused():
+    """Nobody switches for a gain under 1/10, so 0.287% or more stay on the third road."""
+    game = {"fitness": ["-1 - 3/20*(2*x1)^4", "-6/5 - 3/20*(3*x2)^4", "-3/2 - 3/20*x3^4"]}
+    start, rate = "1672/10000,8126/10000,202/10000", "Max(pi_j - pi_i - 1/10, 0)"
+    assert verify.basin(game, "protocol", rate=rate, start=start, digits=16, seconds=2).support != [1, 2]
+    assert sum(own.count for own in verify.basin(game, "protocol", rate=rate, samples=60).basins) < 10
+
+
+def test_a_strict_equilibrium_that_is_not_at_rest_has_no_row():
+    result = verify.basin({"matrix": [[4, 0], [3, 2]]}, "protocol", rate="exp(20*(pi_j - pibar))", samples=100)
+    assert [(basin.limit, basin.count > 0) for basin in result.basins] == [(None, True)] * 2
+
+
 def test_paths_that_stop_at_the_edge_of_a_region_of_rest_points_count_for_it():
     """Nobody switches once every action earns the aspiration of 1."""
     game = {"matrix": [[0, 6, -4], [-3, 0, 5], [-1, 3, 0]]}
     result = verify.basin(game, "protocol", rate="x_j*Max(0, 1 - pi_i)", samples=2000)
     assert [basin.support for basin in result.basins if basin.limit] == [[1], [1, 2, 3]]
+    assert result.undecided < 0.03
+
+
+def test_so_do_those_that_stop_at_its_corners():
+    game = {"fitness": ["-Max(x1 - 1/2, 0)", "-Max(x2 - 2/5, 0)", "-Max(x3 - 3/10, 0)"]}
+    result = verify.basin(game, samples=200)
+    assert [(basin.limit, basin.support) for basin in result.basins] == [(None, [1, 2, 3])]
     assert result.undecided < 0.03
 
 

@@ -93,6 +93,7 @@ def sample(
     reached = [(limit, n) for outcome, n in sorted(counts.items()) if (limit := limits[outcome])]
     cycles = [row(limit, n) for limit, n in reached if _is_endless(limit)]
     endless, basins = sum(own["count"] for own in cycles), grouped(question, [(own, fmpq(n)) for own, n in reached])
+    basins = [(own, hits) for own, hits in basins if hits or sorters[0].may_rest(own.point or [])]
     answer: SharesClaim = {
         **head(question),  # type: ignore[typeddict-item]
         "basins": [row(limit, sum(map(floor, hits))) for limit, hits in basins],

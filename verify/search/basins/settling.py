@@ -8,7 +8,7 @@ from flint import arb, fmpq
 from numpy.typing import NDArray
 
 from verify.exact.balls import precision, to_fmpq
-from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR
+from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR, STRAIGHTFORWARD, Law
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.model import Model
@@ -17,6 +17,7 @@ from verify.kernel.dynamics.program import BALLS, Program
 from verify.kernel.dynamics.trapping.sinks import coordinates, is_continuous, steering
 from verify.kernel.dynamics.trapping.trap import enclosed
 from verify.kernel.dynamics.vanishing import is_at_rest, vanishes
+from verify.kernel.dynamics.velocities import Field
 from verify.search.basins.cusps import Cusps
 from verify.search.basins.floating import FLOATS
 from verify.search.basins.kinks import has_kinks
@@ -26,7 +27,7 @@ NUDGE, NEGLIGIBLE = 1e-7, 1e-13
 HALVINGS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20)
 FEW = fmpq(1, 10**4)  # the share of a would-be invader
 INVASION_BITS = 2048  # in a large group, it gains only a high power of that share
-ALONG = 0.01  # how far a curve of rest points is followed
+AROUND, NEARER = 0.01, 16  # how far from a rest point others are sought, and how much nearer a probe must come
 FLAT = 1e-6  # a slope that is this small beside the steepest counts as 0
 
 
@@ -71,6 +72,20 @@ class Slopes:
                 return np.where(x > NEGLIGIBLE / 100, x, 0.0) if x.min() > -NEGLIGIBLE else None
         return None
 
+    def returns(self, root: Floats, offset: Floats) -> bool:
+        """By half steps of Newton's method, since whole ones go to and fro across a square root."""
+        x, away = root + offset, abs(offset).max()
+        for _ in range(60):
+            x = x - np.linalg.lstsq(self.slope(x), self.value(x), rcond=FLAT / 100)[0] @ self.moves / 2
+            if not away / NEARER < (gap := abs(x - root).max()) < away * NEARER or x.min() < 0:
+                return bool(gap < away and x.min() >= 0)
+        return False
+
+
+def _moves(model: Model, point: Sequence[fmpq | float]) -> list[tuple[int, int]]:
+    """The pairs of actions that span the point's face."""
+    return [(k, own[0]) for block in model.blocks for own in [[k for k in block if point[k]]] for k in own[1:]]
+
 
 def as_fractions(model: Model, x: Sequence[float]) -> list[fmpq]:
     """The greatest share of each population makes its sum 1."""
@@ -114,6 +129,9 @@ class Settler:
         anchors = [self.model.blocks[self.model.owner[k]][0] for k in self.places]
         self.slopes = Slopes(steering(population), self.places, self.places, anchors)
         self.cusps = Cusps(population)
+        # On a face, the replicator rests wherever payoffs tie, and it has no jumps.
+        is_alike = population.law.rests_at_ties
+        self.resting = Field(Law(STRAIGHTFORWARD, fmpq(1)), self.model) if is_alike else population.field
 
     def rest(self, x: Sequence[float], reach: float) -> list[float]:
         """Empty if none is found."""
@@ -163,14 +181,29 @@ class Settler:
         }
         return [{**shared, "axes": [[str(entry / 2**k) for entry in row] for row in rows]} for k in HALVINGS]
 
-    def _is_beside(self, point: Sequence[fmpq], x: Sequence[float], reach: float) -> bool:
-        """Whether x has a rest point of its own on the face of this one, and a curve of them runs through both."""
-        exact = np.array(point, dtype=float)
-        rest = np.array(self.rest(np.where(exact > 0, x, 0).tolist(), reach) or exact)
-        if not (gap := abs(rest - exact).max()) > 10 * max(NUDGE, abs(rest - x)[exact > 0].max()):
+    def _is_alone(self, point: Sequence[float], x: Sequence[float]) -> bool:
+        """Whether Newton's method comes back to this rest point from all round it on its face, as from beyond x.
+
+        On a curve or a region of rest points it would stop at others, and so would paths.
+        """
+        at = np.array(point)
+        if not (pairs := _moves(self.model, point)):
+            return True
+        places, anchors = zip(*pairs, strict=True)
+        slopes = Slopes(self.resting.velocity, places, places, anchors)
+        ways = [*slopes.moves, *-slopes.moves, (x - at)[list(places)] @ slopes.moves]
+        room = min(AROUND, at[at > 0].min() / 2)
+        return all(slopes.returns(at, way * (room / abs(way).max())) for way in ways if way.any())
+
+    def _stalls(self, point: Sequence[fmpq], x: Sequence[float]) -> bool:
+        """Whether a share that the point lacks would stop falling on the way there, as it may at a kink."""
+        left = [k for k, share in enumerate(point) if share == 0 and x[k] > NUDGE]
+        if not (left and has_kinks(self.population)):
             return False
-        # Newton's method also stops short of a multiple root. But it would not stop as far off as this.
-        return bool(self.rest((exact + (rest - exact) * (ALONG / gap)).tolist(), ALONG / 4))
+        with precision(INVASION_BITS):
+            between = [a + (b - a) * FEW for a, b in zip(point, as_fractions(self.model, x), strict=True)]
+            speeds = self.population.field.velocity(list(map(arb, between)), BALLS)
+        return any(speeds[k].is_zero() for k in left)
 
     def limit(self, x: Sequence[float], reach: float) -> Limit | None:
         """Where no trap is known: a face of rest points, a short exact rest point, or a simple root."""
@@ -178,21 +211,26 @@ class Settler:
         if is_continuous(self.population) and (self.repels(x) or self.cusps.may_leave(x, reach)):
             return None
         near = as_fractions(model, [share * (share > reach) for share in x])
-        moves = [(k, own[0]) for block in model.blocks for own in [[k for k in block if near[k]]] for k in own[1:]]
+        if self._stalls(near, x):
+            return None
+        moves = _moves(model, near)
         axes = [[fmpq(int(i == k) - int(i == anchor), 10**6) for i in range(model.size)] for k, anchor in moves]
         sides = (100, -100) if has_kinks(self.population) else ()  # paths from outside stop at the kink round a set
         places = [near, *([a + side * b for a, b in zip(near, own, strict=True)] for side in sides for own in axes)]
+        for k in support_of(near) if sides else ():  # or at a corner of it
+            block = model.blocks[model.owner[k]]
+            places.append([own + (int(i == k) - own) * int(i in block) / 1000 for i, own in enumerate(near)])
         if axes and any(vanishes(velocity, own, axes) for own in places):
             return None if self.is_invaded(near) else Limit(SET, tuple(support_of(near)))
         short = as_fractions(model, [float(Fraction(share).limit_denominator(12)) for share in x])
         if (
             np.abs(np.array(short, dtype=float) - x).max() < reach
             and is_at_rest(velocity, short)
-            and not self._is_beside(short, x, reach)
+            and self._is_alone(list(map(float, short)), x)
         ):
             is_left = is_continuous(self.population) and self.repels(list(map(float, short)), FLAT)
             return None if is_left or self.is_invaded(short) else Limit.at(short)
-        if not (rest := self.rest(x, reach)):
+        if not ((rest := self.rest(x, reach)) and self._is_alone(rest, x)):
             return None
         # Where all slopes vanish, floats cannot tell a root from a narrow pass. So they are measured beside it too.
         beside = (1 - float(FEW)) * np.array(rest) + float(FEW) * np.array(model.vertex(next(model.vertices())), float)

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import combinations
 from typing import NamedTuple
@@ -147,10 +148,15 @@ class Sorter:
         """A worker makes its own, which finds the same traps."""
         return _rebuilt, (json.dumps(self.question.to_json()), self.samples)
 
+    def may_rest(self, point: Vector) -> bool:
+        """Under a protocol with mistakes, even a strict equilibrium is not at rest."""
+        return all(speed.contains(0) for speed in self.population.field.velocity(list(map(ball, point)), BALLS))
+
     def _number(self, limit: Limit) -> int:
         model = self.population.model
         if limit.kind == POINT and limit.bounds and len(limit.support or ()) == model.populations:
-            limit = Limit.at(model.vertex(limit.support or ()))  # though irrational rates let it only be enclosed
+            vertex = model.vertex(limit.support or ())  # which irrational rates may let only be enclosed
+            limit = Limit.at(vertex) if self.may_rest(vertex) else replace(limit, support=None)
         for number, known in enumerate(self.limits):
             if known == limit or is_same_point(known, limit):
                 return number
