@@ -276,3 +276,9 @@ def test_a_replay_that_is_pushed_off_its_tie_still_leaves_the_slide():
         [-84, 78, -9, 49, -64],
     ]
     assert verify.basin({"matrix": matrix}, "combination", samples=100_000).undecided < 0.001
+
+
+@pytest.mark.parametrize("dynamic", [*DYNAMICS, "best-response", "smith", "bnn"])
+def test_a_strict_equilibrium_that_no_start_reaches_keeps_its_row(dynamic):
+    answer = verify.basin({"matrix": [[10**9, 0], [0, 1]]}, dynamic, samples=20).to_json()
+    assert [(row["limit"], row["count"]) for row in answer["basins"]] == [(["1", "0"], 20), (["0", "1"], 0)]

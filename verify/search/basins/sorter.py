@@ -15,7 +15,7 @@ from verify.base.threads import turn
 from verify.exact.linear import Vector
 from verify.exact.quantities import ball, to_float
 from verify.kernel.dynamics.best_replies import Flow
-from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR
+from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR, PROTOCOL
 from verify.kernel.dynamics.cycles import shared_end
 from verify.kernel.dynamics.limits import BOUNDARY, CYCLE, POINT, SET, Limit
 from verify.kernel.dynamics.program import BALLS
@@ -150,6 +150,8 @@ class Sorter:
 
     def may_rest(self, point: Vector) -> bool:
         """Under a protocol with mistakes, even a strict equilibrium is not at rest."""
+        if self.population.law.form != PROTOCOL:
+            return True
         return all(speed.contains(0) for speed in self.population.field.velocity(list(map(ball, point)), BALLS))
 
     def _number(self, limit: Limit) -> int:
