@@ -3,6 +3,7 @@
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -30,6 +31,22 @@ def beside(path: str) -> Iterator[None]:
         sys.path.remove(folder)
 
 
+@contextmanager
+def without_overflow() -> Iterator[None]:
+    """numpy would only warn of one, and go on with a wrong number. The user's code may be the first to import it."""
+    numpy = sys.modules.get("numpy")
+    with numpy.errstate(over="raise") if numpy else warnings.catch_warnings():
+        if not numpy:
+            warnings.filterwarnings("error", "overflow encountered", RuntimeWarning)
+        yield
+
+
+def numpy_advice(error: BaseException) -> str:
+    if "overflow encountered in scalar" in str(error) or "fmpq from object of type <class 'numpy." in str(error):
+        return ". numpy's numbers overflow, even in a Fraction; write int(n), as in Fraction(1, 2) ** int(n)"
+    return '. If inf is right there, use np.errstate(over="ignore")' * ("overflow encountered" in str(error))
+
+
 @lru_cache(maxsize=8)
 def run_module(source: str, path: str) -> ModuleType:
     module = ModuleType(f"_user_{Path(path).stem}")
@@ -42,7 +59,8 @@ def run_module(source: str, path: str) -> ModuleType:
         raise InputError(f"line {error.lineno}: not valid Python ({error.msg})") from None
     except (Exception, SystemExit) as error:
         line = own_line(error, path).lineno
-        raise InputError(f"line {line}: loading the file raised {type(error).__name__}: {brief(error, 400)}") from None
+        fault = f"{type(error).__name__}: {brief(error, 400)}{numpy_advice(error)}"
+        raise InputError(f"line {line}: loading the file raised {fault}") from None
     return module
 
 
@@ -57,5 +75,5 @@ def named(source: str, path: str, name: str, what: str) -> object:
 
 def load_class(place: str) -> object:
     path, _, name = place.rpartition(":") if not place.endswith(".py") else (place, "", "")
-    with at(path):
+    with at(path), without_overflow():
         return named(read_text(path), os.path.abspath(path), name, "class")

@@ -5,6 +5,8 @@ import math
 import numbers
 import pickle
 import statistics
+import subprocess
+import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -560,3 +562,37 @@ def test_a_sum_that_overflows_decides_nothing():
     with pytest.raises(verify.InputError, match="numpy's numbers overflow"):
         verify.stable(game("1"), is_patient(np.arange))
     assert np.geterr() == before
+
+
+@pytest.mark.parametrize("answer", ["top", "is_patient()"])
+def test_an_overflow_is_refused_where_the_rule_is_the_first_to_import_numpy(tmp_path, answer):
+    (path := tmp_path / "mine.py").write_text(f"""
+from fractions import Fraction
+from verify import Rule, resistance
+
+def is_patient():
+    import numpy as np
+    return sum(Fraction(19, 20) ** t for t in np.arange(20)) > 13
+
+top = {"is_patient()" if answer == "top" else None}
+
+class Mine(Rule):
+    def start(self):
+        return False
+
+    def step(self, state):
+        yield resistance(2 if state == {answer} else 1), not state
+""")
+    args = [sys.executable, "-m", "verify", "stable", "--rule", f"{path}:Mine"]
+    done = subprocess.run(args, capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    assert "numpy's numbers overflow" in done.stderr
+
+
+def test_a_float_that_may_overflow_is_allowed_as_the_refusal_says():
+    def is_likely(u):
+        return 1 / (1 + np.exp(1000 * float(u))) > 0.5
+
+    with pytest.raises(verify.InputError, match=r'use np.errstate\(over="ignore"\)'):
+        verify.stable(game("1"), selecting(is_likely))
+    assert verify.stable(game("1"), selecting(np.errstate(over="ignore")(is_likely))).stable == ["no"]

@@ -4,7 +4,7 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
 from itertools import product, takewhile
@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.base.interrupts import interruptible
-from verify.base.user_code import own_line
+from verify.base.user_code import numpy_advice, own_line, without_overflow
 from verify.exact.evaluation import Point
 from verify.exact.expressions import parse
 from verify.exact.formulas import Formula, Number, Value, as_number, judge, judged_by
@@ -102,10 +102,8 @@ def _users_line() -> str:
 
 @contextmanager
 def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
-    numpy = sys.modules.get("numpy")
     try:
-        # numpy would only warn of an overflow, and go on with a wrong number.
-        with interruptible(), numpy.errstate(over="raise") if numpy else nullcontext():
+        with interruptible(), without_overflow():
             yield
     except InputError as error:
         raise type(error)(f"{rule.__name__}, {doing()}: {error}") from None
@@ -118,8 +116,7 @@ def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
             place, form = "", ". step yields pairs (probability, state), whose states are hashable: tuples, not lists"
         if isinstance(error, AttributeError) and error.name == "game":
             form = ". This rule needs a game, and none was given"
-        if isinstance(error, FloatingPointError) or "fmpq from object of type <class 'numpy." in str(error):
-            form = ". numpy's numbers overflow, even in a Fraction; write int(n), as in Fraction(1, 2) ** int(n)"
+        form = numpy_advice(error) or form
         raise InputError(
             f"{rule.__name__}, {doing()}: {type(error).__name__}{place}: {brief(unmarked(str(error)), 200)}{form}"
         ) from error
