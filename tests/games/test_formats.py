@@ -490,10 +490,38 @@ def test_a_frame_without_labels_may_start_with_symbols(text):
     assert verify.load(pd.read_csv(io.StringIO(text), header=None)).shape == (3, 3)
 
 
-@pytest.mark.parametrize("text", ["Strategy,L,M,R\n1,3,-1,2\n2,0,4,-2", "Price,10,20\n10,3,0\n20,5,1"])
-def test_a_column_that_numbers_the_rows_is_no_action(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Strategy,L,M,R\n1,3,-1,2\n2,0,4,-2",
+        "Price,10,20\n10,3,0\n20,5,1",
+        "row,5,10,15\n10,3,0,1\n20,5,1,2\n30,0,4,2",
+        "PD,C,D\nC,R,S\nD,T,P",
+        ",L,R\nU,a,b\nD,c,d",
+        ",1,2\n1,3,0\n2,5,1",
+    ],
+)
+def test_a_margin_that_pandas_took_for_data_is_no_action(text):
     with pytest.raises(InputError, match="index_col=0"):
         verify.load(pd.read_csv(io.StringIO(text)), zero_sum=True)
+    with pytest.raises(InputError, match="header=0"):
+        verify.load(pd.read_csv(io.StringIO(text), header=None, index_col=0), zero_sum=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "common"),
+    [
+        ("C,D\nb-c,-c\nb,0", True),
+        ("C,D\nR,0\nT,1", True),
+        ("C,D,L\nb-c,-c,1\nb,0,1\ns,1,1", True),
+        ("ALLC,ALLD,TFT\nR,0,3\nT,1,1\nR,1,3", True),
+        ("Out,1,2\n2,3,0\n2,5,1", True),
+        ("Low,Medium,High\na,0,1\nb,1,0\nc,2,2", False),
+    ],
+)
+def test_a_frame_with_headings_may_start_with_a_column_of_symbols(text, common):
+    frame = pd.read_csv(io.StringIO(text))
+    assert verify.load(frame, common=common).shape == frame.shape
 
 
 @pytest.mark.parametrize("names", ["CD", "21", "10"])

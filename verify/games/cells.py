@@ -44,8 +44,9 @@ _START = r"(?:\b|_|row|col|zeilen|spalten)"  # of a word, as in row_min or rowMe
 _MEAN = re.compile(rf"(?i){_START}(aver|avg|mean|m[eé]di[ao]\b|mittelw|durchs|moyenne|promedio)")
 _EXTREMES = {min: "m[ií]n|мин|最小", max: "m[aá]x|maks|massim|макс|最大"}
 _RANK = "worst|best|^security$|security.(level|val)|guaranteed|sicherheitsn"  # either extreme: payoffs may be losses
+_EXTREME = re.compile("|".join((*_EXTREMES.values(), _RANK)), re.IGNORECASE)
 _SUMMARY = re.compile(
-    rf"{_MEAN.pattern}|{_START}({'|'.join(_EXTREMES.values())}|{_RANK}|tot|sum|somm?[ae]\b|(over)?all\b|gesamt|σ)"
+    rf"{_MEAN.pattern}|{_START}({_EXTREME.pattern}|tot|sum|somm?[ae]\b|(over)?all\b|gesamt|σ)"
     "|∑|summe|minimum|maximum|最[小大]"
 )
 _NOTE = re.compile(r"(?i)(note|comment|remark|source)s?")
@@ -118,6 +119,15 @@ def _are_margins(rows: Sequence[Sequence[object]]) -> bool:
     return any(all(_sums_up(name, own[-1], own[:-1]) for own in lines) for name in ("min", "max"))
 
 
+def _stands_out(rows: Sequence[Sequence[object]], i: int, j: int) -> bool:
+    """Whether a cell is above or below the rest of its row and column, and no 0 that only fills a gap."""
+    with suppress(ValueError, ArithmeticError, IndexError):
+        cells = rows[i][j], *rows[i][:j], *rows[i][j + 1 :], *(row[j] for k, row in enumerate(rows) if k != i)
+        value, *rest = map(roughly, map(str, cells))
+        return value != 0 and not min(rest) <= value <= max(rest)
+    return False
+
+
 def _is_scale(names: Sequence[str]) -> bool:
     """Whether they run from one extreme to the other, as e_min, e_mid, e_max do."""
     return len(names) > 2 and len({own.lower().replace("min", "max") for own in (names[0], names[-1])}) == 1
@@ -162,8 +172,12 @@ def refuse_summaries(
         if _is_scale(names[what]) and not found[what].issuperset((names[what][0], names[what][-1])):
             found[what].clear()
         last = names[what][-1] if names[what][2:] and names[other][2:] else ""
-        if _SUMMARY.search(last) and last == names[other][-1] and _are_margins(rows):
+        if _SUMMARY.search(last) and not _EXTREME.search(last) and last == names[other][-1] and _are_margins(rows):
             found[what].add(last)
+    for name in filter(_EXTREME.search, found["row"] & found["column"]):
+        # Where extremes cross, nothing new appears. In a game of coordination, an action's own payoff does.
+        if _stands_out(rows, names["row"].index(name), names["column"].index(name)):
+            found["row"].remove(name)
     for what, other in (("column", "row"), ("row", "column")):
         for name in names[what] if len(names[what]) > 2 else ():
             # A name in both margins is an action of both players, unless it fails as one in both.

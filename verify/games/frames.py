@@ -12,7 +12,14 @@ from verify.exact.values import as_text
 from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_summaries
 from verify.games.grids import Row
-from verify.games.layouts import heads_numbered_rows, holds_names, refuse_list_of_profiles, starts_with_names
+from verify.games.layouts import (
+    heads_names,
+    holds_names,
+    lists_names,
+    refuse_list_of_profiles,
+    starts_with_names,
+    unusual,
+)
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index
@@ -93,6 +100,13 @@ def _refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
     if list(frame.columns) not in (list(range(k, k + frame.shape[1])) for k in (0, 1)):
         return
     values = frame.to_numpy()
+    if values.size and frame.index.name == 0 and not symmetric:
+        top = list(map(_text, values[0]))
+        if heads_names(list(map(_text, frame.index)), top):
+            raise InputError(
+                f"the first row ({brief(', '.join(top))}) seems to hold names; give header=0 to pandas, or label the"
+                " columns"
+            )
     for what, lines, advice in ("row", values, "header=0"), ("column", values.T, "index_col=0"):
         are_texts = lines.size and all(isinstance(cell, str) and cell.strip() for cell in lines[0, 1:])
         if are_texts and (what == "row" or not _names(frame.index)):
@@ -118,9 +132,14 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> Non
     if (above := _names(labels)) and not _names(frame.index):
         rows = [list(map(_text, row)) for row in values] if are_words[0] or len(above) < 6 else []
         refuse_list_of_profiles([Row(line, cells) for line, cells in enumerate([above, *rows])])
-        is_headed = heads_numbered_rows(above, list(map(_text, frame.iloc[:, 0])))
-        may_be_names = not symmetric and (is_headed or (are_words[0] and not are_words[-1]))
-        may_be_names |= are_words[0] and starts_with_names(list(map(str, frame.index)), above, rows)
+        side = list(map(_text, frame.iloc[:, 0]))
+        is_listed = are_words[0] and not are_words[-1] and lists_names(side, len(above))
+        is_unlike = are_words[0] and starts_with_names(list(map(str, frame.index)), above, rows)
+        is_headed = heads_names(above, side)
+        if symmetric:  # the square vouches for letters
+            may_be_names = is_unlike and (is_headed or bool(unusual(side)))
+        else:
+            may_be_names = is_headed or is_listed or is_unlike
     if may_be_names or "Unnamed: 0" in labels:
         name = brief(labels[0]) if may_be_names else "Unnamed: 0"
         raise InputError(

@@ -135,12 +135,19 @@ def starts_with_names(beside: list[str], above: list[str], rows: list[list[str]]
     return len(set(filter(is_symbol, names))) == len(names) and _styles(names).isdisjoint(_styles(rest))
 
 
-def heads_numbered_rows(above: list[str], side: list[str]) -> bool:
-    """Whether the first heading stands over numbers that name the rows, as in Strategy, 1, 2 or Price, 10, 20."""
-    if not (above[2:] and is_word(above[0])) or trends(side) not in ({1}, {-1}):
+def heads_names(labels: list[str], line: list[str]) -> bool:
+    """Whether a frame's first label is a corner and its line names, as in Strategy, C, D or row, 5, 10 over 10, 20."""
+    if not (labels[2:] and is_word(labels[0]) and len(set(line)) == len(line) and _could_name(line)):
         return False
-    is_title = [bool(_HEADS.fullmatch(own) or _ROLES.fullmatch(own)) for own in above]
-    return side == above[1:] or (is_title[0] and not any(is_title[1:]))
+    is_title = [own == "nan" or bool(_HEADS.fullmatch(own) or _ROLES.fullmatch(own)) for own in labels]
+    are_numbers = not any(map(is_word, labels[1:] + line)) and trends(labels[1:]) == trends(line)
+    return line == labels[1:] or are_numbers or (is_title[0] and not any(is_title[1:]))
+
+
+def lists_names(line: list[str], width: int) -> bool:
+    """Whether a column of texts may name the rows of a game. Only a long list of profiles repeats a name."""
+    is_listed = len(set(line)) == len(line) or len(line) > width
+    return width > 2 and is_listed and not any(map(_AS_PRINTED, line))
 
 
 def holds_names(lines: list[list[str]], is_symmetric: bool) -> bool:
@@ -202,6 +209,10 @@ def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_
     edge, is_square = [corner, *top, *side], len(top) == len(side)
     formulas = set(filter(is_word, inside))
     is_same, has_roles = sorted(map(str.lower, top)) == sorted(map(str.lower, side)), bool(_ROLES.fullmatch(corner))
+
+    is_own_action = corner.isupper() and corner in top and all(map(is_symbol, top))  # player A, with actions A and B
+    if is_own_action and top == side and not formulas and 1 < len(set(top)) == len(top):
+        return [BOTH]
 
     def heads_alone(line: list[str], other: list[str]) -> bool:
         return _are_words([corner, *line]) and len({corner, *line}) > len(line) and len(other) > 1

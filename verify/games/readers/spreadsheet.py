@@ -38,7 +38,7 @@ from verify.games.layouts import (
 
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
 _SPACED = re.compile(r"[-−–+]?[0-9.][-+0-9./eE]*(?: +[-−–+]?[0-9.][-+0-9./eE]*)+")
-_STARRED = re.compile(r"(?<!\*)(\*++)[^*]++\1\s*[-−–+]")  # as in 2*b*-c. Without the sign, both mean a product
+_STARRED = re.compile(r"(?<!\*)(\*++)[^-−–+*]++\1\s*[-−–+]")  # as in 2*b*-c. Without the sign, both are products
 _PLAYER = re.compile(r"^(?:player\s*|p)[12][\s:_-]+|^[VX](?=[0-9]+$)", re.IGNORECASE)  # R calls column 1 V1
 
 
