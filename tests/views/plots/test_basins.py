@@ -55,3 +55,11 @@ def test_an_action_off_the_face_does_not_choose_between_two_that_tie_on_it(rival
     """Without action 4, the population may take up action 1 or 2 in any proportion."""
     question = pose(verify.load({"fitness": ["x1^2", rival, "-1", "-2"]}), {}, Settings(), dynamic="best-response")
     assert bool(limits_drawn(question, "1,2,3", monkeypatch)) == is_coloured
+
+
+def test_two_subpopulations_on_a_line_have_arrows_away_from_the_mixed_equilibrium():
+    question = pose(verify.load({"matrix": [[4, 0], [3, 2]]}), {}, Settings(), dynamic="two-subpopulations")
+    picture = basins.Picture(question, None, None)
+    (axes,) = picture.canvas.panels(1, size=(4, 4))
+    basins.draw_flow(axes, question, picture.plane)
+    assert [arrow.xy[0] > arrow.xyann[0] for arrow in axes.texts] == [False] * 8 + [True] * 4

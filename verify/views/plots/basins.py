@@ -7,13 +7,16 @@ from itertools import combinations, cycle
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
+from flint import fmpq
 
 from verify.base.errors import InputError, LimitError
 from verify.base.files import Place
+from verify.kernel.dynamics.catalogue import STRAIGHTFORWARD, Law
 from verify.kernel.dynamics.claims import head
 from verify.kernel.dynamics.limits import CYCLE, POINT, Limit, Range, Shown, flat, limit_json
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.rest_points import Census
+from verify.kernel.dynamics.velocities import Field
 from verify.search.basins.floating import FLOATS
 from verify.search.basins.floats.endings import UNSETTLED
 from verify.search.basins.floats.machine import Floats, Integers
@@ -193,7 +196,10 @@ def draw_flow(axes: "Axes", question: Question, plane: Plane) -> None:
         for path in traces(question, list(map(plane.point, plane.sketched)), *SKETCH):
             draw_path(axes, plane, path.shares, "#555555", 0.7)
         return
-    velocity = question.population(question.model.centre, merge=False).field.velocity.bound(FLOATS)
+    field = question.population(question.model.centre, merge=False).field
+    if field.law.is_split:  # both subpopulations move to the better of two actions, as the replicator does
+        field = Field(Law(STRAIGHTFORWARD, fmpq(1)), field.model)
+    velocity = field.velocity.bound(FLOATS)
     for share in (np.arange(12) + 0.5) / 12:
         with suppress(ArithmeticError, ValueError):
             if way := 0.01 * np.sign(velocity([share, 1 - share])[0]):
