@@ -1,6 +1,7 @@
 """Sampled starts in the models beyond Golman's, against scipy on equations that are written out here."""
 
 import pickle
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -403,6 +404,27 @@ def test_nor_is_one_to_a_line_of_them_along_a_kink(rate):
     """Two populations share two roads, and every state with x1 + x3 = 1 is at rest."""
     game = {"actions": [["a", "b"], ["c", "d"]], "fitness": ["2 - (x1 + x3)^2", "2 - x2 - x4"] * 2}
     assert not any(basin.limit for basin in verify.basin(game, "protocol", rate=rate, samples=60).basins)
+
+
+@pytest.mark.parametrize(
+    ("game", "dynamic", "options", "limit"),
+    [
+        ("example:matching-pennies", "protocol", {"rate": "Max(pi_j - pi_i, 0) + 1/100"}, [0.5] * 4),
+        ("example:rock-paper-scissors", "protocol", {"rate": "Max(pi_j - pi_i, 0) + 1/1000"}, [1 / 3] * 3),
+        ("example:optional-public-goods", "logit", {"noise": "1/100", "set": {"r": 3}}, [0.2679, 0.2709, 0.4612]),
+        (
+            {"fitness": ["Min(1, 2 - 3*x1)", "1 - x2", "Max(0, 1/2 - x3)"]},
+            "protocol",
+            {"rate": "x_j/(1 + exp(pi_i - pi_j))"},
+            [0.5, 0.5, 0],
+        ),
+    ],
+)
+def test_paths_arrive_across_many_kinks_and_in_a_steep_field(game, dynamic, options, limit):
+    (row,) = verify.basin(game, dynamic, samples=40, **options).to_json()["basins"]
+    found = row["limit"] or [own["low"] for own in row["near"]]
+    assert row["count"] == 40
+    assert [float(Fraction(own)) for own in np.ravel(found)] == pytest.approx(limit, abs=1e-4)
 
 
 def test_a_small_share_that_stops_falling_is_not_taken_for_unused():

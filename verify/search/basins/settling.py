@@ -181,7 +181,7 @@ class Settler:
         }
         return [{**shared, "axes": [[str(entry / 2**k) for entry in row] for row in rows]} for k in HALVINGS]
 
-    def _is_alone(self, point: Sequence[float], x: Sequence[float]) -> bool:
+    def _is_alone(self, point: Sequence[float], x: Sequence[float], around: float = AROUND) -> bool:
         """Whether Newton's method comes back to this rest point from all round it on its face, as from beyond x.
 
         On a curve or a region of rest points it would stop at others, and so would paths.
@@ -192,7 +192,7 @@ class Settler:
         places, anchors = zip(*pairs, strict=True)
         slopes = Slopes(self.resting.velocity, places, places, anchors)
         ways = [*slopes.moves, *-slopes.moves, (x - at)[list(places)] @ slopes.moves]
-        room = min(AROUND, at[at > 0].min() / 2)
+        room = min(around, at[at > 0].min() / 2)
         return all(slopes.returns(at, way * (room / abs(way).max())) for way in ways if way.any())
 
     def _stalls(self, point: Sequence[fmpq], x: Sequence[float]) -> bool:
@@ -230,7 +230,8 @@ class Settler:
         ):
             is_left = is_continuous(self.population) and self.repels(list(map(float, short)), FLAT)
             return None if is_left or self.is_invaded(short) else Limit.at(short)
-        if not ((rest := self.rest(x, reach)) and self._is_alone(rest, x)):
+        # Where the field is steep, as under logit with little noise, Newton's method comes back only from close by.
+        if not ((rest := self.rest(x, reach)) and any(self._is_alone(rest, x, own) for own in (AROUND, AROUND**2))):
             return None
         # Where all slopes vanish, floats cannot tell a root from a narrow pass. So they are measured beside it too.
         beside = (1 - float(FEW)) * np.array(rest) + float(FEW) * np.array(model.vertex(next(model.vertices())), float)

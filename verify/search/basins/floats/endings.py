@@ -9,10 +9,12 @@ from verify.search.basins.floats.machine import Floats, Integers, Marks
 from verify.search.basins.floats.modes import Modes
 from verify.search.basins.floats.paths import Paths
 from verify.search.basins.floats.steps import CROSSED, DRIFTED, LOST, PAUSED, RESTLESS
+from verify.search.basins.kinks import has_kinks
 
 # The outcomes that are not the number of a basin.
 UNSETTLED, RESTING, CYCLING, SPIRALLING = range(-1, -5, -1)
 WINDOW, MAX_STEPS = 32, 2_000  # the steps before the first look at a path, and in all, for each unit of patience
+KINK_STEPS = 10_000  # more in all, since a spiral crosses kinks in every round, and each may take 60 steps
 UNWATCHED = 4  # windows that may pass before that look, while most paths reach traps. Looks cost more than steps.
 CREEPING_STEPS = 300  # likewise, before a path that slows down is taken to be closing in
 STILL = 2e-4  # a logarithm that moves less in a window only wavers
@@ -94,6 +96,8 @@ class _Watch:
         is_closing &= coil < np.minimum(0.93 * self.coil[rows], LAST_COIL)
         is_creeping = is_steady & is_long & is_slowing & ~is_winding
         end = (shares + change * np.where(is_creeping, move / (self.move[rows] - move), 0)[:, None]).clip(shares / 100)
+        for own in paths.by_population(end):  # or what was clipped would change the payoffs
+            own /= own.sum(axis=1, keepdims=True)
         if self.in_logarithms:  # a share that does not fall may grow with its own square, however small it is
             used = (np.where(is_steady[:, None], rise, ahead[:, :size]) > -0.05) | (end > 3 * USED)
         else:
@@ -189,19 +193,20 @@ def _watched(paths: Paths, until: int, steps: int) -> Ends:
     return ends._replace(outcome=outcome, shares=shares, used=watch.used, period=watch.period)
 
 
-def follow(paths: Paths, steps: int = MAX_STEPS) -> Ends:
+def follow(paths: Paths, steps: int | None = None) -> Ends:
     rows, patience = np.arange(len(paths.table)), paths.accuracy.patience
+    steps = MAX_STEPS * patience + KINK_STEPS * has_kinks(paths.modes.population) if steps is None else steps * patience
     rows = rows[paths.is_going(rows)]
     for until in range(WINDOW * patience, UNWATCHED * WINDOW * patience + 1, WINDOW * patience):
         paths[paths.at.until][rows] = until
         paths.advance(rows)
         has_arrived, rows = paths[paths.at.stop][rows] > 0, rows[paths.is_going(rows)]
-        if 2 * has_arrived.sum() <= len(has_arrived) or until >= steps * patience:
+        if 2 * has_arrived.sum() <= len(has_arrived) or until >= steps:
             break
     ends = _ends(paths)
     if len(rows := np.flatnonzero(ends.outcome == UNSETTLED)):
         paths.watch(rows)
         with np.errstate(all="ignore"):
-            for whole, part in zip(ends, _watched(paths, until, steps * patience), strict=True):
+            for whole, part in zip(ends, _watched(paths, until, steps), strict=True):
                 whole[rows] = part
     return ends
