@@ -427,6 +427,11 @@ def test_paths_arrive_across_many_kinks_and_in_a_steep_field(game, dynamic, opti
     assert [float(Fraction(own)) for own in np.ravel(found)] == pytest.approx(limit, abs=1e-4)
 
 
+def test_so_do_they_where_logit_all_but_drops_an_action():
+    game = {"matrix": [["sqrt(2)", 0, 1], [0, 1, 2], [1, 3, 0]]}
+    assert verify.basin(game, "logit", noise="1/300", samples=40).undecided == 0
+
+
 def test_a_small_share_that_stops_falling_is_not_taken_for_unused():
     """Nobody switches for a gain under 1/10, so 0.287% or more stay on the third road."""
     game = {"fitness": ["-1 - 3/20*(2*x1)^4", "-6/5 - 3/20*(3*x2)^4", "-3/2 - 3/20*x3^4"]}

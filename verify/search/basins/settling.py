@@ -187,12 +187,12 @@ class Settler:
         On a curve or a region of rest points it would stop at others, and so would paths.
         """
         at = np.array(point)
-        if not (pairs := _moves(self.model, point)):
+        if not (pairs := _moves(self.model, (at * (at > NUDGE)).tolist())):  # a rarer action leaves no room to probe
             return True
         places, anchors = zip(*pairs, strict=True)
         slopes = Slopes(self.resting.velocity, places, places, anchors)
         ways = [*slopes.moves, *-slopes.moves, (x - at)[list(places)] @ slopes.moves]
-        room = min(around, at[at > 0].min() / 2)
+        room = min(around, at[at > NUDGE].min() / 2)
         return all(slopes.returns(at, way * (room / abs(way).max())) for way in ways if way.any())
 
     def _stalls(self, point: Sequence[fmpq], x: Sequence[float]) -> bool:
