@@ -44,7 +44,7 @@ def without_overflow() -> Iterator[None]:
 def numpy_advice(error: BaseException) -> str:
     if "overflow encountered in scalar" in str(error) or "fmpq from object of type <class 'numpy." in str(error):
         return ". numpy's numbers overflow, even in a Fraction; write int(n), as in Fraction(1, 2) ** int(n)"
-    return '. If inf is right there, use np.errstate(over="ignore")' * ("overflow encountered" in str(error))
+    return '. If inf is right there, use np.errstate(over="ignore")' if "overflow encountered" in str(error) else ""
 
 
 @lru_cache(maxsize=8)
