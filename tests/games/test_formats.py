@@ -524,6 +524,12 @@ def test_a_frame_with_headings_may_start_with_a_column_of_symbols(text, common):
     assert verify.load(frame, common=common).shape == frame.shape
 
 
+@pytest.mark.parametrize("text", ["Ann,L,R\nU,3,0\nM,1,2\nD,0,4", "Row,B1,B2\nA1,3,0\nA2,1,2\nA3,0,4"])
+def test_names_that_make_a_frame_square_are_no_payoffs(text):
+    with pytest.raises(InputError, match="index_col=0"):
+        verify.load(pd.read_csv(io.StringIO(text)))
+
+
 @pytest.mark.parametrize("names", ["CD", "21", "10"])
 def test_the_numbers_that_pandas_gives_to_columns_without_headings_are_no_labels(names):
     frame = pd.read_csv(io.StringIO("{},3,0\n{},5,1".format(*names)), header=None, index_col=0)

@@ -18,6 +18,7 @@ from verify.games.layouts import (
     lists_names,
     refuse_list_of_profiles,
     starts_with_names,
+    starts_with_title,
     unusual,
 )
 
@@ -137,7 +138,7 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> Non
         is_unlike = are_words[0] and starts_with_names(list(map(str, frame.index)), above, rows)
         is_headed = heads_names(above, side)
         if symmetric:  # the square vouches for letters
-            may_be_names = is_unlike and (is_headed or bool(unusual(side)))
+            may_be_names = is_unlike and (is_headed or starts_with_title(above) or bool(unusual(side)))
         else:
             may_be_names = is_headed or is_listed or is_unlike
     if may_be_names or "Unnamed: 0" in labels:

@@ -144,6 +144,11 @@ def heads_names(labels: list[str], line: list[str]) -> bool:
     return line == labels[1:] or are_numbers or (is_title[0] and not any(is_title[1:]))
 
 
+def starts_with_title(labels: list[str]) -> bool:
+    """Whether the others are letters of one style and the first is not, as in Ann, L, R."""
+    return _is_one_letter_style(labels[1:]) and not _is_one_letter_style(labels)
+
+
 def lists_names(line: list[str], width: int) -> bool:
     """Whether a column of texts may name the rows of a game. Only a long list of profiles repeats a name."""
     is_listed = len(set(line)) == len(line) or len(line) > width
