@@ -75,5 +75,8 @@ def named(source: str, path: str, name: str, what: str) -> object:
 
 def load_class(place: str) -> object:
     path, _, name = place.rpartition(":") if not place.endswith(".py") else (place, "", "")
-    with at(path), without_overflow():
-        return named(read_text(path), os.path.abspath(path), name, "class")
+    with at(path):
+        if "numpy" in (source := read_text(path)):  # or the file could silence the warning, as many silence all
+            import numpy  # noqa: F401
+        with without_overflow():
+            return named(source, os.path.abspath(path), name, "class")

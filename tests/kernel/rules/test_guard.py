@@ -564,9 +564,10 @@ def test_a_sum_that_overflows_decides_nothing():
     assert np.geterr() == before
 
 
+@pytest.mark.parametrize("first", ["", "import warnings; warnings.simplefilter('ignore')"])
 @pytest.mark.parametrize("answer", ["top", "is_patient()"])
-def test_an_overflow_is_refused_where_the_rule_is_the_first_to_import_numpy(tmp_path, answer):
-    (path := tmp_path / "mine.py").write_text(f"""
+def test_an_overflow_is_refused_where_the_rule_is_the_first_to_import_numpy(tmp_path, answer, first):
+    (path := tmp_path / "mine.py").write_text(f"""{first}
 from fractions import Fraction
 from verify import Rule, resistance
 
@@ -587,6 +588,13 @@ class Mine(Rule):
     done = subprocess.run(args, capture_output=True, text=True, check=False)
     assert done.returncode == 2
     assert "numpy's numbers overflow" in done.stderr
+
+
+def test_so_is_one_in_a_neighbour_of_its_file(tmp_path):
+    (tmp_path / "helper.py").write_text("import numpy\ntop = numpy.int64(2**62) * 4\n")
+    (path := tmp_path / "mine.py").write_text("import helper\n")
+    args = [sys.executable, "-m", "verify", "stable", "--rule", f"{path}:Mine"]
+    assert "numpy's numbers overflow" in subprocess.run(args, capture_output=True, text=True, check=False).stderr
 
 
 def test_a_float_that_may_overflow_is_allowed_as_the_refusal_says():
