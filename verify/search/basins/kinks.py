@@ -85,7 +85,8 @@ class Kinks(Generic[R]):
         weights = (model.split([arb(source.expovariate(1)) for _ in range(size)]) for _ in range(STATES))
         found = (program([weight / sum(mix) for mix in own for weight in mix], BALLS) for own in weights)
         sizes = ([float(value.abs_lower()) for value in own] for own in zip(*found, strict=True))
-        self.floors = [_unseen(program) * min((value for value in own if value > 0), default=0) + TINY for own in sizes]
+        unseen = _unseen(program)
+        self.floors = [unseen * min((value for value in own if value > 0), default=0) + TINY for own in sizes]
 
     def _from(self, x: Sequence[R], other: Sequence[R]) -> Iterator[R]:
         numbers, values, zero = self.numbers, self.values(x), x[0] * 0

@@ -213,7 +213,10 @@ class FieldPath(Reference):
     def _shortened(self, h: mpf) -> mpf:
         """So that the stretch under way leaps over no peak, and does not end so near one that a push would."""
         before = self.shares_at(self.time) if self.tests else []
-        while any(own > 1 for test in self.tests for own in test(before, self.shares_at(self.time + h * BEYOND))):
+        while before:
+            after = self.shares_at(self.time + h * BEYOND)
+            if not any(own > 1 for test in self.tests for own in test(before, after)):
+                break
             h /= 2
         return h
 
