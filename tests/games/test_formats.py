@@ -524,7 +524,16 @@ def test_a_frame_with_headings_may_start_with_a_column_of_symbols(text, common):
     assert verify.load(frame, common=common).shape == frame.shape
 
 
-@pytest.mark.parametrize("text", ["Ann,L,R\nU,3,0\nM,1,2\nD,0,4", "Row,B1,B2\nA1,3,0\nA2,1,2\nA3,0,4"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann,L,R\nU,3,0\nM,1,2\nD,0,4",
+        "X,L,R\nU,3,0\nM,1,2\nD,0,4",
+        "Ann,l,r\nu,3,0\nm,1,2\nd,0,4",
+        "Row,B1,B2\nA1,3,0\nA2,1,2\nA3,0,4",
+        "Firm,Enter,Out\nLow,3,0\nMid,1,2\nHigh,0,4",
+    ],
+)
 def test_names_that_make_a_frame_square_are_no_payoffs(text):
     with pytest.raises(InputError, match="index_col=0"):
         verify.load(pd.read_csv(io.StringIO(text)))
@@ -552,7 +561,7 @@ def test_a_frame_of_cells_keeps_its_labels():
         ({"A": ["1 -1", "2 -2"], "B": ["3 -3", "1 -1"]}, "holds the pair"),
         ({"A": ["3/3", "5/1"], "B": ["1/5", "2/2"]}, "a fraction or a pair"),
         ({"Unnamed: 0": ["A", "B"], "A": [4, 3], "B": [0, 2]}, "index_col"),
-        ({"plan": ["U", "D"], "L": [4, 3], "R": [0, 2]}, "column plan seems to hold the rows' names"),
+        ({"plan": ["U", "D"], "L": [4, 3], "R": [0, 2]}, "first column .U, D. may hold names"),
         ({"L": [4, 3], "R": [0, 2], "All": [2.0, 2.5]}, "column All seems to sum up"),
     ],
 )

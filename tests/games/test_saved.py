@@ -197,3 +197,15 @@ def test_a_saved_game_is_read_as_itself_or_refused(saved, count, share):
         outcomes[found := outcome(payoffs, read)] += 1
         assert found != "misread", (seed, shown)
     assert outcomes["read"] > share * count
+
+
+@pytest.mark.parametrize("options", [{}, {"header": None}, {"header": None, "index_col": 0}])
+def test_names_that_read_csv_leaves_among_the_payoffs_are_refused(options):
+    for seed in range(COUNT // 5):
+        kind, first, second, rows, columns = drawn(chance := random.Random(seed))
+        if all(own[0].isalpha() for own in rows + columns) and "True" not in rows + columns:
+            corner = chance.choice([*CORNERS, "", "X"])
+            texts = [pd.DataFrame(own, rows, columns).to_csv(index_label=corner) for own in (first, second)]
+            frames = [pd.read_csv(io.StringIO(text), **options) for text in texts]
+            with pytest.raises(InputError):
+                verify.load(frames if kind == "pairs" else frames[0], common=kind == "common")

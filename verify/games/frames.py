@@ -11,16 +11,8 @@ from verify.exact.expressions import DECIMAL
 from verify.exact.values import as_text
 from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_summaries
-from verify.games.grids import Row
-from verify.games.layouts import (
-    heads_names,
-    holds_names,
-    lists_names,
-    refuse_list_of_profiles,
-    starts_with_names,
-    starts_with_title,
-    unusual,
-)
+from verify.games.grids import Row, is_word
+from verify.games.layouts import may_both_name, may_name, refuse_list_of_profiles
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index
@@ -96,27 +88,39 @@ def _text(cell: object) -> str:
     return as_text(Fraction(cell)) if isinstance(cell, int | Fraction) else str(cell).strip()
 
 
+def _may_hold_names(what: str, options: str) -> InputError:
+    return InputError(
+        f"the first {what} may hold names; give {options} to pandas. If these are payoffs, label the rows and the"
+        " columns, or pass frame.to_numpy()"
+    )
+
+
 def _refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
-    """With header=None, pandas numbers the columns, from 1 if it has taken the first for the rows' names."""
-    if list(frame.columns) not in (list(range(k, k + frame.shape[1])) for k in (0, 1)):
-        return
-    values = frame.to_numpy()
-    if values.size and frame.index.name == 0 and not symmetric:
-        top = list(map(_text, values[0]))
-        if heads_names(list(map(_text, frame.index)), top):
-            raise InputError(
-                f"the first row ({brief(', '.join(top))}) seems to hold names; give header=0 to pandas, or label the"
-                " columns"
-            )
-    for what, lines, advice in ("row", values, "header=0"), ("column", values.T, "index_col=0"):
-        are_texts = lines.size and all(isinstance(cell, str) and cell.strip() for cell in lines[0, 1:])
-        if are_texts and (what == "row" or not _names(frame.index)):
-            texts = [list(map(_text, own)) for own in lines]
-            if holds_names(texts, symmetric and len(texts) == len(texts[0])):
-                raise InputError(
-                    f"the first {what} ({brief(', '.join(texts[0]))}) seems to hold names; give {advice} to pandas."
-                    " If these are payoffs, put the first in brackets"
-                )
+    """Beside a margin that pandas has numbered. With header=None it counts the columns from 1 if it named the rows."""
+    values, beside, above = frame.to_numpy(), _names(frame.index), _names(frame.columns)
+    if frame.index.name == 0 and list(frame.columns) == list(range(1, frame.shape[1] + 1)):
+        above = None
+    is_square = symmetric and len(frame) == frame.shape[1]
+    is_bare = not (above or beside) and isinstance(values[0, 0], str)
+    if is_bare and may_both_name([list(map(_text, row)) for row in values], is_square):
+        raise _may_hold_names("row and column", "header=0 and index_col=0")
+    margins = ("row", values, above, beside, "header=0"), ("column", values.T, beside, above, "index_col=0")
+    for what, lines, labels, across, option in margins:
+        line, inside = list(map(_text, lines[0])), map(_text, lines[1:].flat)
+        corner, *others = across or [""] * len(lines)
+        is_suspect = not labels and (not is_square or any(map(is_word, line)))  # the square vouches for numbers
+        if is_suspect and may_name(line, corner, others, inside, is_square):
+            raise _may_hold_names(f"{what} ({brief(', '.join(line))})", option)
+
+
+def _refuse_profiles(frame: "DataFrame") -> None:
+    above = _names(frame.columns)
+    if frame.index.dtype.kind == "i" and frame.shape[1] < 6:
+        rows = [list(map(_text, row)) for row in frame.to_numpy()]
+        if all(cell[:1].isalpha() for row in rows for cell in row[:2]):  # perhaps sorted, or with no heading
+            refuse_list_of_profiles([Row(line, cells) for line, cells in enumerate(rows)])
+        if above and not _names(frame.index):
+            refuse_list_of_profiles([Row(line, cells) for line, cells in enumerate([above, *rows])])
 
 
 def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> None:
@@ -125,27 +129,11 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> Non
     if all(_ends(labels)) and not any(_ends(frame.index)):
         raise InputError("the DataFrame lists steps between states; give it to verify.Chain(None, frame)")
     refuse_summaries(list(frame.index), labels, list(values), is_single)
-    _refuse_names_inside(frame, symmetric)
-    are_words = [all(isinstance(cell, str) and cell[:1].isalpha() for cell in column) for column in values.T]
-    may_be_names = False
-    if values.size and all(are_words[:2]) and frame.index.dtype.kind == "i":  # perhaps sorted, or with no heading
-        refuse_list_of_profiles([Row(line, list(map(_text, row))) for line, row in enumerate(values)])
-    if (above := _names(labels)) and not _names(frame.index):
-        rows = [list(map(_text, row)) for row in values] if are_words[0] or len(above) < 6 else []
-        refuse_list_of_profiles([Row(line, cells) for line, cells in enumerate([above, *rows])])
-        side = list(map(_text, frame.iloc[:, 0]))
-        is_listed = are_words[0] and not are_words[-1] and lists_names(side, len(above))
-        is_unlike = are_words[0] and starts_with_names(list(map(str, frame.index)), above, rows)
-        is_headed = heads_names(above, side)
-        if symmetric:  # the square vouches for letters
-            may_be_names = is_unlike and (is_headed or starts_with_title(above) or bool(unusual(side)))
-        else:
-            may_be_names = is_headed or is_listed or is_unlike
-    if may_be_names or "Unnamed: 0" in labels:
-        name = brief(labels[0]) if may_be_names else "Unnamed: 0"
-        raise InputError(
-            f"the column {name} seems to hold the rows' names; give index_col=0 to pandas, or label the rows"
-        )
+    if values.size:
+        _refuse_profiles(frame)
+        _refuse_names_inside(frame, symmetric)
+    if "Unnamed: 0" in labels:
+        raise InputError("the column Unnamed: 0 seems to hold the rows' names; give index_col=0 to pandas")
     if not symmetric and _has_payoffs_for_labels(frame):
         raise InputError(
             f"the labels {brief(', '.join(labels))} seem to be payoffs; give header=None to pandas, or label the rows"

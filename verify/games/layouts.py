@@ -16,6 +16,7 @@ PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True
 
 _ROLES = re.compile(r"#|\.\.\.1|.*\\.*|player\b.*|p1\s*/\s*p2|rows?\s*/\s*col\w*", re.IGNORECASE)
 _HEADS = re.compile("strateg(y|ies)|actions?|payoffs?|vs|versus|game", re.IGNORECASE)
+_LEFT_OVER = re.compile(rf"{_HEADS.pattern}|index|names?|labels?|rows?|nan", re.IGNORECASE)  # as the heading of names
 _COMPUTED = re.compile(r"^[-−–]|[+*^]|[^ ]\(").search
 _GREEK = re.compile("alpha|beta|gamma|delta|eps(ilon)?|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
 _USUAL = re.compile(  # as symbols
@@ -43,14 +44,15 @@ def _could_name(cells: list[str]) -> bool:
     return is_in_order and (not words or (len(words) == 1 and _are_words(words) and _styles(words) == {"word"}))
 
 
+def _symbols(cells: Iterable[str]) -> set[str]:
+    return {own[0] for cell in set(cells) for own in TOKEN.finditer(re.sub(r"\w+\(", "(", cell)) if is_symbol(own[0])}
+
+
 def _styles(cells: Iterable[str]) -> set[str]:
     """How the cells write their symbols: as a, A, a1 or A1, or as words. A Greek name counts as a small letter."""
-    symbols = {
-        own[0] for cell in set(cells) for own in TOKEN.finditer(re.sub(r"\w+\(", "(", cell)) if is_symbol(own[0])
-    }
     return {
         "aA"[own[0].isupper()] + "1" * (len(own) > 1) if _LETTER.fullmatch(own) else "word"
-        for own in (_GREEK.sub("a", symbol) for symbol in symbols)
+        for own in (_GREEK.sub("a", symbol) for symbol in _symbols(cells))
     }
 
 
@@ -114,8 +116,8 @@ def commented_names(comments: Iterable[Comment], table: list[Row], layout: Layou
             is_saved |= is_symmetric and len(side) == len(cells[0]) and any(map(is_word, rest))  # the square vouches
             has_corner = fits and is_word(name) and (not is_saved or (_counts(side, [1]) and not is_symmetric))
             could_name = _could_name(side) or (_is_label(name) and not is_pair(side[0], False))
-            may_name = are_actions or (layout == PLAIN and could_name)
-            is_row = has_corner and may_name and (may_head or trends(rest) == {1})
+            names_rows = are_actions or (layout == PLAIN and could_name)
+            is_row = has_corner and names_rows and (may_head or trends(rest) == {1})
         if is_row:
             raise InputError(f"line {line} may be a comment or a row. Delete it, or put its first cell in quotes")
     return names
@@ -125,7 +127,7 @@ def unusual(cells: Iterable[str]) -> set[str]:
     return {own for own in cells if WORD.match(own) and is_symbol(own) and not _USUAL.fullmatch(own)}
 
 
-def starts_with_names(beside: list[str], above: list[str], rows: list[list[str]]) -> bool:
+def _starts_with_names(beside: list[str], above: list[str], rows: list[list[str]]) -> bool:
     """Whether pandas or R seems to have numbered rows whose names are in a column, written unlike any payoff."""
     if not (_counts(beside) and above[2:] and is_word(above[0])):
         return False
@@ -135,41 +137,42 @@ def starts_with_names(beside: list[str], above: list[str], rows: list[list[str]]
     return len(set(filter(is_symbol, names))) == len(names) and _styles(names).isdisjoint(_styles(rest))
 
 
-def heads_names(labels: list[str], line: list[str]) -> bool:
-    """Whether a frame's first label is a corner and its line names, as in Strategy, C, D or row, 5, 10 over 10, 20."""
-    if not (labels[2:] and is_word(labels[0]) and len(set(line)) == len(line) and _could_name(line)):
+def _is_headed_as_names(line: list[str], corner: str, across: list[str]) -> bool:
+    """As under Strategy, C, D. Or it repeats the other headings, or both are numbers that run the same way."""
+    is_title = [bool(_LEFT_OVER.fullmatch(own) or _ROLES.fullmatch(own)) for own in (corner, *across)]
+    are_numbers = not any(map(is_word, across + line)) and trends(across) == trends(line)
+    return is_word(corner) and (sorted(line) == sorted(across) or are_numbers or is_title[0] > any(is_title[1:]))
+
+
+def may_name(line: list[str], corner: str, across: list[str], inside: Iterable[str], is_square: bool) -> bool:
+    """Whether a line of a DataFrame could be names that pandas took for data. `corner` heads it, and `across` the rest.
+
+    Numbers are payoffs unless their heading tells, and different words are names unless something vouches for them.
+    """
+    if not (1 < len(set(line)) == len(line) and across[1:] and _could_name(line)) or line[0].startswith("("):
         return False
-    is_title = [own == "nan" or bool(_HEADS.fullmatch(own) or _ROLES.fullmatch(own)) for own in labels]
-    are_numbers = not any(map(is_word, labels[1:] + line)) and trends(labels[1:]) == trends(line)
-    return line == labels[1:] or are_numbers or (is_title[0] and not any(is_title[1:]))
-
-
-def starts_with_title(labels: list[str]) -> bool:
-    """Whether the others are letters of one style and the first is not, as in Ann, L, R."""
-    return _is_one_letter_style(labels[1:]) and not _is_one_letter_style(labels)
-
-
-def lists_names(line: list[str], width: int) -> bool:
-    """Whether a column of texts may name the rows of a game. Only a long list of profiles repeats a name."""
-    is_listed = len(set(line)) == len(line) or len(line) > width
-    return width > 2 and is_listed and not any(map(_AS_PRINTED, line))
-
-
-def holds_names(lines: list[list[str]], is_symmetric: bool) -> bool:
-    """Whether the first of a frame's rows, or of its columns, seems to be names that pandas took for data."""
-    (corner, *top), side = lines[0], [own[0] for own in lines[1:]]
-    if not (top and side[1:]) or len(set(top)) < len(top) or corner[:1] in "(":
-        return False
-    inside = _styles(chain(*(own[1:] for own in lines[1:])))
-    is_title = (corner[0].isupper() or unusual([corner])) and _styles([corner]) == {"word"}
-    if top == side and is_title and "word" not in inside:
+    if _is_headed_as_names(line, corner, across):
         return True
-    if is_symmetric and not _are_words(side):  # the square vouches for a single line
+    words = list(filter(is_word, line))
+    if words != line and not (words and line[2:] and words[0].istitle()):  # as Out, 1, 2
         return False
-    names = top if top == side else lines[0]
-    is_listed = _are_words(names) and all(own[0].isalpha() for own in names)
-    is_listed &= top == side or corner not in top + side
-    return is_listed and inside.isdisjoint(_styles(top)) and _styles(names) != {"a"}
+    rest, symbols, small = set(inside), _symbols(line), {"a", "a1"}
+    usual = _styles(rest) | small if is_square else _styles(rest) & small
+    has_title = _is_one_letter_style(across) and not _is_one_letter_style([corner, *across])  # as Ann, L, R
+    are_letters = _is_one_letter_style(line) and _styles(line) <= usual and not has_title
+    by_chance = 0 if is_square else len(symbols) / 2  # C may stand both for Cooperate and for a cost
+    return not are_letters and len(symbols & _symbols(rest)) <= by_chance
+
+
+def may_both_name(rows: list[list[str]], is_square: bool) -> bool:
+    """Whether the first row and column of a DataFrame without labels could be names, with a corner between them."""
+    (corner, *top), side = rows[0], [own[0] for own in rows[1:]]
+    inside = [cell for own in rows[1:] for cell in own[1:]]
+    is_payoff = _styles([corner]) in ({"a"}, {"a1"}) or corner.startswith("(") or _symbols([corner]) & _symbols(inside)
+    if is_payoff or not _are_words([corner]):
+        return False
+    lines = (top, side), (side, top)
+    return any(_could_name(other) and may_name(own, corner, other, inside, is_square) for own, other in lines)
 
 
 def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row]) -> None:
@@ -187,7 +190,7 @@ def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row])
     rest = [cell for i, own in enumerate(rows) if i not in across for j, cell in enumerate(own) if j not in down]
     is_remnant = across and down and min(len(rows) - len(across), len(columns) - len(down)) < 2  # and so no game
     is_amid_numbers = rest and not is_remnant and not any(map(is_word, rest))
-    if starts_with_names(beside, above, rows):
+    if _starts_with_names(beside, above, rows):
         down = [0]
     elif not (is_amid_numbers and (is_list or any(_styles(own) == {"word"} for own in lines))):
         uses = Counter(re.findall(r"\w+", " ".join(chain(*rows))))
