@@ -2,13 +2,15 @@
 
 import functools
 import math
+import multiprocessing
 import numbers
+import operator
 import pickle
 import statistics
 import subprocess
 import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -371,6 +373,17 @@ def test_another_thread_is_guarded_too(test):
             return pool.submit(test, u).result()
 
     with pytest.raises(verify.InputError, match="a formula is used in another thread"):
+        verify.stable(game(), selecting(elsewhere))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("start", sorted({"fork", "spawn"}.intersection(multiprocessing.get_all_start_methods())))
+def test_no_tie_is_lost_in_another_process(start):
+    def elsewhere(u):
+        with ProcessPoolExecutor(1, multiprocessing.get_context(start)) as pool:
+            return pool.submit(operator.eq, u, 1).result()
+
+    with pytest.raises(verify.InputError, match=r"another process|a symbol that the problem lacks"):
         verify.stable(game(), selecting(elsewhere))
 
 

@@ -1,6 +1,7 @@
 """A rule that a user writes in Python: a start, and each state's next states with their probabilities."""
 
 import math
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -155,7 +156,7 @@ class Expanded(Explicit):
         self._named: dict[str, Hashable] = {}
         self.asked: list[Formula] = []
         self.places: dict[Number, str] = {}
-        self._small, self._outer = Small(), judge.get()
+        self._small, self._outer, self._process = Small(), judge.get(), os.getpid()
         self._for_small_eps: dict[Number, bool] = {}
         has_symbols = game.symbols or any(isinstance(own, Formula) and own.symbols for own in values.values())
         with _users_code(kind, lambda: self._doing):
@@ -185,6 +186,8 @@ class Expanded(Explicit):
         self.starts, self._is_in_full = [0], in_full or not known
 
     def _judge(self, formula: Formula) -> bool:
+        if os.getpid() != self._process:  # a fork has this judge too, but its cases would be lost
+            raise InputError("a formula is compared in another process; keep payoffs and eps in the rule's own")
         self.asked.append(formula)
         if formula not in self.places:
             self.places[formula] = _users_line()
