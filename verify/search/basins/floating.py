@@ -5,6 +5,7 @@ import math
 from verify.exact.quantities import to_float
 from verify.kernel.dynamics.scalars import Numbers
 
+TINY = 1e-300  # keeps a divisor, or a logarithm's argument, from 0
 FLOATS = Numbers[float](
     to_float,
     lambda u: math.exp(min(u, 700.0)),

@@ -18,11 +18,11 @@ from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import BALLS, RECORDING, Op, Program, Recorded, record
 from verify.kernel.dynamics.scalars import Numbers
 from verify.kernel.dynamics.series import EXP, LOG, POWER, PRODUCT, QUOTIENT, RAMP
+from verify.search.basins.floating import TINY
 from verify.search.basins.strides import R, magnitudes, summed
 
 # An output near 0 may change unseen by this part of its least size at so many states. That is more than a push does.
 UNSEEN, STATES = 1e-5, 8
-TINY = 1e-300
 Bound = Callable[[Sequence[R]], list[R]]
 
 
@@ -36,7 +36,7 @@ def has_kinks(population: Population) -> bool:
     return any(op.kind == RAMP for own in formulas(population) for op in own.ops)
 
 
-def steering(population: Population, pairs: Iterable[tuple[int, int]]) -> Program:
+def turning(population: Population, pairs: Iterable[tuple[int, int]]) -> Program:
     """What turns a path by its sign: under Golman's dynamics the gaps between these payoffs, or else the field."""
     law, model = population.law, population.model
     if not law.is_golman:

@@ -31,7 +31,7 @@ from verify.kernel.dynamics.series import EXP
 from verify.search.basins.budget import Budget, GaveUp, NotUnique, field_work, series_work, tie_work
 from verify.search.basins.cusps import Cusps
 from verify.search.basins.guards import stop_at_gap
-from verify.search.basins.kinks import Kinks, formulas, has_kinks, steering
+from verify.search.basins.kinks import Kinks, formulas, has_kinks, turning
 from verify.search.basins.proposals import full_tie, limit_near
 from verify.search.basins.stepping import Arithmetic, FieldStepper, Guard, Lead, Stepper, past
 from verify.search.basins.strides import Strides
@@ -190,7 +190,7 @@ class FieldPath(Reference):
         self.tests: list[StepTest] = [partial(own.excesses, numbers=self.numbers) for own in strides if own]
         if has_kinks(population):
             pairs = (pair for block in population.model.blocks for pair in combinations(block, 2))
-            self.tests.append(Kinks(population.model, steering(population, pairs), self.numbers).excesses)
+            self.tests.append(Kinks(population.model, turning(population, pairs), self.numbers).excesses)
 
     def shares_at(self, time: mpf) -> list[mpf]:
         if time == self.time:

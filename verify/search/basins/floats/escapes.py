@@ -9,10 +9,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from verify.search.basins.floating import TINY
 from verify.search.basins.floats.machine import Floats, Marks
 from verify.search.basins.floats.modes import Modes
 from verify.search.basins.floats.paths import Paths
-from verify.search.basins.floats.steps import TINY, Accuracy
+from verify.search.basins.floats.steps import Accuracy
 
 ROUNDS, STEPS = 24, 24
 ACCURACY = Accuracy(tolerance=1e-6, tie=0.0, push=0.0, drift=1e-4, floor=0.0, patience=1)

@@ -17,11 +17,12 @@ from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import Program
 from verify.kernel.dynamics.soundness import is_always_sound
 from verify.search.basins.budget import NotUnique
+from verify.search.basins.floating import TINY
 from verify.search.basins.floats import lanes
 from verify.search.basins.floats.lanes import IN_LANES, ZERO, Lane, Value, combined, greatest, if_less, least, total
 from verify.search.basins.floats.machine import EXP, MAX, SUM, Code
-from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, ROUNDING, SWITCHED, TINY, Ports, Shape, ports_of
-from verify.search.basins.kinks import Kinks, formulas, has_kinks, steering
+from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, ROUNDING, SWITCHED, Ports, Shape, ports_of
+from verify.search.basins.kinks import Kinks, formulas, has_kinks, turning
 from verify.search.basins.moves import Guide
 from verify.search.basins.strides import Strides
 
@@ -217,10 +218,10 @@ class Modes:
                 for top, row in zip(self._firsts(mode), matrix, strict=True)
             )
             return [combined(x, own) for own in gaps]
-        return self._steering(mode)(x, IN_LANES)
+        return self._turning(mode)(x, IN_LANES)
 
-    def _steering(self, mode: Mode) -> Program:
-        return steering(self.population, zip(self._firsts(mode), count()) if mode else ())
+    def _turning(self, mode: Mode) -> Program:
+        return turning(self.population, zip(self._firsts(mode), count()) if mode else ())
 
     def _pure(self, best: Mode, mode: Mode, state: Sequence[Lane], lag: Sequence[Lane]) -> list[Lane]:
         """One of Golman's fields, while each population has just this best response."""
@@ -318,7 +319,7 @@ class Modes:
         noise = {own: (own + UNDERFLOW).positive() for own in x} | {own: abs(own) for own in state[self.size :]}
         ends: dict[Lane, Value] = {at.verdict: ZERO}
         if not law.is_golman:
-            rates = self._steering(mode)(x, IN_LANES)
+            rates = self._turning(mode)(x, IN_LANES)
             doubtful = [rate for rate in self.population.field.rates(x, IN_LANES) if not rate.is_positive]
             for rate, size in zip(doubtful, lanes.sizes(doubtful, noise), strict=True):
                 ends[at.verdict] = if_less(rate, -ROUNDING * size, REFUSED, ends[at.verdict])
@@ -343,7 +344,7 @@ class Modes:
             before = self._shares(at.position)[0]
             excesses = list(chain(*(own.excesses(before, x, IN_LANES) for own in self.strides)))
             if has_kinks(self.population):
-                excesses += Kinks(self.population.model, self._steering(mode), IN_LANES).excesses(before, x)
+                excesses += Kinks(self.population.model, self._turning(mode), IN_LANES).excesses(before, x)
             ends[at.excess] = greatest(excesses)
             ends[at.sharpness] = greatest(chain([ZERO], *(own.sharpnesses(x, IN_LANES) for own in self.strides)))
         if self._poles:  # which may cancel from the rates. A step that may have passed one gets a vast error.

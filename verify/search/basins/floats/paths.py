@@ -8,11 +8,12 @@ from math import sqrt
 import numpy as np
 
 from verify.base.errors import InputError
+from verify.search.basins.floating import TINY
 from verify.search.basins.floats import machine, steps
 from verify.search.basins.floats.lanes import Lane
 from verify.search.basins.floats.machine import Code, Floats, Integers, Marks
 from verify.search.basins.floats.modes import Mode, Modes
-from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, RESTLESS, SWITCHED, TINY, Accuracy, column, columns
+from verify.search.basins.floats.steps import LOST, PAUSED, REFUSED, RESTLESS, SWITCHED, Accuracy, column, columns
 from verify.search.basins.states import the_state, with_absent
 
 MAX_TIED = 6  # more than one for each population

@@ -6,6 +6,7 @@ from itertools import count
 from math import inf, sin
 from typing import NamedTuple
 
+from verify.search.basins.floating import TINY
 from verify.search.basins.floats import lanes
 from verify.search.basins.floats.lanes import PORT, Lane, Value, combined, greatest, if_less, least, sqrt, total
 from verify.search.basins.floats.machine import Code
@@ -14,7 +15,6 @@ from verify.search.basins.floats.machine import Code
 PAUSED, LOST, DRIFTED, REFUSED, SWITCHED, CROSSED, RESTLESS = range(-1, -8, -1)
 FIRST_STEP = 0.7  # over the fastest rate
 ROUNDING = 2.0**-45  # of a rate, beside the sum of its terms' sizes: 256 roundings, for the exponentials and the sums
-TINY = 1e-300
 OF_A_PEAK = 1e-3  # the error of one step, beside the width of the narrowest feature of the payoffs nearby
 BEND, LEAST_BEND = 0.1, 1e-3  # of a mean rate, and of the scale of a step's errors
 AHEAD = 0.01  # of a step: how near a path comes to its section before it stops
