@@ -440,6 +440,64 @@ def test_a_small_share_that_stops_falling_is_not_taken_for_unused():
     assert sum(own.count for own in verify.basin(game, "protocol", rate=rate, samples=60).basins) < 10
 
 
+@pytest.mark.parametrize("least", ["10^-5", "10^-8"])
+@pytest.mark.parametrize("fitness", [["-x1^2", "-x2", "-2*x3"], ["-x1^2", "-x2^2", "-x3^2"], ["0", "-sqrt(x2)"]])
+def test_a_narrow_region_of_rest_points_is_no_point(fitness, least):
+    """Nobody switches for a gain under `least`, so each path stops where it first meets the region."""
+    result = verify.basin({"fitness": fitness}, "protocol", rate=f"Max(pi_j - pi_i - {least}, 0)", samples=40)
+    assert "point" not in [row["kind"] for row in result.to_json()["basins"]]
+
+
+def test_nor_is_it_for_a_precise_path():
+    game, rate = {"fitness": ["-x1^2", "-x2", "-2*x3"]}, "Max(pi_j - pi_i - 10^-7, 0)"
+    assert verify.basin(game, "protocol", rate=rate, start="1/10,1/10,8/10", digits=16, seconds=2).kind != "point"
+
+
+@pytest.mark.parametrize(
+    ("lead", "is_limit"),
+    [
+        ("(1/3 - x1)^3", True),
+        ("(x1 - 1/3)^3", False),
+        ("(x1 - 1/3)^5", False),
+        ("(x1 - 1/3)^2", False),
+        ("-(x1 - 1/3)^2", True),
+        ("(1/3 - x1)*((x1 - 1/3)^2 - 10^-10)", False),  # a saddle between two sinks
+    ],
+)
+def test_a_flat_rest_point_is_a_limit_only_if_the_path_comes_all_the_way(lead, is_limit):
+    question = pose(verify.load({"fitness": [lead, "x3 - x2", "x2 - x3"]}), {}, Settings(), dynamic="replicator")
+    limit = limit_near(question.population(question.model.centre, merge=False), [0.3334, 0.3333, 0.3333])
+    assert bool(limit) == is_limit
+
+
+# At rest for x1 from 1/5 to 3/10 and from 7/10 to 4/5, with a source at 1/2.
+TWO_STRETCHES = (
+    "Max(1/5 - x1, 0) - Max(Min(x1 - 3/10, 1/2 - x1), 0) + Max(Min(x1 - 1/2, 7/10 - x1), 0) - Max(x1 - 4/5, 0)"
+)
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "smith"])
+@pytest.mark.parametrize("fitness", [[TWO_STRETCHES, "0"], ["(1/5 - x1)*(x1 - 1/2)*(x1 - 4/5)", "0", "0"]])
+def test_two_sets_with_one_support_are_not_one_basin(fitness, dynamic):
+    starts, limits = sorted_starts({"fitness": fitness}, dynamic, 200)
+    sides = 2 * starts[:, 0] > starts.sum(axis=1)
+    assert len({side for side, limit in zip(sides, limits, strict=True) if limit}) == 1
+
+
+def test_nor_are_two_sets_of_equilibria_on_one_edge_of_rest_points():
+    """Action 3 invades the middle of the edge. Every path keeps the ratio of the other two."""
+    starts, limits = sorted_starts({"fitness": ["0", "0", "1/100 - (x1 - x2)^2 - x3"]}, "replicator", 200)
+    assert len({a > b for (a, b, _), own in zip(starts, limits, strict=True) if own and own.kind == "set"}) == 1
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "smith"])
+@pytest.mark.parametrize("both", ["0", "Max(x1 - 2/5, 0)"])
+def test_a_set_is_one_basin_with_its_ends(both, dynamic):
+    game = {"fitness": [f"Max(3/10 - x1, 0) - Max(x1 - 3/5, 0) + {both}", both]}
+    rows = verify.basin(game, dynamic, samples=100).to_json()["basins"]
+    assert [(row["kind"], row["count"]) for row in rows] == [("set", 100)]
+
+
 def test_a_strict_equilibrium_that_is_not_at_rest_has_no_row():
     result = verify.basin({"matrix": [[4, 0], [3, 2]]}, "protocol", rate="exp(20*(pi_j - pibar))", samples=100)
     assert [(basin.limit, basin.count > 0) for basin in result.basins] == [(None, True)] * 2

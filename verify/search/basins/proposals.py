@@ -265,12 +265,15 @@ def traps_near(population: Population, shares: Sequence[float]) -> list[Trap]:
 
 
 def limit_near(population: Population, shares: Sequence[float]) -> Limit | None:
-    """The rest point or the set at which a path has numerically come to rest, unless it repels. It is no proof."""
+    """The rest point or the set at which a path has numerically come to rest, unless it repels. It is no proof.
+
+    A set that is no union of polytopes is given by a point of it, as `Continua` needs.
+    """
     scout, x = _scout(population), list(map(float, shares))
     with suppress(ArithmeticError, ValueError):
         if not scout.is_linear:
             trap = scout.sink(x)
-            return trap.limit if trap and min(trap.margins(to_float)(x)) > 0 else scout.settler.limit(x, ARRIVED)
+            return trap.end if trap and min(trap.margins(to_float)(x)) > 0 else scout.settler.limit(x, ARRIVED)
         for _, ends in scout.faces_at(x):
             if _is_near(x, ends, ARRIVED):
                 if len(ends) == 1 and scout.repels(ends[0], x):

@@ -115,4 +115,7 @@ def sample(
         answer["overlap"] = {**head(rival), "low": low, "high": high, "count": same}
     if not sorters[0].integrator.is_usable:
         return answer, "the payoffs are beyond the range of floats, and precise paths are slow"
-    return answer, "their paths neither settled nor came round again, or might owe that to numerical error"
+    why = "their paths neither settled nor came round again, or might owe that to numerical error"
+    if sorters[0].continua and sorters[0].continua.has_others:
+        why += ", or ended on a set of rest points that is not shown to be joined to a listed one"
+    return answer, why

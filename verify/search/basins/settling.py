@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, arb_mat, fmpq
 from numpy.typing import NDArray
 
 from verify.exact.balls import precision, to_fmpq
 from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR, STRAIGHTFORWARD, Law
-from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import BALLS, Program
 from verify.kernel.dynamics.trapping.sinks import coordinates, is_continuous, steering
 from verify.kernel.dynamics.trapping.trap import enclosed
-from verify.kernel.dynamics.vanishing import is_at_rest, vanishes
+from verify.kernel.dynamics.vanishing import is_at_rest
 from verify.kernel.dynamics.velocities import Field
+from verify.search.basins.continua import inside, spanning
 from verify.search.basins.cusps import Cusps
 from verify.search.basins.floating import FLOATS
 from verify.search.basins.kinks import has_kinks
@@ -25,9 +26,13 @@ from verify.search.basins.kinks import has_kinks
 Floats = NDArray[np.float64]
 NUDGE, NEGLIGIBLE = 1e-7, 1e-13
 HALVINGS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20)
+SLIVER = fmpq(1, 10**30)  # of the way from a limit back to its path
 FEW = fmpq(1, 10**4)  # the share of a would-be invader
 INVASION_BITS = 2048  # in a large group, it gains only a high power of that share
-AROUND, NEARER = 0.01, 16  # how far from a rest point others are sought, and how much nearer a probe must come
+AROUND = 0.01  # how far from a rest point others are sought
+ENCLOSED, EXACTLY = 1e-12, 1e-30  # how near a probe must come to a root in floats, and to an exact one
+LEEWAY, SLOWEST = 16, 0.95  # a probe's distance stays under so many times its first, which shrinks so in each step
+PROBE_BITS = 1024  # a flat root's field is a high power of that distance
 FLAT = 1e-6  # a slope that is this small beside the steepest counts as 0
 
 
@@ -72,19 +77,32 @@ class Slopes:
                 return np.where(x > NEGLIGIBLE / 100, x, 0.0) if x.min() > -NEGLIGIBLE else None
         return None
 
-    def returns(self, root: Floats, offset: Floats) -> bool:
-        """By half steps of Newton's method, since whole ones go to and fro across a square root."""
-        x, away = root + offset, abs(offset).max()
-        for _ in range(60):
-            x = x - np.linalg.lstsq(self.slope(x), self.value(x), rcond=FLAT / 100)[0] @ self.moves / 2
-            if not away / NEARER < (gap := abs(x - root).max()) < away * NEARER or x.min() < 0:
-                return bool(gap < away and x.min() >= 0)
-        return False
 
+def _index(field: Program, root: arb_mat, moves: arb_mat, offset: arb_mat, radius: float) -> int:
+    """0 unless Newton's method comes back within `radius` of the root, on the face that the rows of `moves` span.
 
-def _moves(model: Model, point: Sequence[fmpq | float]) -> list[tuple[int, int]]:
-    """The pairs of actions that span the point's face."""
-    return [(k, own[0]) for block in model.blocks for own in [[k for k in block if point[k]]] for k in own[1:]]
+    Else it is -1 if an odd number of directions repel on that side of the root, however weakly, and otherwise 1.
+    It takes half steps where those come nearer, since whole ones go to and fro across a square root.
+    """
+
+    def value(at: arb_mat) -> arb_mat:
+        return arb_mat([field((root + at * moves).entries(), BALLS)]) * moves.transpose()
+
+    def gap(at: arb_mat) -> float:
+        return max(abs(float(own)) for own in at.entries())
+
+    size, allowed = moves.nrows(), LEEWAY * gap(offset)
+    nudge = arb(2) ** -(PROBE_BITS // 4)
+    nudges = [arb_mat([[nudge * (i == k) for i in range(size)]]) for k in range(size)]
+    while gap(offset) < (allowed := allowed * SLOWEST):
+        slope = arb_mat([(value(offset + own) - value(offset - own)).entries() for own in nudges]).transpose()
+        step = slope.mid().solve(value(offset).transpose().mid(), nonstop=True).transpose() * 2 * nudge
+        if not (all(own.is_finite() for own in step.entries()) and gap(step) > gap(offset) / 1000):
+            break  # it has stopped at another rest point
+        offset = min((offset - step).mid(), (offset - step / 2).mid(), key=gap)
+        if gap(offset) < radius:
+            return 1 if (-slope).det() > 0 else -1
+    return 0
 
 
 def as_fractions(model: Model, x: Sequence[float]) -> list[fmpq]:
@@ -181,62 +199,65 @@ class Settler:
         }
         return [{**shared, "axes": [[str(entry / 2**k) for entry in row] for row in rows]} for k in HALVINGS]
 
-    def _is_alone(self, point: Sequence[float], x: Sequence[float], around: float = AROUND) -> bool:
+    def _is_alone(self, point: Sequence[fmpq | float], x: Sequence[float], radius: float) -> bool:
         """Whether Newton's method comes back to this rest point from all round it on its face, as from beyond x.
 
-        On a curve or a region of rest points it would stop at others, and so would paths.
+        On a curve, a region or a cluster of rest points that is wider than `radius` it would stop at others, and so
+        would paths. Where the field is steep, as under logit with little noise, it comes back only from close by.
+        On the side of x it must be no saddle, which floats cannot see if it is flat.
         """
-        at = np.array(point)
-        if not (pairs := _moves(self.model, (at * (at > NUDGE)).tolist())):  # a rarer action leaves no room to probe
+        at = np.array(point, dtype=float)
+        if not (moves := spanning(self.model, (at > NUDGE).tolist())):  # a rarer action leaves no room to probe
             return True
-        places, anchors = zip(*pairs, strict=True)
-        slopes = Slopes(self.resting.velocity, places, places, anchors)
-        ways = [*slopes.moves, *-slopes.moves, (x - at)[list(places)] @ slopes.moves]
-        room = min(around, at[at > NUDGE].min() / 2)
-        return all(slopes.returns(at, way * (room / abs(way).max())) for way in ways if way.any())
+        unit = np.eye(len(moves))
+        ways = [way / abs(way).max() for way in ((np.array(moves) > 0) @ (x - at), *unit, *-unit) if way.any()]
+        with precision(PROBE_BITS):
+            index = partial(_index, self.resting.velocity, arb_mat([point]), arb_mat(moves), radius=radius)
+            for around in (AROUND, AROUND**2):
+                room = min(around, at[at > NUDGE].min() / 2)
+                first, *others = (arb_mat([(way * room).tolist()]) for way in ways)
+                if index(first) > 0 and all(map(index, others)):
+                    return True
+        return False
 
     def _stalls(self, point: Sequence[fmpq], x: Sequence[float]) -> bool:
         """Whether a share that the point lacks would stop falling on the way there, as it may at a kink."""
-        left = [k for k, share in enumerate(point) if share == 0 and x[k] > NUDGE]
+        left = [k for k, share in enumerate(point) if share == 0 and x[k] > 0]
         if not (left and has_kinks(self.population)):
             return False
         with precision(INVASION_BITS):
-            between = [a + (b - a) * FEW for a, b in zip(point, as_fractions(self.model, x), strict=True)]
+            between = [a + (b - a) * SLIVER for a, b in zip(point, as_fractions(self.model, x), strict=True)]
             speeds = self.population.field.velocity(list(map(arb, between)), BALLS)
         return any(speeds[k].is_zero() for k in left)
 
-    def limit(self, x: Sequence[float], reach: float) -> Limit | None:
-        """Where no trap is known: a face of rest points, a short exact rest point, or a simple root."""
-        model, velocity = self.model, self.population.field.velocity
-        if is_continuous(self.population) and (self.repels(x) or self.cusps.may_leave(x, reach)):
-            return None
-        near = as_fractions(model, [share * (share > reach) for share in x])
-        if self._stalls(near, x):
-            return None
-        moves = _moves(model, near)
-        axes = [[fmpq(int(i == k) - int(i == anchor), 10**6) for i in range(model.size)] for k, anchor in moves]
-        sides = (100, -100) if has_kinks(self.population) else ()  # paths from outside stop at the kink round a set
-        places = [near, *([a + side * b for a, b in zip(near, own, strict=True)] for side in sides for own in axes)]
-        for k in support_of(near) if sides else ():  # or at a corner of it
-            block = model.blocks[model.owner[k]]
-            places.append([own + (int(i == k) - own) * int(i in block) / 1000 for i, own in enumerate(near)])
-        if axes and any(vanishes(velocity, own, axes) for own in places):
-            return None if self.is_invaded(near) else Limit(SET, tuple(support_of(near)))
-        short = as_fractions(model, [float(Fraction(share).limit_denominator(12)) for share in x])
-        if (
-            np.abs(np.array(short, dtype=float) - x).max() < reach
-            and is_at_rest(velocity, short)
-            and self._is_alone(list(map(float, short)), x)
-        ):
-            is_left = is_continuous(self.population) and self.repels(list(map(float, short)), FLAT)
-            return None if is_left or self.is_invaded(short) else Limit.at(short)
-        # Where the field is steep, as under logit with little noise, Newton's method comes back only from close by.
-        if not ((rest := self.rest(x, reach)) and any(self._is_alone(rest, x, own) for own in (AROUND, AROUND**2))):
+    def _short(self, x: Sequence[float], reach: float) -> list[fmpq] | None:
+        """A rest point in short fractions."""
+        short = as_fractions(self.model, [float(Fraction(share).limit_denominator(12)) for share in x])
+        is_near = np.abs(np.array(short, dtype=float) - x).max() < reach
+        is_there = is_near and is_at_rest(self.population.field.velocity, short)
+        return short if is_there and self._is_alone(short, x, EXACTLY) else None
+
+    def _simple_root(self, x: Sequence[float], reach: float) -> Limit | None:
+        if not ((rest := self.rest(x, reach)) and self._is_alone(rest, x, ENCLOSED)):
             return None
         # Where all slopes vanish, floats cannot tell a root from a narrow pass. So they are measured beside it too.
-        beside = (1 - float(FEW)) * np.array(rest) + float(FEW) * np.array(model.vertex(next(model.vertices())), float)
+        corner = np.array(self.model.vertex(next(self.model.vertices())), float)
+        beside = (1 - float(FEW)) * np.array(rest) + float(FEW) * corner
         here, there = (np.linalg.svd(self.slopes.slope(own), compute_uv=False) for own in (np.array(rest), beside))
         if not here[-1] > max(FLAT * here[0], there[-1] / 100) or self.repels(rest, FLAT / 100):
             return None
         used = [k for k, share in enumerate(rest) if share or self.population.law.form in (LOGIT, MUTATOR)]
-        return enclosed(self.population, [arb(share, 1e-12 * (k in used)) for k, share in enumerate(rest)], used)
+        return enclosed(self.population, [arb(share, ENCLOSED * (k in used)) for k, share in enumerate(rest)], used)
+
+    def limit(self, x: Sequence[float], reach: float) -> Limit | None:
+        """Where no trap is known: a set, by a point inside it, or a short exact rest point, or a simple root."""
+        has_slope = is_continuous(self.population)
+        near = as_fractions(self.model, [share * (share > reach) for share in x])
+        if (has_slope and (self.repels(x) or self.cusps.may_leave(x, reach))) or self._stalls(near, x):
+            return None
+        if point := inside(self.population, near):
+            return None if self.is_invaded(near) else Limit.at(point, SET)
+        if short := self._short(x, reach):
+            is_left = has_slope and self.repels(list(map(float, short)), FLAT)
+            return None if is_left or self.is_invaded(short) else Limit.at(short)
+        return self._simple_root(x, reach)

@@ -25,6 +25,7 @@ from verify.kernel.dynamics.trapping.trap import Trap
 from verify.kernel.dynamics.uniqueness import stakes
 from verify.search.basins import exact_path
 from verify.search.basins.budget import Budget, GaveUp, Spent
+from verify.search.basins.continua import Continua
 from verify.search.basins.floats import SAME_PLACE, Integrator
 from verify.search.basins.floats.endings import CYCLING, RESTING, SPIRALLING, UNSETTLED, best_responses, follow
 from verify.search.basins.floats.escapes import escapes
@@ -134,6 +135,7 @@ class Sorter:
         self.guide = Guide(Flow(question.matrix, sizes=model.sizes)) if has_moves(question) and not face else None
         self.steps = EXACT_STEPS if self.guide else 0 if self.integrator.is_usable or face else PRECISE_STEPS
         self.failures, self.spirals = 0, dict[Limit, bool]()
+        self.continua = None if self.population.matrix and question.law.rests_at_ties else Continua(self.population)
         self.shared = None if face else shared_end(self.population)
         if not self.shared:
             self._add(funnel(self.integrator))
@@ -169,7 +171,8 @@ class Sorter:
         for trap in traps:
             if trap not in self.traps and self.integrator.is_usable:
                 self.traps.append(trap)
-                self.integrator.add_trap(trap.margins(IN_LANES.constant), self._number(trap.limit))
+                if basin := self.continua.basin(trap.end) if self.continua else trap.limit:
+                    self.integrator.add_trap(trap.margins(IN_LANES.constant), self._number(basin))
 
     def _add_weak_vertices(self) -> None:
         law, model = self.population.law, self.population.model
@@ -252,8 +255,9 @@ class Sorter:
         for own in _by_support(used, rows):
             while len(own) and (namings := namings - 1) >= 0:
                 limit = limit_near(self.population, shares[own[0]])
+                limit = self.continua.basin(limit) if limit and self.continua else limit
                 # With linear payoffs, the equilibria that have one support are convex, and so in one connected set.
-                is_all = limit and limit.kind == SET and self.population.matrix and self.question.law.rests_at_ties
+                is_all = limit and limit.kind == SET and not self.continua
                 reach = 1 if is_all else SAME_PLACE / 4
                 if limit and limit.kind == POINT and not self.population.matrix:  # another may lie just beyond it
                     reach = min(reach, _distance(limit, shares[own[:1]])[0] + AT_REST)
