@@ -397,6 +397,8 @@ def test_markdown_escapes_the_bar_of_a_pair(tmp_path):
         ("1.000;2.500\n3.100;500", "write 1000 or 1"),
         ("s1,s2,u1,u2\n1,1,3,3\n1,2,0,5\n2,1,5,0\n2,2,1,1", "one profile"),
         ("C,C,3,3\nC,D,0,5\nD,C,5,0\nD,D,1,1", "one profile"),
+        ("C,C,R,R\nC,D,S,T\nD,C,T,S\nD,D,P,P", "one profile"),
+        ("level_0,level_1,0\nC,C,3\nC,D,0\nD,C,5\nD,D,1", "one profile"),
         ("a,b,payoff\nC,C,4\nC,D,0\nD,C,3\nD,D,2", "one profile"),
         ("| 0 | 1 | 2 |\n|-|-|-|\n| 1 | 4 | 0 |\n| 2 | 3 | 2 |", "may number the actions"),
         ("| 0 | 1 |\n|-|-|\n| 4 | 0 |\n| 3 | 2 |", "may number the actions"),
@@ -545,6 +547,43 @@ def test_the_numbers_that_pandas_gives_to_columns_without_headings_are_no_labels
     assert verify.load(frame) == Game.symmetric([[3, 0], [5, 1]], [*names])
 
 
+@pytest.mark.parametrize("corner", ["i", "q1"])
+def test_a_small_letter_in_the_corner_does_not_make_payoffs_of_names(corner):
+    with pytest.raises(InputError, match="header=0 and index_col=0"):
+        verify.load(pd.read_csv(io.StringIO(f"{corner},C,D\nC,3,0\nD,5,1"), header=None))
+
+
+def test_the_name_that_read_csv_leaves_in_a_single_row_is_no_payoff():
+    with pytest.raises(InputError, match="may hold names"):
+        verify.load(pd.read_csv(io.StringIO("H,1,-1\nT,-1,1")), zero_sum=True)
+
+
+@pytest.mark.parametrize("rows", [[2, 0, 1], [0, 2], [1, 2]])
+def test_names_are_no_payoffs_after_sorting_or_filtering(rows):
+    frame = pd.DataFrame({"Strategy": [*"UMD"], "L": [3, 1, 0], "R": [0, 2, 4]})
+    with pytest.raises(InputError, match="may hold names"):
+        verify.load(frame.iloc[rows], zero_sum=True)
+    symbols = pd.DataFrame({"L": [*"abc"], "M": [3, 1, 0], "R": [0, 2, 4]})
+    assert verify.load(symbols.iloc[rows], zero_sum=True).shape == (len(rows), 3)
+
+
+@pytest.mark.parametrize("names", ["CD", (1, 2)])
+def test_a_stacked_table_is_no_larger_game(names):
+    stacked = pd.DataFrame([["b-c", "-c"], ["b", 0]], [*names], [*names]).stack()
+    for frame in stacked.reset_index(), stacked.to_frame("payoff"):
+        with pytest.raises(InputError, match="one profile"):
+            verify.load(frame, common=True)
+
+
+def test_payoffs_that_combine_as_profiles_do_are_read_if_they_recur(read):
+    assert read("csv", "R,S,R,S\nT,P,P,T\nR,P,R,Q\nT,S,Q,Q").shape == (4, 4)
+
+
+def test_a_product_may_be_escaped_in_markdown(read):
+    game = read("md", "| | C | D |\n|-|-|-|\n| C | 2\\*b\\*c | 2 \\* (b - c) |\n| D | **3\\*b** | 0 |")
+    assert game == Game.symmetric([["2*b*c", "2*(b - c)"], ["3*b", 0]], ["C", "D"])
+
+
 def test_a_nullable_float32_is_not_widened():
     assert verify.load(pd.DataFrame([[0.4, 0], [0.3, 0.2]], dtype="Float32")) == Game.symmetric([[0.4, 0], [0.3, 0.2]])
 
@@ -599,6 +638,8 @@ def test_margins_that_are_written_like_the_rest_are_payoffs(read, text):
         ("csv", "Strategy,C,D\nC,3,n/a\nD,5,1", "line 2, payoff cell 2: the payoff is missing"),
         ("csv", "0,0,3,3\n0,1,0,5\n1,0,5,0\n1,1,1,1", "one profile"),
         ("csv", "(1;1),(0;0)\n(0;0),(2;2)\n\n(3;3),(0;0)\n(0;0),(2;2)", "line 4: an empty row seems to part"),
+        ("json", '{"matrix": [["w* - c", 0], [1, 2]]}', "payoff at 1,1: a star .* a mark or a product"),
+        ("md", "| | C | D |\n|-|-|-|\n| C | w\\*-c | 0 |\n| D | 3 | 1 |", "cannot read"),
         ("toml", "cells = [[['1-Feb', 0]]]", "payoff at 1,1: 1-Feb is a date"),
         ("csv", "3 0\n5 1", "spaces do not separate cells"),
         ("csv", "3.0e+00 -1.0e+00\n5.0e+00 1.0e+00", "spaces do not separate cells"),

@@ -10,7 +10,7 @@ from typing import NoReturn
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL, parse
 from verify.games.months import may_be_month
-from verify.games.stray import stray_pattern, why_stray
+from verify.games.stray import stray_pattern, why_starred, why_stray
 
 _Payoffs = dict[str, list[str]]  # of each cell
 Place = Callable[[str], str]  # where a cell with this text stands
@@ -28,7 +28,6 @@ _BELOW_A_MILLION = re.compile(r"(?:[-−]?(?:[1-9][0-9]{0,2}\.[0-9]{3}|[0-9]{1,3
 _BELOW_ONE = re.compile(r"[-−]?0,[0-9]+")
 _PADDED = re.compile(r"[-−+]?[0-9.]+[, ]0[0-9][0-9.]*")  # nobody writes a second payoff as 05 or 000
 _BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
-_MARKED = re.compile(r"[\w)]\*\s+[-−–+]\s")  # as w* - c, which would be the product of w and -c
 _NEGATIVE = re.compile(r"\(([-−–][0-9.]+)\)")
 _SPACED = re.compile(rf"[(\[]?\s*({_ITEM})\s+({_ITEM})\s*[)\]]?")
 _TWO_FORMULAS = re.compile(r"[^\s,;|]*[\w.)]\s+[-−–+]?[\w.(][^\s,;|]*")
@@ -198,8 +197,8 @@ def _refuse_odd_cells(cells: Collection[str], place: Place, are_all_dashed: bool
             _refuse(place, cell, why_stray(cell))
         if _BRACKETED.fullmatch(cell):
             _refuse(place, cell, f"spreadsheets show negative numbers as {brief(cell)}; use a sign, not brackets")
-        if "*" in cell and _MARKED.search(cell):
-            _refuse(place, cell, f"a star in {brief(cell)} may be a mark or a product; write w_star - c, or w*(-c)")
+        if why := why_starred(cell):
+            _refuse(place, cell, why)
         if are_all_dashed or _DAY_AND_MONTH.fullmatch(cell):
             _refuse(place, cell, f"{brief(cell)} may be a pair or a date. {_AS_A_PAIR}, and for one, its value")
 

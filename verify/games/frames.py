@@ -101,6 +101,9 @@ def _refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
     if frame.index.name == 0 and list(frame.columns) == list(range(1, frame.shape[1] + 1)):
         above = None
     is_square = symmetric and len(frame) == frame.shape[1]
+    are_numbered = beside and frame.index.dtype.kind == "i" and frame.index.name is None
+    if are_numbered and above and all(map(is_word, [*above, *map(_text, values[:, 0])])):
+        beside, is_square = None, True  # perhaps by pandas, before sorting or filtering. They vouch as a square does
     is_bare = not (above or beside) and isinstance(values[0, 0], str)
     if is_bare and may_both_name([list(map(_text, row)) for row in values], is_square):
         raise _may_hold_names("row and column", "header=0 and index_col=0")
@@ -115,6 +118,8 @@ def _refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
 
 def _refuse_profiles(frame: "DataFrame") -> None:
     above = _names(frame.columns)
+    if frame.shape[1] == 1 and frame.index.nlevels == 2 and frame.index.unique(0).size > 1:  # as groupby and stack give
+        raise InputError("each line seems to hold one profile; unstack() makes a table of them")
     if frame.index.dtype.kind == "i" and frame.shape[1] < 6:
         rows = [list(map(_text, row)) for row in frame.to_numpy()]
         if all(cell[:1].isalpha() for row in rows for cell in row[:2]):  # perhaps sorted, or with no heading

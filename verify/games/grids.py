@@ -16,6 +16,7 @@ _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE'�
 _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|_{1,3}|`|\$)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
 _MARKUP = re.compile(r"<!--.*?-->|</?(?:b|i|u|em|ins|strong)>|\\(?=[-+_.()\[\]])")
+_TIMES = re.compile(r"(?<=[\w)])( ?)\\\*(?=\1[\w(])")  # as formatters escape it. Before a sign it may be a mark
 _ENTITY = re.compile(r"&#?\w+;")
 _SIDE_OF_ROWS = re.compile(r"[↓⇓▼⬇]|\brows?\b", re.IGNORECASE)
 _SIDE_OF_COLUMNS = re.compile(r"[→⇒►▶➡]|\bcol(?:umn)?s?\b", re.IGNORECASE)
@@ -114,7 +115,7 @@ def _between_bars(line: str) -> list[str]:
 
 def _as_shown(cell: str) -> str:
     """Without emphasis, comments and escapes, and with a space for &nbsp;."""
-    plain = _EMPHASIS.sub(r"\2", _MARKUP.sub("", cell))
+    plain = _EMPHASIS.sub(r"\2", _TIMES.sub(r"\1*", _MARKUP.sub("", cell)))
     return _ENTITY.sub(lambda found: html.unescape(found[0]).replace("\xa0", " "), plain).strip()
 
 

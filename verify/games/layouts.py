@@ -68,12 +68,8 @@ def _in_doubt(row: Row) -> InputError:
     )
 
 
-def refuse_list_of_profiles(table: list[Row]) -> None:
-    """A line for each profile would pass for a row of a larger game, with the two actions as payoffs."""
-    if not 3 <= len(top := table[0].cells) <= 5:
-        return
-    is_headed = all(map(is_word, top[1:]))
-    lines = [row.cells for row in table[is_headed:]]
+def _lists_profiles(table: list[Row], is_headed: bool) -> bool:
+    top, lines = table[0].cells, [row.cells for row in table[is_headed:]]
     for start in range(1 + (is_headed and _counts([cells[0] for cells in lines]))):  # pandas and R number the lines
         profiles = [tuple(cells[start : start + 2]) for cells in lines]
         own = [list(dict.fromkeys(column)) for column in zip(*profiles, strict=True)]
@@ -83,10 +79,23 @@ def refuse_list_of_profiles(table: list[Row]) -> None:
         starts = (0, 1) if is_plain else (1,)
         are_actions = all(_are_words(one) or _counts(one, starts) or (is_headed and trends(one) == {1}) for one in own)
         if is_product and are_actions and top[start] and top[start + 2 :]:
-            raise InputError(
-                "each line seems to hold one profile. Give a row for each action of player 1 and a column for each of"
-                ' player 2, with their names and an empty corner, and a payoff or a pair such as "3, 0" in each cell'
-            )
+            return True
+    return False
+
+
+def refuse_list_of_profiles(table: list[Row]) -> None:
+    """A line for each profile would pass for a row of a larger game, with the two actions as payoffs."""
+    if not 3 <= len(top := table[0].cells) <= 5:
+        return
+    is_worded = all(map(is_word, top[1:]))
+    may_head = all(map(is_word, top[1:-1])) and (is_worded or top[-1] == "0")  # pandas heads stacked payoffs with 0
+    # A first line of words may be a profile too, as C, C, R, R is, if no action is also a payoff.
+    are_apart = {own for row in table for own in row.cells[:2]}.isdisjoint(chain(*(row.cells[2:] for row in table)))
+    if (may_head and _lists_profiles(table, True)) or ((are_apart or not is_worded) and _lists_profiles(table, False)):
+        raise InputError(
+            "each line seems to hold one profile. Give a row for each action of player 1 and a column for each of"
+            ' player 2, with their names and an empty corner, and a payoff or a pair such as "3, 0" in each cell'
+        )
 
 
 def _are_alike(names: list[str]) -> bool:
@@ -149,7 +158,8 @@ def may_name(line: list[str], corner: str, across: list[str], inside: Iterable[s
 
     Numbers are payoffs unless their heading tells, and different words are names unless something vouches for them.
     """
-    if not (1 < len(set(line)) == len(line) and across[1:] and _could_name(line)) or line[0].startswith("("):
+    is_list = len(set(line)) == len(line) > (not corner)  # of two names, read_csv may have made one the heading
+    if not (is_list and across[1:] and _could_name(line)) or line[0].startswith("("):
         return False
     if _is_headed_as_names(line, corner, across):
         return True
@@ -168,7 +178,8 @@ def may_both_name(rows: list[list[str]], is_square: bool) -> bool:
     """Whether the first row and column of a DataFrame without labels could be names, with a corner between them."""
     (corner, *top), side = rows[0], [own[0] for own in rows[1:]]
     inside = [cell for own in rows[1:] for cell in own[1:]]
-    is_payoff = _styles([corner]) in ({"a"}, {"a1"}) or corner.startswith("(") or _symbols([corner]) & _symbols(inside)
+    are_small = _styles([corner, *top, *side]) <= {"a", "a1"}
+    is_payoff = are_small or corner.startswith("(") or _symbols([corner]) & _symbols(inside)
     if is_payoff or not _are_words([corner]):
         return False
     lines = (top, side), (side, top)

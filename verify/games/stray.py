@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from verify.base.errors import InputError
+from verify.base.errors import InputError, brief
 
 # A certificate may hold any other word, so this list cannot grow. In a table, cells.py tells a date by its form.
 _MONTH = (
@@ -34,8 +34,16 @@ def why_stray(text: str) -> str:
     return f"{text} is a date, as spreadsheets make of fractions. Retype it or, if a formula, put it in brackets"
 
 
+def why_starred(text: str) -> str:
+    """Empty unless it is written as w* - c, which would be the product of w and -c."""
+    is_starred = "*" in text and re.search(r"[\w)]\*\s+[-−–+]\s", text)
+    return f"a star in {brief(text)} may be a mark or a product; write w_star - c, or w*(-c)" if is_starred else ""
+
+
 def refuse_stray(entry: object, context: Iterable[object] = ()) -> None:
     """Only a text can be one, and it is a formula if the formulas of its `context` have all its symbols too."""
+    if isinstance(entry, str) and (why := why_starred(entry)):
+        raise InputError(why)
     if isinstance(entry, str) and stray_pattern().fullmatch(entry.strip()):
         others = " ".join(own for own in context if isinstance(own, str) and not stray_pattern().fullmatch(own.strip()))
         if not set() < set(re.findall(_NAME, entry)) <= set(re.findall(_NAME, others)):
