@@ -2,11 +2,17 @@
 
 import functools
 import sys
+from argparse import Namespace
 from collections import UserDict, deque
+from dataclasses import dataclass
 from fractions import Fraction
 from types import ModuleType
 
+import networkx as nx
+import numpy as np
+import pandas as pd
 import pytest
+from scipy.sparse import lil_array
 
 import verify
 from verify import Rule, eps
@@ -80,7 +86,50 @@ class Helper:
         return [b for own, b in self.good if own == key]
 
 
+@dataclass(slots=True)
+class Flags:
+    first: bool = False
+    second: bool = False
+
+
+class Unset:
+    __slots__ = ("first", "second")
+
+
+def marking(store, mark, is_marked):
+    """It compares in every run, so only undoing the marks keeps them to their case."""
+
+    def best(self, key, payoffs):
+        if key:
+            return replies(payoffs)
+        for b in replies(payoffs):
+            mark(store, b)
+        return [b for b in (0, 1) if is_marked(store, b)]
+
+    return with_best(best)
+
+
+def by_item(store, key=lambda b: b):
+    return marking(store, lambda own, b: own.__setitem__(key(b), 1), lambda own, b: own[key(b)])
+
+
+def by_attribute(store):
+    names = ("first", "second")
+    return marking(store, lambda own, b: setattr(own, names[b], True), lambda own, b: getattr(own, names[b], False))
+
+
 REMEMBERING = {
+    "array": by_item(np.zeros(2)),
+    "array of sets": marking(np.array([set(), set()]), lambda own, b: own[0].add(b), lambda own, b: b in own[0]),
+    "sparse array": by_item(lil_array((1, 2)), lambda b: (0, b)),
+    "series": by_item(pd.Series([0, 0])),
+    "frame": marking(
+        pd.DataFrame([[0, 0]]), lambda own, b: own.loc.__setitem__((0, b), 1), lambda own, b: own.loc[0, b]
+    ),
+    "graph": marking(nx.DiGraph(), lambda own, b: own.add_edge(0, b), lambda own, b: (0, b) in own.edges),
+    "options": by_attribute(Namespace()),
+    "slots": by_attribute(Flags()),
+    "empty slots": by_attribute(Unset()),
     "cache": with_best(lambda self, key, payoffs: cached(payoffs)),
     "static cache": with_best(staticmethod(functools.lru_cache(9)(lambda key, payoffs: replies(payoffs)))),
     "module dict": with_best(lambda self, key, payoffs: MEMO.setdefault(key, replies(payoffs))),
@@ -100,6 +149,12 @@ def test_what_a_rule_stores_does_not_reach_the_next_case(rule):
     assert result.to_json()["regions"] == plain.to_json()["regions"]
     assert verify.check(result.certificate, rule=rule).reason is None
     assert [verify.stable(GAME, rule, set={"a": a}).stable for a in ("1/2", "5/2")] == [["2,2"], ["1,1", "2,2"]]
+
+
+def test_a_comparison_within_a_library_is_placed_at_the_rule_s_own_line():
+    rule = with_best(lambda self, key, payoffs: [np.argmax([eps, Fraction(1, 100)])])
+    with pytest.raises(verify.InputError, match=r"compares eps at test_memory\.py, line"):
+        verify.stable(GAME, rule, set={"a": 1}, epsilon="1/10")
 
 
 def test_what_was_there_before_a_run_stays():
@@ -137,6 +192,17 @@ def module(monkeypatch, name, path, code, **names):
     monkeypatch.setitem(sys.modules, name, made)
     exec(code, vars(made))
     return made
+
+
+@pytest.mark.parametrize("find", ["getattr(helper, how)", "vars(helper)[how]", "globals()[how]"])
+def test_a_function_that_is_chosen_by_a_text_is_undone_too(monkeypatch, find):
+    code = "seen = []\ndef note(): seen.append(1)"
+    helper = module(monkeypatch, "helper", "helper.py", code)
+    code += f"\nclass Mine:\n    def run(self, how): {find}()"
+    mine = module(monkeypatch, "mine", "mine.py", code, helper=helper)
+    with forgetting(mine.Mine):
+        mine.Mine().run("note")
+    assert helper.seen == mine.seen == []
 
 
 def test_an_installed_rule_is_undone_but_the_libraries_that_it_calls_are_not(monkeypatch):

@@ -1,6 +1,7 @@
 """Whose code is using a formula, and on which line."""
 
 import sys
+from itertools import takewhile
 from pathlib import Path
 from threading import get_ident
 from traceback import walk_stack
@@ -28,10 +29,14 @@ def is_rules(frame: FrameType, formula: Formula) -> bool:
     return False
 
 
+def _is_pythons(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__", "").partition(".")[0] in sys.stdlib_module_names
+
+
 def line_of(frame: FrameType) -> str:
-    """Or of its caller, where it is inside Python's own library."""
-    while frame.f_globals.get("__name__", "").partition(".")[0] in sys.stdlib_module_names and frame.f_back:
-        frame = frame.f_back
+    """Or of its caller, where it is inside a library. The rule itself may be installed as one."""
+    outward = [own for own in takewhile(is_users, (own for own, _ in walk_stack(frame))) if not _is_pythons(own)]
+    frame = min(outward, key=lambda own: "-packages" in own.f_code.co_filename, default=frame)
     return f" at {Path(frame.f_code.co_filename).name}, line {frame.f_lineno}"
 
 

@@ -7,10 +7,14 @@ from collections import ChainMap, UserDict, UserList, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, cached_property, lru_cache, partial, wraps
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import CellType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
+from typing import TYPE_CHECKING, cast
 
 from verify.exact.formulas import Formula
 from verify.kernel.rules.guard import holds_formula
+
+if TYPE_CHECKING:
+    import numpy as np
 
 _TUPLES_KEEP_HASHES = sys.version_info >= (3, 14)
 _CACHE = type(cache(len))
@@ -28,6 +32,8 @@ _HOLDERS = (
     UserDict,
     UserList,
 )
+# By name, so that no library is imported for this.
+_HOLDERS_OF_LIBRARIES = ("argparse.Namespace", "networkx.Graph", "scipy.sparse.sparray", "scipy.sparse.spmatrix")
 _ABSENT = object()
 
 _Container = dict[object, object] | set[object] | list[object] | deque[object]
@@ -65,6 +71,10 @@ def _put(space: dict[str, object], name: str, value: object) -> None:
         space.pop(name, None)
 
 
+def _all_in(space: dict[str, object]) -> list[tuple[dict[str, object], str]]:
+    return [(space, name) for name in space if not name.startswith("__")]
+
+
 def _contents(holder: _Container) -> list[object]:
     return [*holder, *holder.values()] if isinstance(holder, dict) else list(holder)
 
@@ -89,12 +99,29 @@ def _reset(kind: type, attributes: dict[str, object]) -> None:
             setattr(kind, name, value)
 
 
+def _loaded(*names: str) -> tuple[type, ...]:
+    found = (getattr(sys.modules.get(module), own, None) for module, own in (name.rsplit(".", 1) for name in names))
+    return tuple(own for own in found if isinstance(own, type))
+
+
+def _rewrite(array: "np.typing.NDArray[np.generic]", before: "np.typing.NDArray[np.generic]") -> None:
+    if array.tobytes() != before.tobytes() and array.flags.writeable:
+        array[...] = before
+
+
+def _empty(slot: MemberDescriptorType, item: object) -> None:
+    with suppress(AttributeError):
+        slot.__delete__(item)
+
+
 class _Snapshot:
     """Of all that the user's code names, directly or not. The insides of libraries are left alone."""
 
     def __init__(self, root: type, later: Callable[..., object], builtins: Mapping[str, object]) -> None:
         self._packages = {kind.__module__.partition(".")[0] for kind in root.__mro__}
         self._later, self._builtins, self._is_users = later, builtins, cache(self._find_if_users)
+        self._holders = (*_HOLDERS, *_loaded(*_HOLDERS_OF_LIBRARIES))
+        self._arrays, self._frames = _loaded("numpy.ndarray"), _loaded("pandas.DataFrame", "pandas.Series")
         found: list[object] = [root]
         seen = {id(root)}
         for item in found:  # which grows
@@ -129,10 +156,27 @@ class _Snapshot:
             _reset(item, {name: screened(own) for name, own in vars(item).items()})
             yield from (*vars(item).values(), *item.__bases__)
             return
-        elif not isinstance(item, _HOLDERS) and not self._is_users(type(item).__module__):
+        elif isinstance(item, self._arrays):
+            array = cast("np.typing.NDArray[np.generic]", item)
+            self._later(_rewrite, array, array.copy())
+            yield from array.flat if array.dtype == object else ()
+        elif isinstance(item, self._frames):
+            self._later(item.__setstate__, item.copy().__getstate__())  # type: ignore[attr-defined]
             return
+        elif not isinstance(item, self._holders) and not self._is_users(type(item).__module__):
+            return
+        self._save_slots(item)
         yield getattr(item, "__dict__", None)
         yield from gc.get_referents(item)
+
+    def _save_slots(self, item: object) -> None:
+        for kind in filter(lambda own: self._is_users(own.__module__), type(item).__mro__):
+            for slot in vars(kind).values():
+                if isinstance(slot, MemberDescriptorType) and "__slots__" in vars(kind):
+                    try:
+                        self._later(slot.__set__, item, slot.__get__(item))
+                    except AttributeError:
+                        self._later(_empty, slot, item)
 
     def _save_function(self, function: FunctionType) -> Iterator[object]:
         yield getattr(function, "__wrapped__", None)
@@ -140,7 +184,9 @@ class _Snapshot:
             return
         yield from (function.__closure__, function.__defaults__, function.__kwdefaults__, vars(function))
         used, names = _names(function.__code__)
+        # A name that is looked up as a text could be any.
         places = [(function.__globals__, name) for name in used]
+        places += _all_in(function.__globals__) if "globals" in used else []
         for space, name in places:  # which grows
             self._later(_put, space, name, value := space.get(name, _ABSENT))
             if isinstance(value, _CACHE):
@@ -150,6 +196,7 @@ class _Snapshot:
             if isinstance(value, ModuleType) and self._is_users(value.__name__):
                 inside = vars(value)
                 if not any(inside is known for known, _ in places):
+                    places += _all_in(inside) if used & {"getattr", "vars"} else []
                     places += [(inside, own) for own in names]
             yield value
 
