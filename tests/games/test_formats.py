@@ -567,6 +567,15 @@ def test_names_are_no_payoffs_after_sorting_or_filtering(rows):
     assert verify.load(symbols.iloc[rows], zero_sum=True).shape == (len(rows), 3)
 
 
+@pytest.mark.parametrize("names", ["UD", ("Up", "Down")])
+def test_names_in_the_last_column_are_no_payoffs(names):
+    frame = pd.DataFrame({"L": [3, 1], "R": [0, 2], "Ann": [*names]})
+    with pytest.raises(InputError, match=r"last column .* may hold names"):
+        verify.load(frame, zero_sum=True)
+    mended = pd.read_csv(io.StringIO(frame.to_csv(index=False)), index_col=-1)
+    assert verify.load(mended, zero_sum=True).actions == ((*names,), ("L", "R"))
+
+
 @pytest.mark.parametrize("names", ["CD", (1, 2)])
 def test_a_stacked_table_is_no_larger_game(names):
     stacked = pd.DataFrame([["b-c", "-c"], ["b", 0]], [*names], [*names]).stack()

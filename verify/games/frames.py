@@ -90,7 +90,7 @@ def _text(cell: object) -> str:
 
 def _may_hold_names(what: str, options: str) -> InputError:
     return InputError(
-        f"the first {what} may hold names; give {options} to pandas. If these are payoffs, label the rows and the"
+        f"the {what} may hold names; give {options} to pandas. If these are payoffs, label the rows and the"
         " columns, or pass frame.to_numpy()"
     )
 
@@ -106,13 +106,17 @@ def _refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
         beside, is_square = None, True  # perhaps by pandas, before sorting or filtering. They vouch as a square does
     is_bare = not (above or beside) and isinstance(values[0, 0], str)
     if is_bare and may_both_name([list(map(_text, row)) for row in values], is_square):
-        raise _may_hold_names("row and column", "header=0 and index_col=0")
-    margins = ("row", values, above, beside, "header=0"), ("column", values.T, beside, above, "index_col=0")
-    for what, lines, labels, across, option in margins:
+        raise _may_hold_names("first row and column", "header=0 and index_col=0")
+    margins = [
+        ("first row", values, above, beside, "header=0", is_square),
+        ("first column", values.T, beside, above, "index_col=0", is_square),
+        ("last column", values.T[::-1], beside or symmetric, above and above[::-1], "index_col=-1", True),
+    ]
+    for what, lines, labels, across, option, is_vouched in margins:
         line, inside = list(map(_text, lines[0])), map(_text, lines[1:].flat)
         corner, *others = across or [""] * len(lines)
-        is_suspect = not labels and (not is_square or any(map(is_word, line)))  # the square vouches for numbers
-        if is_suspect and may_name(line, corner, others, inside, is_square):
+        is_suspect = not labels and (not is_vouched or any(map(is_word, line)))
+        if is_suspect and may_name(line, corner, others, inside, is_vouched):
             raise _may_hold_names(f"{what} ({brief(', '.join(line))})", option)
 
 

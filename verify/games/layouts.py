@@ -180,7 +180,7 @@ def may_both_name(rows: list[list[str]], is_square: bool) -> bool:
     inside = [cell for own in rows[1:] for cell in own[1:]]
     are_small = _styles([corner, *top, *side]) <= {"a", "a1"}
     is_payoff = are_small or corner.startswith("(") or _symbols([corner]) & _symbols(inside)
-    if is_payoff or not _are_words([corner]):
+    if is_payoff or not (top[1:] and side[1:] and _are_words([corner])):
         return False
     lines = (top, side), (side, top)
     return any(_could_name(other) and may_name(own, corner, other, inside, is_square) for own, other in lines)
