@@ -593,6 +593,46 @@ def test_a_product_may_be_escaped_in_markdown(read):
     assert game == Game.symmetric([["2*b*c", "2*(b - c)"], ["3*b", 0]], ["C", "D"])
 
 
+@pytest.mark.parametrize(
+    ("cell", "payoff"),
+    [
+        *((cell, 3) for cell in ("**_3_**", "_**3**_", "*__3__*", "**$3$**", "**`3`**")),
+        *((cell, "2*b") for cell in (r"2\*_b_", "2*_b_", r"_2_\*_b_", "__2__*b", r"**_2\*b_**")),
+        ("**_b_1_ - _c_1_**", "b_1 - c_1"),
+    ],
+)
+def test_underscores_of_emphasis_are_no_part_of_a_symbol(read, cell, payoff):
+    game = read("md", f"| | **_C_** | D |\n|-|-|-|\n| C | {cell} | 0 |\n| D | 5 | 1 |")
+    assert game == Game.symmetric([[payoff, 0], [5, 1]], ["C", "D"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{},{},\n,C,D\nC,3,0\nD,5,1",
+        "{},,{},\n,,C,D\n,C,3,0\n,D,5,1",
+        ",{1},{1}\n{0},C,D\nC,3,0\nD,5,1",
+        "{0},{1},{1}\n{0},C,D\nC,3,0\nD,5,1",
+        ",{1},{1}\n,C,D\n{0},,\nC,3,0\nD,5,1",
+    ],
+)
+def test_the_players_headings_may_be_merged_either_way(read, text):
+    assert read("csv", text.format("Player 1", "Player 2")) == DILEMMA
+    with pytest.raises(InputError, match="player 2 chooses the rows"):
+        read("csv", text.format("Player 2", "Player 1"))
+
+
+@pytest.mark.parametrize("name", ["P1", "Player 2"])
+def test_a_row_without_payoffs_is_not_dropped_as_a_heading(read, name):
+    with pytest.raises(InputError, match="empty"):
+        read("csv", f",L,R\n{name},,\nU,3,0\nD,5,1", zero_sum=True)
+
+
+def test_allocations_with_dashes_are_names(read):
+    game = read("csv", ",3-0,2-1\n4-0,4,2\n3-1,1,3", zero_sum=True)
+    assert (game.actions, game.payoffs[0]) == ((("4-0", "3-1"), ("3-0", "2-1")), [[4, 2], [1, 3]])
+
+
 def test_a_nullable_float32_is_not_widened():
     assert verify.load(pd.DataFrame([[0.4, 0], [0.3, 0.2]], dtype="Float32")) == Game.symmetric([[0.4, 0], [0.3, 0.2]])
 
@@ -865,9 +905,10 @@ def test_a_first_row_of_payoffs_is_not_lost_to_the_labels():
     assert verify.load(pd.read_csv(io.StringIO(f"10,20,30\n{text}")), zero_sum=True).shape == (3, 3)
 
 
-def test_a_2x2_table_does_not_lose_its_first_row_to_the_labels():
+@pytest.mark.parametrize("text", ["1,-1\n-1,1", "b-c,-c\nb,0", "0,-a,b\nb,0,-a\n-a,b,0"])
+def test_a_small_table_does_not_lose_its_first_row_to_the_labels(text):
     with pytest.raises(verify.InputError, match="header=None"):
-        verify.load(pd.read_csv(io.StringIO("1,-1\n-1,1")), zero_sum=True)
+        verify.load(pd.read_csv(io.StringIO(text)), zero_sum=True)
 
 
 @pytest.mark.parametrize("top", [",2,0,1", "bid,5,20,10", ",00,11,01"])

@@ -245,6 +245,7 @@ def test_what_is_no_payoff_is_told_by_its_form_and_not_by_its_language(text, cau
         ("3*V/4,3/2\nV/2,1/2", 2),
         (",V1,V2,V3\n1,a,0,1\n2,b,1,0\n3,c,2,2", 3),
         ("R,S,R\nT,P,P\nR,P,R", 3),
+        ("p1,p2,p2\np1,p3,p2\np1,p1,p3", 3),
         (",e_min,e_mid,e_max\ne_min,1,1,1\ne_mid,1,2,2\ne_max,1,2,3", 3),
         ("No security,Low security,High security\n3,0,0\n1,2,1\n2,2,2", 3),
         ("| | C | D |\n|-|-|-|\n| C | a*10**-3 | 2*-c |\n| D | *b*-*c* | 2*b*c - 1 |", 2),

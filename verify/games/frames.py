@@ -12,7 +12,7 @@ from verify.exact.values import as_text
 from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_summaries
 from verify.games.grids import Row, is_word
-from verify.games.layouts import may_both_name, may_name, refuse_list_of_profiles
+from verify.games.layouts import are_formulas_of, may_both_name, may_name, refuse_list_of_profiles
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index
@@ -74,10 +74,12 @@ def _ends(labels: Sequence[object]) -> list[list[int]]:
 
 
 def _has_payoffs_for_labels(frame: "DataFrame") -> bool:
-    """Whether read_csv took a first row of payoffs for headings: texts of numbers, in no order or over a single row."""
+    """Whether read_csv took a first row of payoffs for headings: formulas, or numbers in no order or over one row."""
     labels = list(frame.columns)
     if _names(frame.index) or frame.index.name or set(labels) == set(map(str, frame.index)):
         return False
+    if all(isinstance(own, str) for own in labels) and are_formulas_of(labels, map(_text, frame.to_numpy().flat)):
+        return True
     number = re.compile(rf" *-?(?!0[0-9]){DECIMAL.pattern}")  # 01 is a code, such as a plan or a history
     numbers = [float(own) for own in labels if isinstance(own, str) and number.fullmatch(own)]
     return len(numbers) == len(labels) > 1 and (len(frame) == 1 or sorted(numbers) not in (numbers, numbers[::-1]))

@@ -14,7 +14,8 @@ from verify.games.cells import roughly
 _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE'’]*")
 _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
-_EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|_{1,3}|`|\$)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
+_EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|`|\$)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
+_UNDERSCORED = re.compile(r"(?<!\w)(_{1,3})(?=\S)(.+?)(?<=\S)\1(?!\w)")  # even beside a star, as in **_3_** or 2*_b_
 _MARKUP = re.compile(r"<!--.*?-->|</?(?:b|i|u|em|ins|strong)>|\\(?=[-+_.()\[\]])")
 _TIMES = re.compile(r"(?<=[\w)])( ?)\\\*(?=\1[\w(])")  # as formatters escape it. Before a sign it may be a mark
 _ENTITY = re.compile(r"&#?\w+;")
@@ -113,9 +114,14 @@ def _between_bars(line: str) -> list[str]:
     return [cell.replace(r"\|", "|") for cell in re.split(r"(?<!\\)\|", line)]
 
 
+def _without(marks: re.Pattern[str], text: str) -> str:
+    """They may be nested."""
+    return marks.sub(lambda found: _without(marks, found[2]), text)
+
+
 def _as_shown(cell: str) -> str:
     """Without emphasis, comments and escapes, and with a space for &nbsp;."""
-    plain = _EMPHASIS.sub(r"\2", _TIMES.sub(r"\1*", _MARKUP.sub("", cell)))
+    plain = _without(_EMPHASIS, _TIMES.sub(r"\1*", _without(_UNDERSCORED, _MARKUP.sub("", cell))))
     return _ENTITY.sub(lambda found: html.unescape(found[0]).replace("\xa0", " "), plain).strip()
 
 
@@ -164,11 +170,15 @@ def _heading(cells: list[str]) -> str:
     return min(words) if len(words) == 1 and is_word(min(words)) else ""
 
 
+def _is_player(cell: str) -> bool:
+    return bool(_FIRST_PLAYER.fullmatch(cell) or _SECOND_PLAYER.fullmatch(cell))
+
+
 def _column_players_heading(table: list[Row]) -> str:
     if len(table) < 3 or len(top := table[0].cells) < 3:
         return ""
-    is_repeated = sum(map(bool, top)) > 1
-    return "" if is_repeated and (top[0] or table[1].cells[1 - bool(top[1])]) else _heading(top)
+    is_repeated, corner = sum(map(bool, top)) > 1, table[1].cells[1 - bool(top[1])]
+    return "" if is_repeated and (top[0] or (corner and not _is_player(top[-1]))) else _heading(top)
 
 
 def _row_players_heading(table: list[Row]) -> str:
@@ -188,12 +198,23 @@ def _turns(corner: str) -> bool:
 
 
 def _with_one_corner(table: list[Row]) -> list[Row]:
-    """pandas shows the columns' player in the corner, and the rows' player on a line of its own below it."""
-    corners = [row.cells[0] for row in table[:2]]
-    are_players = all(_FIRST_PLAYER.fullmatch(own) or _SECOND_PLAYER.fullmatch(own) for own in corners)
-    if not (table[2:] and are_players) or any(table[1].cells[1:]):
+    """pandas shows the rows' player on a line of its own, below a corner that is empty or has the columns' player."""
+    if not (table[2:] and _is_player(player := table[1].cells[0])) or any(table[1].cells[1:]):
         return table
-    return [Row(table[0].line, [" \\ ".join(corners[::-1]), *table[0].cells[1:]]), *table[2:]]
+    line, (corner, *top) = table[0]
+    is_alone = _FIRST_PLAYER.fullmatch(player) and "player" in player.lower()  # P1 may be an action without payoffs
+    if not (_is_player(corner) if corner else is_alone):
+        return table
+    return [Row(line, [f"{player} \\ {corner}" if corner else player, *top]), *table[2:]]
+
+
+def _with_players_apart(table: list[Row]) -> list[Row]:
+    """The rows' player may share the first line with the columns', in a cell that is merged with the one below."""
+    line, (player, *rest) = table[0]
+    below = ("", player) if "player" in player.lower() else ("",)  # p1 may be a payoff
+    if not (table[2:] and _is_player(player) and _is_player(_heading(rest)) and table[1].cells[0] in below):
+        return table
+    return [Row(line, ["", *rest]), Row(table[1].line, [player, *table[1].cells[1:]]), *table[2:]]
 
 
 def _refuse_gaps(table: list[Row]) -> None:
@@ -233,11 +254,11 @@ def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
     while is_wide and len(rows) > 1 and sum(map(bool, rows[0].cells)) == 1 and is_word(rows[0].cells[0]):
         titles.append(rows[0].cells[0])
         rows = rows[1:]
-    table, above = _with_one_corner(_cropped(rows)), ""
+    table, above = _with_players_apart(_cropped(rows)), ""
     while heading := _column_players_heading(table):
         titles.append(above := heading)
         table = _cropped(table[1:])
-    if beside := _row_players_heading(table):
+    if beside := _row_players_heading(table := _with_one_corner(table)):
         table = _cropped([Row(line, cells[1:]) for line, cells in table if any(cells[1:])])
     margins = (_FIRST_PLAYER, table[0].cells[1:]), (_SECOND_PLAYER, [row.cells[0] for row in table[1:]])
     is_turned = _turns(table[0].cells[0]) or all(

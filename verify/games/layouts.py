@@ -186,6 +186,12 @@ def may_both_name(rows: list[list[str]], is_square: bool) -> bool:
     return any(_could_name(other) and may_name(own, corner, other, inside, is_square) for own, other in lines)
 
 
+def are_formulas_of(headings: list[str], cells: Iterable[str]) -> bool:
+    """Whether they hold a formula, such as -c, and share a symbol with the payoffs."""
+    formulas = [own for own in headings if is_word(own) and _COMPUTED(own)]
+    return bool(formulas) and all(map(is_readable, formulas)) and not _symbols(headings).isdisjoint(_symbols(cells))
+
+
 def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row]) -> None:
     """Words that keep to one row or column are names or notes, though each would pass for a symbol."""
     rows = [row.cells for row in body]
@@ -351,6 +357,10 @@ def _may_be_payoffs(table: list[Row], found: Layout, as_symmetric: bool) -> bool
     return starts_list or any(map(_AS_PRINTED, names)) or len(months) > (found == BOTH)
 
 
+def _is_allocation(cell: str, may_have_decimal_commas: bool = True) -> bool:
+    return is_pair(cell, may_have_decimal_commas) or bool(re.fullmatch("[0-9]+([-–][0-9]+)+", cell))
+
+
 def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool) -> Layout:
     """The one layout that fits."""
     corner, *top = table[0].cells
@@ -366,8 +376,8 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
         is_reordered = sorted(top) == sorted(set(side)) and all(map(str.isdecimal, top))
         are_numbered = ((top == side or is_reordered) and len(top) > 1) or (_counts(top) and _counts(side))
         are_named = any(all(map(is_word, cells)) for cells in (top, side)) or (has_pairs and not is_pair(top[0], False))
-        # Beside single payoffs a pair is a name, as an allocation such as (2, 1) is.
-        are_named |= not is_pair(last, False) and any(all(is_pair(own, True) for own in x) for x in (top, side))
+        # Beside single payoffs a pair is a name, as an allocation such as (2, 1) or 2-1 is.
+        are_named |= not _is_allocation(last, False) and any(all(map(_is_allocation, x)) for x in (top, side))
         if not (are_numbered or are_named):
             raise InputError(
                 f"line {table[0].line}: the first cell is empty. Fill it in or, if this row and the first column number"
