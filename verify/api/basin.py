@@ -30,7 +30,6 @@ from verify.search.basins.answers import (
     FoundPath,
     FoundRest,
     FoundShares,
-    census,
     estimate,
     follow,
     measure,
@@ -142,8 +141,14 @@ def basin(
 
     found: FoundPath | FoundShares | FoundRest
     closeness = None if within is None else _within(within)
+    twin = None
+    if not question.symbols and (game_meant := as_meant(loaded), start_meant := _unrounded(start)) != (None, None):
+        own_parameters = {name: value for name, value in given.items() if name in question.spelled}
+        twin = partial(ask, game_meant or loaded, own_parameters, start=start_meant or start)
     if rest_points:
-        found = census(question, float(seconds))
+        from verify.search.basins.census import find_rest_points
+
+        found = find_rest_points(question, float(seconds), twin)
     elif question.start is not None:
         digits = None if digits is None else whole("--digits", digits, MIN_DIGITS, MAX_DIGITS)
         found = follow(question, question.start, Budget(float(seconds)), digits)
@@ -152,9 +157,7 @@ def basin(
     else:
         count = whole("--samples", DEFAULT_SAMPLES if samples is None else samples, 1, MAX_SAMPLES)
         found = estimate(question, count, whole("--seed", seed, 0, 2**64), _confidence(confidence), cluster)
-    if not question.symbols and (game_meant := as_meant(loaded), start_meant := _unrounded(start)) != (None, None):
-        own_parameters = {name: value for name, value in given.items() if name in question.spelled}
-        twin = partial(ask, game_meant or loaded, own_parameters, start=start_meant or start)
+    if twin and not rest_points:
         refuse_rounding(found.claim, twin, float(seconds))
     result = Basins(found, loaded, question.to_json())
     if plot is not None:

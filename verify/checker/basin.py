@@ -80,10 +80,12 @@ def _replayed(question: Question, kind: object, witness: object) -> "PathClaim |
         return plain_claim(question, witness)
     require(not question.symbols, "only a plain witness can have symbols")
     if kind == "rest-points" and question.start is None:
-        from verify.kernel.dynamics.rest_points import MAX_WORK, Census
+        from verify.kernel.dynamics.rest_points import MAX_FACES, MAX_WORK, Census
 
-        work = numbers(fields(witness, "witness", "kind", "work")[1:], "witness.work", 0, MAX_WORK + 1)
-        claim = Census(question, *work).claim()
+        _, given, count = fields(witness, "witness", "kind", "work", faces=MAX_FACES)
+        (work,) = numbers([given], "witness.work", 0, MAX_WORK + 1)
+        (faces,) = numbers([count], "witness.faces", 0, MAX_FACES + 1)
+        claim = Census(question, work).claim(lambda own: own.searched >= faces)
         require(claim["status"] == "proved", "the stability of a rest point is only numerical")
         return claim
     if question.start is None and kind == "regions":

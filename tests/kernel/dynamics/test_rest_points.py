@@ -9,10 +9,10 @@ from scipy.optimize import brentq
 
 import verify
 from tests.dynamics import EVEN, GOOD, vector
-from tests.kernel.dynamics.trapping.setting import ZEEMAN, asked, fitness, two_players, velocity
+from tests.kernel.dynamics.trapping.setting import THREE_PLAYERS, ZEEMAN, asked, fitness, two_players, velocity
 from verify.base.errors import InputError, LimitError
 from verify.kernel.dynamics import rest_points
-from verify.kernel.dynamics.program import record
+from verify.kernel.dynamics.program import Program, record
 from verify.kernel.dynamics.rest_points import Census
 from verify.kernel.dynamics.roots import Roots
 
@@ -256,3 +256,50 @@ def test_a_face_that_gets_no_work_is_neither_expanded_nor_differentiated(monkeyp
     claim = census(fitness("2*x1^2", "3*x2^2 + 1/7", "5*x3^2 + 1/3"), work=0)
     assert (len(claim["rest_points"]), claim["complete"]) == (3, False)
     assert not any("jacobian" in vars(own) for own in recorded)
+
+
+GROUP = {
+    "title": "",
+    "assume": [],
+    "actions": list("abcd"),
+    "group": 4,
+    "payoff": ["n1*n2", "n1*n2 + n3", "n4^3", "1 + n2^2"],
+}
+
+
+@pytest.mark.parametrize("source", [THREE_PLAYERS, GROUP, fitness("x1*x2/(1 + x3)", "exp(x1*x3)", "x2/x1")])
+def test_a_face_has_the_equations_that_all_the_payoffs_give(source, monkeypatch):
+    whole = Census(asked(source, "replicator"), 0)
+    pruned = [whole.equations(face) for face in whole.faces()]
+    monkeypatch.setattr(
+        rest_points,
+        "_needed",
+        lambda program, face: Program(program.size, program.ops, [program.outputs[k] for k in face]),
+    )
+    for face, own in list(zip(whole.faces(), pruned, strict=True))[:: 1 + len(pruned) // 40]:
+        assert (own.ops, own.outputs) == ((plain := whole.equations(face)).ops, plain.outputs)
+
+
+def test_a_small_face_replays_few_of_the_payoffs():
+    payoffs = asked(THREE_PLAYERS, "replicator").model.payoffs
+    assert rest_points._needed(payoffs, (0, 1, 3, 6)).terms < payoffs.terms / 3
+
+
+def test_faces_that_the_work_does_not_cover_are_left_out():
+    found = verify.basin(THREE_PLAYERS, rest_points=True, seconds=0.005)
+    certificate = deepcopy(found.certificate)
+    assert 0 < certificate["witness"]["faces"] == len(found.rest_points) < 27  # some of the vertices
+    assert not found.complete
+    assert verify.check(certificate)
+    certificate["claim"]["complete"] = True
+    assert not verify.check(certificate)
+
+
+def test_a_list_that_is_not_cut_short_names_no_faces():
+    assert verify.basin("example:group-stag-hunt", rest_points=True).certificate["witness"].keys() == {"kind", "work"}
+
+
+def test_a_rounded_decimal_is_tried_on_the_same_faces():
+    game = deepcopy(THREE_PLAYERS)
+    game["payoffs"][0][0][0][0] = "0.333333333"
+    assert not verify.basin(game, rest_points=True, seconds=0.005).complete

@@ -86,7 +86,7 @@ class Program:
             for (kind, at, _, exponent), factors, constant in steps:
                 if kind == SUM:
                     total = sum(map(mul, map(get, at), factors), constant)
-                    put(numbers.keep(total) if len(values) in self._shared else total)
+                    put(numbers.keep(total) if len(values) in self.shared else total)
                 elif kind == PRODUCT:
                     put(get(at[0]) * get(at[1]))
                 elif kind == QUOTIENT:
@@ -105,9 +105,14 @@ class Program:
         return self.bound(numbers)(inputs)
 
     @cached_property
-    def _shared(self) -> set[int]:
+    def shared(self) -> set[int]:
         """The sums that were kept."""
         return {k for op in self.ops if op.kind == SUM for k in op.inputs}
+
+    @cached_property
+    def terms(self) -> int:
+        """A measure of the time that a replay takes."""
+        return sum(len(op.inputs) + 3 for op in self.ops)
 
     @cached_property
     def is_total(self) -> bool:

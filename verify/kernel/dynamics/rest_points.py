@@ -1,6 +1,6 @@
 """Every rest point of a dynamic, and each connected set of them, face by face."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
@@ -18,9 +18,10 @@ from verify.kernel.dynamics.continua import Face, faces_of, joined, pieces_on
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import Limit, Range, Shown, limit_json
 from verify.kernel.dynamics.linearised import Linearised
-from verify.kernel.dynamics.program import RECORDING, Program, record
+from verify.kernel.dynamics.program import RECORDING, Op, Program, record
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.roots import Box, Roots
+from verify.kernel.dynamics.series import PRODUCT, SUM
 from verify.kernel.dynamics.sets import equilibria_on, spanned
 from verify.kernel.dynamics.soundness import is_sound
 from verify.kernel.dynamics.vanishing import is_at_rest, vanishes
@@ -48,6 +49,22 @@ class RestClaim(Head):
     status: str
 
 
+def _needed(program: Program, face: Face) -> Program:
+    """The outputs of a face's actions, without the products that an absent share makes 0, or what only those use."""
+    size, outputs = program.size, [program.outputs[k] for k in face]
+    absent, needed, kept = set(range(size)) - set(face), set(outputs), dict[int, Op]()
+    for at in reversed(range(size, size + len(program.ops))):
+        if at in needed:
+            op = program.ops[at - size]
+            kept[at] = Op(SUM, ()) if op.kind == PRODUCT and not absent.isdisjoint(op.inputs) else op
+            needed.update(kept[at].inputs)
+    place = {at: k for k, at in enumerate([*range(size), *reversed(kept)])}
+    ops = [Op(op.kind, tuple(place[k] for k in op.inputs), op.factors, op.constant) for op in reversed(kept.values())]
+    part = Program(size, ops, [place[at] for at in outputs])
+    part.shared = {place[at] for at in program.shared & needed}  # so that a certificate's work buys the same boxes
+    return part
+
+
 class Census:
     """The faces whose equations are not linear share so much `work`, in operations on balls."""
 
@@ -61,6 +78,7 @@ class Census:
             )
         self.field, self.is_complete, self.is_proved = Field(self.law, self.model), True, True
         self.pieces: dict[Face, Sequence[Vector]] = {}
+        self.searched, self.terms = 0, 0  # faces, and terms in their equations
         self.rows: list[tuple[tuple[int, Face, list[Exact]], RestPoint]] = []
 
     def faces(self) -> list[Face]:
@@ -73,12 +91,14 @@ class Census:
     def equations(self, face: Face) -> Program:
         law, owner, first = self.law, self.model.owner, {self.model.owner[k]: k for k in reversed(face)}
         source = self.model.payoffs if law.rests_at_ties else self.field.drift if law.imitates else self.field.velocity
+        part = _needed(source, face)
         is_relative = int(law.rests_at_ties or law.imitates)
         return record(
             self.model.size,
             lambda x: [
                 values[k] - values[first[owner[k]]] * is_relative
-                for values in [source([own * int(k in face) for k, own in enumerate(x)], RECORDING)]
+                for shares in [[own * int(k in face) for k, own in enumerate(x)]]
+                for values in [dict(zip(face, part(shares, RECORDING), strict=True))]
                 for k in face
                 if k not in first.values()
             ],
@@ -131,6 +151,7 @@ class Census:
 
     def _solve(self, face: Face) -> None:
         model, equations, is_open = self.model, self.equations(face), self.law.imitates or self.law.rests_at_ties
+        self.searched, self.terms = self.searched + 1, self.terms + equations.terms
         vertices = [model.vertex(own) for own in product(*([k for k in face if k in b] for b in model.blocks))]
         axes = [[a - b for a, b in zip(own, vertices[0], strict=True)] for own in vertices[1:]]
         box = [arb(0.5, 0.5) * int(k in face) for k in range(model.size)]
@@ -152,7 +173,8 @@ class Census:
             else:
                 self.is_complete &= any(own < 0 for own in near)
 
-    def claim(self) -> RestClaim:
+    def claim(self, stops: Callable[["Census"], bool] = lambda _: False) -> RestClaim:
+        """Those faces are searched from the smallest, until it `stops` before one."""
         model, law = self.model, self.law
         with precision(BITS):
             faces = self.faces()
@@ -160,7 +182,10 @@ class Census:
             if model.matrix and law.rests_at_ties:
                 self.pieces = pieces_on(model, faces, () if law.imitates else range(model.size))
             else:
-                for face in faces:
+                for face in sorted(faces, key=len):
+                    if stops(self):
+                        self.is_complete = False
+                        break
                     self._solve(face)
             for group in joined(self.pieces):
                 self._set(group)

@@ -19,6 +19,14 @@ def two_players(first, second):
     return {"title": "", "actions": actions, "assume": [], "payoffs": tables}
 
 
+THREE_PLAYERS = {
+    "title": "",
+    "assume": [],
+    "actions": [list("abc")] * 3,
+    "payoffs": np.random.default_rng(1).integers(0, 100, (3, 3, 3, 3)).astype(str).tolist(),
+}
+
+
 def asked(source, dynamic="replicator", **parameters):
     return Question(game(source) if isinstance(source, str) else source, dynamic, parameters)
 
