@@ -7,7 +7,8 @@ from flint import fmpq
 
 from tests.dynamics import GOOD, question, vector
 from verify.exact.linear import dot
-from verify.kernel.dynamics.fields import Work, balance, dimension, system_of, velocity
+from verify.kernel.dynamics.fields import Work, balance, dimension, velocity
+from verify.kernel.dynamics.motion import system_of
 
 MATRIX = "3 -1 0 2; 1 4 -2 0; 0 1 5 -3; 2 2 -1 4"
 

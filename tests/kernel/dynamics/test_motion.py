@@ -3,8 +3,7 @@ from flint import arb, fmpq
 
 from tests.dynamics import IDENTITY, question, rows, vector
 from verify.exact.linear import dot
-from verify.kernel.dynamics.fields import system_of
-from verify.kernel.dynamics.motion import Chart, Mode, Motion
+from verify.kernel.dynamics.motion import Chart, Mode, Motion, system_of
 
 GAME = "0 3 1; 1 0 2; -1 -1 0"
 

@@ -3,8 +3,8 @@ from flint import fmpq
 
 from tests.dynamics import IDENTITY, asked, question, rows, two_players, vector
 from verify.base.errors import Rejected
-from verify.kernel.dynamics.fields import system_of
 from verify.kernel.dynamics.limits import Limit
+from verify.kernel.dynamics.motion import system_of
 from verify.kernel.dynamics.population import Population
 
 
@@ -37,7 +37,7 @@ def test_cells_keep_their_proportions_and_absent_actions_do_not_disturb_rest():
 
 def test_rows_are_differenced_before_rounding():
     system = system_of(question("10^20+1 0; 10^20 2", "straightforward", "1/2 1/2", p="1/4").population(), float)
-    assert system[1:] == (0.25, 0.75, 2, 2, [0, 0, 1, -2, -1, 2, 0, 0])
+    assert (*system[1:5], [system.gaps[k] for k in range(8)]) == (0.25, 0.75, 2, 2, [0, 0, 1, -2, -1, 2, 0, 0])
 
 
 @pytest.mark.parametrize(("dynamic", "size"), [("replicator", 2), ("imitate-best", 3), ("smith", 3), ("logit", 3)])

@@ -10,13 +10,19 @@ from flint import fmpq
 
 import verify
 from tests.dynamics import ROUND_FOUR, game, question
+from tests.kernel.dynamics.trapping.setting import THREE_PLAYERS, asked
 from verify.exact.quantities import sign
 from verify.exact.reals import Field
+from verify.kernel.dynamics import charts
 from verify.kernel.dynamics.best_replies import Flow
+from verify.kernel.dynamics.fields import lead
+from verify.kernel.dynamics.motion import system_of
 from verify.kernel.dynamics.shortcuts import Shortcuts
+from verify.search.basins import proposals
 from verify.search.basins.answers import follow, measure
 from verify.search.basins.budget import WORK_PER_SECOND, Budget, GaveUp, Spent
 from verify.search.basins.moves import Guide
+from verify.search.basins.stepping import extreme_gaps
 
 SPIRAL = "0 -2 1 -5 -5; 1 0 -2 -5 -5; -2 1 0 -5 -5; 2 -2 -2 -4 -6; -2 2 -2 -6 -4"
 LINGERING = "0 -2 1 -9; 1 0 -2 -9; -2 1 0 -9; -9 -9 -9 1"
@@ -138,6 +144,41 @@ def test_derivatives_that_would_outlast_the_budget_are_not_recorded(monkeypatch)
     monkeypatch.setattr("verify.kernel.dynamics.tube.Tube.flow", lambda *_, **__: pytest.fail("a step was begun"))
     cyclic = {"matrix": [[(j - i) % 20 - 10 * (i != j) for j in range(20)] for i in range(20)]}
     assert verify.basin(cyclic, "smith", start=uneven(20), seconds=1).status != "proved"
+
+
+def cyclic(size):
+    return "; ".join(" ".join(str((j - i) % size - size // 2 * (i != j)) for j in range(size)) for i in range(size))
+
+
+@pytest.mark.parametrize(("seconds", "recordings"), [(0.05, 0), (0.5, 1)])
+def test_a_field_is_charted_once_for_all_attempts_if_the_work_allows(seconds, recordings, monkeypatch):
+    made, record = [], charts.record
+    monkeypatch.setattr(time, "thread_time", lambda: 0.0)
+    monkeypatch.setattr(charts, "record", lambda *args: made.append(args) or record(*args))
+    found = answered(question(cyclic(16), "smith", uneven(16).replace(",", " ")), Budget(seconds))
+    assert "time ran out;" in found.why
+    assert len(made) == recordings
+
+
+def test_only_the_gaps_in_use_are_converted():
+    system = system_of(question(cyclic(16), "replicator", uneven(16).replace(",", " ")).population(), fmpq)
+    assert lead(system, 3, 5, [1] + [0] * 15) == 2
+    assert len(system.gaps) == 16
+
+
+def test_the_extreme_gaps_are_within_columns():
+    gaps = extreme_gaps([[fmpq(own) for own in row] for row in ([9, 11], [0, 30], [7, 11])])
+    assert (min(filter(None, gaps)), max(gaps)) == (2, 19)
+
+
+@pytest.mark.parametrize(("seconds", "is_whole"), [(0.002, False), (20, True)])
+def test_vertices_are_tried_as_far_as_the_work_allows(seconds, is_whole, monkeypatch):
+    tried = []
+    monkeypatch.setattr(time, "thread_time", lambda: 0.0)
+    monkeypatch.setattr(proposals._Scout, "at_vertex", lambda _, vertex: tried.append(vertex))
+    own = asked(THREE_PLAYERS, "replicator")
+    proposals.find_traps(own.population(own.model.centre), Budget(seconds))
+    assert (len(tried) == 27) == is_whole
 
 
 def test_the_search_for_a_polygon_stops_within_its_move():

@@ -21,7 +21,11 @@ class Charts:
         self.model, self.field, self.start = population.model, population.field, population.start
         self.is_logarithmic = population.law.imitates and min(self.start) > 0
         self.first = tuple(max(block, key=lambda k: ball(self.start[k]).mid()) for block in self.model.blocks)
-        self.rates = cache(self._rates)
+        self.recorded = population.charted
+
+    @property
+    def source(self) -> Program:
+        return self.field.drift if self.is_logarithmic else self.field.velocity
 
     def free(self, anchors: Anchors) -> list[int]:
         return [k for k in range(self.model.size) if k not in anchors]
@@ -64,15 +68,16 @@ class Charts:
         """For each switch, whether the field jumps there, or has only a kink."""
         return [op.kind == STEP for op in self.rates(anchors).ops if op.kind in (RAMP, STEP)]
 
-    def _rates(self, anchors: Anchors) -> Program:
+    def rates(self, anchors: Anchors) -> Program:
         def rates(position: list[Recorded]) -> list[Recorded]:
-            shares = self.shares(position, anchors, RECORDING)
+            values = self.source(self.shares(position, anchors, RECORDING), RECORDING)
             if self.is_logarithmic:
-                return self._differences(self.field.drift(shares, RECORDING), anchors)
-            velocity = self.field.velocity(shares, RECORDING)
-            return [velocity[k] for k in self.free(anchors)]
+                return self._differences(values, anchors)
+            return [values[k] for k in self.free(anchors)]
 
-        return record(self.model.size - self.model.populations, rates)
+        if anchors not in self.recorded:
+            self.recorded[anchors] = record(self.model.size - self.model.populations, rates)
+        return self.recorded[anchors]
 
 
 class Taylor(NamedTuple, Generic[N]):

@@ -9,8 +9,8 @@ from flint import arb
 from verify.base.errors import Rejected, require
 from verify.exact.linear import dot
 from verify.exact.quantities import ball
-from verify.kernel.dynamics.fields import lead, pull, system_of
-from verify.kernel.dynamics.motion import Chart, Expansion, Mode, Motion
+from verify.kernel.dynamics.fields import lead, pull
+from verify.kernel.dynamics.motion import Chart, Expansion, Mode, Motion, system_of
 from verify.kernel.dynamics.polynomials import bernstein, integrals, scaled
 from verify.kernel.dynamics.population import Population
 

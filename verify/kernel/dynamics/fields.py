@@ -8,15 +8,11 @@ is s_i while i is a best response: it can leap up from almost 0, and is then fol
 Best response (1) has no field of its own here: inside the simplex it follows the paths of imitate-the-best (2).
 """
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, NamedTuple
+from collections.abc import Mapping
+from typing import Generic, NamedTuple
 
 from verify.kernel.dynamics.catalogue import COMBINATION, TWO_SUBPOPULATIONS
 from verify.kernel.dynamics.scalars import N, Row, S
-
-if TYPE_CHECKING:
-    from verify.exact.quantities import Exact
-    from verify.kernel.dynamics.population import Population
 
 
 class System(NamedTuple, Generic[S]):
@@ -30,7 +26,7 @@ class System(NamedTuple, Generic[S]):
     rest: S  # 1 - weight
     size: int
     rows: int
-    gaps: Row[S]
+    gaps: Row[S] | Mapping[int, S]
 
 
 class Work(NamedTuple, Generic[S]):
@@ -41,11 +37,6 @@ class Work(NamedTuple, Generic[S]):
     pure: Row[S]
     table: Row[S]
     mix: Row[S]
-
-
-def system_of(population: "Population", convert: Callable[["Exact"], S]) -> System[S]:
-    law, gaps = population.law, list(map(convert, population.gaps))
-    return System(law.form, convert(law.weight), convert(1 - law.weight), population.size, len(population.matrix), gaps)
 
 
 def dimension(system: System[S]) -> int:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Generic, NamedTuple, cast
 
+from verify.exact.quantities import Exact
 from verify.kernel.dynamics.catalogue import STRAIGHTFORWARD
 from verify.kernel.dynamics.fields import System, Work, dimension, velocity
-from verify.kernel.dynamics.scalars import N, is_exactly
+from verify.kernel.dynamics.population import Population
+from verify.kernel.dynamics.scalars import N, S, is_exactly
 from verify.kernel.dynamics.series import Dot, Node, Tape, Traced
 
 
@@ -40,6 +42,23 @@ class Recording(NamedTuple, Generic[N]):
     changes: list[Node[N]]
     rates: list[Node[N]]
     mix: list[Node[N]]
+
+
+class _Gaps(dict[int, S]):
+    """Each is worked out when it is first used. There are n³ for n actions, and a path needs few of them."""
+
+    def __init__(self, population: Population, convert: Callable[[Exact], S]) -> None:
+        self.matrix, self.size, self.convert = population.matrix, population.size, convert
+
+    def __missing__(self, at: int) -> S:
+        pair, k = divmod(at, self.size)
+        a, b = divmod(pair, len(self.matrix))
+        return self.setdefault(at, self.convert(self.matrix[a][k] - self.matrix[b][k]))
+
+
+def system_of(population: Population, convert: Callable[[Exact], S]) -> System[S]:
+    law, gaps = population.law, _Gaps(population, convert)
+    return System(law.form, convert(law.weight), convert(1 - law.weight), population.size, len(population.matrix), gaps)
 
 
 class Motion(Generic[N]):

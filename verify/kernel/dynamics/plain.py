@@ -1,5 +1,7 @@
 """The cases in which no path need be followed: starts at rest, two actions, and games whose paths all end alike."""
 
+from contextlib import suppress
+
 from flint import fmpq
 
 from verify.exact.expressions import NotRational
@@ -50,11 +52,18 @@ def _is_at_rest(population: Population) -> bool:
     law, model, start = population.law, population.model, population.start
     if population.is_classic:
         return population.is_at_rest()
-    if not law.jumps:
-        return all(rate == 0 for rate in population.field.velocity(start, EXACT))
-    payoffs = model.payoffs(start, EXACT)
-    used = ([payoffs[k] for k in block if start[k] > 0] for block in model.blocks)
-    return law.imitates and all(min(own) == max(own) for own in used)
+
+    def is_tied() -> bool:
+        payoffs = model.payoffs(start, EXACT)
+        used = ([payoffs[k] for k in block if start[k] > 0] for block in model.blocks)
+        return all(payoff == own[0] for own in used for payoff in own)
+
+    if law.jumps:
+        return is_tied() and law.imitates
+    with suppress(NotRational, ZeroDivisionError):  # such terms may cancel from the field, which is slower to record
+        if law.rests_at_ties and not is_tied():
+            return False
+    return all(rate == 0 for rate in population.field.velocity(start, EXACT))
 
 
 def _shared_end(population: Population) -> Limit | None:

@@ -16,7 +16,7 @@ from verify.kernel.dynamics.catalogue import PROTOCOL, STRAIGHTFORWARD, Law
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.model import Model
-from verify.kernel.dynamics.program import BALLS
+from verify.kernel.dynamics.program import BALLS, Program
 
 if TYPE_CHECKING:
     from verify.kernel.dynamics.velocities import Field
@@ -73,6 +73,7 @@ class Population:
         With `stand_in`, only the limit matters, and another law may be followed.
         """
         self.law, self._start = law.simplest(), start
+        self.charted: dict[tuple[int, ...], Program] = {}  # the field under each choice of anchors, for all attempts
         self.whole, self.is_classic, matrix = whole, is_classic(law, whole), whole.matrix
         # With two actions the better one's share grows, as under the replicator, which has no jump to slide along.
         self.stands_in = stand_in and law.jumps and whole.sizes == (2,) and not matrix and min(start) > 0
@@ -154,7 +155,3 @@ class Population:
         support = limit.support and tuple(sorted(action for cell in limit.support for action in self.cells[cell]))
         bounds = limit.bounds and tuple(zip(*map(self.lifted, zip(*limit.bounds, strict=True)), strict=True))
         return replace(limit, support=support, point=limit.point and tuple(self.lifted(limit.point)), bounds=bounds)
-
-    @cached_property
-    def gaps(self) -> list[Exact]:
-        return [a - b for upper in self.matrix for lower in self.matrix for a, b in zip(upper, lower, strict=True)]

@@ -50,11 +50,10 @@ class Traced(Generic[S]):
             return Traced(self.parts, self.constant + other)
         parts = dict(self.parts)
         for node, factor in other.parts.items():
-            parts[node] = parts[node] + factor if node in parts else factor
-        return Traced(
-            {node: factor for node, factor in parts.items() if not is_exactly(factor, 0)},
-            self.constant + other.constant,
-        )
+            parts[node] = own = parts[node] + factor if node in parts else factor
+            if is_exactly(own, 0):
+                del parts[node]
+        return Traced(parts, self.constant + other.constant)
 
     def __mul__(self, other: "Traced[S] | S | int") -> "Traced[S]":
         if not isinstance(other, Traced):

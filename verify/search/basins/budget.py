@@ -46,8 +46,12 @@ def series_work(motion: Motion[N], order: int, sliding: int = 1) -> int:
 def field_work(charts: Charts, order: int) -> int:
     """For one enclosed step of a recorded field: two series, and its derivatives."""
     rates = charts.rates(charts.first)
-    terms = sum(len(op.inputs) + 3 for op in rates.ops)
-    return 300 + terms * ((order + 3) * (order + 60) // 150 + rates.size) + rates.size * order**2
+    return 300 + rates.terms * ((order + 3) * (order + 60) // 150 + rates.size) + rates.size * order**2
+
+
+def charting_work(charts: Charts) -> int:
+    """For recording a field in free coordinates, unless that is done. A step is charged more."""
+    return 0 if charts.recorded else 10 * charts.source.terms
 
 
 def recording_work(charts: Charts) -> int:

@@ -21,19 +21,19 @@ from mpmath.libmp import from_man_exp
 from verify.exact.balls import precision
 from verify.exact.quantities import Exact, ball
 from verify.kernel.dynamics.charts import Anchors, Charts, Expander
-from verify.kernel.dynamics.fields import lead, system_of
+from verify.kernel.dynamics.fields import lead
 from verify.kernel.dynamics.limits import SET, Limit
-from verify.kernel.dynamics.motion import Chart, Mode, Motion
+from verify.kernel.dynamics.motion import Chart, Mode, Motion, system_of
 from verify.kernel.dynamics.polynomials import integrals
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.scalars import Numbers
 from verify.kernel.dynamics.series import EXP
-from verify.search.basins.budget import Budget, GaveUp, NotUnique, field_work, series_work, tie_work
+from verify.search.basins.budget import Budget, GaveUp, NotUnique, charting_work, field_work, series_work, tie_work
 from verify.search.basins.cusps import Cusps
 from verify.search.basins.guards import stop_at_gap
 from verify.search.basins.kinks import Kinks, formulas, has_kinks, turning
 from verify.search.basins.proposals import full_tie, limit_near
-from verify.search.basins.stepping import Arithmetic, FieldStepper, Guard, Lead, Stepper, past
+from verify.search.basins.stepping import Arithmetic, FieldStepper, Guard, Lead, Stepper, extreme_gaps, past
 from verify.search.basins.strides import Strides
 from verify.search.basins.ties import MAX_TIED, NO_WAY, SEVERAL_WAYS, way_on
 from verify.search.basins.watch import Watch, may_switch
@@ -240,7 +240,11 @@ class FieldPath(Reference):
         return all(abs(a - b) < 30 * KICK for a, b in zip(here, twin.shares_at(twin.time), strict=True))
 
     def advance(self, budget: Budget) -> None:
-        budget.spend(SLOWER_THAN_BALLS * field_work(self.charts, self.order) // 3)
+        budget.need(charting_work(self.charts))
+        work = SLOWER_THAN_BALLS * field_work(self.charts, self.order) // 3
+        if not self.stretches:  # the first step records the series, and cannot be stopped
+            budget.need(work)
+        budget.spend(work)
         if self._chatters():
             raise GaveUp(CHATTERS)
         if len(self.stretches) % WINDOW == 0 and self.is_still():
@@ -274,7 +278,8 @@ class Path(Reference):
     def __init__(self, population: Population, digits: int) -> None:
         super().__init__(population, digits)
         self.motion = motion = Motion(system_of(population, self.number), self.dot, self._exp, self._log)
-        self.stepper = Stepper(motion, self.arithmetic, -digits * math.log(10))
+        gaps = map(self.number, extreme_gaps(population.matrix))
+        self.stepper = Stepper(motion, gaps, self.arithmetic, -digits * math.log(10))
         self.position, self.chart = motion.start(list(map(self.number, population.start)))
         self.mode: Mode | None = None
         self.guard: Guard | None = None  # what ended the last step

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from verify.search.basins.settling import Settler
 
 FEW, MAX_SUPPORTS, SUPPORT_WORK = 12, 5_000, 25
+FLOAT_TERMS = 12  # of a program, replayed in a microsecond
 STRAYS = [fmpq(top, 2**power) for power in range(2, 12) for top in (3, 2)] + [fmpq(1, 4**k) for k in range(6, 30)]
 # A share under one of these may be on its way to 0. A path that has come to rest is within ARRIVED of its limit.
 THRESHOLDS, ARRIVED = (1e-9, 1e-6, 1e-4, 3e-3, 5e-2), 3e-3
@@ -235,7 +236,9 @@ def find_traps(population: Population, budget: Budget | None = None) -> list[Tra
     """Those round vertices and, for one population with linear payoffs, round the equilibria on few actions."""
     budget, scout, size = budget or Budget(), _scout(population), population.size
     if not (scout.is_linear and population.model.populations == 1):
-        vertices = list(islice(population.model.vertices(), MAX_SUPPORTS))
+        # Each takes a replay of the payoffs, and they get a fifth of the time. `traps_near` finds any other.
+        most = min(MAX_SUPPORTS, max(budget.work, 0) / 5 * FLOAT_TERMS / (1 + population.model.payoffs.terms))
+        vertices = list(islice(population.model.vertices(), int(most)))
         budget.charge(SUPPORT_WORK * len(vertices))
         return list(filter(None, map(scout.at_vertex, vertices)))
     tried = list(supports(range(size), MAX_SUPPORTS if size <= FEW else size * (size + 1) // 2))

@@ -11,12 +11,21 @@ from flint import arb
 from verify.base.errors import Rejected, require
 from verify.exact.balls import precision
 from verify.exact.quantities import ball
+from verify.kernel.dynamics.charts import Charts
 from verify.kernel.dynamics.enclosure import Enclosure
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.tube import Tube
-from verify.search.basins.budget import Budget, GaveUp, field_work, jump_work, recording_work, series_work
-from verify.search.basins.stepping import Arithmetic, FieldStepper, Level, Plan, Stepper, past
+from verify.search.basins.budget import (
+    Budget,
+    GaveUp,
+    charting_work,
+    field_work,
+    jump_work,
+    recording_work,
+    series_work,
+)
+from verify.search.basins.stepping import Arithmetic, FieldStepper, Level, Plan, Stepper, extreme_gaps, past
 from verify.search.basins.watch import Watch
 
 # Taylor orders, each with the bits of accuracy to ask of a step. Enclosures widen as they go, so if a cheap attempt
@@ -70,6 +79,7 @@ class _OnField(_Attempt):
 
     def __init__(self, population: Population, order: int, bits: int, budget: Budget) -> None:
         super().__init__(order, bits, budget)
+        budget.need(charting_work(Charts(population)))
         self.path, self.stepper = Tube(population, order), FieldStepper(_BALLS, -bits * math.log(2))
         gradients = jump_work(sum(self.path.jumps), len(self.path.centre))
         self.recording = recording_work(self.path.charts) + STEPS_IN_A_RECORDING * gradients
@@ -125,12 +135,13 @@ class _OnGolman(_Attempt):
         super().__init__(order, bits, budget)
         self.path = Enclosure(population, order)
         self.work = SERIES_IN_A_STEP * series_work(self.path.motion, order)
-        self.stepper = Stepper(self.path.motion, _BALLS, -bits * math.log(2))
+        self.gaps = list(map(ball, extreme_gaps(population.matrix)))
+        self.stepper = Stepper(self.path.motion, self.gaps, _BALLS, -bits * math.log(2))
         self.caution = 1.0  # the share of a planned step that has lately been enclosed
 
     def begin(self) -> None:
         motion = self.path.motion
-        fastest = arb(1) if motion.has_worst else max(abs(ball(gap)) for gap in self.path.population.gaps)
+        fastest = arb(1) if motion.has_worst else max(self.gaps)
         self.take("begin", self.tolerance / (1 + fastest))
 
     @staticmethod

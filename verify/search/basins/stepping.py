@@ -9,6 +9,8 @@ from itertools import pairwise
 from operator import mul
 from typing import Generic, NamedTuple
 
+from verify.exact.linear import Matrix
+from verify.exact.quantities import Exact
 from verify.kernel.dynamics.charts import Sides, Taylor
 from verify.kernel.dynamics.motion import Expansion, Mode, Motion
 from verify.kernel.dynamics.polynomials import bernstein, integrals, scaled
@@ -148,14 +150,19 @@ class FieldStepper(_Pace[N]):
         return plan
 
 
-class Stepper(_Pace[N]):
-    """For Golman's fields."""
+def extreme_gaps(matrix: Matrix) -> list[Exact]:
+    """Some gaps between two entries of a column, among them the greatest and the least that is not 0."""
+    columns = map(sorted, zip(*matrix, strict=True))
+    return [high - low for own in columns for low, high in [*pairwise(own), (own[0], own[-1])]]
 
-    def __init__(self, motion: Motion[N], arithmetic: Arithmetic[N], log_tolerance: float) -> None:
+
+class Stepper(_Pace[N]):
+    """For Golman's fields. `gaps` are the game's `extreme_gaps`."""
+
+    def __init__(self, motion: Motion[N], gaps: Iterable[N], arithmetic: Arithmetic[N], log_tolerance: float) -> None:
         super().__init__(arithmetic, log_tolerance)
         self.motion = motion
-        gaps = motion.system.gaps
-        sizes = [size for k in range(len(gaps)) if (size := arithmetic.log(gaps[k])) > -math.inf]
+        sizes = [size for size in map(arithmetic.log, gaps) if size > -math.inf]
         # A weight further than this below the largest cannot matter.
         self.depth = max(sizes) - min(sizes) - log_tolerance
         self._terms: dict[tuple[int, int], list[list[tuple[int, float]]]] = {}
