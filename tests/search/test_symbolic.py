@@ -14,6 +14,7 @@ from tests.forgery import JUNK, certificates, changed, other, places
 from tests.places import STORED_FILES
 from verify import strategies
 from verify.base.errors import LimitError
+from verify.exact import smt
 from verify.exact.evaluation import all_hold, evaluate
 from verify.exact.expressions import parse
 from verify.exact.relations import differences
@@ -305,6 +306,22 @@ def test_a_nonlinear_cost_of_players_who_revise_together_is_cut_short_within_a_c
     with pytest.raises(LimitError, match=r"limit of 0 s; .* or use cost=w or revision=sequential$"):
         verify.stable(game, "population", population=20, revision="simultaneous", **rule)
     assert verify.stable(game, "population", population=2, **rule).regions
+
+
+def test_the_limit_holds_within_a_comparison(monkeypatch):
+    given = []
+
+    def stuck(*args):
+        given.append(args[-1])
+        return smt.Reply(smt.UNKNOWN, {}, 0)
+
+    monkeypatch.setattr(smt, "_ask", stuck)
+    monkeypatch.setattr(smt, "processor_time", lambda: sum(given))
+    monkeypatch.setattr(symbolic, "MAX_NONLINEAR_SECONDS", 2)
+    with pytest.raises(LimitError, match="still undecided"):
+        verify.stable({"transitions": [["x", "y", "eps^(a^2)"], ["y", "x", "eps^2"]]}, assume="a > 0")
+    assert sum(given) == pytest.approx(2)
+    assert smt.TIME_LEFT.get()() == float("inf")
 
 
 def test_regions_that_inherit_their_comparisons_have_the_numeric_answer_on_their_boundaries_too():

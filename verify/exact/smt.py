@@ -12,8 +12,9 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
@@ -31,6 +32,8 @@ SAT, UNSAT, UNKNOWN = "sat", "unsat", "unknown"
 TACTICS = ("nlsat", "core", *(f"nlsat-{k}" for k in range(1, 6)))
 # Work is z3's own count of its steps, which is the same on every machine. This much of it takes about a second.
 WORK_PER_SECOND = 3_000_000
+# It gives the seconds that z3 may still take, and raises once there are none.
+TIME_LEFT = ContextVar[Callable[[], float]]("TIME_LEFT", default=lambda: float("inf"))
 
 _OPERATORS = {"==": "=", "!=": "distinct"}
 _VARIABLE = re.compile(r"\bv([0-9]+)")
@@ -158,7 +161,10 @@ def ask(problem: str, work: int, tactic: str = "nlsat", seconds: float | None = 
     `seconds` of processor time stop the routines that count no work. By default they are ample for the work.
     """
     work = min(max(work, 1), 2**32 - 1)  # z3 takes 0 for no limit
-    return _ask("z3", problem, tactic, work, 1 + 4 * work / WORK_PER_SECOND if seconds is None else seconds)
+    seconds = 1 + 4 * work / WORK_PER_SECOND if seconds is None else seconds
+    reply = _ask("z3", problem, tactic, work, min(seconds, TIME_LEFT.get()()))
+    TIME_LEFT.get()()  # a reply that this limit cut short must not pass for z3's own
+    return reply
 
 
 def ask_in_turn(problem: str, rounds: Iterable[int], tactics: Sequence[str] = TACTICS) -> Reply:

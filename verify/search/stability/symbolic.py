@@ -137,11 +137,16 @@ def _solved_cases(
     found: list[tuple[Region, Node, Answer]] = []
     own, has_compared = problem, False
 
+    def time_left() -> float:
+        if (left := seconds - (smt.processor_time() - began)) <= 0:
+            raise _Late
+        return left
+
     def in_time(case: Case, formula: Formula) -> bool:
         """One case alone may have more comparisons than there is time for."""
         nonlocal has_compared
-        if case.used_z3 and smt.processor_time() - began > seconds:
-            raise _Late
+        if case.used_z3:
+            time_left()
         has_compared = True
         return case.at_least_zero(formula)
 
@@ -151,6 +156,7 @@ def _solved_cases(
         if not all_hold(allowed, {}):
             return None
         solved, judge = None, partial(in_time, case)
+        limit = smt.TIME_LEFT.set(time_left)
         try:
             with judged_by(judge, case.verdicts):
                 own = problem if method == "theorem" else settled(problem, case, own)
@@ -175,6 +181,8 @@ def _solved_cases(
                 raise
             where = brief(" and ".join(map(str, case.region.conditions)), 200)
             raise Undecided(f"the conditions are not linear, and the answer is undecided where {where}") from None
+        finally:
+            smt.TIME_LEFT.reset(limit)
         case.node["witness"] = solved[1]
         return cast(Answer, solved[0])
 
