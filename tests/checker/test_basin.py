@@ -119,7 +119,7 @@ def without(name):
         ("group", ("witness",), {"kind": "rest-points", "work": 0}, "does not fit"),
         ("regions", ("witness", "regions", 0), ..., "claim.basins"),
         *(("census", ("witness", "work"), own, "work must hold") for own in (-1, MAX_WORK + 1)),
-        *(("census", ("witness", "faces"), own, "faces must hold") for own in (-1, True, None, "1")),
+        *(("census", ("witness", "faces"), own, "faces and witness.work must hold") for own in (-1, True, None, "1")),
         ("moves", ("format", "version"), 3, "does not read version 3"),
         ("rest", ("witness",), {"kind": "moves", "moves": [["arrive", [0]]]}, "needs a plain witness"),
         *(("slide", ("witness", "trap"), own, "different and in order") for own in ([], [1, 0], [0, 0, 1])),

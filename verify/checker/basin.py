@@ -80,11 +80,10 @@ def _replayed(question: Question, kind: object, witness: object) -> "PathClaim |
         return plain_claim(question, witness)
     require(not question.symbols, "only a plain witness can have symbols")
     if kind == "rest-points" and question.start is None:
-        from verify.kernel.dynamics.rest_points import MAX_FACES, MAX_WORK, Census
+        from verify.kernel.dynamics.rest_points import MAX_WORK, Census
 
-        _, given, count = fields(witness, "witness", "kind", "work", faces=MAX_FACES)
-        (work,) = numbers([given], "witness.work", 0, MAX_WORK + 1)
-        (faces,) = numbers([count], "witness.faces", 0, MAX_FACES + 1)
+        given = fields(witness, "witness", "kind", "work", faces=MAX_WORK)[1:]
+        work, faces = numbers(given, "witness.faces and witness.work", 0, MAX_WORK + 1)
         claim = Census(question, work).claim(lambda own: own.searched >= faces)
         require(claim["status"] == "proved", "the stability of a rest point is only numerical")
         return claim

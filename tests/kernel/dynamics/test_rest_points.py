@@ -15,6 +15,7 @@ from verify.kernel.dynamics import rest_points
 from verify.kernel.dynamics.program import Program, record
 from verify.kernel.dynamics.rest_points import Census
 from verify.kernel.dynamics.roots import Roots
+from verify.search.basins.budget import terms_in
 
 
 def census(source, dynamic="replicator", work=10**6, **parameters):
@@ -282,7 +283,7 @@ def test_a_face_has_the_equations_that_all_the_payoffs_give(source, monkeypatch)
 
 def test_a_small_face_replays_few_of_the_payoffs():
     payoffs = asked(THREE_PLAYERS, "replicator").model.payoffs
-    assert rest_points._needed(payoffs, (0, 1, 3, 6)).terms < payoffs.terms / 3
+    assert terms_in(rest_points._needed(payoffs, (0, 1, 3, 6))) < terms_in(payoffs) / 3
 
 
 def test_faces_that_the_work_does_not_cover_are_left_out():

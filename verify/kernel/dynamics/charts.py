@@ -1,7 +1,7 @@
 """A recorded field in free coordinates, and the Taylor series of its paths between switches."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Generic, NamedTuple
 
 from verify.exact.quantities import ball
@@ -14,6 +14,11 @@ Anchors = tuple[int, ...]  # one action of each population, which has no coordin
 Sides = tuple[bool, ...]  # whether each switch is taken to be positive
 
 
+@lru_cache(maxsize=8)
+def _recorded(_: Population) -> dict[Anchors, Program]:
+    return {}  # which all attempts at one path share
+
+
 class Charts:
     """Under imitation a coordinate is log(x_k / x_anchor), so a tiny share keeps its digits. Otherwise it is x_k."""
 
@@ -21,11 +26,7 @@ class Charts:
         self.model, self.field, self.start = population.model, population.field, population.start
         self.is_logarithmic = population.law.imitates and min(self.start) > 0
         self.first = tuple(max(block, key=lambda k: ball(self.start[k]).mid()) for block in self.model.blocks)
-        self.recorded = population.charted
-
-    @property
-    def source(self) -> Program:
-        return self.field.drift if self.is_logarithmic else self.field.velocity
+        self.recorded = _recorded(population)
 
     def free(self, anchors: Anchors) -> list[int]:
         return [k for k in range(self.model.size) if k not in anchors]
@@ -70,14 +71,13 @@ class Charts:
 
     def rates(self, anchors: Anchors) -> Program:
         def rates(position: list[Recorded]) -> list[Recorded]:
-            values = self.source(self.shares(position, anchors, RECORDING), RECORDING)
+            shares = self.shares(position, anchors, RECORDING)
             if self.is_logarithmic:
-                return self._differences(values, anchors)
-            return [values[k] for k in self.free(anchors)]
+                return self._differences(self.field.drift(shares, RECORDING), anchors)
+            velocity = self.field.velocity(shares, RECORDING)
+            return [velocity[k] for k in self.free(anchors)]
 
-        if anchors not in self.recorded:
-            self.recorded[anchors] = record(self.model.size - self.model.populations, rates)
-        return self.recorded[anchors]
+        return self.recorded.get(anchors) or self.recorded.setdefault(anchors, record(len(self.free(anchors)), rates))
 
 
 class Taylor(NamedTuple, Generic[N]):

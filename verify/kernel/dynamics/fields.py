@@ -8,7 +8,6 @@ is s_i while i is a best response: it can leap up from almost 0, and is then fol
 Best response (1) has no field of its own here: inside the simplex it follows the paths of imitate-the-best (2).
 """
 
-from collections.abc import Mapping
 from typing import Generic, NamedTuple
 
 from verify.kernel.dynamics.catalogue import COMBINATION, TWO_SUBPOPULATIONS
@@ -26,7 +25,7 @@ class System(NamedTuple, Generic[S]):
     rest: S  # 1 - weight
     size: int
     rows: int
-    gaps: Row[S] | Mapping[int, S]
+    gaps: Row[S] | dict[int, S]
 
 
 class Work(NamedTuple, Generic[S]):

@@ -44,21 +44,15 @@ class Recording(NamedTuple, Generic[N]):
     mix: list[Node[N]]
 
 
-class _Gaps(dict[int, S]):
-    """Each is worked out when it is first used. There are n³ for n actions, and a path needs few of them."""
-
-    def __init__(self, population: Population, convert: Callable[[Exact], S]) -> None:
-        self.matrix, self.size, self.convert = population.matrix, population.size, convert
-
-    def __missing__(self, at: int) -> S:
-        pair, k = divmod(at, self.size)
-        a, b = divmod(pair, len(self.matrix))
-        return self.setdefault(at, self.convert(self.matrix[a][k] - self.matrix[b][k]))
-
-
 def system_of(population: Population, convert: Callable[[Exact], S]) -> System[S]:
-    law, gaps = population.law, _Gaps(population, convert)
-    return System(law.form, convert(law.weight), convert(1 - law.weight), population.size, len(population.matrix), gaps)
+    law, matrix, size = population.law, population.matrix, population.size
+
+    class Gaps(dict[int, S]):
+        def __missing__(self, at: int) -> S:  # there are n³ for n actions, and a path needs few of them
+            a, b = divmod(at // size, len(matrix))
+            return self.setdefault(at, convert(matrix[a][at % size] - matrix[b][at % size]))
+
+    return System(law.form, convert(law.weight), convert(1 - law.weight), size, len(matrix), Gaps())
 
 
 class Motion(Generic[N]):

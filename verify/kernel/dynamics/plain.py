@@ -1,7 +1,5 @@
 """The cases in which no path need be followed: starts at rest, two actions, and games whose paths all end alike."""
 
-from contextlib import suppress
-
 from flint import fmpq
 
 from verify.exact.expressions import NotRational
@@ -11,6 +9,7 @@ from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.population import Population
 from verify.kernel.dynamics.program import EXACT
 from verify.kernel.dynamics.question import Question, Sign
+from verify.kernel.dynamics.series import PRODUCT, SUM
 
 _PURE: list[list[Exact]] = [[fmpq(1), fmpq(0)], [fmpq(0), fmpq(1)]]
 
@@ -52,18 +51,11 @@ def _is_at_rest(population: Population) -> bool:
     law, model, start = population.law, population.model, population.start
     if population.is_classic:
         return population.is_at_rest()
-
-    def is_tied() -> bool:
-        payoffs = model.payoffs(start, EXACT)
-        used = ([payoffs[k] for k in block if start[k] > 0] for block in model.blocks)
-        return all(payoff == own[0] for own in used for payoff in own)
-
-    if law.jumps:
-        return is_tied() and law.imitates
-    with suppress(NotRational, ZeroDivisionError):  # such terms may cancel from the field, which is slower to record
-        if law.rests_at_ties and not is_tied():
+    if law.jumps or (law.rests_at_ties and all(op.kind in (SUM, PRODUCT) for op in model.payoffs.ops)):
+        used = [(model.owner[k], pi) for k, pi in enumerate(model.payoffs(start, EXACT)) if start[k] > 0]
+        if not all(pi == dict(used)[owner] for owner, pi in used):  # far cheaper than recording the field
             return False
-    return all(rate == 0 for rate in population.field.velocity(start, EXACT))
+    return law.imitates if law.jumps else all(rate == 0 for rate in population.field.velocity(start, EXACT))
 
 
 def _shared_end(population: Population) -> Limit | None:

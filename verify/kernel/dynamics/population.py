@@ -16,7 +16,7 @@ from verify.kernel.dynamics.catalogue import PROTOCOL, STRAIGHTFORWARD, Law
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.model import Model
-from verify.kernel.dynamics.program import BALLS, Program
+from verify.kernel.dynamics.program import BALLS
 
 if TYPE_CHECKING:
     from verify.kernel.dynamics.velocities import Field
@@ -73,7 +73,6 @@ class Population:
         With `stand_in`, only the limit matters, and another law may be followed.
         """
         self.law, self._start = law.simplest(), start
-        self.charted: dict[tuple[int, ...], Program] = {}  # the field under each choice of anchors, for all attempts
         self.whole, self.is_classic, matrix = whole, is_classic(law, whole), whole.matrix
         # With two actions the better one's share grows, as under the replicator, which has no jump to slide along.
         self.stands_in = stand_in and law.jumps and whole.sizes == (2,) and not matrix and min(start) > 0

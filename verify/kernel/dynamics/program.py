@@ -110,11 +110,6 @@ class Program:
         return {k for op in self.ops if op.kind == SUM for k in op.inputs}
 
     @cached_property
-    def terms(self) -> int:
-        """A measure of the time that a replay takes."""
-        return sum(len(op.inputs) + 3 for op in self.ops)
-
-    @cached_property
     def is_total(self) -> bool:
         """Whether it has values for all inputs."""
         return not any(op.kind in (QUOTIENT, LOG, POWER) for op in self.ops)

@@ -151,7 +151,7 @@ class Census:
 
     def _solve(self, face: Face) -> None:
         model, equations, is_open = self.model, self.equations(face), self.law.imitates or self.law.rests_at_ties
-        self.searched, self.terms = self.searched + 1, self.terms + equations.terms
+        self.searched, self.terms = self.searched + 1, self.terms + sum(len(op.inputs) + 3 for op in equations.ops)
         vertices = [model.vertex(own) for own in product(*([k for k in face if k in b] for b in model.blocks))]
         axes = [[a - b for a, b in zip(own, vertices[0], strict=True)] for own in vertices[1:]]
         box = [arb(0.5, 0.5) * int(k in face) for k in range(model.size)]

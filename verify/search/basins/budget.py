@@ -16,6 +16,7 @@ from verify.exact.linear import Matrix
 from verify.exact.reals import Field
 from verify.kernel.dynamics.charts import Charts
 from verify.kernel.dynamics.motion import Motion
+from verify.kernel.dynamics.program import Program
 from verify.kernel.dynamics.scalars import N
 
 # A second of `--seconds` buys this much, which leaves room for a slower processor.
@@ -43,15 +44,21 @@ def series_work(motion: Motion[N], order: int, sliding: int = 1) -> int:
     return nodes * (order + 3) * (order + 60) // 170
 
 
+def terms_in(program: Program) -> int:
+    """A measure of the time that a replay takes."""
+    return sum(len(op.inputs) + 3 for op in program.ops)
+
+
 def field_work(charts: Charts, order: int) -> int:
     """For one enclosed step of a recorded field: two series, and its derivatives."""
     rates = charts.rates(charts.first)
-    return 300 + rates.terms * ((order + 3) * (order + 60) // 150 + rates.size) + rates.size * order**2
+    return 300 + terms_in(rates) * ((order + 3) * (order + 60) // 150 + rates.size) + rates.size * order**2
 
 
 def charting_work(charts: Charts) -> int:
     """For recording a field in free coordinates, unless that is done. A step is charged more."""
-    return 0 if charts.recorded else 10 * charts.source.terms
+    field = charts.field
+    return 0 if charts.recorded else 10 * terms_in(field.drift if charts.is_logarithmic else field.velocity)
 
 
 def recording_work(charts: Charts) -> int:

@@ -7,15 +7,18 @@ from verify.base.progress import tell
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.rest_points import MAX_WORK, Census
 from verify.search.basins.answers import FoundRest
-from verify.search.basins.budget import Budget
+from verify.search.basins.budget import Budget, terms_in
 from verify.search.basins.guards import refuse_change
 
 
-def _setup_work(census: Census) -> int:
-    """For the equations of the faces so far, and for the derivatives at each rest point on them."""
+def _setup_work(census: Census, terms: int) -> int:
+    """For the equations of the faces so far, and for the derivatives at each rest point on them.
+
+    `terms` are those of the payoffs.
+    """
     model, points = census.model, len(census.rows) + len(census.pieces)
-    faces = census.searched * (150 + model.payoffs.terms // 50) + 3 * census.terms // 2
-    return faces + points * model.size * (model.payoffs.terms // 10 + model.size**2)
+    faces = census.searched * (150 + terms // 50) + 3 * census.terms // 2
+    return faces + points * model.size * (terms // 10 + model.size**2)
 
 
 def find_rest_points(question: Question, seconds: float, meant: Callable[[], Question] | None = None) -> FoundRest:
@@ -23,7 +26,8 @@ def find_rest_points(question: Question, seconds: float, meant: Callable[[], Que
     tell("Finding the rest points")
     allowed = Budget(seconds).work
     census = Census(question, work := int(min(allowed / 2, MAX_WORK)))
-    claim = census.claim(lambda own: _setup_work(own) > allowed)
+    terms = terms_in(census.model.payoffs)
+    claim = census.claim(lambda own: _setup_work(own, terms) > allowed)
     try:
         twin = meant and meant()
     except InputError:  # the fractions make no question, so they are not what was meant

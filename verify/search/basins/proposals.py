@@ -25,7 +25,7 @@ from verify.kernel.dynamics.trapping.classic import Near
 from verify.kernel.dynamics.trapping.trap import Trap
 from verify.kernel.dynamics.trapping.witnesses import attempt
 from verify.kernel.dynamics.uniqueness import stakes
-from verify.search.basins.budget import Budget
+from verify.search.basins.budget import Budget, terms_in
 from verify.search.basins.floating import FLOATS
 
 if TYPE_CHECKING:
@@ -237,7 +237,7 @@ def find_traps(population: Population, budget: Budget | None = None) -> list[Tra
     budget, scout, size = budget or Budget(), _scout(population), population.size
     if not (scout.is_linear and population.model.populations == 1):
         # Each takes a replay of the payoffs, and they get a fifth of the time. `traps_near` finds any other.
-        most = min(MAX_SUPPORTS, max(budget.work, 0) / 5 * FLOAT_TERMS / (1 + population.model.payoffs.terms))
+        most = min(MAX_SUPPORTS, max(budget.work, 0) / 5 * FLOAT_TERMS / (1 + terms_in(population.model.payoffs)))
         vertices = list(islice(population.model.vertices(), int(most)))
         budget.charge(SUPPORT_WORK * len(vertices))
         return list(filter(None, map(scout.at_vertex, vertices)))
