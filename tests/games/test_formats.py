@@ -902,7 +902,15 @@ def test_a_first_row_of_payoffs_is_not_lost_to_the_labels():
     with pytest.raises(verify.InputError, match="header=None"):
         verify.load(pd.read_csv(io.StringIO(text)), zero_sum=True)
     assert verify.load(pd.read_csv(io.StringIO(text), header=None), zero_sum=True).shape == (3, 3)
-    assert verify.load(pd.read_csv(io.StringIO(f"10,20,30\n{text}")), zero_sum=True).shape == (3, 3)
+    assert verify.load(pd.read_csv(io.StringIO(f"1,2,3\n{text}")), zero_sum=True).shape == (3, 3)
+
+
+@pytest.mark.parametrize("top", ["4,2", "1,1", "0.5,0.5", "1/2,-1/3", "10, 20"])
+def test_a_first_row_in_order_is_not_lost_to_the_labels(top):
+    frame = pd.read_csv(io.StringIO(f"{top}\n0,3\n5,1"))
+    with pytest.raises(verify.InputError, match="header=None"):
+        verify.load(frame, zero_sum=True)
+    assert verify.load(frame.set_axis([*"UD"]), zero_sum=True).shape == (2, 2)
 
 
 @pytest.mark.parametrize("text", ["1,-1\n-1,1", "b-c,-c\nb,0", "0,-a,b\nb,0,-a\n-a,b,0"])

@@ -17,6 +17,8 @@ from verify.games.layouts import are_formulas_of, may_both_name, may_name, refus
 if TYPE_CHECKING:
     from pandas import DataFrame, Index
 
+# A number as read_csv makes a heading of it, with .1 added if it repeats. 01 is a code, such as a plan or a history.
+_AS_HEADING = re.compile(rf" *[-+]?(?!0[0-9]){DECIMAL.pattern}(/[0-9]+)?(\.[0-9]+)?")
 _ENDS = ("(source|from|src|origin)([ _]?state)?", "(target|to|dst|dest|destination|next)([ _]?state)?")
 
 
@@ -74,15 +76,15 @@ def _ends(labels: Sequence[object]) -> list[list[int]]:
 
 
 def _has_payoffs_for_labels(frame: "DataFrame") -> bool:
-    """Whether read_csv took a first row of payoffs for headings: formulas, or numbers in no order or over one row."""
+    """Whether read_csv took a first row of payoffs for headings: formulas, or numbers that are no count."""
     labels = list(frame.columns)
     if _names(frame.index) or frame.index.name or set(labels) == set(map(str, frame.index)):
         return False
     if all(isinstance(own, str) for own in labels) and are_formulas_of(labels, map(_text, frame.to_numpy().flat)):
         return True
-    number = re.compile(rf" *-?(?!0[0-9]){DECIMAL.pattern}")  # 01 is a code, such as a plan or a history
-    numbers = [float(own) for own in labels if isinstance(own, str) and number.fullmatch(own)]
-    return len(numbers) == len(labels) > 1 and (len(frame) == 1 or sorted(numbers) not in (numbers, numbers[::-1]))
+    are_numbers = labels[1:] and all(isinstance(own, str) and _AS_HEADING.fullmatch(own) for own in labels)
+    is_count = any(labels == list(map(str, range(k, k + len(labels)))) for k in (0, 1))
+    return bool(are_numbers) and (len(frame) == 1 or not is_count)
 
 
 def _text(cell: object) -> str:
