@@ -157,7 +157,7 @@ def basin(
     else:
         count = whole("--samples", DEFAULT_SAMPLES if samples is None else samples, 1, MAX_SAMPLES)
         found = estimate(question, count, whole("--seed", seed, 0, 2**64), _confidence(confidence), cluster)
-    if twin and not rest_points:
+    if twin and not isinstance(found, FoundRest):
         refuse_rounding(found.claim, twin, float(seconds))
     result = Basins(found, loaded, question.to_json())
     if plot is not None:

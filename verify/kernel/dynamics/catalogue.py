@@ -148,7 +148,7 @@ class Dynamic(NamedTuple):
             tree = parse(self.rate or rate)
             return Law(self.form, weight, _without_share(tree) is not None, tree, exact)
         if self.form == MUTATOR and weight == 0:
-            return Law(STRAIGHTFORWARD, fmpq(1))
+            return REPLICATOR
         if self.form in (LOGIT, MUTATOR):
             if not weight > 0:
                 raise InputError(f"{self.parameter} must be positive, not {brief(weight)}")
@@ -157,8 +157,8 @@ class Dynamic(NamedTuple):
         return Law(self.form, weight, self.imitates)
 
 
-# The numbers are those of Golman's equations.
-DYNAMICS = {
+REPLICATOR = Law(STRAIGHTFORWARD, fmpq(1))
+DYNAMICS = {  # the numbers are those of Golman's equations
     dynamic.name: dynamic
     for dynamic in (
         Dynamic("best-response", STRAIGHTFORWARD, imitates=False),  # (1)

@@ -12,7 +12,7 @@ from flint import arb, fmpq
 from verify.base.errors import require
 from verify.exact.linear import Vector, dot
 from verify.exact.quantities import Exact, ball
-from verify.kernel.dynamics.catalogue import PROTOCOL, STRAIGHTFORWARD, Law
+from verify.kernel.dynamics.catalogue import PROTOCOL, REPLICATOR, Law
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import Limit
 from verify.kernel.dynamics.model import Model
@@ -78,7 +78,7 @@ class Population:
         self.stands_in = stand_in and law.jumps and whole.sizes == (2,) and not matrix and min(start) > 0
         self.stands_in = self.stands_in and abs(sub(*whole.payoffs(list(map(ball, start)), BALLS))) > 0
         if self.stands_in:
-            self.law = law = Law(STRAIGHTFORWARD, fmpq(1))
+            self.law = law = REPLICATOR
         is_on_face = self.is_classic or (law.imitates and not law.jumps)
         present = support_of(start) if is_on_face else list(range(whole.size))
         if merge and (twins := _mirror(law, whole, start)):

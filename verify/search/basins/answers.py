@@ -49,6 +49,12 @@ class FoundShares(NamedTuple):
     why: str  # some starts are undecided, as a clause
 
 
+class FoundRest(NamedTuple):
+    claim: "RestClaim"
+    witness: Mapping[str, object] | None
+    why: str = ""
+
+
 def _smooth(question: Question, signs: FoundSigns, digits: int | None, budget: Budget) -> FoundPath:
     population, why = question.population(stand_in=True), ""
     watch = LapWatch(population, budget, None if question.law.keeps_simplex else Rates(question))
@@ -128,33 +134,14 @@ def estimate(question: Question, samples: int, seed: int, confidence: fmpq, clus
     return FoundShares(claim, None, why)
 
 
-class FoundRest(NamedTuple):
-    claim: "RestClaim"
-    witness: Mapping[str, object] | None
-    why: str = ""
-
-
-def census(question: Question, seconds: float) -> FoundRest:
-    from verify.kernel.dynamics.rest_points import MAX_WORK, Census
-
-    tell("Finding the rest points")
-    work = int(min(Budget(seconds).work / 2, MAX_WORK))
-    claim = Census(question, work).claim()
-    return FoundRest(claim, {"kind": "rest-points", "work": work} if claim["status"] == "proved" else None)
-
-
-def refuse_rounding(
-    claim: "PathClaim | SharesClaim | RestClaim", meant: Callable[[], Question], seconds: float
-) -> None:
+def refuse_rounding(claim: PathClaim | SharesClaim, meant: Callable[[], Question], seconds: float) -> None:
     """A decimal that rounds a fraction can break a tie. So answer once more, roughly, with the fractions."""
     try:
         twin = meant()
     except InputError:  # the fractions make no question, so they are not what was meant
         return
     budget = Budget(seconds)
-    if "rest_points" in claim:
-        refuse_change(claim, census(twin, seconds).claim)
-    elif twin.start is not None:
+    if twin.start is not None:
         refuse_change(claim, follow(twin, twin.start, budget).claim)
     else:
         # Samples are compared with samples, since exact shares may leave other starts undecided.

@@ -9,7 +9,7 @@ from flint import arb, arb_mat, fmpq
 from numpy.typing import NDArray
 
 from verify.exact.balls import precision, to_fmpq
-from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR, STRAIGHTFORWARD, Law
+from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR, REPLICATOR
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.population import Population
@@ -149,7 +149,7 @@ class Settler:
         self.cusps = Cusps(population)
         # On a face, the replicator rests wherever payoffs tie, and it has no jumps.
         is_alike = population.law.rests_at_ties
-        self.resting = Field(Law(STRAIGHTFORWARD, fmpq(1)), self.model) if is_alike else population.field
+        self.resting = Field(REPLICATOR, self.model) if is_alike else population.field
 
     def rest(self, x: Sequence[float], reach: float) -> list[float]:
         """Empty if none is found."""

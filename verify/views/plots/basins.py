@@ -7,11 +7,10 @@ from itertools import combinations, cycle
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
-from flint import fmpq
 
 from verify.base.errors import InputError, LimitError
 from verify.base.files import Place
-from verify.kernel.dynamics.catalogue import STRAIGHTFORWARD, Law
+from verify.kernel.dynamics.catalogue import REPLICATOR
 from verify.kernel.dynamics.claims import head
 from verify.kernel.dynamics.limits import CYCLE, POINT, Limit, Range, Shown, flat, limit_json
 from verify.kernel.dynamics.question import Question
@@ -198,7 +197,7 @@ def draw_flow(axes: "Axes", question: Question, plane: Plane) -> None:
         return
     field = question.population(question.model.centre, merge=False).field
     if field.law.is_split:  # both subpopulations move to the better of two actions, as the replicator does
-        field = Field(Law(STRAIGHTFORWARD, fmpq(1)), field.model)
+        field = Field(REPLICATOR, field.model)
     velocity = field.velocity.bound(FLOATS)
     for share in (np.arange(12) + 0.5) / 12:
         with suppress(ArithmeticError, ValueError):

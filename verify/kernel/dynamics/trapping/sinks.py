@@ -10,7 +10,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from verify.exact.balls import rational
 from verify.exact.linear import Matrix, Vector, dot, is_positive
 from verify.exact.quantities import Exact, ball, is_zero
-from verify.kernel.dynamics.catalogue import STRAIGHTFORWARD, Law
+from verify.kernel.dynamics.catalogue import REPLICATOR
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.model import Model
@@ -48,7 +48,7 @@ def steering(population: Population) -> Program:
     """The field. On a line, the replicator's serves every law under which the better action gains."""
     law = population.law
     is_alike = law.rests_at_ties and population.model.sizes == (2,)
-    return Field(Law(STRAIGHTFORWARD, fmpq(1)), population.model).velocity if is_alike else population.field.velocity
+    return Field(REPLICATOR, population.model).velocity if is_alike else population.field.velocity
 
 
 @lru_cache(maxsize=8)
