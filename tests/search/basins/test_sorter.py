@@ -470,6 +470,35 @@ def test_a_flat_rest_point_is_a_limit_only_if_the_path_comes_all_the_way(lead, i
     assert bool(limit) == is_limit
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "is_limit"),
+    [
+        ("u^3", "v^3", False),
+        ("u^4", "v^4", False),
+        ("(u^2 + v^2)*(2*u - 9*v)", "(u^2 + v^2)*(2*v + 9*u)", False),
+        ("(u^2 + v^2)*(9*v - 2*u)", "-(u^2 + v^2)*(2*v + 9*u)", True),
+        ("-u^2", "-v^2", True),
+    ],
+)
+def test_nor_if_two_flat_directions_repel(first, second, is_limit):
+    leads = [own.replace("u", "(x1 - 1/4)").replace("v", "(x2 - 1/4)") for own in (first, second)]
+    question = pose(verify.load({"fitness": [*leads, "x4 - x3", "x3 - x4"]}), {}, Settings(), dynamic="replicator")
+    limit = limit_near(question.population(question.model.centre, merge=False), [0.2501, 0.2502, 0.24985, 0.24985])
+    assert bool(limit) == is_limit
+
+
+def test_a_root_that_floats_find_slowly_at_a_kink_is_a_limit():
+    fitness = [
+        "x3^4 + 6*x2^2*x3^2 + x2^4 + 4*x1*x3^3 + 12*x1^2*(x2 + x3)^2 + 4*x1^3*x3",
+        "4*x2*x3^3 + 4*x2^3*x3 + 12*x1*x2^2*x3 + 4*x1*x2^3 + 6*x1^2*x2^2 + 4*x1^3*(x2 + x3) + x1^4",
+        "2*x2^4 + 4*x1*x3^3 + 24*x1*x2^2*x3 + 12*x1^2*x2*x3 + 8*x1^3*x2",
+    ]
+    question = pose(verify.load({"fitness": fitness}), {}, Settings(), dynamic="bnn")
+    limit = limit_near(question.population(question.model.centre, merge=False), [0.00968075, 0.69404533, 0.29627392])
+    low, high = map(float, limit.bounds[0])
+    assert low < 0.00874531313619 < high < low + 1e-8  # by mpmath
+
+
 # At rest for x1 from 1/5 to 3/10 and from 7/10 to 4/5, with a source at 1/2.
 TWO_STRETCHES = (
     "Max(1/5 - x1, 0) - Max(Min(x1 - 3/10, 1/2 - x1), 0) + Max(Min(x1 - 1/2, 7/10 - x1), 0) - Max(x1 - 4/5, 0)"

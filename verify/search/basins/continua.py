@@ -2,10 +2,12 @@
 
 from collections import deque
 from collections.abc import Sequence
+from math import dist
 
 from flint import fmpq
 
 from verify.exact.linear import Vector
+from verify.exact.quantities import to_float
 from verify.kernel.dynamics.catalogue import BNN, Law
 from verify.kernel.dynamics.equilibria import support_of
 from verify.kernel.dynamics.limits import POINT, SET, Limit
@@ -71,6 +73,8 @@ class Continua:
             if not (beside and self._are_joined(point, beside)):
                 return limit
         known = self.known.setdefault(limit.support, [])
+        # A short segment crosses the fewest kinks, each of which is slow to test.
+        known.sort(key=lambda own: dist(map(to_float, own), map(to_float, point)))
         if not any(self._are_joined(point, own) for own in known or [point]):
             self.has_others = True
             return None

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 
 import numpy as np
-from flint import arb, arb_mat, fmpq
+from flint import acb_mat, arb, arb_mat, fmpq
 from numpy.typing import NDArray
 
 from verify.exact.balls import precision, to_fmpq
@@ -30,7 +30,8 @@ SLIVER = fmpq(1, 10**30)  # of the way from a limit back to its path
 FEW = fmpq(1, 10**4)  # the share of a would-be invader
 INVASION_BITS = 2048  # in a large group, it gains only a high power of that share
 AROUND = 0.01  # how far from a rest point others are sought
-ENCLOSED, EXACTLY = 1e-12, 1e-30  # how near a probe must come to a root in floats, and to an exact one
+# How near a probe must come to a root in floats, which a kink can leave 1e-12 out, and to an exact one.
+ENCLOSED, EXACTLY = 1e-10, 1e-30
 LEEWAY, SLOWEST = 16, 0.95  # a probe's distance stays under so many times its first, which shrinks so in each step
 PROBE_BITS = 1024  # a flat root's field is a high power of that distance
 FLAT = 1e-6  # a slope that is this small beside the steepest counts as 0
@@ -81,7 +82,7 @@ class Slopes:
 def _index(field: Program, root: arb_mat, moves: arb_mat, offset: arb_mat, radius: float) -> int:
     """0 unless Newton's method comes back within `radius` of the root, on the face that the rows of `moves` span.
 
-    Else it is -1 if an odd number of directions repel on that side of the root, however weakly, and otherwise 1.
+    Else it is -1 if a flat direction or an odd number of any repel on that side of the root, and otherwise 1.
     It takes half steps where those come nearer, since whole ones go to and fro across a square root.
     """
 
@@ -91,7 +92,7 @@ def _index(field: Program, root: arb_mat, moves: arb_mat, offset: arb_mat, radiu
     def gap(at: arb_mat) -> float:
         return max(abs(float(own)) for own in at.entries())
 
-    size, allowed = moves.nrows(), LEEWAY * gap(offset)
+    size, allowed, steepest = moves.nrows(), LEEWAY * gap(offset), 0.0
     nudge = arb(2) ** -(PROBE_BITS // 4)
     nudges = [arb_mat([[nudge * (i == k) for i in range(size)]]) for k in range(size)]
     while gap(offset) < (allowed := allowed * SLOWEST):
@@ -100,8 +101,11 @@ def _index(field: Program, root: arb_mat, moves: arb_mat, offset: arb_mat, radiu
         if not (all(own.is_finite() for own in step.entries()) and gap(step) > gap(offset) / 1000):
             break  # it has stopped at another rest point
         offset = min((offset - step).mid(), (offset - step / 2).mid(), key=gap)
+        steepest = steepest or gap(slope)
         if gap(offset) < radius:
-            return 1 if (-slope).det() > 0 else -1
+            rates = acb_mat((moves * moves.transpose()).solve(slope).mid()).eig(algorithm="approx")
+            is_left = any(own.real > 0 and abs(own) < FLAT * steepest for own in rates)
+            return 1 if (-slope).det() > 0 and not is_left else -1
     return 0
 
 
