@@ -2,17 +2,21 @@
 
 import functools
 import sys
+import tracemalloc
 from argparse import Namespace
-from collections import UserDict, deque
+from collections import Counter, OrderedDict, UserDict, deque
 from dataclasses import dataclass
 from fractions import Fraction
-from types import ModuleType
+from types import MappingProxyType, ModuleType
 
+import mpmath
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.sparse import lil_array
+import sympy
+from scipy.sparse import dok_array, lil_array
+from sortedcontainers import SortedDict, SortedSet
 
 import verify
 from verify import Rule, eps
@@ -96,6 +100,27 @@ class Unset:
     __slots__ = ("first", "second")
 
 
+class Forwarding:
+    __slots__ = ("inside",)
+
+    def __init__(self):
+        self.inside = {"marks": set()}
+
+    def __getattr__(self, name):
+        return self.inside[name]
+
+
+def giving_a_set():
+    marks = set()
+    return lambda *_: marks
+
+
+def dispatching():
+    function = functools.singledispatch(repr)
+    function.register(int, giving_a_set())
+    return function
+
+
 def marking(store, mark, is_marked):
     """It compares in every run, so only undoing the marks keeps them to their case."""
 
@@ -113,6 +138,10 @@ def by_item(store, key=lambda b: b):
     return marking(store, lambda own, b: own.__setitem__(key(b), 1), lambda own, b: own[key(b)])
 
 
+def by_set(store, inside=lambda own: own):
+    return marking(store, lambda own, b: inside(own).add(b), lambda own, b: b in inside(own))
+
+
 def by_attribute(store):
     names = ("first", "second")
     return marking(store, lambda own, b: setattr(own, names[b], True), lambda own, b: getattr(own, names[b], False))
@@ -120,13 +149,26 @@ def by_attribute(store):
 
 REMEMBERING = {
     "array": by_item(np.zeros(2)),
-    "array of sets": marking(np.array([set(), set()]), lambda own, b: own[0].add(b), lambda own, b: b in own[0]),
+    "array of sets": by_set(np.array([set(), set()]), lambda own: own[0]),
+    "frame of sets": by_set(pd.DataFrame({"best": [set()]}), lambda own: own.best[0]),
+    "sparse array of keys": by_item(dok_array((1, 2)), lambda b: (0, b)),
+    "sympy's matrix": by_item(sympy.zeros(2, 1)),
+    "mpmath's matrix": by_item(mpmath.zeros(2, 1)),
+    "bytes": by_item(bytearray(2)),
+    "sorted set": by_set(SortedSet()),
     "sparse array": by_item(lil_array((1, 2)), lambda b: (0, b)),
     "series": by_item(pd.Series([0, 0])),
     "frame": marking(
         pd.DataFrame([[0, 0]]), lambda own, b: own.loc.__setitem__((0, b), 1), lambda own, b: own.loc[0, b]
     ),
     "graph": marking(nx.DiGraph(), lambda own, b: own.add_edge(0, b), lambda own, b: (0, b) in own.edges),
+    "metaclass": by_set(type("Meta", (type,), {"marks": set()})("Kind", (), {}), lambda own: own.marks),
+    "class of an array": by_set(np.zeros(1).view(type("Own", (np.ndarray,), {"marks": set()})), lambda own: own.marks),
+    "vectorize": by_set(np.vectorize(giving_a_set(), otypes=[object]), lambda own: own([0])[0]),
+    "singledispatch": by_set(dispatching(), lambda own: own(0)),
+    "bound method": by_set({0: set()}.get, lambda own: own(0)),
+    "proxy": by_set(MappingProxyType({0: set()}), lambda own: own[0]),
+    "forwarding": by_set(Forwarding(), lambda own: own.marks),
     "options": by_attribute(Namespace()),
     "slots": by_attribute(Flags()),
     "empty slots": by_attribute(Unset()),
@@ -151,6 +193,14 @@ def test_what_a_rule_stores_does_not_reach_the_next_case(rule):
     assert [verify.stable(GAME, rule, set={"a": a}).stable for a in ("1/2", "5/2")] == [["2,2"], ["1,1", "2,2"]]
 
 
+def test_type_is_still_a_class_to_a_rule():
+    def best(self, key, payoffs):
+        assert (isinstance(Flags, type), isinstance(key, type), repr(type[int])) == (True, False, "type[int]")
+        return replies(payoffs)
+
+    assert verify.stable(GAME, with_best(best)).to_json()["regions"] == verify.stable(GAME, Reply).to_json()["regions"]
+
+
 def test_a_comparison_within_a_library_is_placed_at_the_rule_s_own_line():
     rule = with_best(lambda self, key, payoffs: [np.argmax([eps, Fraction(1, 100)])])
     with pytest.raises(verify.InputError, match=r"compares eps at test_memory\.py, line"):
@@ -171,6 +221,65 @@ def test_what_was_there_before_a_run_stays():
     with forgetting(Changing):
         Changing().change()
     assert (table, order, Changing.kept) == ({"kept": [1]}, deque([1, 2]), 1)
+
+
+def run_on(store, use):
+    class Using:
+        def run(self):
+            use(store)
+
+    with forgetting(Using):
+        Using().run()
+
+
+CHANGED = {
+    "counter": (Counter(a=0, b=-1), lambda own: own.update("c"), repr),
+    "order": (OrderedDict(a=0, b=1), lambda own: own.move_to_end("a"), repr),
+    "sorted": (SortedDict(b=0), lambda own: own.update(a=1), repr),
+    "sparse array, only read": (dok_array(np.eye(2)), lambda own: own[0, 0], lambda own: own.toarray().tolist()),
+    "mask": (np.ma.array([1, 2], mask=[0, 1]), lambda own: own.put(1, 7), lambda own: repr((own, own.data))),
+    "masked, only read": (np.ma.masked, repr, repr),
+    "length": (np.ones(2), lambda own: own.resize(3, refcheck=False), repr),
+    "columns": (pd.DataFrame({"a": [1]}), lambda own: own.insert(0, "b", 2), repr),
+    "gaps": (pd.Series([None, 1], dtype="Int64"), lambda own: own.array.__setitem__(0, 2), repr),
+    "graph": (nx.path_graph(3), lambda own: own.remove_node(1), lambda own: repr(own.adj)),
+}
+
+
+@pytest.mark.parametrize(("store", "use", "view"), CHANGED.values(), ids=CHANGED)
+def test_the_user_s_data_come_out_whole(store, use, view):
+    before = view(store)
+    run_on(store, use)
+    assert view(store) == before
+
+
+def test_a_frame_keeps_its_index_and_the_array_that_it_shares():
+    numbers = np.zeros((2, 2))
+    frame = pd.DataFrame(numbers, copy=False)
+    index = frame.index
+    run_on(frame, len)
+    numbers[0, 0] = 1
+    assert (frame.iloc[0, 0], frame.index is index) == (1, True)
+
+
+def test_an_array_that_is_read_only_or_in_a_file_is_not_copied(tmp_path):
+    arrays = [np.broadcast_to(1.0, 10**7), np.memmap(tmp_path / "large", mode="w+", shape=10**7)]
+    tracemalloc.start()
+    try:
+        run_on(arrays, len)
+        assert tracemalloc.get_traced_memory()[1] < 10**6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_large_table_costs_no_call_for_each_entry():
+    calls, tables = [], [nx.path_graph(5000), np.array([Fraction(k, 7) for k in range(5000)])]
+    sys.setprofile(lambda frame, event, _: calls.append(1) if event == "call" else None)
+    try:
+        run_on(tables, len)
+    finally:
+        sys.setprofile(None)
+    assert len(calls) < 5000
 
 
 def test_a_memo_in_another_of_the_users_modules(tmp_path):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 from threading import get_ident
 from traceback import walk_tb
-from types import FrameType
+from types import FrameType, GenericAlias
 
 from verify.base.errors import InputError, Stop, brief, stops
 from verify.exact import formulas, operations
@@ -46,6 +46,16 @@ def holds_formula(item: object) -> bool:
     return False
 
 
+class _AskingType(partial[object]):
+    """Python's `type` is a class as well as a function."""
+
+    def __instancecheck__(self, item: object) -> bool:
+        return isinstance(item, type)
+
+    def __getitem__(self, item: object) -> object:
+        return GenericAlias(type, item)
+
+
 class _Guard(formulas.Guard):
     """A set or dict compares nothing whose hash differs, so no case would be split off where a symbol meets a key."""
 
@@ -53,8 +63,8 @@ class _Guard(formulas.Guard):
         self._hashes: dict[Formula, int] = {}
         self.thread, self.texts = get_ident(), Texts()
         # To stand for Python's own in the user's code.
-        asking = {own.__name__: partial(self._ask, own) for own in (type, isinstance, hasattr, getattr)}
-        self.builtins = {**asking, "print": self.texts.print}
+        asking = {own.__name__: partial(self._ask, own) for own in (isinstance, hasattr, getattr)}
+        self.builtins = {**asking, "type": _AskingType(self._ask, type), "print": self.texts.print}
 
     def _ask(self, builtin: Callable[..., object], item: object, *rest: object) -> object:
         """Refuses a question that a number would answer otherwise, since no case records what turns on that."""

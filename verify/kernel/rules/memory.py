@@ -3,11 +3,23 @@
 import dis
 import gc
 import sys
-from collections import ChainMap, UserDict, UserList, deque
-from collections.abc import Callable, Iterator, Mapping
+from collections import ChainMap, OrderedDict, UserDict, UserList, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache, cached_property, lru_cache, partial, wraps
-from types import CellType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
+from functools import cache, cached_property, lru_cache, partial, partialmethod, singledispatchmethod, wraps
+from itertools import chain, islice
+from operator import is_
+from types import (
+    BuiltinMethodType,
+    CellType,
+    CodeType,
+    FunctionType,
+    MappingProxyType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
 from typing import TYPE_CHECKING, cast
 
 from verify.exact.formulas import Formula
@@ -18,7 +30,9 @@ if TYPE_CHECKING:
 
 _TUPLES_KEEP_HASHES = sys.version_info >= (3, 14)
 _CACHE = type(cache(len))
+_CONTAINERS: tuple[type, ...] = (OrderedDict, dict, set, list, deque)
 _HOLDERS = (
+    *_CONTAINERS,
     tuple,
     frozenset,
     property,
@@ -26,17 +40,30 @@ _HOLDERS = (
     classmethod,
     cached_property,
     partial,
+    partialmethod,
+    singledispatchmethod,
     MethodType,
+    BuiltinMethodType,
     SimpleNamespace,
     ChainMap,
     UserDict,
     UserList,
 )
 # By name, so that no library is imported for this.
-_HOLDERS_OF_LIBRARIES = ("argparse.Namespace", "networkx.Graph", "scipy.sparse.sparray", "scipy.sparse.spmatrix")
+_HOLDERS_OF_LIBRARIES = (
+    "argparse.Namespace",
+    "mpmath.matrix",
+    "networkx.Graph",
+    "numpy.vectorize",
+    "pandas.api.extensions.ExtensionArray",
+    "scipy.sparse.sparray",
+    "scipy.sparse.spmatrix",
+    "sortedcontainers.SortedList",
+    "sortedcontainers.SortedSet",
+    "sympy.MatrixBase",
+    "sympy.polys.matrices.DomainMatrix",
+)
 _ABSENT = object()
-
-_Container = dict[object, object] | set[object] | list[object] | deque[object]
 
 
 @lru_cache(1 << 10)
@@ -75,20 +102,30 @@ def _all_in(space: dict[str, object]) -> list[tuple[dict[str, object], str]]:
     return [(space, name) for name in space if not name.startswith("__")]
 
 
-def _contents(holder: _Container) -> list[object]:
-    return [*holder, *holder.values()] if isinstance(holder, dict) else list(holder)
+def _contents(base: type, holders: Sequence[object]) -> Iterator[object]:
+    """By the methods of `base`, since those of a subclass, such as a Counter or a sparse array, may do anything."""
+    is_dict = issubclass(base, dict)
+    entries = chain.from_iterable(map(vars(base)["items" if is_dict else "__iter__"], holders))
+    return chain.from_iterable(entries) if is_dict else entries
 
 
-def _refill(holder: _Container, before: list[object]) -> None:
-    if list(map(id, _contents(holder))) == list(map(id, before)):
+def _sizes(base: type, holders: Sequence[object]) -> list[int]:
+    return list(map(vars(dict if base is OrderedDict else base)["__len__"], holders))
+
+
+def _refill(base: type, holders: Sequence[object], sizes: list[int], contents: list[object]) -> None:
+    if _sizes(base, holders) == sizes and all(map(is_, _contents(base, holders), contents)):
         return
-    holder.clear()
-    if isinstance(holder, dict):
-        holder |= dict(zip(before, before[len(before) // 2 :], strict=False))
-    elif isinstance(holder, set):
-        holder.update(before)
-    else:
-        holder.extend(before)
+    rest, methods, is_dict = iter(contents), vars(base), issubclass(base, dict)
+    for holder, size in zip(holders, sizes, strict=True):
+        before = list(islice(rest, 2 * size if is_dict else size))
+        if list(map(id, _contents(base, [holder]))) != list(map(id, before)):
+            methods["clear"](holder)
+            if is_dict:
+                for key, value in zip(before[::2], before[1::2], strict=True):
+                    methods["__setitem__"](holder, key, value)
+            else:
+                methods["update" if base is set else "extend"](holder, before)
 
 
 def _reset(kind: type, attributes: dict[str, object]) -> None:
@@ -104,14 +141,25 @@ def _loaded(*names: str) -> tuple[type, ...]:
     return tuple(own for own in found if isinstance(own, type))
 
 
-def _rewrite(array: "np.typing.NDArray[np.generic]", before: "np.typing.NDArray[np.generic]") -> None:
-    if array.tobytes() != before.tobytes() and array.flags.writeable:
-        array[...] = before
+def _rewrite(item: "np.typing.NDArray[np.generic]", before: "np.typing.NDArray[np.generic]") -> None:
+    if item.shape != before.shape:
+        item.resize(before.shape, refcheck=False)
+    item.view(type(before))[...] = before
 
 
-def _empty(slot: MemberDescriptorType, item: object) -> None:
-    with suppress(AttributeError):
-        slot.__delete__(item)
+def _in_slot(slot: MemberDescriptorType, item: object) -> object:
+    try:
+        return slot.__get__(item)
+    except AttributeError:
+        return _ABSENT
+
+
+def _put_slots(slot: MemberDescriptorType, items: Sequence[object], values: list[object]) -> None:
+    for item, value in zip(items, values, strict=True):
+        if value is not _ABSENT:
+            slot.__set__(item, value)
+        elif _in_slot(slot, item) is not _ABSENT:
+            slot.__delete__(item)
 
 
 class _Snapshot:
@@ -122,64 +170,96 @@ class _Snapshot:
         self._later, self._builtins, self._is_users = later, builtins, cache(self._find_if_users)
         self._holders = (*_HOLDERS, *_loaded(*_HOLDERS_OF_LIBRARIES))
         self._arrays, self._frames = _loaded("numpy.ndarray"), _loaded("pandas.DataFrame", "pandas.Series")
+        self._special = (
+            _CACHE,
+            CellType,
+            FunctionType,
+            MappingProxyType,
+            type,
+            bytearray,
+            *self._arrays,
+            *self._frames,
+        )
         found: list[object] = [root]
-        seen = {id(root)}
-        for item in found:  # which grows
-            for other in self._save(item):
-                if type(other) not in (int, str, float) and id(other) not in seen:
-                    seen.add(id(other))
-                    found.append(other)
+        seen: dict[int, object] = {}
+        # All of one class at once, since every run pays for a large table that the rule only reads.
+        while kinds := set(filter(self._is_followed, set(map(type, found)))):
+            new = defaultdict(list)
+            for item in found:
+                if type(item) in kinds and id(item) not in seen:
+                    seen[id(item)] = item
+                    new[type(item)].append(item)
+            found = [*new, *chain.from_iterable(self._save_all(kind, items) for kind, items in new.items())]
 
     def _find_if_users(self, module: str | None) -> bool:
         package, path = str(module).partition(".")[0], str(getattr(sys.modules.get(str(module)), "__file__", ""))
         is_installed = "-packages" in path and package not in self._packages
         return not (package == "verify" or package in sys.stdlib_module_names or is_installed)
 
-    def _save(self, item: object) -> Iterator[object]:
-        """Arranges for the item to be put back, and gives what it holds."""
-        if isinstance(item, dict | set | list | deque):
-            self._later(_refill, item, _contents(item))
-        elif isinstance(item, _CACHE):
+    def _is_followed(self, kind: type) -> bool:
+        return issubclass(kind, (*self._special, *self._holders)) or self._is_users(kind.__module__)
+
+    def _save_all(self, kind: type, items: Sequence[object]) -> Iterable[object]:
+        """Arranges for the items to be put back, and gives what they hold."""
+        if issubclass(kind, self._special):
+            return chain.from_iterable(map(self._save, items))
+        if base := next((own for own in _CONTAINERS if issubclass(kind, own)), None):
+            self._save_contents(base, items)
+        self._save_slots(kind, items)
+        spaces = [getattr(item, "__dict__", None) for item in items] if kind.__dictoffset__ else []
+        return spaces + gc.get_referents(*items)
+
+    def _save_contents(self, base: type, holders: Sequence[object]) -> None:
+        self._later(_refill, base, holders, _sizes(base, holders), list(_contents(base, holders)))
+
+    def _save(self, item: object) -> Iterable[object]:
+        if isinstance(item, _CACHE):
             item.cache_clear()
             self._later(item.cache_clear)
-            yield item.__wrapped__
-            return
-        elif isinstance(item, CellType):
+            return [item.__wrapped__]
+        if isinstance(item, FunctionType):
+            return self._save_function(item)
+        if isinstance(item, MappingProxyType):  # its dict may be that of a class, which only setattr may change
+            return item.values()
+        if isinstance(item, self._arrays):
+            return self._save_array(cast("np.typing.NDArray[np.generic]", item))
+        if isinstance(item, self._frames):
+            return self._save_frame(vars(item))
+        if isinstance(item, CellType):
             with suppress(ValueError):  # it is empty
                 self._later(setattr, item, "cell_contents", item.cell_contents)
                 item.cell_contents = screened(item.cell_contents)
-        elif isinstance(item, FunctionType):
-            yield from self._save_function(item)
-            return
+                return [item.cell_contents]
+        elif isinstance(item, bytearray):
+            self._later(item.__setitem__, slice(None), item[:])
         elif isinstance(item, type) and self._is_users(item.__module__):
             self._later(_reset, item, dict(vars(item)))
             _reset(item, {name: screened(own) for name, own in vars(item).items()})
-            yield from (*vars(item).values(), *item.__bases__)
-            return
-        elif isinstance(item, self._arrays):
-            array = cast("np.typing.NDArray[np.generic]", item)
-            self._later(_rewrite, array, array.copy())
-            yield from array.flat if array.dtype == object else ()
-        elif isinstance(item, self._frames):
-            self._later(item.__setstate__, item.copy().__getstate__())  # type: ignore[attr-defined]
-            return
-        elif not isinstance(item, self._holders) and not self._is_users(type(item).__module__):
-            return
-        self._save_slots(item)
-        yield getattr(item, "__dict__", None)
-        yield from gc.get_referents(item)
+            return [*vars(item).values(), *item.__bases__]
+        return []
 
-    def _save_slots(self, item: object) -> None:
-        for kind in filter(lambda own: self._is_users(own.__module__), type(item).__mro__):
-            for slot in vars(kind).values():
-                if isinstance(slot, MemberDescriptorType) and "__slots__" in vars(kind):
-                    try:
-                        self._later(slot.__set__, item, slot.__get__(item))
-                    except AttributeError:
-                        self._later(_empty, slot, item)
+    def _save_array(self, item: "np.typing.NDArray[np.generic]") -> Iterable[object]:
+        import numpy as np
+
+        plain = np.asarray(item)  # a mask is among the attributes
+        if plain.flags.writeable and not isinstance(item, np.memmap):  # a file is not ours to write
+            self._later(_rewrite, item, plain.copy(order="K"))
+        return [getattr(item, "__dict__", None), *(plain.ravel().tolist() if plain.dtype.hasobject else ())]
+
+    def _save_frame(self, inside: dict[str, object]) -> Iterable[object]:
+        """The run gets its own rows and columns over the same arrays, which the frame may share with others."""
+        self._save_contents(dict, [inside])
+        inside["_mgr"] = manager = inside["_mgr"].copy(deep=False)  # type: ignore[attr-defined]
+        return [*inside.values(), *(block.values for block in manager.blocks)]
+
+    def _save_slots(self, kind: type, items: Sequence[object]) -> None:
+        for own in kind.__mro__:
+            if "__slots__" in vars(own) and self._is_users(own.__module__):
+                for slot in (slot for slot in vars(own).values() if isinstance(slot, MemberDescriptorType)):
+                    self._later(_put_slots, slot, items, [_in_slot(slot, item) for item in items])
 
     def _save_function(self, function: FunctionType) -> Iterator[object]:
-        yield getattr(function, "__wrapped__", None)
+        yield from vars(function).values()  # a library's wrapper keeps the user's functions there
         if not self._is_users(function.__globals__.get("__name__")):
             return
         yield from (function.__closure__, function.__defaults__, function.__kwdefaults__, vars(function))
