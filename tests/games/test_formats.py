@@ -628,6 +628,54 @@ def test_a_row_without_payoffs_is_not_dropped_as_a_heading(read, name):
         read("csv", f",L,R\n{name},,\nU,3,0\nD,5,1", zero_sum=True)
 
 
+@pytest.mark.parametrize("above", ["", ",payoff,payoff\n"])
+def test_the_players_of_a_two_line_corner_may_have_any_names(read, above):
+    assert read("csv", f"{above}Bob,C,D\nAlice,,\nC,3,0\nD,5,1") == DILEMMA
+    with pytest.raises(InputError, match="if 'Out' is a player"):
+        read("csv", f"{above}Firm,L,R\nOut,,\nU,3,0\nD,5,1", zero_sum=True)
+
+
+@pytest.mark.parametrize(
+    ("cell", "payoff"),
+    [
+        *((cell, "b^2 - c^2") for cell in ("b ** 2 - c ** 2", "`b ** 2 - c ** 2`", "*b ** 2 - c ** 2*")),
+        ("`b**c*-2`", "-2*b^c"),
+        ("b**2*-c", "-c*b^2"),
+        ("_**b**_", "b"),
+    ],
+)
+def test_powers_in_markdown_are_no_emphasis(read, cell, payoff):
+    text = f"| | C | D |\n|-|-|-|\n| C | {cell} | b + c |\n| D | 5 | 1 |"
+    values = {"b": 5, "c": 3}
+    assert read("md", text, set=values).payoffs == Game.symmetric([[payoff, "b + c"], [5, 1]], set=values).payoffs
+
+
+@pytest.mark.parametrize("cell", ["b**c_1*-***2***", "2**b* + *c*", "2**b**c", "c^2^-b", "c^2^ + 1"])
+def test_markup_that_would_pass_for_a_power_is_refused(read, cell):
+    with pytest.raises(InputError, match=r"line 3: .* between backticks"):
+        read("md", f"| | C | D |\n|-|-|-|\n| C | {cell} | 0 |\n| D | 5 | 1 |")
+
+
+@pytest.mark.parametrize("text", ["0,1,2\n10,0,k\n0,2,0\nk,0,10", "0,a,-b\n1,-b,a"])
+def test_the_numbering_of_pandas_is_no_payoff_beside_symbols(read, text):
+    with pytest.raises(InputError, match="names or payoffs"):
+        read("csv", text, common=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "advice", "right"),
+    [
+        (",Bob,\nAnn,L,R\nU,3,0\nD,5,1", 0, "header=1", 0),
+        (",,Bob,\n,,L,R\nAnn,U,3,0\n,D,5,1", 1, r"index_col=\[0, 1\]", [0, 1]),
+    ],
+)
+def test_a_merged_heading_does_not_label_a_frame(text, wrong, advice, right):
+    with pytest.raises(InputError, match=advice):
+        verify.load(pd.read_csv(io.StringIO(text), header=wrong, index_col=0), zero_sum=True)
+    frame = pd.read_csv(io.StringIO(text), header=1, index_col=right)
+    assert verify.load(frame, zero_sum=True).payoffs[0] == [[3, 0], [5, 1]]
+
+
 def test_allocations_with_dashes_are_names(read):
     game = read("csv", ",3-0,2-1\n4-0,4,2\n3-1,1,3", zero_sum=True)
     assert (game.actions, game.payoffs[0]) == ((("4-0", "3-1"), ("3-0", "2-1")), [[4, 2], [1, 3]])
@@ -913,7 +961,10 @@ def test_a_first_row_in_order_is_not_lost_to_the_labels(top):
     assert verify.load(frame.set_axis([*"UD"]), zero_sum=True).shape == (2, 2)
 
 
-@pytest.mark.parametrize("text", ["1,-1\n-1,1", "b-c,-c\nb,0", "0,-a,b\nb,0,-a\n-a,b,0"])
+@pytest.mark.parametrize(
+    "text",
+    ["1,-1\n-1,1", "b-c,-c\nb,0", "0,-a,b\nb,0,-a\n-a,b,0", "10,0,k\n0,2,0\nk,0,10", "a,0\n0,b", "−1,1\n1,0\n0,2"],
+)
 def test_a_small_table_does_not_lose_its_first_row_to_the_labels(text):
     with pytest.raises(verify.InputError, match="header=None"):
         verify.load(pd.read_csv(io.StringIO(text)), zero_sum=True)

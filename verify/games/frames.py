@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame, Index
 
 # A number as read_csv makes a heading of it, with .1 added if it repeats. 01 is a code, such as a plan or a history.
-_AS_HEADING = re.compile(rf" *[-+]?(?!0[0-9]){DECIMAL.pattern}(/[0-9]+)?(\.[0-9]+)?")
+_AS_HEADING = re.compile(rf" *[-−–+]?(?!0[0-9]){DECIMAL.pattern}(/[0-9]+)?(\.[0-9]+)?")
+_UNNAMED = re.compile(r"Unnamed: [0-9]+(_level_[0-9]+)?").fullmatch  # what read_csv makes of an empty heading
 _ENDS = ("(source|from|src|origin)([ _]?state)?", "(target|to|dst|dest|destination|next)([ _]?state)?")
 
 
@@ -82,9 +83,9 @@ def _has_payoffs_for_labels(frame: "DataFrame") -> bool:
         return False
     if all(isinstance(own, str) for own in labels) and are_formulas_of(labels, map(_text, frame.to_numpy().flat)):
         return True
-    are_numbers = labels[1:] and all(isinstance(own, str) and _AS_HEADING.fullmatch(own) for own in labels)
+    numbers = [isinstance(own, str) and _AS_HEADING.fullmatch(own) for own in labels]
     is_count = any(labels == list(map(str, range(k, k + len(labels)))) for k in (0, 1))
-    return bool(are_numbers) and (len(frame) == 1 or not is_count)
+    return len(labels) > 1 and (any(numbers) if len(frame) == 1 else all(numbers) and not is_count)
 
 
 def _text(cell: object) -> str:
@@ -104,6 +105,10 @@ def _refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
     values, beside, above = frame.to_numpy(), _names(frame.index), _names(frame.columns)
     if frame.index.name == 0 and list(frame.columns) == list(range(1, frame.shape[1] + 1)):
         above = None
+    # A player's name in a merged cell labels one row or column, and leaves the actions' names among the payoffs.
+    gaps = [_UNNAMED(str(own)) for own in frame.columns.get_level_values(-1)]
+    is_above, is_beside = any(gaps[1:]), bool(gaps[0] and beside and "Unnamed: 0" not in frame.columns)
+    above, beside = None if is_above else above, None if is_beside else beside
     is_square = symmetric and len(frame) == frame.shape[1]
     are_numbered = beside and frame.index.dtype.kind == "i" and frame.index.name is None
     if are_numbered and above and all(map(is_word, [*above, *map(_text, values[:, 0])])):
@@ -112,8 +117,8 @@ def _refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
     if is_bare and may_both_name([list(map(_text, row)) for row in values], is_square):
         raise _may_hold_names("first row and column", "header=0 and index_col=0")
     margins = [
-        ("first row", values, above, beside, "header=0", is_square),
-        ("first column", values.T, beside, above, "index_col=0", is_square),
+        ("first row", values, above, beside, f"header={int(is_above)}", is_square),
+        ("first column", values.T, beside, above, "index_col=" + ("[0, 1]" if is_beside else "0"), is_square),
         ("last column", values.T[::-1], beside or symmetric, above and above[::-1], "index_col=-1", True),
     ]
     for what, lines, labels, across, option, is_vouched in margins:

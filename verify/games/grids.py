@@ -14,7 +14,11 @@ from verify.games.cells import roughly
 _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE'’]*")
 _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
-_EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|`|\$)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
+# Stars with a space on both sides are an operator, as in a ** 2 + b ** 2.
+_EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|`|\$)(?=\**[^\s*])(.+?)(?<=\S)(?<!\s\*)\1(?![\w(*])")
+_VERBATIM = re.compile(r"([`$]).+?\1")
+# A product that touches a symbol in italics, as in b**c*-1, or pandoc's superscript, as in c^2^-1.
+_POWER_OR_MARKUP = re.compile(r"[\w)](?<!_)\*\*[^\W\d_]\w*\*(?:\*[\w(]| *[-−–+])|[\w)]\^[\w.]+\^ *[-−–+(]")
 _UNDERSCORED = re.compile(r"(?<!\w)(_{1,3})(?=\S)(.+?)(?<=\S)\1(?!\w)")  # even beside a star, as in **_3_** or 2*_b_
 _MARKUP = re.compile(r"<!--.*?-->|</?(?:b|i|u|em|ins|strong)>|\\(?=[-+_.()\[\]])")
 _TIMES = re.compile(r"(?<=[\w)])( ?)\\\*(?=\1[\w(])")  # as formatters escape it. Before a sign it may be a mark
@@ -125,6 +129,16 @@ def _as_shown(cell: str) -> str:
     return _ENTITY.sub(lambda found: html.unescape(found[0]).replace("\xa0", " "), plain).strip()
 
 
+def _refuse_power_or_markup(text: str, line: int) -> None:
+    if "**" in text or "^" in text:
+        for cell in _between_bars(text):
+            if _POWER_OR_MARKUP.search(_VERBATIM.sub("x", cell)):
+                raise InputError(
+                    f"line {line}: {brief(cell.strip())} reads differently as a formula and as Markdown. Write the"
+                    " formula without emphasis or superscripts, between backticks"
+                )
+
+
 def markdown_rows(text: str) -> list[Row] | None:
     """The rows of the one Markdown table in the text, if it has any."""
     rules = [text.count("\n", 0, found.start()) for found in _RULE.finditer(text)] if "|" in text else []
@@ -138,6 +152,8 @@ def markdown_rows(text: str) -> list[Row] | None:
     barred = sorted({*rules, *(k for k, line in enumerate(lines) if line.lstrip().startswith("|"))})
     if stray := [k for k in barred if not first <= k <= last]:
         raise InputError(f"line {stray[0] + 1} is apart from the table in lines {first + 1} to {last + 1}")
+    for k in range(first, last + 1):
+        _refuse_power_or_markup(lines[k], k + 1)
     rows = [Row(k + 1, list(map(_as_shown, _between_bars(lines[k])))) for k in range(first, last + 1) if k not in rules]
     rows = [row for row in rows if any(row.cells)]
     if rows and rows[0].line <= rules[0]:
@@ -178,7 +194,8 @@ def _column_players_heading(table: list[Row]) -> str:
     if len(table) < 3 or len(top := table[0].cells) < 3:
         return ""
     is_repeated, corner = sum(map(bool, top)) > 1, table[1].cells[1 - bool(top[1])]
-    return "" if is_repeated and (top[0] or (corner and not _is_player(top[-1]))) else _heading(top)
+    may_be_names = corner and not _is_player(top[-1]) and any(table[2].cells[1:])  # else pandas' two-line corner
+    return "" if is_repeated and (top[0] or may_be_names) else _heading(top)
 
 
 def _row_players_heading(table: list[Row]) -> str:
@@ -199,11 +216,13 @@ def _turns(corner: str) -> bool:
 
 def _with_one_corner(table: list[Row]) -> list[Row]:
     """pandas shows the rows' player on a line of its own, below a corner that is empty or has the columns' player."""
-    if not (table[2:] and _is_player(player := table[1].cells[0])) or any(table[1].cells[1:]):
+    if not (table[2:] and is_word(player := table[1].cells[0])) or any(table[1].cells[1:]):
         return table
-    line, (corner, *top) = table[0]
-    is_alone = _FIRST_PLAYER.fullmatch(player) and "player" in player.lower()  # P1 may be an action without payoffs
-    if not (_is_player(corner) if corner else is_alone):
+    (line, (corner, *top)), side = table[0], [row.cells[0] for row in table[2:]]
+    # Any other word may be an action without payoffs, as P1 may, unless the columns list just the remaining rows.
+    is_alone = _FIRST_PLAYER.fullmatch(player) and "player" in player.lower()
+    is_no_action = is_word(corner) and top[1:] and sorted(top) == sorted(side) and player not in side
+    if not (is_no_action or (_is_player(corner) and _is_player(player) if corner else is_alone)):
         return table
     return [Row(line, [f"{player} \\ {corner}" if corner else player, *top]), *table[2:]]
 
@@ -231,6 +250,8 @@ def _refuse_gaps(table: list[Row]) -> None:
                 if is_word(note) and (len(beside) == 1 or line == table[-1].line)
                 else 'Fill it in, delete any notes beside the table, and put a pair in quotes, as in "3, 0"'
             )
+            if table[2:] and line == table[1].line and is_word(cells[0]) and not any(cells[1:]):
+                advice = f"Fill it in or, if {brief(cells[0])!r} is a player, delete this line and empty the corner"
             raise InputError(f"line {line}, cell {column + 1} of the table is empty. {advice}")
 
 

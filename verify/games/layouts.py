@@ -187,8 +187,9 @@ def may_both_name(rows: list[list[str]], is_square: bool) -> bool:
 
 
 def are_formulas_of(headings: list[str], cells: Iterable[str]) -> bool:
-    """Whether they hold a formula, such as -c, and share a symbol with the payoffs."""
-    formulas = [own for own in headings if is_word(own) and _COMPUTED(own)]
+    """Whether they hold a formula, such as -c or a k beside a number, and share a symbol with the payoffs."""
+    has_number = not all(map(is_word, headings))
+    formulas = [own for own in headings if is_word(own) and (has_number or _COMPUTED(own))]
     return bool(formulas) and all(map(is_readable, formulas)) and not _symbols(headings).isdisjoint(_symbols(cells))
 
 
@@ -384,18 +385,18 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
                 " the actions, give both the same numbers."
             )
         return BOTH
+    lines = (HEADER, [corner, *top], side), (NAMES, [corner, *side], top)
     if has_pairs and is_pair(corner, False):
-        lines = (HEADER, [corner, *top], side), (NAMES, [corner, *side], top)
         found = [PLAIN, *(own for own, line, other in lines if _are_plans(line, chain(other, *inside)))]
     elif has_pairs:
         found = _layouts_of_pairs(corner, top, side, inside)
     elif corner[0] == "(" and is_readable(corner):
         found = [PLAIN]
-    elif any(map(is_word, [corner, *top, *side])):
-        found = _layouts(corner, top, side, set(chain(*inside)), as_symmetric)
-    else:  # numbers are payoffs, but pandas numbers a line from 0, and only a square shows that it has not
-        lines = (HEADER, [corner, *top], side), (NAMES, [corner, *side], top)
-        found = [PLAIN, *(own for own, line, other in lines if not as_symmetric and _counts(line, [0]) and other[1:])]
+    else:
+        has_words = any(map(is_word, [corner, *top, *side]))
+        found = _layouts(corner, top, side, set(chain(*inside)), as_symmetric) if has_words else [PLAIN]
+        if found == [PLAIN] and not as_symmetric:  # pandas numbers a line from 0. Only a square shows that it has not
+            found += [own for own, line, other in lines if _counts(line, [0]) and other[1:]]
     if len(found) != 1 or (not has_pairs and _may_be_payoffs(table, found[0], as_symmetric)):
         raise _in_doubt(table[0])
     if found != [BOTH] and not has_pairs and _may_head_both(corner, top, side, inside, found[0]):
