@@ -1,7 +1,9 @@
 """What a user's rule stores in one case must not reach another."""
 
+import array
 import functools
 import sys
+import threading
 import tracemalloc
 from argparse import Namespace
 from collections import Counter, OrderedDict, UserDict, deque
@@ -191,6 +193,33 @@ def test_what_a_rule_stores_does_not_reach_the_next_case(rule):
     assert result.to_json()["regions"] == plain.to_json()["regions"]
     assert verify.check(result.certificate, rule=rule).reason is None
     assert [verify.stable(GAME, rule, set={"a": a}).stable for a in ("1/2", "5/2")] == [["2,2"], ["1,1", "2,2"]]
+
+
+def in_an_array(_):
+    marks = array.array("b", [0] * 4)
+    return lambda k: marks.__setitem__(k, 1), marks.__getitem__
+
+
+def in_a_local(_):
+    marks = threading.local()
+    return lambda k: setattr(marks, f"k{k}", 1), lambda k: hasattr(marks, f"k{k}")
+
+
+def in_files(folder):
+    return lambda k: (folder / str(k)).touch(), lambda k: (folder / str(k)).exists()
+
+
+@pytest.mark.parametrize("store", [in_an_array, in_a_local, in_files])
+def test_marks_that_cannot_be_undone_are_noticed(store, tmp_path):
+    mark, is_marked = store(tmp_path)
+
+    def best(self, key, payoffs):
+        for b in replies(payoffs):
+            mark(2 * key + b)
+        return [b for b in (0, 1) if is_marked(2 * key + b)]
+
+    with pytest.raises(verify.InputError, match="remembers something that changes its steps"):
+        verify.stable(GAME, with_best(best))
 
 
 def test_type_is_still_a_class_to_a_rule():

@@ -146,6 +146,7 @@ class Expanded(Explicit):
     """The chain of one run of a user's rule. States are in the order of their names, after the start.
 
     `asked` lists the comparisons that turned on ε or on a symbol, and `places` has the user's line for each.
+    `case` has all that the run was told about the symbols.
     """
 
     def __init__(self, kind: type[Rule], game: NormalForm, values: Mapping[str, object]) -> None:
@@ -156,7 +157,8 @@ class Expanded(Explicit):
         self._named: dict[str, Hashable] = {}
         self.asked: list[Formula] = []
         self.places: dict[Number, str] = {}
-        self._small, self._outer, self._process = Small(), judge.get(), os.getpid()
+        self._small, self._ask, self._process = Small(), judge.get(), os.getpid()
+        self.case: dict[Formula, bool] = {}
         self._for_small_eps: dict[Number, bool] = {}
         has_symbols = game.symbols or any(isinstance(own, Formula) and own.symbols for own in values.values())
         with _users_code(kind, lambda: self._doing):
@@ -182,8 +184,13 @@ class Expanded(Explicit):
             else:
                 known[text := text_of(chance) if in_full else f"{spell(term[1])}*eps^({spell(term[0])})"] = term
             rows.append((source, target, text))
-        super().__init__(Chain(names, sorted(rows), is_generated=True), known)
+        super().__init__(Chain(names, rows := sorted(rows), is_generated=True), known)
+        self.digest = hash(tuple(rows))
         self.starts, self._is_in_full = [0], in_full or not known
+
+    def _outer(self, formula: Formula) -> bool:
+        self.case[formula] = holds = self._ask(formula)
+        return holds
 
     def _judge(self, formula: Formula) -> bool:
         if os.getpid() != self._process:  # a fork has this judge too, but its cases would be lost
@@ -338,6 +345,7 @@ class Own:
         self.rule, self.name, self.title = rule, OWN + rule.__name__, f"The rule {rule.__name__}"
         self.parameters = list(rule.parameters)
         self._tried: set[tuple[Number, str]] = set()
+        self._digests: dict[object, int] = {}
 
     def defaults(self, game: NormalForm) -> Defaults:
         given = self.rule.parameters.items()
@@ -365,6 +373,10 @@ class Own:
             again = Expanded(self.rule, game, values)
             for formula in Counter(expanded.asked) - Counter(again.asked):
                 _remembering.setdefault(self.rule, f"the sign of {brief(formula)}{expanded.places[formula]}")
+        if expanded.case:  # each is run again once all have been, so marks that the others left show here
+            case = (tuple(map(str, numbers)), frozenset(expanded.case.items()))
+            if self._digests.setdefault(case, expanded.digest) != expanded.digest:
+                _remembering.setdefault(self.rule, "something that changes its steps")
         if self.rule in _remembering:
             raise InputError(
                 f"{self.rule.__name__} remembers {_remembering[self.rule]} from one run to the next, though it holds"

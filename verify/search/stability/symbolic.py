@@ -189,7 +189,6 @@ def _solved_cases(
     states, used_z3, tally = 0, False, _Tally(progress)
     for case, answer in explore(all_values(problem), job, tree):
         if answer:
-            confirm_in_numbers(problem, case.region)
             found.append((case.region, case.node, answer))
             if (states := states + (answer["states"] or len(answer["classes"]))) > MAX_STATES:
                 raise LimitError(f"the cases' chains have more than the limit of {MAX_STATES:,} states in all{_NARROW}")
@@ -198,6 +197,8 @@ def _solved_cases(
             tally.estimate([own.region for own in case.waiting], job, states)
     if not found:
         raise InputError("the assumptions contradict each other: no values meet them all")
+    for region, _, _ in found:
+        confirm_in_numbers(problem, region)
     return found
 
 
