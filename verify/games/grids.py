@@ -9,7 +9,7 @@ from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
-from verify.games.cells import roughly
+from verify.games.cells import is_pair, roughly
 
 _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE'’]*")
@@ -268,6 +268,18 @@ def refuse_blocks(rows: list[Row]) -> None:
             )
 
 
+def _refuse_numbers_beside(heading: Row, table: list[Row]) -> None:
+    """A player's heading that spares the first column may be centred, or may stand only over the payoffs."""
+    (corner, player, *rest), side = heading.cells, [row.cells[0] for row in table]
+    is_centred = len(side) == len(heading.cells) and not any(rest)  # over a square
+    is_in_doubt = not (corner or is_centred or is_pair(table[-1].cells[-1], False)) and _is_player(player)
+    if is_in_doubt and trends(side) == {1}:
+        raise InputError(
+            f"line {heading.line}: the first column may hold names or payoffs, since the heading starts beside it."
+            " Delete the heading, and if these are names, name the columns too and leave the corner empty"
+        )
+
+
 def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
     """The title, and the table as a rectangle without its title rows, players' headings and empty margins."""
     titles = []
@@ -278,6 +290,7 @@ def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
     table, above = _with_players_apart(_cropped(rows)), ""
     while heading := _column_players_heading(table):
         titles.append(above := heading)
+        _refuse_numbers_beside(table[0], table[1:])
         table = _cropped(table[1:])
     if beside := _row_players_heading(table := _with_one_corner(table)):
         table = _cropped([Row(line, cells[1:]) for line, cells in table if any(cells[1:])])
