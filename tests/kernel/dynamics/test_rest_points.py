@@ -11,6 +11,7 @@ import verify
 from tests.dynamics import EVEN, GOOD, vector
 from tests.kernel.dynamics.trapping.setting import THREE_PLAYERS, ZEEMAN, asked, fitness, two_players, velocity
 from verify.base.errors import InputError, LimitError
+from verify.exact.reals import Quotient
 from verify.kernel.dynamics import rest_points
 from verify.kernel.dynamics.program import Program, record
 from verify.kernel.dynamics.rest_points import Census
@@ -101,6 +102,9 @@ def test_a_set_is_named_by_its_equilibria():
         ("0 0 0; 0 -1 -3; 0 -3 -1", "smith", (None, True, True)),  # though z·Az changes sign among the ties
         ("0 0 0; 0 -1 1; 0 0 -1", "smith", (None, True, True)),
         ("0 1; sqrt(2) 0", "replicator", ("sink", True, True)),
+        ("0 1; sqrt(2) 0", "smith", ("sink", True, True)),
+        ("0 1; 1 sqrt(2)", "bnn", ("neutral", True, True)),
+        ("log(2) 0; 0 log(2)", "bnn", ("source", True, False)),
         (two_players("1 0; 0 1", "0 1; 1 0"), "replicator", ("neutral", True, False)),
         (fitness("0", "(1/2 - x2)^3"), "replicator", ("neutral", True, None)),
         (fitness("1/2", "1 - x2^2"), "smith", ("sink", True, True)),
@@ -108,6 +112,20 @@ def test_a_set_is_named_by_its_equilibria():
 )
 def test_the_last_rest_point(source, dynamic, last):
     assert marks(census(source, dynamic, 10**5))[-1] == last
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "smith", "bnn"])
+def test_an_irrational_rest_point_is_judged_without_exact_slopes(dynamic, monkeypatch):
+    """Those took half a minute."""
+    add = Quotient.__add__
+
+    def short(own, other):
+        assert len(own.top) < 1_500
+        return add(own, other)
+
+    monkeypatch.setattr(Quotient, "__add__", short)
+    claim = census("sqrt(2) sqrt(3) exp(1); sqrt(3) sqrt(2) exp(1); log(6) exp(1) log(2)+log(3)", dynamic)
+    assert marks(claim)[-1] == ("sink", True, True)
 
 
 def test_two_ties_may_invade_only_together():

@@ -7,6 +7,7 @@ from typing import cast
 
 from flint import acb_mat, arb, fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
+from verify.base.errors import InputError
 from verify.exact.balls import complex_roots
 from verify.exact.expressions import NotRational
 from verify.exact.linear import Matrix, Vector, dot, is_positive
@@ -114,12 +115,12 @@ class Linearised:
         return ("source" if is_interior else "saddle") if is_positive([[-own for own in row] for row in form]) else None
 
     def _exact_slopes(self, jacobian: Program) -> list[Exact]:
-        """With an unknown for the side of each kink through the point. Empty unless all the rest is rational."""
+        """With an unknown for the side of each kink. Empty unless the rest is rational, and with kinks the point."""
         ring = fmpq_mpoly_ctx.get(("side", 1 + len(jacobian.switches.outputs)))
         sides = iter(ring.gens())
         numbers = EXACT._replace(step=lambda u: EXACT.step(u) if u != 0 else cast(fmpq, next(sides)))
-        with suppress(NotRational, ZeroDivisionError, TypeError):  # a polynomial takes no irrational factor
-            if self.point is not None:
+        with suppress(NotRational, ZeroDivisionError, TypeError, InputError):  # polynomials take no irrational factor
+            if self.point and (not jacobian.switches.outputs or all(isinstance(own, fmpq) for own in self.point)):
                 return list(jacobian(cast(list[fmpq], self.point), numbers))
         return []
 
@@ -132,16 +133,17 @@ class Linearised:
         if self.field.law.jumps or not places:
             return self._at_kink()
         jacobian = self.field.velocity.jacobian
-        slopes = [_constant(own) for own in reduced(self._exact_slopes(jacobian))]
-        if slopes and len(exact := [own for own in slopes if isinstance(own, fmpq)]) == len(slopes):
-            return _exactly(fmpq_mat(len(places), len(places), exact))
         balls = cast(list[arb], reduced(cast(list[Exact], jacobian(self.near, BALLS))))
         scale = max(abs(own.mid()) for own in balls)
         is_smooth = all(own != 0 for own in jacobian.switches(self.near, BALLS))
-        if not all(own.is_finite() and (is_smooth or own.rad() <= NARROW * scale) for own in balls):
-            return self._at_kink()
-        parts = [own.real for own in acb_mat(len(places), len(places), balls).eig(multiple=True, nonstop=True)]
+        is_narrow = all(own.is_finite() and (is_smooth or own.rad() <= NARROW * scale) for own in balls)
+        roots = acb_mat(len(places), len(places), balls).eig(multiple=True, nonstop=True) if is_narrow else []
+        if (parts := [own.real for own in roots]) and (found := _by_signs(parts)):
+            return found  # exact slopes can take minutes where payoffs are irrational
+        slopes = [_constant(own) for own in reduced(self._exact_slopes(jacobian))]
+        if slopes and len(exact := [own for own in slopes if isinstance(own, fmpq)]) == len(slopes):
+            return _exactly(fmpq_mat(len(places), len(places), exact))
         if any(abs(part) < NARROW**0.5 and part.contains(0) for part in parts):
             self.is_proved = any(part == 0 for part in parts)
             return "neutral"
-        return _by_signs(parts)
+        return None if is_narrow else self._at_kink()
