@@ -324,6 +324,18 @@ def test_the_limit_holds_within_a_comparison(monkeypatch):
     assert smt.TIME_LEFT.get()() == float("inf")
 
 
+def test_the_limit_may_come_while_a_refusal_seeks_its_example(monkeypatch):
+    refusal = symbolic._refusal
+
+    def late(*args):
+        monkeypatch.setattr(smt, "processor_time", lambda: float("inf"))
+        return refusal(*args)
+
+    monkeypatch.setattr(symbolic, "_refusal", late)
+    with pytest.raises(LimitError, match="still undecided"):
+        verify.stable({"matrix": [["a*b", 0], [1, "a^2"]]}, "kmr", population=3, method="theorem")
+
+
 def test_regions_that_inherit_their_comparisons_have_the_numeric_answer_on_their_boundaries_too():
     game, options = {"matrix": [["a", 0, 3], [2, "b", 1], [1, 4, 5]]}, {"rule": "kmr", "population": 3}
     result = verify.stable(game, **options)

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import accumulate, islice
 from random import Random
@@ -150,13 +150,28 @@ def _solved_cases(
         has_compared = True
         return case.at_least_zero(formula)
 
+    @contextmanager
+    def limited() -> Iterator[None]:
+        """Round a whole job, since wording a refusal asks z3 too."""
+        limit = smt.TIME_LEFT.set(time_left)
+        try:
+            yield
+        except _Late:
+            others = ", or use cost=w or revision=sequential" if is_joint else ""
+            raise LimitError(
+                f"the conditions are not linear, and the answer is still undecided after the limit of {seconds} s"
+                f"{_NARROW}{others}"
+            ) from None
+        finally:
+            smt.TIME_LEFT.reset(limit)
+
+    @limited()
     @listening(None)  # so that the count of one chain's states does not hide that of the cases
     def job(case: Case) -> Answer | None:
         nonlocal own
         if not all_hold(allowed, {}):
             return None
         solved, judge = None, partial(in_time, case)
-        limit = smt.TIME_LEFT.set(time_left)
         try:
             with judged_by(judge, case.verdicts):
                 own = problem if method == "theorem" else settled(problem, case, own)
@@ -167,12 +182,6 @@ def _solved_cases(
             with judged_by(judge, case.verdicts):
                 solved = solved or solve_one(own)
                 confirm(own, method, *solved, {}, "the answer")
-        except _Late:
-            others = ", or use cost=w or revision=sequential" if is_joint else ""
-            raise LimitError(
-                f"the conditions are not linear, and the answer is still undecided after the limit of {seconds} s"
-                f"{_NARROW}{others}"
-            ) from None
         except InputError as error:
             # No value of the symbols is to blame for a refusal that came before any comparison, and any answer.
             raise (_refusal(error, case.region) if has_compared or found else error) from None
@@ -181,8 +190,6 @@ def _solved_cases(
                 raise
             where = brief(" and ".join(map(str, case.region.conditions)), 200)
             raise Undecided(f"the conditions are not linear, and the answer is undecided where {where}") from None
-        finally:
-            smt.TIME_LEFT.reset(limit)
         case.node["witness"] = solved[1]
         return cast(Answer, solved[0])
 
