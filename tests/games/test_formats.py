@@ -666,6 +666,7 @@ def test_the_numbering_of_pandas_is_no_payoff_beside_symbols(read, text):
     ("text", "wrong", "advice", "right"),
     [
         (",Bob,\nAnn,L,R\nU,3,0\nD,5,1", 0, "header=1", 0),
+        (",,Bob\nAnn,L,R\nU,3,0\nD,5,1", 0, "header=1", 0),
         (",,Bob,\n,,L,R\nAnn,U,3,0\n,D,5,1", 1, r"index_col=\[0, 1\]", [0, 1]),
     ],
 )
@@ -674,6 +675,42 @@ def test_a_merged_heading_does_not_label_a_frame(text, wrong, advice, right):
         verify.load(pd.read_csv(io.StringIO(text), header=wrong, index_col=0), zero_sum=True)
     frame = pd.read_csv(io.StringIO(text), header=1, index_col=right)
     assert verify.load(frame, zero_sum=True).payoffs[0] == [[3, 0], [5, 1]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",Player 2\n1,-1\n2,0",
+        ",Bob\n1,-1\n-1,1",
+        ",Bob\na,0\n0,b",
+        ",,Player 2\n,1,-1\nPlayer 1,-1,1",
+        ',Bob\n"2, 1","0, 0"\n"0, 0","1, 2"',
+        ',,Bob\n,"a, b","0, 0"\nAnn,"0, 0","b, a"',
+    ],
+)
+def test_a_heading_over_two_columns_is_not_the_only_action(read, text):
+    with pytest.raises(InputError, match="a heading or a player's only action"):
+        read("csv", text, zero_sum='"' not in text)
+
+
+@pytest.mark.parametrize("names", [("U", "D"), ("10", "20"), ("Out", "5")])
+def test_a_player_may_have_a_single_action(read, names):
+    assert read("csv", ",L\n{},3\n{},5".format(*names), zero_sum=True).actions == (names, ("L",))
+
+
+@pytest.mark.parametrize(
+    ("ending", "text"),
+    [
+        ("csv", ',Inspection,\n,"0, -h","w, -w"\n,"w-g, v-h","w-g, v"'),
+        ("md", "| Inspection | |\n|-|-|\n| 0, -h | w, -w |\n| w-g, v-h | w-g, v |"),
+    ],
+)
+def test_a_title_over_two_columns_names_no_action(read, ending, text):
+    assert read(ending, text) == read("csv", '"0, -h","w, -w"\n"w-g, v-h","w-g, v"')
+
+
+def test_players_with_any_names_may_share_the_first_line(read):
+    assert read("csv", "Firm 1,Firm 2,\n,C,D\nC,3,0\nD,5,1") == DILEMMA
 
 
 def test_allocations_with_dashes_are_names(read):

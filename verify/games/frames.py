@@ -108,6 +108,8 @@ def _refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
     # A player's name in a merged cell labels one row or column, and leaves the actions' names among the payoffs.
     gaps = [_UNNAMED(str(own)) for own in frame.columns.get_level_values(-1)]
     is_above, is_beside = any(gaps[1:]), bool(gaps[0] and beside and "Unnamed: 0" not in frame.columns)
+    if is_beside and len(gaps) == 2:  # it heads the second of two columns
+        is_above, is_beside = True, False
     above, beside = None if is_above else above, None if is_beside else beside
     is_square = symmetric and len(frame) == frame.shape[1]
     are_numbered = beside and frame.index.dtype.kind == "i" and frame.index.name is None

@@ -191,7 +191,8 @@ def _is_player(cell: str) -> bool:
 
 
 def _column_players_heading(table: list[Row]) -> str:
-    if len(table) < 3 or len(top := table[0].cells) < 3:
+    top = table[0].cells
+    if len(table) < 3 or len(top) < (2 if top[0] else 3):  # beside an empty corner, one word may name a single column
         return ""
     is_repeated, corner = sum(map(bool, top)) > 1, table[1].cells[1 - bool(top[1])]
     may_be_names = corner and not _is_player(top[-1]) and any(table[2].cells[1:])  # else pandas' two-line corner
@@ -230,6 +231,8 @@ def _with_one_corner(table: list[Row]) -> list[Row]:
 def _with_players_apart(table: list[Row]) -> list[Row]:
     """The rows' player may share the first line with the columns', in a cell that is merged with the one below."""
     line, (player, *rest) = table[0]
+    if table[2:] and is_word(player) and not (_is_player(player) or table[1].cells[0] or all(rest)) and _heading(rest):
+        return [Row(line, ["", *rest]), *table[1:]]  # in the corner, any other name could pass for a payoff
     below = ("", player) if "player" in player.lower() else ("",)  # p1 may be a payoff
     if not (table[2:] and _is_player(player) and _is_player(_heading(rest)) and table[1].cells[0] in below):
         return table
