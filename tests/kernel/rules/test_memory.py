@@ -2,6 +2,7 @@
 
 import array
 import functools
+import itertools
 import sys
 import threading
 import tracemalloc
@@ -222,6 +223,54 @@ def test_marks_that_cannot_be_undone_are_noticed(store, tmp_path):
         verify.stable(GAME, with_best(best))
 
 
+def in_changing_order(best):
+    """As a set of objects is gone through, whose addresses differ from run to run."""
+    orders = itertools.cycle([(0, 1), (1, 0), (1, 0)])
+    return with_best(best, __init__=lambda self: setattr(self, "order", next(orders)))
+
+
+def test_comparisons_in_another_order_are_no_memory():
+    def best(self, key, payoffs):
+        top = max(payoffs[b] for b in self.order)
+        return [b for b in self.order if payoffs[b] == top]
+
+    result = verify.stable(GAME, rule := in_changing_order(best))
+    assert result.to_json()["outcomes"] == verify.stable(GAME, Reply).to_json()["outcomes"]
+    assert verify.check(result.certificate, rule=rule).reason is None
+
+
+def test_another_formula_for_a_tied_value_is_no_memory():
+    def envy(orders):
+        class Envy(Rule):
+            def start(self):
+                self.order = next(orders)
+                return (0, 0, 0)
+
+            def step(self, state):
+                u = [sum(self.payoffs((state[i], state[j]))[0] for j in range(3) if j != i) for i in range(3)]
+                for i in range(3):
+                    leaves = eps ** (1 + max(u[j] for j in self.order) - u[i])
+                    yield leaves / 3, (*state[:i], 1 - state[i], *state[i + 1 :])
+                    yield (1 - leaves) / 3, state
+
+        return verify.stable({"matrix": [["a", 0], [1, "b"]]}, Envy, assume=["0 < a < 4", "0 < b < 4"])
+
+    changing, fixed = envy(itertools.cycle([(0, 1, 2), (2, 1, 0), (1, 0, 2)])), envy(itertools.repeat((0, 1, 2)))
+    assert sorted(own.stable for own in changing.outcomes) == sorted(own.stable for own in fixed.outcomes)
+
+
+def test_a_changing_order_hides_no_memo():
+    memo = array.array("i", [-1])
+
+    def best(self, key, payoffs):
+        if memo[0] < 0:
+            memo[0] = self.payoffs((0, 0))[0] > 2
+        return [max(self.order, key=payoffs.__getitem__), memo[0]][key : key + 1]
+
+    with pytest.raises(verify.InputError, match="remembers the sign of 2 - a"):
+        verify.stable(GAME, in_changing_order(best))
+
+
 def test_type_is_still_a_class_to_a_rule():
     def best(self, key, payoffs):
         assert (isinstance(Flags, type), isinstance(key, type), repr(type[int])) == (True, False, "type[int]")
@@ -269,6 +318,7 @@ CHANGED = {
     "mask": (np.ma.array([1, 2], mask=[0, 1]), lambda own: own.put(1, 7), lambda own: repr((own, own.data))),
     "masked, only read": (np.ma.masked, repr, repr),
     "length": (np.ones(2), lambda own: own.resize(3, refcheck=False), repr),
+    "frozen": (np.ones(2), lambda own: (own.fill(0), own.setflags(write=False)), lambda own: repr((own, own.flags))),
     "columns": (pd.DataFrame({"a": [1]}), lambda own: own.insert(0, "b", 2), repr),
     "gaps": (pd.Series([None, 1], dtype="Int64"), lambda own: own.array.__setitem__(0, 2), repr),
     "graph": (nx.path_graph(3), lambda own: own.remove_node(1), lambda own: repr(own.adj)),

@@ -142,6 +142,8 @@ def _loaded(*names: str) -> tuple[type, ...]:
 
 
 def _rewrite(item: "np.typing.NDArray[np.generic]", before: "np.typing.NDArray[np.generic]") -> None:
+    if not item.flags.writeable:  # the rule has frozen it
+        item.flags.writeable = True
     if item.shape != before.shape:
         item.resize(before.shape, refcheck=False)
     item.view(type(before))[...] = before

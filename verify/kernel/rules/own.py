@@ -48,6 +48,7 @@ if TYPE_CHECKING:
 
 MAX_STATES = 200_000
 MAX_STEPS = 3_000_000
+_LATER_RUNS = 30
 
 Outcome = TypeVar("Outcome")
 _Step = tuple[str, str, Number, tuple[Rational, Rational] | None]  # from, to, the probability, and its `_plain_term`
@@ -329,6 +330,16 @@ def _attribute(default: object, text: str) -> Number | str:
     return int(value) if type(default) is int and type(value) is Fraction and value.denominator == 1 else value
 
 
+def _skipped(first: Expanded, later: Iterator[Expanded]) -> str | None:
+    """What `forgetting` cannot reach shows as a line that makes fewer comparisons in the second run, and never more."""
+    second = Counter(next(later).asked)
+    lines = {first.places[formula]: formula for formula in Counter(first.asked) - second}
+    while lines and (run := next(later, None)):
+        for formula in Counter(run.asked) - second:
+            lines.pop(run.places[formula], None)
+    return next((f"the sign of {brief(formula)}{line}" for line, formula in lines.items()), None)
+
+
 class Own:
     """A user's class, with what the class of a built-in rule offers."""
 
@@ -367,15 +378,15 @@ class Own:
         if any(is_epsilon(name) for own in numbers if isinstance(own, Formula) for name in own.symbols):
             raise InputError("with a rule of your own, no symbol may be called eps")
         expanded = Expanded(self.rule, game, values)
+        # Memory lasts, whereas a set of objects is gone through in an order that keeps changing with their addresses.
+        later = (Expanded(self.rule, game, values) for _ in range(_LATER_RUNS))
         if not self._tried.issuperset(expanded.places.items()):  # a memo may serve in some cases only
-            # What `forgetting` cannot reach shows as a comparison that a second run no longer makes.
             self._tried.update(expanded.places.items())
-            again = Expanded(self.rule, game, values)
-            for formula in Counter(expanded.asked) - Counter(again.asked):
-                _remembering.setdefault(self.rule, f"the sign of {brief(formula)}{expanded.places[formula]}")
+            if skipped := _skipped(expanded, later):
+                _remembering.setdefault(self.rule, skipped)
         if expanded.case:  # each is run again once all have been, so marks that the others left show here
-            case = (tuple(map(str, numbers)), frozenset(expanded.case.items()))
-            if self._digests.setdefault(case, expanded.digest) != expanded.digest:
+            case, digest = (tuple(map(str, numbers)), frozenset(expanded.case.items())), expanded.digest
+            if self._digests.setdefault(case, digest) != digest and all(own.digest == digest for own in later):
                 _remembering.setdefault(self.rule, "something that changes its steps")
         if self.rule in _remembering:
             raise InputError(
