@@ -203,6 +203,8 @@ def test_the_advice_on_a_sum_by_chance_works():
         (",C,D,min\nC,3,2,2\nD,5,1,1\nmin,3,1,1", "min seems to sum up"),
         (",C,D,min\nC,3,2,2\nD,5,1,1\nmin,3,1,0", "min seems to sum up"),
         ("A,X,Y\nA,1,2\nB,3,4", "names or payoffs"),
+        (",Bob\n3,0\n5,1", "a player's only action"),
+        (",Bob\nR,S\nT,P", "a player's only action"),
         (",Player 2,\n1,3,0\n2,5,1", "heading starts beside it"),
         (",Player 2,Player 2\n10,3,0\n20,5,1\n30,0,2", "heading starts beside it"),
         (",C,D\nC,w* - c,0\nD,w,1", "a mark or a product"),

@@ -362,10 +362,12 @@ def _is_allocation(cell: str, may_have_decimal_commas: bool = True) -> bool:
     return is_pair(cell, may_have_decimal_commas) or bool(re.fullmatch("[0-9]+([-–][0-9]+)+", cell))
 
 
-def _refuse_lone_heading(line: int, alone: list[str], other: list[str], has_pairs: bool) -> None:
+def _refuse_lone_heading(line: int, alone: list[str], other: list[str], inside: list[str], has_pairs: bool) -> None:
     """One word beside two rows or columns without names may be their player, and not a single action."""
     are_alike = all(is_pair(cell, False) == has_pairs for cell in other)  # as the payoffs are written
-    are_names = not are_alike or (not has_pairs and _could_name(other) and trends(other) != {-1})
+    is_list = _counts(other) or (_are_words(other) and _styles(other) != _styles(inside))
+    is_list |= not WORD.match(alone[0]) and _could_name(other) and trends(other) != {-1}  # a letter is seldom a player
+    are_names = not are_alike or (is_list and not has_pairs)
     if _ROLES.fullmatch(alone[0]) or (is_word(alone[0]) and not are_names):
         raise InputError(
             f"line {line}: {brief(alone[0])} may be a heading or a player's only action. Name both the rows and the"
@@ -386,7 +388,8 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
     )
     if not corner:
         if (len(top) == 1) != (len(side) == 1):
-            _refuse_lone_heading(table[0].line, min(top, side, key=len), max(top, side, key=len), has_pairs)
+            alone, other = sorted((top, side), key=len)
+            _refuse_lone_heading(table[0].line, alone, other, [*chain(*inside)], has_pairs)
         is_reordered = sorted(top) == sorted(set(side)) and all(map(str.isdecimal, top))
         are_numbered = ((top == side or is_reordered) and len(top) > 1) or (_counts(top) and _counts(side))
         are_named = any(all(map(is_word, cells)) for cells in (top, side)) or (has_pairs and not is_pair(top[0], False))
