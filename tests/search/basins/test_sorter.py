@@ -487,6 +487,25 @@ def test_nor_if_two_flat_directions_repel(first, second, is_limit):
     assert bool(limit) == is_limit
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "is_limit"),
+    [
+        # These spirals cannot cross the line of rest points, so none gets to the centre.
+        ("(u - v)^2*(v - 3*u)", "-(u - v)^2*(u + 3*v)", False),
+        ("(u + 2*v)^2*(v - 3*u)", "-(u + 2*v)^2*(u + 3*v)", False),
+        # The second population goes straight to 1/2, and then so does the first, at least from above.
+        ("2*x1*x2 - x3", "-v", True),
+        ("v - u^3", "-v", True),
+        ("v^2 - u^3", "-v", True),
+    ],
+)
+def test_a_flat_centre_is_a_limit_unless_other_rest_points_lead_up_to_it(first, second, is_limit):
+    leads = [[own.replace("u", "(x1 - 1/2)").replace("v", "(x3 - 1/2)"), "0"] for own in (first, second)]
+    _, limits = sorted_starts({"fitness": leads}, "replicator", 100)
+    count = sum(bool(own and own.point and len(set(own.point)) == 1) for own in limits)
+    assert count > 20 if is_limit else count == 0
+
+
 def test_a_root_that_floats_find_slowly_at_a_kink_is_a_limit():
     fitness = [
         "x3^4 + 6*x2^2*x3^2 + x2^4 + 4*x1*x3^3 + 12*x1^2*(x2 + x3)^2 + 4*x1^3*x3",
