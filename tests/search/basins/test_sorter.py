@@ -506,6 +506,21 @@ def test_a_flat_centre_is_a_limit_unless_other_rest_points_lead_up_to_it(first, 
     assert count > 20 if is_limit else count == 0
 
 
+@pytest.mark.parametrize(
+    "fitness",
+    [
+        # Three vote by majority. The third is outvoted, and stops switching as the chance of deciding dies out.
+        [["1 - x4*x6", "x3*x5"], ["1 - x2*x6", "x1*x5"], ["x2*x4", "1 - x1*x3"]],
+        # x2 - x4 never changes, so just one of them dies out.
+        [["x4*x5", "0"], ["x2*x5", "0"], ["x1*x3 + 1", "0"]],
+    ],
+)
+def test_a_path_that_stops_just_short_of_the_end_of_a_set_is_not_counted_for_that_end(fitness):
+    _, limits = sorted_starts({"fitness": fitness}, "smith", 5000)
+    assert {own.kind for own in limits if own} == {"set"}
+    assert limits.count(None) < 250
+
+
 def test_a_root_that_floats_find_slowly_at_a_kink_is_a_limit():
     fitness = [
         "x3^4 + 6*x2^2*x3^2 + x2^4 + 4*x1*x3^3 + 12*x1^2*(x2 + x3)^2 + 4*x1^3*x3",

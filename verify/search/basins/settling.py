@@ -257,14 +257,28 @@ class Settler:
         return False
 
     def _stalls(self, point: Sequence[fmpq], x: Sequence[float]) -> bool:
-        """Whether a share that the point lacks would stop falling on the way there, as it may at a kink."""
+        """Whether a share that the point lacks would stop falling on the way there, at a kink or on a set.
+
+        Those that die at an exponential rate move the others only so far, so the others must fall without them. And if
+        each of these rests when it is alone, then the last one does.
+        """
         left = [k for k, share in enumerate(point) if share == 0 and x[k] > 0]
-        if not (left and has_kinks(self.population)):
+        if not (left and (is_continuous(self.population) or has_kinks(self.population))):
             return False
+        velocity = self.population.field.velocity
+        between = [a + (b - a) * SLIVER for a, b in zip(point, as_fractions(self.model, x), strict=True)]
         with precision(INVASION_BITS):
-            between = [a + (b - a) * SLIVER for a, b in zip(point, as_fractions(self.model, x), strict=True)]
-            speeds = self.population.field.velocity(list(map(arb, between)), BALLS)
-        return any(speeds[k].is_zero() for k in left)
+            speeds = velocity(list(map(arb, between)), BALLS)
+            dying = [k for k in left if speeds[k] < -between[k] * arb(SLIVER).sqrt()]
+        if any(speeds[k].is_zero() for k in left):
+            return True
+        if dying:
+            return self._stalls(point, [share * (k not in dying) for k, share in enumerate(x)])
+        return all(is_at_rest(velocity, self._with_trace(point, k)) for k in left)
+
+    def _with_trace(self, point: Sequence[fmpq], k: int) -> list[fmpq]:
+        block = self.model.blocks[self.model.owner[k]]
+        return [own + (int(i == k) - own) * int(i in block) * SLIVER for i, own in enumerate(point)]
 
     def _short(self, x: Sequence[float], reach: float) -> list[fmpq] | None:
         """A rest point in short fractions."""
