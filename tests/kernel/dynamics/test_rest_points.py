@@ -128,6 +128,13 @@ def test_an_irrational_rest_point_is_judged_without_exact_slopes(dynamic, monkey
     assert marks(claim)[-1] == ("sink", True, True)
 
 
+def test_an_irrational_slope_may_stand_beside_the_side_of_a_kink():
+    game = {"matrix": [[2, -1, 1], [0, 1, 1], ["1+sqrt(2)", "log(2)", 2]]}
+    found = verify.basin(game, "protocol", rate="x_j*Max(pi_j - pi_i, 0)", rest_points=True)
+    assert [own.support for own in found.rest_points if own.stability == "sink"] == [[2], [3]]
+    assert verify.check(found.certificate).valid
+
+
 def test_two_ties_may_invade_only_together():
     assert marks(census("0 0 0; 0 -1 3; 0 0 -1"))[0] == ("neutral", True, False)
 

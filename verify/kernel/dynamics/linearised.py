@@ -47,6 +47,7 @@ class Linearised:
     def __init__(self, field: Field, near: Sequence[arb], point: Vector | None, used: Sequence[int]) -> None:
         self.field, self.model, self.near, self.point, self.used = field, field.model, near, point, used
         self.first = {self.model.owner[k]: k for k in used}
+        self.places = [k for k in range(self.model.size) if k not in self.first.values()]
         self.is_proved, payoffs = True, self._at(self.model.payoffs)
         ties = used if field.law.rests_at_ties else self.first.values()
         self.lags = {
@@ -114,6 +115,9 @@ class Linearised:
             return "sink"
         return ("source" if is_interior else "saddle") if is_positive([[-own for own in row] for row in form]) else None
 
+    def _reduced(self, flat: Sequence[Exact]) -> list[Exact]:
+        return [self._along(flat, i, k) for i in self.places for k in self.places]
+
     def _exact_slopes(self, jacobian: Program) -> list[Exact]:
         """With an unknown for the side of each kink. Empty unless the rest is rational, and with kinks the point."""
         ring = fmpq_mpoly_ctx.get(("side", 1 + len(jacobian.switches.outputs)))
@@ -121,28 +125,23 @@ class Linearised:
         numbers = EXACT._replace(step=lambda u: EXACT.step(u) if u != 0 else cast(fmpq, next(sides)))
         with suppress(NotRational, ZeroDivisionError, TypeError, InputError):  # polynomials take no irrational factor
             if self.point and (not jacobian.switches.outputs or all(isinstance(own, fmpq) for own in self.point)):
-                return list(jacobian(cast(list[fmpq], self.point), numbers))
+                return self._reduced(jacobian(cast(list[fmpq], self.point), numbers))
         return []
 
     def stability(self) -> str | None:
-        places = [k for k in range(self.model.size) if k not in self.first.values()]
-
-        def reduced(flat: Sequence[Exact]) -> list[Exact]:
-            return [self._along(flat, i, k) for i in places for k in places] if flat else []
-
-        if self.field.law.jumps or not places:
+        if self.field.law.jumps or not (size := len(self.places)):
             return self._at_kink()
         jacobian = self.field.velocity.jacobian
-        balls = cast(list[arb], reduced(cast(list[Exact], jacobian(self.near, BALLS))))
+        balls = cast(list[arb], self._reduced(cast(list[Exact], jacobian(self.near, BALLS))))
         scale = max(abs(own.mid()) for own in balls)
         is_smooth = all(own != 0 for own in jacobian.switches(self.near, BALLS))
         is_narrow = all(own.is_finite() and (is_smooth or own.rad() <= NARROW * scale) for own in balls)
-        roots = acb_mat(len(places), len(places), balls).eig(multiple=True, nonstop=True) if is_narrow else []
+        roots = acb_mat(size, size, balls).eig(multiple=True, nonstop=True) if is_narrow else []
         if (parts := [own.real for own in roots]) and (found := _by_signs(parts)):
             return found  # exact slopes can take minutes where payoffs are irrational
-        slopes = [_constant(own) for own in reduced(self._exact_slopes(jacobian))]
+        slopes = [_constant(own) for own in self._exact_slopes(jacobian)]
         if slopes and len(exact := [own for own in slopes if isinstance(own, fmpq)]) == len(slopes):
-            return _exactly(fmpq_mat(len(places), len(places), exact))
+            return _exactly(fmpq_mat(size, size, exact))
         if any(abs(part) < NARROW**0.5 and part.contains(0) for part in parts):
             self.is_proved = any(part == 0 for part in parts)
             return "neutral"
