@@ -98,3 +98,15 @@ def test_more_dimensions_get_their_traps():
 def test_refusals(options):
     with pytest.raises(InputError, match="--within"):
         verify.basin("example:zeeman", **options)
+
+
+def test_the_time_may_run_out_before_any_trap_is_found():
+    found = verify.basin({"matrix": [[3, 0, 0], [0, 2, 0], [0, 0, 1]]}, within="1/100", seconds=1e-6)
+    assert found.to_json()["undecided"] == "1"
+    assert verify.check(found.certificate).valid
+
+
+def test_the_time_limit_holds_while_irrational_cones_are_measured():
+    rows = [(71, 3, 5, 7), (11, 73, 13, 17), (19, 23, 79, 2), (29, 6, 10, 83)]
+    found = verify.basin({"matrix": [[f"log({k})" for k in row] for row in rows]}, within="1/100", seconds=0.5)
+    assert found.to_json()["undecided"] == "1"

@@ -19,7 +19,7 @@ from verify.kernel.dynamics.plane import GRID, Cell, Place, halves
 from verify.kernel.dynamics.question import Question
 from verify.kernel.dynamics.shares import Outcome
 from verify.kernel.dynamics.trapping.trap import Trap
-from verify.search.basins.budget import Budget, Spent
+from verify.search.basins.budget import Budget, GaveUp, Spent
 from verify.search.basins.proposals import find_traps, traps_near
 
 COARSEST, MAX_ROUNDS, FINEST = 1 / 50, 8, GRID // 10**12
@@ -53,7 +53,8 @@ def _clusters(cells: Sequence[Cell]) -> Iterator[list[Cell]]:
 class _Surveyor:
     def __init__(self, question: Question, budget: Budget) -> None:
         self.survey, self.budget = Survey(question), budget
-        self.traps = find_traps(self.survey.population, budget)
+        self.traps: list[Trap] = []
+        self.measured: set[Trap] = set()
         self.regions: list[Region] = []
 
     @property
@@ -69,12 +70,20 @@ class _Surveyor:
             if share > sum(own.outcome[1] for own in rivals):
                 self.regions = [own for own in self.regions if own not in rivals] + [Region(outcome, witness)]
 
+    def first_traps(self) -> None:
+        """Finds them, and measures the cones. That is exact, and so can be slow where payoffs are irrational."""
+        with self.budget.watching(self.survey.question.reader.field):
+            self.traps = find_traps(self.survey.population, self.budget)
+            for trap in filter(is_cone, self.traps):
+                self.offer(trap)
+                self.measured.add(trap)
+
     def bare_traps(self) -> None:
         """Measures the traps of the basins that have no fence."""
         fenced = [own.outcome[0] for own in self.regions if "fence" in own.witness]
         bare = [trap for trap in self.traps if all(are_apart(trap.limit, limit) for limit in fenced)]
         work = max(self.budget.work, 0) / (2 * len(bare) + 1) / (10 * self.survey.model.size**2)
-        for trap in bare:
+        for trap in filterfalse(self.measured.__contains__, bare):
             self.offer(trap, **({} if is_cone(trap) else {"cells": int(min(work, MAX_CELLS // 4))}))
 
     def charge(self, tests: int) -> None:
@@ -179,6 +188,10 @@ class _Surveyor:
             factor = min(max(factor, 1.2 * (work - self.budget.work) / max(self.budget.work, 1)), 0.7)
             tolerance *= factor
 
+    def found(self, within: fmpq, why: str) -> tuple[list[Outcome], dict[str, object], str]:
+        witness: dict[str, object] = {"kind": "regions", "regions": [region.witness for region in self.regions]}
+        return [region.outcome for region in self.regions], witness, why if self.undecided > float(within) else ""
+
 
 def survey(question: Question, within: fmpq, budget: Budget) -> tuple[list[Outcome], dict[str, object], str]:
     """The certain shares, their witness, and why more is undecided than was asked for, if it is."""
@@ -186,8 +199,10 @@ def survey(question: Question, within: fmpq, budget: Budget) -> tuple[list[Outco
         _Surveyor(question, budget),
         "in more than two dimensions, only the traps round the limits are measured",
     )
-    for trap in filter(is_cone, surveyor.traps):
-        surveyor.offer(trap)
+    try:
+        surveyor.first_traps()
+    except GaveUp as error:
+        return surveyor.found(within, str(error))
     if not question.law.keeps_simplex:
         why = "the protocol's rate is not plainly positive or 0, as Max(..., 0) would make it"
     elif surveyor.survey.is_planar and surveyor.undecided > 0:
@@ -200,5 +215,4 @@ def survey(question: Question, within: fmpq, budget: Budget) -> tuple[list[Outco
             why = str(error)
     if surveyor.undecided > float(within):
         surveyor.bare_traps()
-    witness: dict[str, object] = {"kind": "regions", "regions": [region.witness for region in surveyor.regions]}
-    return [region.outcome for region in surveyor.regions], witness, why if surveyor.undecided > float(within) else ""
+    return surveyor.found(within, why)
