@@ -683,6 +683,8 @@ def test_a_merged_heading_does_not_label_a_frame(text, wrong, advice, right):
         ",Player 2\n1,-1\n2,0",
         ",Bob\n1,-1\n-1,1",
         ",Bob\na,0\n0,b",
+        ",P2\n3,0\n5,1",
+        ",,P2\n,-2,3\nP1,3,-4",
         ",,Player 2\n,1,-1\nPlayer 1,-1,1",
         ',Bob\n"2, 1","0, 0"\n"0, 0","1, 2"',
         ',,Bob\n,"a, b","0, 0"\nAnn,"0, 0","b, a"',
@@ -711,6 +713,37 @@ def test_a_title_over_two_columns_names_no_action(read, ending, text):
 
 def test_players_with_any_names_may_share_the_first_line(read):
     assert read("csv", "Firm 1,Firm 2,\n,C,D\nC,3,0\nD,5,1") == DILEMMA
+
+
+def test_a_title_may_share_its_line_with_player_2(read):
+    assert read("csv", "Payoffs,Player 2,\nPlayer 1,C,D\nC,3,0\nD,5,1", zero_sum=True).payoffs[0] == [[3, 0], [5, 1]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sum of payoff,Column Labels,\nRow Labels,L,R\nD,5,1\nU,3,0",
+        "Player A,Player B,\nStrategy,B1,B2\nA1,1,-1\nA2,-1,1",
+        "Table 1,Pennies\nAnn,h,t\nh,1,-1\nt,-1,1",
+    ],
+)
+def test_two_headings_over_the_names_are_no_header_of_r(read, text):
+    with pytest.raises(InputError, match=r"line 2: .* may be names or payoffs"):
+        read("csv", text, zero_sum=True)
+
+
+@pytest.mark.parametrize("first", ["a,b", "A,B"])
+def test_a_header_of_r_may_stand_over_symbols(read, first):
+    body = f"U,{first}\nM,B,0\nD,0,1"
+    assert read("csv", f"L,R\n{body}", zero_sum=True) == read("csv", f",L,R\n{body}", zero_sum=True)
+
+
+@pytest.mark.parametrize("columns", [["L", "R"], ["D", "U"]])
+def test_a_matrix_with_two_roles_is_no_symmetric_game(columns):
+    document = {"actions": [["U", "D"], columns], "matrix": [[1, -1], [-2, 3]]}
+    with pytest.raises(InputError, match="one list of actions, or --zero-sum"):
+        verify.load(document)
+    assert verify.load(document, zero_sum=True).payoffs[1] == [[-1, 1], [2, -3]]
 
 
 def test_allocations_with_dashes_are_names(read):

@@ -121,7 +121,9 @@ def from_document(document: object, reading: Reading) -> "Game | Chain":
     if "fitness" in fields:
         return Game.from_fitness(actions, fields["fitness"], title, **options)
     if "matrix" in fields:
-        return Game.symmetric(fields["matrix"], actions, title, **options)
+        if len(set((game := Game.symmetric(fields["matrix"], actions, title, **options)).actions)) > 1:
+            raise InputError('a "matrix" is a symmetric game, so give one list of actions, or --zero-sum or --common')
+        return game
     if has_labels(cells := fields.get("cells")):
         (fields["cells"],), actions = labelled([cells], actions)
     return Game(_from_cells(fields["cells"]) if "cells" in fields else fields["payoffs"], actions, title, **options)

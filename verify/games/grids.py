@@ -231,8 +231,10 @@ def _with_one_corner(table: list[Row]) -> list[Row]:
 def _with_players_apart(table: list[Row]) -> list[Row]:
     """The rows' player may share the first line with the columns', in a cell that is merged with the one below."""
     line, (player, *rest) = table[0]
-    if table[2:] and is_word(player) and not (_is_player(player) or table[1].cells[0] or all(rest)) and _heading(rest):
-        return [Row(line, ["", *rest]), *table[1:]]  # in the corner, any other name could pass for a payoff
+    if table[2:] and is_word(player) and not (_is_player(player) or all(rest)) and (heading := _heading(rest)):
+        is_title = "player" in heading.lower() and _is_player(heading) and _is_player(table[1].cells[0])
+        if is_title or not table[1].cells[0]:
+            return [Row(line, ["", *rest]), *table[1:]]  # in the corner, any other name could pass for a payoff
     below = ("", player) if "player" in player.lower() else ("",)  # p1 may be a payoff
     if not (table[2:] and _is_player(player) and _is_player(_heading(rest)) and table[1].cells[0] in below):
         return table
@@ -283,6 +285,19 @@ def _refuse_numbers_beside(heading: Row, table: list[Row]) -> None:
         )
 
 
+def _refuse_names_below(table: list[Row]) -> None:
+    """A first line that lacks a cell may be a title and a player, as in a pivot table, over the real names."""
+    top, (corner, *names), *rest = (row.cells for row in table)
+    side = [cells[0] for cells in rest]
+    are_alike = all(own.isidentifier() and own[0].isupper() == side[0][0].isupper() for own in names if side)
+    are_new = len(set(names).difference(*(cells[1:] for cells in rest))) == len(names)
+    if side[1:] and is_word(corner) and are_alike and are_new and sorted(top[:-1]) != sorted([corner, *side]):
+        raise InputError(
+            f"line {table[1].line}: {brief(', '.join(names))} may be names or payoffs. If they are names, delete line"
+            f" {table[0].line}. If not, start that line with an empty corner"
+        )
+
+
 def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
     """The title, and the table as a rectangle without its title rows, players' headings and empty margins."""
     titles = []
@@ -318,6 +333,7 @@ def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
         and are_named
         and (top[:-1] == side or not is_word(table[-1].cells[-1]) or "," in table[-1].cells[-1])
     ):
+        _refuse_names_below(table)
         top.insert(0, top.pop())  # R leaves the corner out of the header
     _refuse_gaps(table)
     return " ".join(titles), table

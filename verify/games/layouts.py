@@ -366,7 +366,8 @@ def _refuse_lone_heading(line: int, alone: list[str], other: list[str], inside: 
     """One word beside two rows or columns without names may be their player, and not a single action."""
     are_alike = all(is_pair(cell, False) == has_pairs for cell in other)  # as the payoffs are written
     is_list = _counts(other) or (_are_words(other) and _styles(other) != _styles(inside))
-    is_list |= not WORD.match(alone[0]) and _could_name(other) and trends(other) != {-1}  # a letter is seldom a player
+    is_letter = not WORD.match(alone[0]) and alone[0] not in ("P1", "P2")  # and so seldom a player
+    is_list |= is_letter and _could_name(other) and trends(other) != {-1}
     are_names = not are_alike or (is_list and not has_pairs)
     if _ROLES.fullmatch(alone[0]) or (is_word(alone[0]) and not are_names):
         raise InputError(

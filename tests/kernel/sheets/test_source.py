@@ -54,7 +54,8 @@ def test_it_reads_what_the_solver_does(seed):
     whole = {"matrix": shape, "payoffs": [len(shape), *shape], "cells": [*shape, len(shape)]}[key]
     document = {key: nest(draw.choices(texts, k=prod(whole)), whole)}
     names = [[f"{player}{action}" for action in "xyz"[:count]] for player, count in enumerate(shape)]
-    more = {"title": "It", "assume": "b > 0", "actions": names[0] if key == "matrix" and not reading else names}
+    is_symmetric = key == "matrix" and reading.keys().isdisjoint({"zero_sum", "common"})
+    more = {"title": "It", "assume": "b > 0", "actions": names[0] if is_symmetric else names}
     document |= {name: own for name, own in more.items() if draw.random() < 0.5}
     assert read(document, **reading).stated() == verify.load(document, set={"a": 4}, **reading).stated()
 
