@@ -211,7 +211,7 @@ class Formula(signs.Signed):
         return self is other or _equal(self, other)
 
     def _equals(self, other: object) -> bool:
-        if type(other) is Formula and self.terms == other.terms:
+        if isinstance(other, Formula) and self.terms == other.terms:
             return True
         if not isinstance(other, Formula | int | fmpq | Fraction):
             is_finite = isinstance(other, numbers.Number) and other not in _INFINITIES

@@ -112,3 +112,20 @@ def test_a_product_keeps_the_plain_form_up_to_a_thousand_terms(count, is_plain):
 
 def test_a_sum_with_other_powers_than_its_divisor_is_no_multiple_of_it():
     assert Point({"eps": Fraction(1)}).value(total_of([(1 + 5 * eps**2) / (1 + eps)])) == 3
+
+
+def test_a_rule_may_compare_quotients_that_are_equal_in_other_forms():
+    class Logit(Rule):
+        def start(self):
+            return 0
+
+        def step(self, state):
+            weights = [eps**-u for u in [(0, 1), (0, -1)][state]]
+            chances = [own / sum(weights) for own in weights]
+            assert sum(chances) == 1
+            assert chances[0] == 1 / (1 + weights[1])
+            return [(chances[0] / (1 + state), 1 - state), (1 - chances[0] / (1 + state), state)]
+
+    result = verify.stable(rule=Logit, epsilon="1/10")
+    assert result.stable == ["0"]
+    assert holds(result.stable_mass, Fraction(5, 6))
