@@ -3,6 +3,7 @@
 import array
 import functools
 import itertools
+import random
 import sys
 import threading
 import tracemalloc
@@ -11,6 +12,7 @@ from collections import Counter, OrderedDict, UserDict, deque
 from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType, ModuleType
+from weakref import WeakValueDictionary
 
 import mpmath
 import networkx as nx
@@ -271,6 +273,59 @@ def test_a_changing_order_hides_no_memo():
         verify.stable(GAME, in_changing_order(best))
 
 
+def test_a_changing_order_in_the_same_helper_hides_no_memo():
+    memo = array.array("i", [-1, -1])
+
+    def best(self, key, payoffs):
+        def top(values, order):
+            return max(order, key=values.__getitem__)
+
+        if memo[key] < 0:
+            memo[key] = top(payoffs, (0, 1))
+        top([payoffs[0] + 5, payoffs[1]], self.order)
+        return [memo[key]]
+
+    with pytest.raises(verify.InputError, match="remembers the sign of"):
+        verify.stable(GAME, in_changing_order(best))
+
+
+def test_a_memo_that_a_changing_order_fills_by_degrees_is_noticed():
+    memo, firsts = array.array("i", [-1, -1]), itertools.cycle([0, 0, 1])
+
+    def best(self, key, payoffs):
+        if memo[self.first] < 0:
+            memo[self.first] = self.payoffs((0, 0))[0] > 1 + self.first
+        return [int(1 in memo)]
+
+    with pytest.raises(verify.InputError, match="remembers the sign of"):
+        verify.stable(GAME, with_best(best, __init__=lambda self: setattr(self, "first", next(firsts))))
+
+
+def test_a_weak_dict_is_restored():
+    pool = WeakValueDictionary()
+
+    class Node:
+        def __init__(self, best):
+            self.best, self.root = best, self  # so it lasts until a collection
+
+    def best(self, key, payoffs):
+        return (pool.get(key) or pool.setdefault(key, Node(replies(payoffs)))).best
+
+    assert verify.stable(GAME, with_best(best)).to_json()["regions"] == verify.stable(GAME, Reply).to_json()["regions"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_rule_that_draws_at_random_is_refused(seed):
+    draw = random.Random(seed).choice
+    with pytest.raises(verify.InputError, match="takes other steps when it is run again"):
+        verify.stable(GAME, with_best(lambda self, key, payoffs: [draw(replies(payoffs))]))
+
+
+def test_a_tie_that_a_changing_order_breaks_is_refused():
+    with pytest.raises(verify.InputError, match="takes other steps when it is run again"):
+        verify.stable(GAME, in_changing_order(lambda self, key, payoffs: [max(self.order, key=payoffs.__getitem__)]))
+
+
 def test_type_is_still_a_class_to_a_rule():
     def best(self, key, payoffs):
         assert (isinstance(Flags, type), isinstance(key, type), repr(type[int])) == (True, False, "type[int]")
@@ -330,6 +385,13 @@ def test_the_user_s_data_come_out_whole(store, use, view):
     before = view(store)
     run_on(store, use)
     assert view(store) == before
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_array_and_its_view_may_both_be_frozen(order):
+    arrays = [whole := np.ones((2, 2)), whole.T][::order]
+    run_on(arrays, lambda both: [own.setflags(write=False) for own in both])
+    assert all(own.flags.writeable for own in arrays)
 
 
 def test_a_frame_keeps_its_index_and_the_array_that_it_shares():

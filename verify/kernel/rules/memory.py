@@ -21,6 +21,7 @@ from types import (
     SimpleNamespace,
 )
 from typing import TYPE_CHECKING, cast
+from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
 from verify.exact.formulas import Formula
 from verify.kernel.rules.guard import holds_formula
@@ -48,6 +49,9 @@ _HOLDERS = (
     ChainMap,
     UserDict,
     UserList,
+    WeakKeyDictionary,
+    WeakSet,
+    WeakValueDictionary,
 )
 # By name, so that no library is imported for this.
 _HOLDERS_OF_LIBRARIES = (
@@ -142,8 +146,10 @@ def _loaded(*names: str) -> tuple[type, ...]:
 
 
 def _rewrite(item: "np.typing.NDArray[np.generic]", before: "np.typing.NDArray[np.generic]") -> None:
-    if not item.flags.writeable:  # the rule has frozen it
-        item.flags.writeable = True
+    if not item.flags.writeable:  # the rule has frozen it, and perhaps the array of which it is a view
+        for own in (item.base, item):
+            if isinstance(own, type(before)):
+                own.flags.writeable = True
     if item.shape != before.shape:
         item.resize(before.shape, refcheck=False)
     item.view(type(before))[...] = before

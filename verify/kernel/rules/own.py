@@ -3,15 +3,15 @@
 import math
 import os
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
-from itertools import product, takewhile
+from itertools import product
 from operator import contains
 from pathlib import Path
-from traceback import walk_stack
+from types import FrameType
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -94,12 +94,11 @@ class Rule:
             yield math.prod(read_chance(chance) for chance, _ in joint), tuple(outcome for _, outcome in joint)
 
 
-def _users_line() -> str:
-    frames = (frame for frame, _ in walk_stack(sys._getframe()))
-    for frame in takewhile(lambda frame: frame.f_code is not Expanded.__init__.__code__, frames):
-        if is_users(frame):
-            return line_of(frame)
-    return ""
+def _users_frames() -> list[FrameType]:
+    frames, frame = [], sys._getframe()
+    while frame.f_code is not Expanded.__init__.__code__ and (caller := frame.f_back):
+        frames.append(frame := caller)
+    return list(filter(is_users, frames))
 
 
 @contextmanager
@@ -146,8 +145,8 @@ def _plain_term(chance: Number) -> tuple[Rational, Rational] | None:
 class Expanded(Explicit):
     """The chain of one run of a user's rule. States are in the order of their names, after the start.
 
-    `asked` lists the comparisons that turned on ε or on a symbol, and `places` has the user's line for each.
-    `case` has all that the run was told about the symbols.
+    `asked` counts the comparisons that turned on ε or on a symbol, by the calls that led there.
+    `places` has the user's line for each, and `case` has all that the run was told about the symbols.
     """
 
     def __init__(self, kind: type[Rule], game: NormalForm, values: Mapping[str, object]) -> None:
@@ -156,7 +155,7 @@ class Expanded(Explicit):
         NormalForm.__init__(self.game, game.actions, list(map(_apart, game.tables)), game.title)
         self.profiles: dict[str, Sequence[int] | None] = {}
         self._named: dict[str, Hashable] = {}
-        self.asked: list[Formula] = []
+        self.asked: Counter[tuple[Formula, Hashable]] = Counter()
         self.places: dict[Number, str] = {}
         self._small, self._ask, self._process = Small(), judge.get(), os.getpid()
         self.case: dict[Formula, bool] = {}
@@ -196,9 +195,10 @@ class Expanded(Explicit):
     def _judge(self, formula: Formula) -> bool:
         if os.getpid() != self._process:  # a fork has this judge too, but its cases would be lost
             raise InputError("a formula is compared in another process; keep payoffs and eps in the rule's own")
-        self.asked.append(formula)
+        frames = _users_frames()
+        self.asked[formula, frozenset((own.f_code.co_filename, own.f_lineno) for own in frames)] += 1
         if formula not in self.places:
-            self.places[formula] = _users_line()
+            self.places[formula] = line_of(frames[0]) if frames else ""
         if "eps" not in formula.symbols:
             return self._outer(formula)
         if formula not in self._for_small_eps:
@@ -300,13 +300,28 @@ class Expanded(Explicit):
         steps = zip(chain.sources, chain.targets, chain.chances, strict=True)
         return sorted((labels[a], labels[b], *term) for a, b, k in steps if a != b and (term := terms[k]))
 
+    def later_runs(self) -> Iterator["Expanded"]:
+        """Each is refused if it takes other steps. It may spell a tied value otherwise."""
+        for _ in range(_LATER_RUNS):
+            run = Expanded(self.kind, self.game, self.values)
+            if run.digest != self.digest and not self._has_steps_of(run, Small()):
+                raise InputError(
+                    f"{self.kind.__name__} takes other steps when it is run again. Yield every outcome of a draw with"
+                    " its probability, and do not break a tie by the order of a set"
+                )
+            yield run
+
+    def _has_steps_of(self, other: "Expanded", point: Point) -> bool:
+        return self._steps_at(point, other.profiles) == other._steps_at(point, self.profiles)
+
     def confirm_at(self, point: Point) -> None:
         """That the rule has this chain too when it is given the symbols' values at a point of the case."""
         game = self.game.with_tables([list(map(point.value, table)) for table in self.game.tables])
         values = {name: point.value(own) if isinstance(own, Formula) else own for name, own in self.values.items()}
         with at(f"with {brief(', '.join(f'{name} = {spell(value)}' for name, value in point.items()), 200)}"):
             plain = Expanded(self.kind, game, values)
-            if self._steps_at(point, plain.profiles) != plain._steps_at(point, self.profiles):
+            if not self._has_steps_of(plain, point):
+                deque(plain.later_runs(), 0)  # which may name a likelier cause
                 raise InputError(
                     f"{self.kind.__name__} takes other steps on these numbers than on the symbols. It may test a payoff"
                     " against a float, such as 0.1, which is not quite 1/10; use comparisons with Fractions, or give"
@@ -331,13 +346,15 @@ def _attribute(default: object, text: str) -> Number | str:
 
 
 def _skipped(first: Expanded, later: Iterator[Expanded]) -> str | None:
-    """What `forgetting` cannot reach shows as a line that makes fewer comparisons in the second run, and never more."""
-    second = Counter(next(later).asked)
-    lines = {first.places[formula]: formula for formula in Counter(first.asked) - second}
-    while lines and (run := next(later, None)):
-        for formula in Counter(run.asked) - second:
-            lines.pop(run.places[formula], None)
-    return next((f"the sign of {brief(formula)}{line}" for line, formula in lines.items()), None)
+    """What `forgetting` cannot reach shows as calls that skip a comparison in the second run, and repeat none such."""
+    second = next(later).asked
+    seen = first.asked - second
+    suspects = {calls: formula for formula, calls in seen}
+    while suspects and (run := next(later, None)):
+        for _, calls in (more := run.asked - second) & seen:  # a new one may only fill the memo further
+            suspects.pop(calls, None)
+        seen += more
+    return next((f"the sign of {brief(formula)}{first.places[formula]}" for formula in suspects.values()), None)
 
 
 class Own:
@@ -355,7 +372,7 @@ class Own:
             raise InputError(f"{rule.__name__} has a parameter called {min(taken)}, a name that verify uses itself")
         self.rule, self.name, self.title = rule, OWN + rule.__name__, f"The rule {rule.__name__}"
         self.parameters = list(rule.parameters)
-        self._tried: set[tuple[Number, str]] = set()
+        self._tried: set[tuple[Formula, Hashable]] = set()
         self._digests: dict[object, int] = {}
 
     def defaults(self, game: NormalForm) -> Defaults:
@@ -379,9 +396,9 @@ class Own:
             raise InputError("with a rule of your own, no symbol may be called eps")
         expanded = Expanded(self.rule, game, values)
         # Memory lasts, whereas a set of objects is gone through in an order that keeps changing with their addresses.
-        later = (Expanded(self.rule, game, values) for _ in range(_LATER_RUNS))
-        if not self._tried.issuperset(expanded.places.items()):  # a memo may serve in some cases only
-            self._tried.update(expanded.places.items())
+        later = expanded.later_runs()
+        if not self._tried.issuperset(expanded.asked):  # a memo may serve in some cases only
+            self._tried.update(expanded.asked)
             if skipped := _skipped(expanded, later):
                 _remembering.setdefault(self.rule, skipped)
         if expanded.case:  # each is run again once all have been, so marks that the others left show here

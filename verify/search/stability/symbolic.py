@@ -1,13 +1,13 @@
 """An answer in regions. Each case is solved at one point, and the checker's comparisons mark out its extent."""
 
 import json
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import accumulate, islice
 from random import Random
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from verify.base.errors import InputError, LimitError, Rejected, Stop, brief
 from verify.base.pace import Count
@@ -22,12 +22,16 @@ from verify.exact.rationals import spell
 from verify.exact.regions.cases import Case, Node, explore
 from verify.exact.regions.region import Region
 from verify.exact.relations import differences, is_algebraic
+from verify.kernel.rules.process import OWN
 from verify.kernel.theory.answer import Answer
 from verify.kernel.theory.outcomes import outcomes_of
 from verify.kernel.theory.problem import Problem
 from verify.search.stability.merging import Cases, members
 from verify.search.stability.sample import sampled
 from verify.search.stability.settled import settled
+
+if TYPE_CHECKING:
+    from verify.kernel.rules.own import Expanded
 
 # The answer and its witness, for whatever values the symbols are judged to have.
 Solve = Callable[[Problem], tuple[dict[str, object], dict[str, object]]]
@@ -186,6 +190,8 @@ def _solved_cases(
             # No value of the symbols is to blame for a refusal that came before any comparison, and any answer.
             raise (_refusal(error, case.region) if has_compared or found else error) from None
         except Rejected:
+            if problem.kind and problem.kind.name.startswith(OWN):  # it may have taken other steps for the check
+                deque(cast("Expanded", problem.rule()).later_runs(), 0)
             if case.sample is not None:
                 raise
             where = brief(" and ".join(map(str, case.region.conditions)), 200)
