@@ -22,7 +22,7 @@ from verify.exact.monomials import Terms
 
 Element = Union[fmpq, "Quotient"]  # of a field
 
-MAX_POWER = 64
+MAX_POWER, _PAIRS_PER_TERM = 64, 5_000
 _RATIONAL = (fmpq, int, fmpz)
 _tidied = lru_cache(1 << 10)(written.tidied)
 
@@ -211,8 +211,7 @@ class Quotient(Formula):
         for relation in self.field.relations:
             top, bottom = top % relation, bottom % relation
         if not bottom.is_one():
-            common = top.gcd(bottom)
-            top, bottom = top / common, bottom / common
+            top, bottom = top / (common := top.gcd(bottom)), bottom / common
             lead = bottom.leading_coefficient()
             top, bottom = top / lead, bottom / lead
         if top.is_constant() and bottom.is_constant():
@@ -224,8 +223,8 @@ class Quotient(Formula):
             return Quotient(self.field, self.top + self.bottom * other, self.bottom)
         if type(other) is not Quotient or other.field is not self.field:
             return super().__add__(other)  # type: ignore[return-value]
-        # Cancelling first keeps the polynomials small, and with many variables that decides the time.
-        shared = self.bottom.gcd(other.bottom)
+        self.field.tick(len(self.bottom) * len(other.bottom) // _PAIRS_PER_TERM)  # first, since flint cannot be stopped
+        shared = self.bottom.gcd(other.bottom)  # cancelling first keeps the polynomials small, which decides the time
         mine, theirs = self.bottom / shared, other.bottom / shared
         return self._make(self.top * theirs + other.top * mine, self.bottom * theirs)
 
@@ -234,6 +233,7 @@ class Quotient(Formula):
             return Quotient(self.field, self.top * other, self.bottom) if other else fmpq(0)
         if type(other) is not Quotient or other.field is not self.field:
             return super().__mul__(other)  # type: ignore[return-value]
+        self.field.tick((len(self.top) + len(self.bottom)) * (len(other.top) + len(other.bottom)) // _PAIRS_PER_TERM)
         first, second = self.top.gcd(other.bottom), other.top.gcd(self.bottom)
         return self._make((self.top / first) * (other.top / second), (self.bottom / second) * (other.bottom / first))
 

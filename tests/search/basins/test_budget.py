@@ -193,3 +193,13 @@ def test_the_search_for_a_polygon_stops_within_its_move():
 def test_a_callers_strict_numpy_does_not_lose_the_proof():
     with np.errstate(all="raise"):
         assert verify.basin("example:zeeman", start="1/5,1/5,3/5").status == "proved"
+
+
+def test_a_sum_of_long_quotients_is_not_begun_without_the_work_for_it():
+    field = Field(["log(2)", "log(3)"])
+    first, second = (1 / field.read(f"(log(2) + log(3) + {k})^60") for k in (1, 2))
+    budget = Budget()
+    budget.work = 500  # less than the product of their lengths asks for
+    with pytest.raises(GaveUp), budget.watching(field):
+        first + second
+    assert budget.work == 500

@@ -142,7 +142,12 @@ class Budget:
     def watching(self, field: Field) -> Iterator[None]:
         """Arithmetic with many logarithms can be slow within a single step, or meet a tie that it cannot decide."""
         per_term = min(len(field.atoms), 16) / 2
-        before, field.tick = field.tick, lambda terms: self.charge(10 + per_term * terms)
+
+        def tick(terms: int) -> None:
+            self.need(work := terms and 10 + per_term * terms)
+            self.charge(work)
+
+        before, field.tick = field.tick, tick
         try:
             yield
         except Undecided as error:
