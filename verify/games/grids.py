@@ -275,10 +275,10 @@ def refuse_blocks(rows: list[Row]) -> None:
 
 def _refuse_numbers_beside(heading: Row, table: list[Row]) -> None:
     """A player's heading that spares the first column may be centred, or may stand only over the payoffs."""
-    (corner, player, *rest), side = heading.cells, [row.cells[0] for row in table]
-    is_centred = len(side) == len(heading.cells) and not any(rest)  # over a square
-    is_in_doubt = not (corner or is_centred or is_pair(table[-1].cells[-1], False)) and _is_player(player)
-    if is_in_doubt and trends(side) == {1}:
+    side = [row.cells[0] for row in table]
+    is_centred = len(side) == len(heading.cells) and sum(map(bool, heading.cells)) == 1  # over a square
+    is_list = side == ["1", "2"] or (side[2:] and trends(side) == {1})
+    if is_list and not (heading.cells[0] or is_centred or is_pair(table[-1].cells[-1], False)):
         raise InputError(
             f"line {heading.line}: the first column may hold names or payoffs, since the heading starts beside it."
             " Delete the heading, and if these are names, name the columns too and leave the corner empty"

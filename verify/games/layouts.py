@@ -223,6 +223,18 @@ def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row])
     )
 
 
+def refuse_words_at_edge(body: list[Row]) -> None:
+    """Where no square vouches for a layout, a first line of words that occur once may be names that it has missed."""
+    uses = Counter(re.findall(r"\w+", " ".join(chain(*(row.cells for row in body)))))
+    once = {own for own in unusual(uses) if uses[own] == 1}
+    for line in body[0].cells, [row.cells[0] for row in body]:
+        if once.issuperset(line) and len(uses) > len(once):
+            raise InputError(
+                f"line {body[0].line}: {brief(', '.join(line))} may be names or payoffs. Name both the rows and the"
+                " columns, and leave their corner empty"
+            )
+
+
 def _is_label(cell: str) -> bool:
     """Whether it is text that no payoff could be, even one whose computation failed."""
     if re.fullmatch("nan|inf(inity)?|err:[0-9]+", cell, re.IGNORECASE):  # the last is from LibreOffice

@@ -33,6 +33,7 @@ from verify.games.layouts import (
     margins,
     refuse_list_of_profiles,
     refuse_misplaced_names,
+    refuse_words_at_edge,
     unusual,
 )
 
@@ -117,6 +118,8 @@ def _table(
     refuse_summaries(beside, above, arrays[0], len(arrays) == 1)
     if not plain and (not beside or sorted(beside) != sorted(above)):
         refuse_misplaced_names(beside, above, body)
+    if not (plain or as_symmetric) and top[0]:
+        refuse_words_at_edge(body)
     found = _Table(title, beside or None, above or None, arrays)
     return _symmetric(found) if is_symmetric else found
 
