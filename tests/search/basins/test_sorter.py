@@ -521,6 +521,37 @@ def test_a_path_that_stops_just_short_of_the_end_of_a_set_is_not_counted_for_tha
     assert limits.count(None) < 250
 
 
+SQUARED = {"rate": "Max(pi_j - pibar, 0)^2"}
+
+
+@pytest.mark.parametrize(
+    ("fitness", "dynamic", "parameters", "shares"),
+    [
+        # A copy of the first action keeps what it has, and the set meets the face at a slant.
+        (["1/2 - 2*(x1 + x3)^2", "0", "1/2 - 2*(x1 + x3)^2"], "bnn", {}, [0.0005, 0.5, 0.4995]),
+        (["1 - 2*(x1 + x3)^2", "0", "1 - 2*(x1 + x3)^2"], "bnn", {}, [0.0005, 1 - 0.5**0.5, 0.5**0.5 - 0.0005]),
+        # x2 hardly moves, since it loses only against x4.
+        ([["1", "x3"], ["1", "0"]], "protocol", SQUARED, [0.9995, 0.0005, 1 - 1e-6, 1e-6]),
+    ],
+)
+def test_nor_is_one_that_closes_in_slowly(fitness, dynamic, parameters, shares):
+    question = pose(verify.load({"fitness": fitness}), parameters, Settings(), dynamic=dynamic)
+    assert limit_near(question.population(question.model.centre, merge=False), shares) is None
+
+
+@pytest.mark.parametrize(
+    ("fitness", "dynamic", "parameters"),
+    [
+        ([["1", "2*x4 - 10*x3"], ["-x2/10", "0"]], "protocol", SQUARED),
+        ([["0", "1 - 10*x3^2"], ["-x2/10000", "0"]], "bnn", {}),
+    ],
+)
+def test_entrants_who_die_out_slowly_carry_every_path_off_the_set_that_deters_them(fitness, dynamic, parameters):
+    """Fighting falls like a power of the logarithm of time, until entry pays."""
+    _, limits = sorted_starts({"fitness": fitness}, dynamic, 100, **parameters)
+    assert {own.support for own in limits if own} == {(1, 3)}
+
+
 def test_a_root_that_floats_find_slowly_at_a_kink_is_a_limit():
     fitness = [
         "x3^4 + 6*x2^2*x3^2 + x2^4 + 4*x1*x3^3 + 12*x1^2*(x2 + x3)^2 + 4*x1^3*x3",

@@ -9,6 +9,8 @@ from flint import acb_mat, arb, arb_mat, fmpq
 from numpy.typing import NDArray
 
 from verify.exact.balls import precision, to_fmpq
+from verify.exact.linear import Vector
+from verify.exact.quantities import ball
 from verify.kernel.dynamics.catalogue import LOGIT, MUTATOR, REPLICATOR
 from verify.kernel.dynamics.limits import SET, Limit
 from verify.kernel.dynamics.model import Model
@@ -133,10 +135,11 @@ class _Probe:
         held = np.abs(np.array(offset.entries(), dtype=float)).argmax()
         hold = arb_mat(np.diag(np.arange(offset.ncols()) == held).astype(int).tolist())
         reach, first, last = LEEWAY * _gap(offset), _gap(self.value(offset)), inf
-        while _gap(offset) < reach and (speed := _gap(self.value(offset))) < last * SLOWEST:
-            if speed <= first * VANISHED:
+        while _gap(offset) < reach and (speed := _gap(value := self.value(offset))) < last * SLOWEST:
+            if speed <= first * VANISHED or all(own.contains(0) for own in value.entries()):
                 return True
-            offset, last = (offset - self.step(offset, self.slope(offset) * (self.unit - hold), hold)).mid(), speed
+            damping = hold + self.unit * arb(speed) ** 2  # for the flat directions of a set
+            offset, last = (offset - self.step(offset, self.slope(offset) * (self.unit - hold), damping)).mid(), speed
         return False
 
 
@@ -256,29 +259,55 @@ class Settler:
                     return True
         return False
 
-    def _stalls(self, point: Sequence[fmpq], x: Sequence[float]) -> bool:
-        """Whether a share that the point lacks would stop falling on the way there, at a kink or on a set.
+    def _lingering(self, point: Vector, x: Sequence[float]) -> dict[int, arb]:
+        """The shares that the point lacks and that do not die at an exponential rate, with their speeds close to it.
 
-        Those that die at an exponential rate move the others only so far, so the others must fall without them. And if
-        each of these rests when it is alone, then the last one does.
+        Those that do die so move the others only so far, so the others are measured without them.
         """
         left = [k for k, share in enumerate(point) if share == 0 and x[k] > 0]
         if not (left and (is_continuous(self.population) or has_kinks(self.population))):
-            return False
-        velocity = self.population.field.velocity
+            return {}
         between = [a + (b - a) * SLIVER for a, b in zip(point, as_fractions(self.model, x), strict=True)]
         with precision(INVASION_BITS):
-            speeds = velocity(list(map(arb, between)), BALLS)
-            dying = [k for k in left if speeds[k] < -between[k] * arb(SLIVER).sqrt()]
-        if any(speeds[k].is_zero() for k in left):
+            speeds = self.population.field.velocity(list(map(ball, between)), BALLS)
+            dying = [k for k in left if speeds[k] < -ball(between[k]) * arb(SLIVER).sqrt()]
+        if dying and not any(speeds[k].is_zero() for k in left):
+            return self._lingering(point, [share * (k not in dying) for k, share in enumerate(x)])
+        return {k: speeds[k] for k in left}
+
+    def _stalls(self, point: Sequence[fmpq], x: Sequence[float]) -> bool:
+        """Whether a share that the point lacks would stop falling on the way there, at a kink or on a set.
+
+        If each that lingers rests when it is alone, then the last one does.
+        """
+        speeds, velocity = self._lingering(point, x), self.population.field.velocity
+        if any(map(arb.is_zero, speeds.values())):
             return True
-        if dying:
-            return self._stalls(point, [share * (k not in dying) for k, share in enumerate(x)])
-        return all(is_at_rest(velocity, self._with_trace(point, k)) for k in left)
+        return bool(speeds) and all(is_at_rest(velocity, self._with_trace(point, k)) for k in speeds)
 
     def _with_trace(self, point: Sequence[fmpq], k: int) -> list[fmpq]:
         block = self.model.blocks[self.model.owner[k]]
         return [own + (int(i == k) - own) * int(i in block) * SLIVER for i, own in enumerate(point)]
+
+    def _is_edge(self, point: Sequence[fmpq | float]) -> bool:
+        """Whether rest points that use more actions lead up to this one.
+
+        Without imitation, shares are not followed in logarithms, so a small one that stops looks like one that dies.
+        """
+        model = self.model
+        if self.population.law.imitates or not is_continuous(self.population):
+            return False
+        with precision(PROBE_BITS):
+            earned = list(map(float, model.payoffs(list(map(arb, point)), BALLS)))
+            best = [max(own) - FLAT * (1 + max(map(abs, own))) for own in model.split(earned)]
+            tied = [k for k, share in enumerate(point) if share == 0 and not earned[k] < best[model.owner[k]]]
+            if not tied:
+                return False
+            anchors = [max(block, key=lambda k: point[k]) for block in model.blocks]
+            places = [k for k, share in enumerate(point) if (share != 0 or k in tied) and k not in anchors]
+            moves = [[(i == k) - (i == anchors[model.owner[k]]) for i in range(model.size)] for k in places]
+            probe = _Probe(self.resting.velocity, arb_mat([point]), arb_mat(moves))
+            return any(probe.rests_beside(arb_mat([[FEW * int(i == k) for i in places]])) for k in tied)
 
     def _short(self, x: Sequence[float], reach: float) -> list[fmpq] | None:
         """A rest point in short fractions."""
@@ -288,7 +317,7 @@ class Settler:
         return short if is_there and self._is_alone(short, x, EXACTLY) else None
 
     def _simple_root(self, x: Sequence[float], reach: float) -> Limit | None:
-        if not ((rest := self.rest(x, reach)) and self._is_alone(rest, x, ENCLOSED)):
+        if not ((rest := self.rest(x, reach)) and self._is_alone(rest, x, ENCLOSED)) or self._is_edge(rest):
             return None
         # Where all slopes vanish, floats cannot tell a root from a narrow pass. So they are measured beside it too.
         corner = np.array(self.model.vertex(next(self.model.vertices())), float)
@@ -306,8 +335,9 @@ class Settler:
         if (has_slope and (self.repels(x) or self.cusps.may_leave(x, reach))) or self._stalls(near, x):
             return None
         if point := inside(self.population, near):
-            return None if self.is_invaded(near) else Limit.at(point, SET)
+            # Shares that linger add up to no finite sum, and may carry a path along the set and off its end.
+            return None if self.is_invaded(near) or self._lingering(point, x) else Limit.at(point, SET)
         if short := self._short(x, reach):
             is_left = has_slope and self.repels(list(map(float, short)), FLAT)
-            return None if is_left or self.is_invaded(short) else Limit.at(short)
+            return None if is_left or self.is_invaded(short) or self._is_edge(short) else Limit.at(short)
         return self._simple_root(x, reach)
