@@ -725,6 +725,9 @@ def test_a_title_may_share_its_line_with_player_2(read):
         "Sum of payoff,Column Labels,\nRow Labels,L,R\nD,5,1\nU,3,0",
         "Player A,Player B,\nStrategy,B1,B2\nA1,1,-1\nA2,-1,1",
         "Table 1,Pennies\nAnn,h,t\nh,1,-1\nt,-1,1",
+        "SUM of payoff,Firm B,\nFirm A,10,20\nLow,1,2\nHigh,3,0",
+        "Player A,Player B,\nStrategy,1,2\nI,1,2\nII,3,0",
+        "Player A,Player B,\nStrategy,b1,b2\nA1,1,2\nA2,3,0",
     ],
 )
 def test_two_headings_over_the_names_are_no_header_of_r(read, text):
@@ -736,6 +739,25 @@ def test_two_headings_over_the_names_are_no_header_of_r(read, text):
 def test_a_header_of_r_may_stand_over_symbols(read, first):
     body = f"U,{first}\nM,B,0\nD,0,1"
     assert read("csv", f"L,R\n{body}", zero_sum=True) == read("csv", f",L,R\n{body}", zero_sum=True)
+
+
+@pytest.mark.parametrize("header", ["Left,Right", "L,R,"])
+def test_a_header_of_r_may_stand_over_rising_numbers(read, header):
+    assert read("csv", f"{header}\nUp,1,2\nMid,0,3\nDown,4,0", zero_sum=True).payoffs[0] == [[1, 2], [0, 3], [4, 0]]
+
+
+@pytest.mark.parametrize("heading", ["Firm \\ State,Audit,Trust", "Player 1,Player 2,\n,Audit,Trust"])
+def test_words_inside_both_margins_are_symbols(read, heading):
+    body = "Evade,penalty,savings\nComply,0,0"
+    game, plain = (read("csv", f"{top}\n{body}", zero_sum=True) for top in (heading, ",Audit,Trust"))
+    assert (game.actions, game.payoffs) == (plain.actions, plain.payoffs)
+
+
+def test_staggered_payoffs_may_start_with_either_player(read):
+    with pytest.raises(InputError, match="line 2: a payoff at the upper right"):
+        read("csv", ',C,D\nC,"    3\n3","    5\n0"\nD,"    0\n5","    1\n1"')
+    falling = read("csv", ',C,D\nC,"3\n    3","0\n    5"\nD,"5\n    0","1\n    1"')
+    assert falling.payoffs == DILEMMA.payoffs
 
 
 @pytest.mark.parametrize("columns", [["L", "R"], ["D", "U"]])

@@ -204,6 +204,7 @@ def test_the_advice_on_a_sum_by_chance_works():
         (",C,D,min\nC,3,2,2\nD,5,1,1\nmin,3,1,0", "min seems to sum up"),
         ("A,X,Y\nA,1,2\nB,3,4", "names or payoffs"),
         (",,Bob\n1,3,0\n2,5,1", "heading starts beside it"),
+        (",Player 2,Player 2\n10,3,0\n20,5,1", "heading starts beside it"),
         ("Accept,1\nReject,2", "Accept, Reject may be names or payoffs"),
         ("Stay\n1\n2", "Stay may be names or payoffs"),
         (",Bob\n3,0\n5,1", "a player's only action"),

@@ -9,10 +9,11 @@ from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
-from verify.games.cells import is_pair, roughly
+from verify.games.cells import WORD, is_pair, roughly
 
 _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE'’]*")
+_STAGGERED = re.compile(r'"[ \xa0]{2,}+[-−–+]?[0-9.]++ *\r?\n ?[-−–+]?[0-9.]++ *"')
 _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
 # Stars with a space on both sides are an operator, as in a ** 2 + b ** 2.
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|`|\$)(?=\**[^\s*])(.+?)(?<=\S)(?<!\s\*)\1(?![\w(*])")
@@ -85,6 +86,16 @@ def separated_rows(text: str, separator: str) -> list[Row]:
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}") from None
     return [row for row in rows if any(row.cells)]
+
+
+def refuse_staggered(text: str) -> None:
+    """Schelling's cells have the column player's payoff at the upper right, so it comes first in the file."""
+    if found := _STAGGERED.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise InputError(
+            f"line {line}: a payoff at the upper right of a cell may be either player's. Write each pair on one line,"
+            ' as in "3, 0", with the row player first'
+        )
 
 
 def comments_in(text: str, separator: str) -> Iterator[Comment]:
@@ -277,7 +288,7 @@ def _refuse_numbers_beside(heading: Row, table: list[Row]) -> None:
     """A player's heading that spares the first column may be centred, or may stand only over the payoffs."""
     side = [row.cells[0] for row in table]
     is_centred = len(side) == len(heading.cells) and sum(map(bool, heading.cells)) == 1  # over a square
-    is_list = side == ["1", "2"] or (side[2:] and trends(side) == {1})
+    is_list = side == ["1", "2"] or ((side[2:] or all(heading.cells[1:])) and trends(side) == {1})
     if is_list and not (heading.cells[0] or is_centred or is_pair(table[-1].cells[-1], False)):
         raise InputError(
             f"line {heading.line}: the first column may hold names or payoffs, since the heading starts beside it."
@@ -285,12 +296,15 @@ def _refuse_numbers_beside(heading: Row, table: list[Row]) -> None:
         )
 
 
-def _refuse_names_below(table: list[Row]) -> None:
+def _refuse_names_below(table: list[Row], is_padded: bool) -> None:
     """A first line that lacks a cell may be a title and a player, as in a pivot table, over the real names."""
     top, (corner, *names), *rest = (row.cells for row in table)
     side = [cells[0] for cells in rest]
     are_alike = all(own.isidentifier() and own[0].isupper() == side[0][0].isupper() for own in names if side)
-    are_new = len(set(names).difference(*(cells[1:] for cells in rest))) == len(names)
+    # R writes no separator after its header, and two headings are no letters such as L, R or V1, V2.
+    are_headings = is_padded and len(names) == 2 and any(map(WORD.match, top)) and not is_pair(names[0], False)
+    are_alike |= are_headings and (all(map(str.isidentifier, names)) or trends(names) == {1})
+    are_new = len(set(names).difference(*(filter(is_word, cells[1:]) for cells in rest))) == len(names)
     if side[1:] and is_word(corner) and are_alike and are_new and sorted(top[:-1]) != sorted([corner, *side]):
         raise InputError(
             f"line {table[1].line}: {brief(', '.join(names))} may be names or payoffs. If they are names, delete line"
@@ -333,7 +347,7 @@ def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
         and are_named
         and (top[:-1] == side or not is_word(table[-1].cells[-1]) or "," in table[-1].cells[-1])
     ):
-        _refuse_names_below(table)
+        _refuse_names_below(table, len(rows[0].cells) >= len(rows[-1].cells))
         top.insert(0, top.pop())  # R leaves the corner out of the header
     _refuse_gaps(table)
     return " ".join(titles), table

@@ -23,6 +23,7 @@ from verify.games.grids import (
     is_word,
     markdown_rows,
     refuse_blocks,
+    refuse_staggered,
     separated_rows,
     separators,
     trimmed,
@@ -118,7 +119,7 @@ def _table(
     refuse_summaries(beside, above, arrays[0], len(arrays) == 1)
     if not plain and (not beside or sorted(beside) != sorted(above)):
         refuse_misplaced_names(beside, above, body)
-    if not (plain or as_symmetric) and top[0]:
+    if not (plain or as_symmetric or (has_header and has_names)):
         refuse_words_at_edge(body)
     found = _Table(title, beside or None, above or None, arrays)
     return _symmetric(found) if is_symmetric else found
@@ -137,6 +138,7 @@ def _is_glued(table: _Table) -> bool:
 
 def _separated(text: str, as_symmetric: bool, symbols: Sequence[str]) -> _Table:
     """A separator may also stand between a cell's two payoffs, so each is tried."""
+    refuse_staggered(text)
     readings: dict[str, _Table] = {}
     marks, errors = separators(text), []
     for mark in marks:
