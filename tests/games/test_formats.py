@@ -773,6 +773,13 @@ def test_allocations_with_dashes_are_names(read):
     assert (game.actions, game.payoffs[0]) == ((("4-0", "3-1"), ("3-0", "2-1")), [[4, 2], [1, 3]])
 
 
+def test_the_names_of_a_frames_axes_may_not_give_the_rows_to_player_2():
+    first = pd.DataFrame([[3, 0], [5, 1]], [*"CD"], [*"CD"]).rename_axis(index="Player 1", columns="Player 2")
+    assert Game([first, first.T]).payoffs[1] == [[3, 5], [0, 1]]
+    with pytest.raises(InputError, match="player 2 chooses the rows"):
+        verify.load(first.T, zero_sum=True)
+
+
 def test_a_nullable_float32_is_not_widened():
     assert verify.load(pd.DataFrame([[0.4, 0], [0.3, 0.2]], dtype="Float32")) == Game.symmetric([[0.4, 0], [0.3, 0.2]])
 

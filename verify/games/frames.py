@@ -11,7 +11,7 @@ from verify.exact.expressions import DECIMAL
 from verify.exact.values import as_text
 from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_summaries
-from verify.games.grids import Row, is_word
+from verify.games.grids import TURNED, Row, are_turned, is_word
 from verify.games.layouts import are_formulas_of, may_both_name, may_name, refuse_list_of_profiles
 
 if TYPE_CHECKING:
@@ -258,6 +258,9 @@ def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: b
     for axes in [(0, 1)] if symmetric else [(0,), (1,)]:
         _refuse_bits([frame.axes[k] for frame in frames for k in axes])
     first, is_counted = frames[0], False
+    # read_csv names the rows after the corner, which may be the columns' player. A second frame may be first.T.
+    if not symmetric and first.columns.name is not None and are_turned(*(str(own.name) for own in first.axes)):
+        raise InputError(TURNED)
     if symmetric and first.index.name == 0 and list(first.columns) == list(range(1, len(first) + 1)):
         frames = [first := first.set_axis(first.index, axis=1)]  # as header=None with index_col=0 numbers them
     if symmetric and not _names(first.index) and (above := _names(first.columns)) and len(above) == len(first):

@@ -32,6 +32,11 @@ _FRACTION = re.compile(r"\bFraction\((-?[0-9]+), ([0-9]+)\)")
 _FIRST_PLAYER = re.compile(r"(?:player|p)\s*(?:1|i|one)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
 _SECOND_PLAYER = re.compile(r"(?:player|p)\s*(?:2|ii|two)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
 
+TURNED = (
+    "player 2 chooses the rows here, so it is not clear whose payoff comes first. Rename the players, so that player 1"
+    " chooses the row and has the first payoff"
+)
+
 
 class Row(NamedTuple):
     line: int
@@ -217,6 +222,11 @@ def _row_players_heading(table: list[Row]) -> str:
     return _heading(side) if not top[1] or (sum(map(bool, side)) == 1 and all(map(is_word, names))) else ""
 
 
+def are_turned(beside: str, above: str) -> bool:
+    """Whether these headings give the rows to player 2."""
+    return bool(_FIRST_PLAYER.fullmatch(above) or _SECOND_PLAYER.fullmatch(beside))
+
+
 def _turns(corner: str) -> bool:
     """Whether it names both players, and player 2 for the rows: first, unless an arrow or a word says which."""
     parts = _BETWEEN_PLAYERS.split(corner, maxsplit=1)
@@ -330,11 +340,8 @@ def trimmed(rows: list[Row]) -> tuple[str, list[Row]]:
     is_turned = _turns(table[0].cells[0]) or all(
         not table[0].cells[0] and names and all(map(player.match, names)) for player, names in margins
     )
-    if is_turned or _FIRST_PLAYER.fullmatch(above) or _SECOND_PLAYER.fullmatch(beside):
-        raise InputError(
-            "player 2 chooses the rows here, so it is not clear whose payoff comes first. Rename the players, so that"
-            " player 1 chooses the row and has the first payoff"
-        )
+    if is_turned or are_turned(beside, above):
+        raise InputError(TURNED)
     if above and (beside or _SECOND_PLAYER.match(above)):
         titles.pop()
     top, side = table[0].cells, [row.cells[0] for row in table[1:]]
