@@ -233,3 +233,10 @@ def test_the_classes_of_a_users_rule_have_their_profiles():
 def test_a_transition_matrix_is_not_taken_for_payoffs(payoffs, message):
     with pytest.raises(verify.InputError, match=message):
         verify.stable(payoffs, set={"x": 1})
+
+
+def test_a_tiny_mass_and_a_long_wait_can_be_shown():
+    result = verify.stable("example:assurance", rule="kmr", population=20, epsilon="1e-1000")
+    assert "0" * 6_000 in repr(result.classes)
+    assert "0" * 6_000 in repr(result.wait)
+    assert repr(result.stable_mass) == repr(dict(result.stable_mass))

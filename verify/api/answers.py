@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, cast
 
@@ -11,6 +12,7 @@ from verify.base.errors import InputError
 from verify.base.files import Place, call, files_in_use
 from verify.base.writing import write_json
 from verify.exact.outward import for_users
+from verify.exact.rationals import spell
 
 MAX_PLACES = 10_000  # beyond which the limits of moran stay Decimals, since Fractions would be slow to make
 # The JSON keys under which a string is an exact value.
@@ -18,6 +20,17 @@ _POINTS = {"limit", "point", "start"}
 _EXACT = {"payoffs", "welfare", "instability", "potential", "resistance", "gap", "value", "low", "high", "at", "values"}
 _EXACT |= {"share", "undecided", "no_limit", "confidence", "epsilon", "mass", "limits", "radius", "coradius"}
 _EXACT |= {"rate", "threshold", "wait_order", "shortfall", "radius_at_least", "coradius_at_most", *_POINTS}
+
+
+def _shown(value: object) -> str:
+    return f"Fraction({spell(value.numerator)}, {spell(value.denominator)})" if type(value) is Fraction else repr(value)
+
+
+class _Values(Record):
+    """Python refuses to write a long whole number, such as the denominator of a tiny mass."""
+
+    def __repr__(self) -> str:
+        return "{" + ", ".join(f"{key!r}: {_shown(value)}" for key, value in self.items()) + "}"
 
 
 class Exact(Result):
@@ -37,7 +50,7 @@ class Exact(Result):
         if isinstance(item, dict) and key == "example":
             return Record({name: self._typed(value, "value") for name, value in item.items()})
         if isinstance(item, dict):
-            return Record({name: self._typed(value, name) for name, value in item.items()})
+            return _Values({name: self._typed(value, name) for name, value in item.items()})
         if not (isinstance(item, list) or hasattr(item, "leading")):
             return item
         typed = [self._typed(value, key) for value in cast(list[object], item)]
