@@ -155,7 +155,7 @@ class Expanded(Explicit):
         NormalForm.__init__(self.game, game.actions, list(map(_apart, game.tables)), game.title)
         self.profiles: dict[str, Sequence[int] | None] = {}
         self._named: dict[str, Hashable] = {}
-        self.asked: Counter[tuple[Formula, Hashable]] = Counter()
+        self._calls: dict[Formula, Counter[Hashable]] = {}
         self.places: dict[Number, str] = {}
         self._small, self._ask, self._process = Small(), judge.get(), os.getpid()
         self.case: dict[Formula, bool] = {}
@@ -172,6 +172,7 @@ class Expanded(Explicit):
             self._doing = "in its chain"
             guard.texts.refuse_any_left()
             self._list([first, *sorted(others)], in_full=False)
+        self.asked = Counter({(own, path): n for own, calls in self._calls.items() for path, n in calls.items()})
 
     def _list(self, names: list[str], in_full: bool) -> None:
         """Only masses need the probabilities `in_full`. Otherwise a leading term that shows at once stands in."""
@@ -196,9 +197,10 @@ class Expanded(Explicit):
         if os.getpid() != self._process:  # a fork has this judge too, but its cases would be lost
             raise InputError("a formula is compared in another process; keep payoffs and eps in the rule's own")
         frames = _users_frames()
-        self.asked[formula, frozenset((own.f_code.co_filename, own.f_lineno) for own in frames)] += 1
-        if formula not in self.places:
+        if (calls := self._calls.get(formula)) is None:  # one lookup, since the guard makes a formula's hash slow
+            calls = self._calls[formula] = Counter()
             self.places[formula] = line_of(frames[0]) if frames else ""
+        calls[frozenset([(own.f_code.co_filename, own.f_lineno) for own in frames])] += 1
         if "eps" not in formula.symbols:
             return self._outer(formula)
         if formula not in self._for_small_eps:
@@ -408,6 +410,7 @@ class Own:
         if self.rule in _remembering:
             raise InputError(
                 f"{self.rule.__name__} remembers {_remembering[self.rule]} from one run to the next, though it holds"
-                " in one case only; keep such results in an attribute of self, or in a functools.cache"
+                " in one case only; keep such results in an attribute of self, or in a functools.cache. If it keeps"
+                " none, the changing order of a set may be the cause, so use a list"
             )
         return expanded
