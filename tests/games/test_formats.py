@@ -780,6 +780,28 @@ def test_the_names_of_a_frames_axes_may_not_give_the_rows_to_player_2():
         verify.load(first.T, zero_sum=True)
 
 
+@pytest.mark.parametrize("player", ["player_", "Player"])
+def test_players_may_be_spelt_as_variables(read, player):
+    frame = pd.DataFrame([[3, 0], [5, 1]], [*"UD"], [*"LR"]).rename_axis(index=f"{player}1", columns=f"{player}2")
+    assert verify.load(frame, zero_sum=True).payoffs[0] == [[3, 0], [5, 1]]
+    with pytest.raises(InputError, match="player 2 chooses the rows"):
+        verify.load(frame.T, zero_sum=True)
+    for top in (f"{player}2 \\ {player}1,L,R", f",{player}1,\n{player}2,L,R"):
+        with pytest.raises(InputError, match="player 2 chooses the rows"):
+            read("csv", f"{top}\nU,3,0\nD,5,1", zero_sum=True)
+
+
+@pytest.mark.parametrize("cell", ["    {}\n\n{}", "        {}\n  {}", "\n    {}\n{}\n", "    {}/7\n{}/7"])
+def test_staggered_payoffs_may_be_spaced_in_any_way(read, cell):
+    cells = [cell.format(*pair) for pair in ((3, 3), (5, 2), (2, 5), (1, 1))]
+    with pytest.raises(InputError, match="a payoff at the upper right"):
+        read("csv", ',C,D\nC,"{}","{}"\nD,"{}","{}"'.format(*cells))
+
+
+def test_payoffs_that_stand_one_over_the_other_are_not_staggered(read):
+    assert read("csv", ',C,D\nC,"  3\n 3","  0\n 5"\nD,"  5\n  0","  1\n  1"').payoffs == DILEMMA.payoffs
+
+
 def test_a_nullable_float32_is_not_widened():
     assert verify.load(pd.DataFrame([[0.4, 0], [0.3, 0.2]], dtype="Float32")) == Game.symmetric([[0.4, 0], [0.3, 0.2]])
 

@@ -13,7 +13,7 @@ from verify.games.cells import WORD, is_pair, roughly
 
 _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE'’]*")
-_STAGGERED = re.compile(r'"[ \xa0]{2,}+[-−–+]?[0-9.]++ *\r?\n ?[-−–+]?[0-9.]++ *"')
+_STAGGERED = re.compile(r'"\n*+([ \xa0]{2,}+)[-−–+]?[0-9./eE]++\s*\n([ \xa0]*+)[-−–+]?[0-9./eE]++\s*+"')
 _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
 # Stars with a space on both sides are an operator, as in a ** 2 + b ** 2.
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|`|\$)(?=\**[^\s*])(.+?)(?<=\S)(?<!\s\*)\1(?![\w(*])")
@@ -29,8 +29,8 @@ _SIDE_OF_COLUMNS = re.compile(r"[→⇒►▶➡]|\bcol(?:umn)?s?\b", re.IGNOREC
 _BETWEEN_PLAYERS = re.compile(r"[\\/╲\n]+|<br ?/?>|(?<=[↓→]) +(?=p)", re.IGNORECASE)
 _NUMPY = re.compile(r"\b(?:np|numpy)\.(?:float|u?int)[0-9]+\(([^()]*)\)")
 _FRACTION = re.compile(r"\bFraction\((-?[0-9]+), ([0-9]+)\)")
-_FIRST_PLAYER = re.compile(r"(?:player|p)\s*(?:1|i|one)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
-_SECOND_PLAYER = re.compile(r"(?:player|p)\s*(?:2|ii|two)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
+_FIRST_PLAYER = re.compile(r"(?:player_?|p)\s*(?:1|i|one)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
+_SECOND_PLAYER = re.compile(r"(?:player_?|p)\s*(?:2|ii|two)\b(?:\s*[(:](?!.*player).*)?", re.IGNORECASE)
 
 TURNED = (
     "player 2 chooses the rows here, so it is not clear whose payoff comes first. Rename the players, so that player 1"
@@ -95,7 +95,7 @@ def separated_rows(text: str, separator: str) -> list[Row]:
 
 def refuse_staggered(text: str) -> None:
     """Schelling's cells have the column player's payoff at the upper right, so it comes first in the file."""
-    if found := _STAGGERED.search(text):
+    if found := next((own for own in _STAGGERED.finditer(text) if len(own[1]) > len(own[2]) + 1), None):
         line = text.count("\n", 0, found.start()) + 1
         raise InputError(
             f"line {line}: a payoff at the upper right of a cell may be either player's. Write each pair on one line,"
