@@ -776,6 +776,8 @@ def test_allocations_with_dashes_are_names(read):
 def test_the_names_of_a_frames_axes_may_not_give_the_rows_to_player_2():
     first = pd.DataFrame([[3, 0], [5, 1]], [*"CD"], [*"CD"]).rename_axis(index="Player 1", columns="Player 2")
     assert Game([first, first.T]).payoffs[1] == [[3, 5], [0, 1]]
+    with pytest.raises(InputError, match="Player 1 in one frame and Player 2 in the other"):
+        Game([first, (first + 1).T])
     with pytest.raises(InputError, match="player 2 chooses the rows"):
         verify.load(first.T, zero_sum=True)
 

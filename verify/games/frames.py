@@ -172,6 +172,21 @@ def _refuse_bits(margins: Sequence["Index"]) -> None:
         raise InputError("True and False label one margin, and 1 and 0 another; label both alike")
 
 
+def _refuse_turned(first: "DataFrame", last: "DataFrame") -> None:
+    """By the names of the axes. The rows' name alone says nothing, since read_csv takes it from any corner."""
+    players = [own.name for own in first.axes]
+    if players[1] is None:
+        return
+    if are_turned(*map(str, players)):
+        raise InputError(TURNED)
+    is_swapped = [own.name for own in last.axes] == players[::-1] != players
+    if is_swapped and not last.equals(first.T):  # which is how a symmetric game is written
+        raise InputError(
+            f"the rows are {brief(players[0])} in one frame and {brief(players[1])} in the other, but player 1 chooses"
+            " the row in both. Transpose the second, or mend its names with rename_axis"
+        )
+
+
 def _cells(frame: "DataFrame") -> object:
     """Columns are taken apart where a common type would widen a float32 or round a large integer."""
     kinds = set(frame.dtypes)
@@ -258,9 +273,8 @@ def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: b
     for axes in [(0, 1)] if symmetric else [(0,), (1,)]:
         _refuse_bits([frame.axes[k] for frame in frames for k in axes])
     first, is_counted = frames[0], False
-    # read_csv names the rows after the corner, which may be the columns' player. A second frame may be first.T.
-    if not symmetric and first.columns.name is not None and are_turned(*(str(own.name) for own in first.axes)):
-        raise InputError(TURNED)
+    if not symmetric:
+        _refuse_turned(first, frames[-1])
     if symmetric and first.index.name == 0 and list(first.columns) == list(range(1, len(first) + 1)):
         frames = [first := first.set_axis(first.index, axis=1)]  # as header=None with index_col=0 numbers them
     if symmetric and not _names(first.index) and (above := _names(first.columns)) and len(above) == len(first):
