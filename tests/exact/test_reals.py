@@ -85,7 +85,7 @@ def test_symbols():
 
 def test_costly_operations_tick():
     field, ticks = reals.Field(["log(2)"]), []
-    x, field.tick = field.read("log(2)"), ticks.append
+    x, field.tick = field.read("log(2)"), lambda terms, *_: ticks.append(terms)
     for operation, terms in ((lambda: (x + 1) * (x + 1), 3 + 1), ((x + 1).enclosure, 2 + 1), (lambda: x.terms, 1 + 1)):
         ticks.clear()
         operation()
@@ -118,3 +118,11 @@ def test_only_an_answer_may_be_longer_than_the_limit():
     assert field.read(text, any_length=True) == 300
     with pytest.raises(InputError, match="longer"):
         field.read(text)
+
+
+def test_a_sign_is_found_over_a_bottom_of_more_digits_than_a_formula_may_have():
+    root = reals.Field(["sqrt(2)"]).read("sqrt(2)")
+    small = root - 1
+    for _ in range(10):
+        small = small * small
+    assert (small / (root + fmpq(10) ** 25_000)).sign() == 1

@@ -236,8 +236,8 @@ class Formula(signs.Signed):
             no_floor(name.strip("()") for name in self.symbols)
         mantissa, exponent = self.accurate(_SPARE_BITS).mid().man_exp()
         check_digits(length := max(mantissa.bit_length() + int(exponent), 0))
-        guess = int(rational(self.accurate(length + _SPARE_BITS)).floor())
-        return guess - 1 if self < guess else guess + 1 if self >= guess + 1 else guess
+        guess = int(rational(ball := self.accurate(length + _SPARE_BITS)).floor())
+        return guess - (not ball > guess and self < guess) + (not ball < guess + 1 and self >= guess + 1)
 
     def __ceil__(self) -> int:
         return -(-self).__floor__()

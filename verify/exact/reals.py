@@ -22,12 +22,12 @@ from verify.exact.monomials import Terms
 
 Element = Union[fmpq, "Quotient"]  # of a field
 
-MAX_POWER, _PAIRS_PER_TERM = 64, 5_000
+MAX_POWER, _PAIRS_PER_TERM, _BITS_PER_TERM = 64, 5_000, 512
 _RATIONAL = (fmpq, int, fmpz)
 _tidied = lru_cache(1 << 10)(written.tidied)
 
 
-def _carry_on(_terms: int) -> None:
+def _carry_on(_terms: int, *_operands: fmpq_mpoly) -> None:
     pass
 
 
@@ -103,8 +103,8 @@ class Field:
             if radical and radical[1]
         ]
         self.is_symbolic = any(formula.symbols for formula in self.formulas)
-        # Called with the terms that each costly operation handles, so that a search can count its work and stop.
-        self.tick: Callable[[int], None] = _carry_on
+        # Told the terms and the operands of each costly operation, so that a search can stop before it: flint cannot.
+        self.tick: Callable[..., None] = _carry_on
 
     def _place(self, value: Formula) -> int | None:
         return next((k for k, own in enumerate(self.formulas) if own.terms == value.terms), None)
@@ -160,12 +160,8 @@ class Field:
             self._balls[ctx.prec] = [formula.enclosure() for formula in self.formulas]
         total, balls = arb(0), self._balls[ctx.prec]
         for powers, coefficient in polynomial.terms():
-            self.tick(1)
-            term = arb(coefficient)
-            for index, power in enumerate(powers):
-                if power:
-                    term *= balls[index] ** power
-            total += term
+            self.tick(1 + ctx.prec // _BITS_PER_TERM)
+            total += math.prod((balls[k] ** power for k, power in enumerate(powers) if power), start=arb(coefficient))
         return total
 
     def formula(self, polynomial: fmpq_mpoly) -> formulas.Value:
@@ -212,8 +208,7 @@ class Quotient(Formula):
             top, bottom = top % relation, bottom % relation
         if not bottom.is_one():
             top, bottom = top / (common := top.gcd(bottom)), bottom / common
-            lead = bottom.leading_coefficient()
-            top, bottom = top / lead, bottom / lead
+            top, bottom = top / (lead := bottom.leading_coefficient()), bottom / lead
         if top.is_constant() and bottom.is_constant():
             return fmpq(0) if top.is_zero() else top.leading_coefficient()
         return Quotient(self.field, top, bottom)
@@ -223,7 +218,7 @@ class Quotient(Formula):
             return Quotient(self.field, self.top + self.bottom * other, self.bottom)
         if type(other) is not Quotient or other.field is not self.field:
             return super().__add__(other)  # type: ignore[return-value]
-        self.field.tick(len(self.bottom) * len(other.bottom) // _PAIRS_PER_TERM)  # first, since flint cannot be stopped
+        self.field.tick(len(self.bottom) * len(other.bottom) // _PAIRS_PER_TERM, self.top, other.top)
         shared = self.bottom.gcd(other.bottom)  # cancelling first keeps the polynomials small, which decides the time
         mine, theirs = self.bottom / shared, other.bottom / shared
         return self._make(self.top * theirs + other.top * mine, self.bottom * theirs)
@@ -233,7 +228,8 @@ class Quotient(Formula):
             return Quotient(self.field, self.top * other, self.bottom) if other else fmpq(0)
         if type(other) is not Quotient or other.field is not self.field:
             return super().__mul__(other)  # type: ignore[return-value]
-        self.field.tick((len(self.top) + len(self.bottom)) * (len(other.top) + len(other.bottom)) // _PAIRS_PER_TERM)
+        pairs = (len(self.top) + len(self.bottom)) * (len(other.top) + len(other.bottom))
+        self.field.tick(pairs // _PAIRS_PER_TERM, self.top, other.top)
         first, second = self.top.gcd(other.bottom), other.top.gcd(self.bottom)
         return self._make((self.top / first) * (other.top / second), (self.bottom / second) * (other.bottom / first))
 

@@ -64,8 +64,9 @@ class Signed:
                 ball = self.enclosure()
             if ball > 0 or ball < 0:
                 return 1 if ball > 0 else -1
-            if bits == PRECISIONS[1] and vanishes(self.terms):
-                return 0
+            with suppress(LimitError):  # a quotient may be too long to be written as terms
+                if bits == PRECISIONS[1] and vanishes(self.terms):
+                    return 0
         raise Undecided(
             f"it is undecided whether {brief(self, 200)} is zero: no identity shows it, and nor do {bits:,} bits"
             " refute it"

@@ -203,3 +203,22 @@ def test_a_sum_of_long_quotients_is_not_begun_without_the_work_for_it():
     with pytest.raises(GaveUp), budget.watching(field):
         first + second
     assert budget.work == 500
+
+
+def test_long_coefficients_are_paid_for():
+    field = Field(["sqrt(2)"])
+    long = field.read("sqrt(2)") * 3**40_000 + 1
+    budget = Budget()
+    budget.work = 500
+    with pytest.raises(GaveUp), budget.watching(field):
+        long * long
+
+
+def test_a_share_that_cannot_be_rounded_leaves_its_piece_open(monkeypatch):
+    def refuse(share):
+        raise GaveUp("it is too long")
+
+    monkeypatch.setattr("verify.search.basins.exact_shares.to_float", refuse)
+    found = verify.basin({"matrix": [["sqrt(2)", 0, 0], [0, 2, 0], [0, 0, 1]]}, "best-response")
+    assert found.to_json()["undecided"] == "1"
+    assert verify.check(found.certificate).valid

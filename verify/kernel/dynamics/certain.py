@@ -10,7 +10,7 @@ from flint import arb, fmpq
 
 from verify.base.errors import require
 from verify.exact.balls import precision, to_fmpq
-from verify.exact.quantities import Exact, ball, floor
+from verify.exact.quantities import Exact, ball, floor, to_float
 from verify.exact.witnessed import read_fraction
 from verify.kernel.certificate import fields, listed, numbers, strings
 from verify.kernel.dynamics.claims import SharesClaim
@@ -41,6 +41,11 @@ def are_apart(a: Limit, b: Limit) -> bool:
     if any(p[1] < q[0] or q[1] < p[0] for p, q in zip(*ranges, strict=False)):
         return True
     return a != b and all(own.point is not None or (own.kind != POINT and own.nash and own.bounds) for own in (a, b))
+
+
+def claim_of(question: Question, outcomes: Sequence[Outcome]) -> SharesClaim:
+    shares = [share for _, share in outcomes]  # whose exact sum can be very long, so floats go first
+    return shares_claim(question, outcomes, sum(map(to_float, shares)) > 1 - 1e-9 and sum(shares) == 1)
 
 
 class Survey:
@@ -127,5 +132,4 @@ class Survey:
         return found
 
     def claim(self, regions: Sequence[object]) -> SharesClaim:
-        outcomes = self.outcomes(regions)
-        return shares_claim(self.question, outcomes, sum(share for _, share in outcomes) == 1)
+        return claim_of(self.question, self.outcomes(regions))

@@ -102,10 +102,11 @@ def follow(question: Question, start: Vector, budget: Budget, digits: int | None
 
 
 def _surveyed(question: Question, budget: Budget, within: fmpq) -> FoundShares:
+    from verify.kernel.dynamics.certain import claim_of
     from verify.search.basins.within import survey
 
     outcomes, witness, why = survey(question, within, budget)
-    return FoundShares(shares_claim(question, outcomes, sum(share for _, share in outcomes) == 1), witness, why)
+    return FoundShares(claim_of(question, outcomes), witness, why)
 
 
 def measure(question: Question, budget: Budget, within: fmpq | None = None) -> FoundShares | None:

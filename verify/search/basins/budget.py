@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from functools import reduce
 from operator import or_
 
+from flint import fmpq_mpoly
+
 from verify.exact.balls import Undecided
 from verify.exact.linear import Matrix
 from verify.exact.reals import Field
@@ -92,6 +94,11 @@ def cone_work(cone: Matrix, passes: int) -> int:
     return passes * len(cone) * len(cone[0]) * (300 + len(str(cone[0][-1]))) // 300
 
 
+def coefficient_work(operand: fmpq_mpoly) -> int:
+    """With roots, the terms stay few and their coefficients grow instead."""
+    return operand.leading_coefficient().height_bits() // 1024 * 160 * len(operand)
+
+
 def volume_work(size: int, simplices: int) -> int:
     return simplices * size**3 // 16
 
@@ -143,8 +150,8 @@ class Budget:
         """Arithmetic with many logarithms can be slow within a single step, or meet a tie that it cannot decide."""
         per_term = min(len(field.atoms), 16) / 2
 
-        def tick(terms: int) -> None:
-            self.need(work := terms and 10 + per_term * terms)
+        def tick(terms: int, *operands: fmpq_mpoly) -> None:
+            self.need(work := (terms and 10 + per_term * terms) + sum(map(coefficient_work, operands)))
             self.charge(work)
 
         before, field.tick = field.tick, tick

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from verify.base.errors import Rejected
 from verify.base.progress import tell
+from verify.exact.balls import Undecided
 from verify.exact.quantities import to_float
 from verify.kernel.dynamics.polytopes import split
 from verify.kernel.dynamics.question import Question
@@ -41,6 +42,19 @@ def _work_on(division: Subdivision, guide: Guide, history: Sequence[Move], budge
     return made, 0
 
 
+def _settled(division: Subdivision, known: int, budget: Budget) -> float:
+    """The share of the newest outcomes. One that cannot be rounded is of no use to an answer, so its piece is open."""
+    work = budget.work
+    try:
+        return sum(to_float(share) for _, share in division.outcomes[known:])
+    except (GaveUp, Undecided):
+        del division.outcomes[known:]
+        division.is_open = True
+        raise
+    finally:
+        budget.work = work  # the rounding must fit into what is left, but the price of the volume covers it
+
+
 def subdivide(question: Question, budget: Budget, enough: float = ENOUGH) -> tuple[Subdivision, dict[str, object], str]:
     """The finished subdivision, its witness, and why part of the simplex is left open, if it is."""
     division = Subdivision(question)
@@ -55,6 +69,7 @@ def subdivide(question: Question, budget: Budget, enough: float = ENOUGH) -> tup
         try:
             with budget.watching(question.reader.field):
                 made, parts = ([], 0) if is_left else _work_on(division, guide, history, budget)
+                covered += _settled(division, settled, budget)
         except Spent as error:
             reason = f"{error}, or --samples"
             break
@@ -64,6 +79,5 @@ def subdivide(question: Question, budget: Budget, enough: float = ENOUGH) -> tup
                 reason = "copies of an action keep their proportions, so their limits vary with the start"
         nodes.append([move.to_json() for move in made])
         histories += [[*history, *(move for move in made if move.name != "split")]] * parts
-        covered += sum(to_float(share) for _, share in division.outcomes[settled:])
         budget.work -= volume_work(question.size, division.simplices - measured)
     return division, {"kind": "pieces", "pieces": nodes}, reason

@@ -30,6 +30,7 @@ Fence = list[Place]
 class Region(NamedTuple):
     outcome: Outcome
     witness: dict[str, object]
+    size: float  # the share, rounded once, since that can be slow
 
 
 def _width(cell: Cell) -> int:
@@ -59,7 +60,7 @@ class _Surveyor:
 
     @property
     def undecided(self) -> float:
-        return 1 - sum(to_float(region.outcome[1]) for region in self.regions)
+        return 1 - sum(region.size for region in self.regions)
 
     def offer(self, trap: Trap, **more: object) -> None:
         """Keeps the region if it holds, and is the largest of its basin."""
@@ -68,7 +69,8 @@ class _Surveyor:
             limit, share = outcome = self.survey.outcome(witness)
             rivals = [own for own in self.regions if not are_apart(limit, own.outcome[0])]
             if share > sum(own.outcome[1] for own in rivals):
-                self.regions = [own for own in self.regions if own not in rivals] + [Region(outcome, witness)]
+                region = Region(outcome, witness, to_float(share))
+                self.regions = [own for own in self.regions if own not in rivals] + [region]
 
     def first_traps(self) -> None:
         """Finds them, and measures the cones. That is exact, and so can be slow where payoffs are irrational."""
