@@ -158,6 +158,30 @@ def test_a_path_that_drifts_off_the_end_of_a_set_does_not_end_in_it():
     assert {limit.support for limit in limits} == {(1, 2)}
 
 
+@pytest.mark.parametrize(
+    ("row", "column", "count"),
+    [
+        ([[1, 1], [-10, 2]], [[5, 5], [0, "1/1000"]], 300),
+        ([[0, 0], [-999, 1]], [[0, 0], [0, "1/10"]], 40),  # the way out is narrow
+        # The set has three pieces, and only the last of them has a corner that paths leave.
+        ([[0, 0], [-1, 1], [-10, 2]], [[5, 5], [3, 3], [0, "1/100"]], 40),
+    ],
+)
+def test_nor_does_one_that_is_still_far_from_that_end(row, column, count):
+    """Entrants fall no faster than 1/t, and fighting them costs. So it falls until entry pays."""
+    actions = [list("ABC"[: len(row)]), ["Fight", "Yield"]]
+    _, limits = sorted_starts({"actions": actions, "payoffs": [row, column]}, "bnn", count)
+    assert {limit.support for limit in limits if limit} <= {(len(row) - 1, len(row) + 1)}
+
+
+@pytest.mark.parametrize("dynamic", ["replicator", "bnn"])
+@pytest.mark.parametrize("loss", [9, 999])
+def test_nor_does_one_that_a_very_rare_best_response_carries_along(dynamic, loss):
+    """x3 falls like 1/t. So x2 gains on x1 for ever, until the last action pays."""
+    matrix = [[0, 0, 0, 0], [0, 0, "1/1000", 0], [0, 0, -1, 0], [-loss, 1, 0, 1]]
+    assert {limit.support for limit in sorted_starts({"matrix": matrix}, dynamic, 100)[1] if limit} <= {(3,)}
+
+
 @pytest.mark.parametrize("dynamic", ["combination", "straightforward"])
 def test_a_weak_vertex_is_reached_though_its_lead_underflows(dynamic):
     matrix = [[-2, -1, 2, -2], [3, -1, 1, 0], [-1, -1, 0, -2], [2, -3, 0, 1]]

@@ -285,18 +285,35 @@ def limit_near(population: Population, shares: Sequence[float]) -> Limit | None:
     return None
 
 
-def slow_corners(population: Population, shares: Sequence[float]) -> list[Vector]:
-    """Those of the convex set of equilibria beside these shares, if paths close in on it only like a power of time.
+def slow_end(population: Population, shares: Sequence[float]) -> Vector | None:
+    """A corner of the equilibria beside these shares, if paths may close in on them only like a power of time.
 
-    What is left of the unused actions then adds up to no finite sum, and may carry a path the whole way along the set.
+    What is left of the unused actions then adds up to no finite sum, and may carry a path the whole way along a set.
+    Under `bnn` any unused action may fall so slowly, and otherwise one that is best all over them, however rare it is.
     """
     scout, x = _scout(population), list(map(float, shares))
-    if scout.is_linear:
-        for face, ends in scout.faces_at(x):
-            if _is_near(x, ends, ARRIVED):
-                is_slow = population.law.form == BNN or any(all(end[k] == 0 for end in ends) for k in face)
-                return ends if is_slow and len(ends) > 1 else []
-    return []
+    pieces = [ends for _, ends in scout.faces_at(x) if _is_near(x, ends, ARRIVED)] if scout.is_linear else []
+    if not pieces:
+        return None
+    ends = next((own for own in pieces if len(own) > 1), pieces[0])
+    model, patterns = population.model, [pattern(population.model, end) for end in ends]
+    used = {k for own, _ in patterns for k in own}
+    slow = [k for k in range(model.size) if k not in used and all(k in best for _, best in patterns)]
+    if population.law.imitates:  # then only payoffs move a path along, and `escapes` looks for any that grow again
+        pairs = [(i, j) for i, j in combinations(used, 2) if model.owner[i] == model.owner[j]]
+        slow = [k for k in slow if not pairs or any(model.matrix[i][k] != model.matrix[j][k] for i, j in pairs)]
+    return ends[0] if slow or population.law.form == BNN else None
+
+
+def joined_corners(model: Model, point: Vector) -> Iterator[Vector]:
+    """Of all convex pieces of the connected set of equilibria that holds this corner, from the nearest."""
+    queue = [pattern(model, point)]
+    yield point
+    for used, best in queue:
+        for corner in corners(model, best, used, range(model.size)):
+            if (own := pattern(model, corner)) not in queue and set(own[0]) <= set(own[1]):
+                queue.append(own)
+                yield corner
 
 
 def holds_best_responses(model: Model, limit: Limit) -> bool:

@@ -39,8 +39,9 @@ from verify.search.basins.proposals import (
     find_traps,
     full_tie,
     holds_best_responses,
+    joined_corners,
     limit_near,
-    slow_corners,
+    slow_end,
     traps_near,
 )
 from verify.search.basins.watch import Watch
@@ -49,7 +50,7 @@ from verify.search.basins.watch import Watch
 SCOUTS, SCOUTING_STEPS, MAX_PROPOSALS = 128, (0, 64, 300), 24  # starts that go ahead to find traps
 EVEN = 1e3  # with no gap in payoffs this many times another, none makes a phase too slow to notice
 SAME_POINT, AT_REST = 1e-8, 2e-4  # how far apart two enclosures of one point may be, and two paths that waver at it
-PROBES = 16  # starts beside each corner of a set
+PROBES, TRACE = 16, 1e-9  # random starts beside each corner of a set, and what the others have of every action
 MAX_SPIRALS, SPIRAL_WORK = 4, 4e6  # cycles that are tested at high precision, and the work for each
 FIRST_MOVES = 12  # of a start on a face, in which it meets the ties that come of its absent actions
 MAX_NAMINGS = 400  # of the places at which the paths of one block have come to rest
@@ -134,7 +135,7 @@ class Sorter:
         self.integrator = Integrator(self.population, tolerance=min(1e-4, 10 / samples))
         self.guide = Guide(Flow(question.matrix, sizes=model.sizes)) if has_moves(question) and not face else None
         self.steps = EXACT_STEPS if self.guide else 0 if self.integrator.is_usable or face else PRECISE_STEPS
-        self.failures, self.spirals = 0, dict[Limit, bool]()
+        self.failures, self.spirals, self.tight = 0, dict[Limit, bool](), dict[Limit, bool]()
         self.continua = None if self.population.matrix and question.law.rests_at_ties else Continua(self.population)
         self.shared = None if face else shared_end(self.population)
         if not self.shared:
@@ -229,26 +230,31 @@ class Sorter:
         return Rough(ends.outcome, starts[left], ends.shares[left], ends.used[left])
 
     def _leaks(self, limit: Limit, corner: Floats) -> bool:
-        """Whether some path from beside this corner of a set leaves the set."""
-        starts = corner + SAME_PLACE / len(corner) * uniform(np.random.default_rng(0), (PROBES, len(corner))) ** 2 / 4
+        """Whether some path from beside this corner of a set leaves the set.
+
+        Random starts may miss a narrow way out. If any step makes an action better, then one towards some vertex does.
+        """
+        size = len(corner)
+        ways = np.vstack([uniform(np.random.default_rng(0), (PROBES, size)) ** 2 / size, np.eye(size) + TRACE])
+        starts = corner + SAME_PLACE / 4 * ways
         ends = follow(self.integrator.paths(self.integrator.rough, starts), SCOUTING_STEPS[-1])
         is_away = _is_away(limit, ends.shares)
         trapped = ends.outcome[ends.outcome >= 0]
         return bool(is_away[ends.outcome < 0].any()) or any(self.limits[own] != limit for own in trapped)
 
     def _stays(self, limit: Limit, shares: Floats, used: Marks) -> Marks:
-        """A path that may drift along a set for ever counts only if no corner leaks, or it is at one that does not.
+        """A path that may drift along a set for ever counts only if no corner of the whole set leaks.
 
         Best responses bring a path to a set at full speed. It may then cross the set, or go on in many ways.
         """
         if self.question.law.jumps and self.population.matrix:
             has_met = (used >= best_responses(self.integrator.modes, shares)).all(axis=1) & (limit.kind == SET)
             return np.asarray(~has_met | (has_met.any() and holds_best_responses(self.population.model, limit)))
-        corners = np.array([list(map(to_float, own)) for own in slow_corners(self.population, shares[0])])
-        holds = [not self._leaks(limit, corner) for corner in corners]
-        if all(holds):
-            return np.ones(len(shares), dtype=bool)
-        return np.asarray((abs(shares[:, None] - corners[holds]).max(axis=2) < SAME_PLACE).any(axis=1))
+        end = slow_end(self.population, shares[0]) if limit.kind == SET else None
+        if end and limit not in self.tight:
+            corners = (np.array(list(map(to_float, own))) for own in joined_corners(self.population.model, end))
+            self.tight[limit] = bool(limit.bounds) and not any(self._leaks(limit, own) for own in corners)
+        return np.full(len(shares), not end or self.tight[limit])
 
     def _rests(self, shares: Floats, used: Marks, rows: Integers) -> Iterator[tuple[Limit, Integers]]:
         namings = MAX_NAMINGS
