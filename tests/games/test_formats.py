@@ -793,7 +793,10 @@ def test_players_may_be_spelt_as_variables(read, player):
             read("csv", f"{top}\nU,3,0\nD,5,1", zero_sum=True)
 
 
-@pytest.mark.parametrize("cell", ["    {}\n\n{}", "        {}\n  {}", "\n    {}\n{}\n", "    {}/7\n{}/7"])
+@pytest.mark.parametrize(
+    "cell",
+    ["    {}\n\n{}", "        {}\n  {}", "\n    {}\n{}\n", "    {}/7\n{}/7", "\u3000\u3000{}\n{}", " \n   {}\n{}"],
+)
 def test_staggered_payoffs_may_be_spaced_in_any_way(read, cell):
     cells = [cell.format(*pair) for pair in ((3, 3), (5, 2), (2, 5), (1, 1))]
     with pytest.raises(InputError, match="a payoff at the upper right"):
@@ -802,6 +805,35 @@ def test_staggered_payoffs_may_be_spaced_in_any_way(read, cell):
 
 def test_payoffs_that_stand_one_over_the_other_are_not_staggered(read):
     assert read("csv", ',C,D\nC,"  3\n 3","  0\n 5"\nD,"  5\n  0","  1\n  1"').payoffs == DILEMMA.payoffs
+
+
+@pytest.mark.parametrize("cell", ["{}; {}", "({};{})", "{}|{}"])
+@pytest.mark.parametrize("mark", ",;\t")
+def test_a_pair_may_have_decimal_commas(read, cell, mark):
+    def table(*pairs):
+        return ',C,D\nC,"{}","{}"\nD,"{}","{}"'.replace(",", mark).format(*(cell.format(*own) for own in pairs))
+
+    found = read("csv", table(("4,6", "4,6"), ("3,8", "5"), ("5,1", "-0,25"), ("4,1", "0")))
+    assert found.payoffs == Game([[[4.6, 3.8], [5.1, 4.1]], [[4.6, 5], [-0.25, 0]]]).payoffs
+    with pytest.raises(InputError, match="1,200 is ambiguous"):
+        read("csv", table(("1,200", "900"), ("0", "2,500"), ("2,500", "0"), ("1", "1")))
+
+
+@pytest.mark.parametrize("text", ['"3,3;0,5"\n"5,0;1,1"', "0,25\t0,5\n3|-1\t5|3\n4|11\t-2|2,25"])
+def test_quoted_lines_and_names_are_not_taken_for_pairs_of_decimals(read, text):
+    with pytest.raises(InputError):
+        read("csv", text)
+
+
+def test_actions_may_be_named_by_decimals_with_commas(read):
+    found = read("csv", ";0,25;0,5\n0,25;1;2\n0,5;3,5;0")
+    assert found == Game.symmetric([[1, 2], [3.5, 0]], ["0,25", "0,5"])
+
+
+def test_labels_show_that_each_roles_own_table_was_rightly_transposed():
+    buyer = pd.DataFrame([[3, 0], [5, 1]], ["Buy", "Pass"], ["High", "Low"]).rename_axis(index="own", columns="other")
+    seller = pd.DataFrame([[2, 0], [7, 1]], buyer.columns, buyer.index).rename_axis(index="own", columns="other")
+    assert Game([buyer, seller.T]).payoffs == [[[3, 0], [5, 1]], [[2, 7], [0, 1]]]
 
 
 def test_a_nullable_float32_is_not_widened():

@@ -21,8 +21,9 @@ _SINGLES = re.compile(rf"(?:{_PLAIN};)*+")
 _PAIRS = re.compile(rf"(?:{_PLAIN},(?!0[0-9]) ?{_PLAIN};|\({_PLAIN}, ?{_PLAIN}\);)*+")
 _WITHOUT_DRESSING = str.maketrans("", "", "( )")
 _ITEM = r"[-−–+]?[\w.]+(?:/[\w.]+)?"
-_DECIMAL_COMMA = re.compile(r"[-−+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
-_STARTS_AS_DECIMAL = re.compile(r"[-−+]?[0-9]+(?:\.[0-9]{3})*,[0-9]++(?!\.).*")
+DECIMAL_COMMA = re.compile(r"[-−+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
+_COMMA_PAIR = re.compile(r"(\()? ?([-−+]?[0-9]+(?:,[0-9]+)?) ?[;|] ?([-−+]?[0-9]+(?:,[0-9]+)?) ?(?(1)\))")
+_STARTS_AS_DECIMAL = re.compile(r"[-−+]?[0-9]+(?:\.[0-9]{3})*,[0-9]++(?!\.)[^;|]*")
 _THOUSANDS = re.compile(r"[-−+]?[1-9][0-9]{0,2},[0-9]{3}(?:\.[0-9]+)?")
 _BELOW_A_MILLION = re.compile(r"(?:[-−]?(?:[1-9][0-9]{0,2}\.[0-9]{3}|[0-9]{1,3});)*+")
 _BELOW_ONE = re.compile(r"[-−]?0,[0-9]+")
@@ -68,7 +69,7 @@ def parts(cell: str) -> list[str]:
 
 
 def is_pair(cell: str, may_have_decimal_commas: bool) -> bool:
-    return len(parts(cell)) == 2 and not (may_have_decimal_commas and _DECIMAL_COMMA.fullmatch(cell))
+    return len(parts(cell)) == 2 and not (may_have_decimal_commas and DECIMAL_COMMA.fullmatch(cell))
 
 
 def _refuse(place: Place, cell: str, why: str) -> NoReturn:
@@ -249,12 +250,23 @@ def _spaced_pairs(cells: Collection[str], place: Place) -> _Payoffs | None:
 def _has_decimal_commas(cells: Collection[str], place: Place) -> bool:
     """Refuses where the commas inside cells could as well be something else."""
     commas = [cell for cell in cells if "," in cell and len(parts(cell)) == 2]
-    if not commas or not all(map(_DECIMAL_COMMA.fullmatch, commas)):
+    if not commas or not all(map(DECIMAL_COMMA.fullmatch, commas)):
         return False
     if all(map(_THOUSANDS.fullmatch, commas)) or any("." in other for other in cells):
         cell = commas[0]
         _refuse(place, cell, f"{cell} is ambiguous; write {cell.replace(',', '.')} or {cell.replace(',', '')}")
     return True
+
+
+def _pairs_with_decimal_commas(cells: Collection[str], place: Place) -> _Payoffs:
+    """Such as (1,5; 2), if all cells are so written. A bare 3,3;0,5 may be a whole line of pairs in quotes."""
+    pairs = {own[0]: own.groups()[1:] for own in map(_COMMA_PAIR.fullmatch, cells) if own}
+    if len(pairs) < len(cells) or set("".join(cells)).isdisjoint(" |("):
+        return {}
+    homes = {part: cell for cell, pair in pairs.items() for part in pair}
+    if not _has_decimal_commas(homes, lambda part: place(homes[part])):
+        return {}
+    return {cell: [part.replace(",", ".") for part in pair] for cell, pair in pairs.items()}
 
 
 def _are_all(cells: re.Pattern[str], rows: Sequence[list[str]]) -> bool:
@@ -295,7 +307,8 @@ def payoffs_in(cells: Collection[str], place: Place, may_have_decimal_commas: bo
     _refuse_slashed_pairs(cells, place)
     result |= _spaced_pairs(cells, place) or {cell: parts(cell) for cell in special}
     if may_have_decimal_commas and _has_decimal_commas(cells, place):
-        result |= {cell: [cell.replace(",", ".")] for cell in special if _DECIMAL_COMMA.fullmatch(cell)}
+        result |= {cell: [cell.replace(",", ".")] for cell in special if DECIMAL_COMMA.fullmatch(cell)}
+    result |= _pairs_with_decimal_commas(cells, place)
     for cell, own in result.items():
         if len(own) == 2 and _PADDED.fullmatch(cell):
             _refuse(place, cell, f"{brief(cell)} looks like one number; decimals take a point, thousands no mark")

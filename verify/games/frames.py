@@ -180,10 +180,12 @@ def _refuse_turned(first: "DataFrame", last: "DataFrame") -> None:
     if are_turned(*map(str, players)):
         raise InputError(TURNED)
     is_swapped = [own.name for own in last.axes] == players[::-1] != players
-    if is_swapped and not last.equals(first.T):  # which is how a symmetric game is written
+    # Names such as own and other are rightly swapped, which the labels may show. first.T makes a symmetric game.
+    is_upright = _matched(last.index, first.index) and not _matched(last.index, first.columns)
+    if is_swapped and not (is_upright or last.equals(first.T)):
         raise InputError(
             f"the rows are {brief(players[0])} in one frame and {brief(players[1])} in the other, but player 1 chooses"
-            " the row in both. Transpose the second, or mend its names with rename_axis"
+            " the row in both. If that is so already, mend the names with rename_axis. If not, transpose the second"
         )
 
 

@@ -13,7 +13,7 @@ from verify.games.cells import WORD, is_pair, roughly
 
 _COMMENT = re.compile(r"^(?:# |sep=|```).*", re.MULTILINE | re.IGNORECASE)
 _NUMERIC = re.compile(r"[-−–+(\[\s]*\.?[0-9][-−–+*/^.,;|()\[\]\s0-9eE'’]*")
-_STAGGERED = re.compile(r'"\n*+([ \xa0]{2,}+)[-−–+]?[0-9./eE]++\s*\n([ \xa0]*+)[-−–+]?[0-9./eE]++\s*+"')
+_STAGGERED = re.compile(r'"(?:\s*\n)?([^\S\n]{2,}+)[-−–+]?[0-9./eE]++\s*\n([^\S\n]*+)[-−–+]?[0-9./eE]++\s*+"')
 _RULE = re.compile(r"^[ \t]*(?=.*\|)\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
 # Stars with a space on both sides are an operator, as in a ** 2 + b ** 2.
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|`|\$)(?=\**[^\s*])(.+?)(?<=\S)(?<!\s\*)\1(?![\w(*])")

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import is_symbol
 from verify.games.cells import (
+    DECIMAL_COMMA,
     WORD,
     Place,
     payoffs_in,
@@ -150,7 +151,9 @@ def _separated(text: str, as_symmetric: bool, symbols: Sequence[str]) -> _Table:
 
     def holds(table: _Table, after: str) -> bool:
         names = (*(table.beside or ()), *(table.above or ()))
-        return any(re.search(f"[{''.join(marks)}]{after}", name) for name in names)
+        # Where both margins have names, an action may be the price 0,5.
+        texts = filterfalse(DECIMAL_COMMA.fullmatch, names) if table.above and table.beside else names
+        return any(re.search(f"[{''.join(marks)}]{after}", name) for name in texts)
 
     # The wrong separator leaves the right one inside the names, and often a payoff after it.
     fit = [own for own in readings.values() if not (errors and (holds(own, r"\(?[-−]?[0-9]") or _is_glued(own)))]
