@@ -2,31 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import combinations
 from typing import TYPE_CHECKING, cast
 
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL
-from verify.exact.values import as_text
 from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_summaries
-from verify.games.grids import TURNED, Row, are_turned, is_word
-from verify.games.layouts import are_formulas_of, may_both_name, may_name, refuse_list_of_profiles
+from verify.games.grids import TURNED, are_turned
+from verify.games.unlabelled import has_payoffs_for_labels, names_in, refuse_names_inside, refuse_profiles
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index
 
-# A number as read_csv makes a heading of it, with .1 added if it repeats. 01 is a code, such as a plan or a history.
-_AS_HEADING = re.compile(rf" *[-−–+]?(?!0[0-9]){DECIMAL.pattern}(/[0-9]+)?(\.[0-9]+)?")
-_UNNAMED = re.compile(r"Unnamed: [0-9]+(_level_[0-9]+)?").fullmatch  # what read_csv makes of an empty heading
 _ENDS = ("(source|from|src|origin)([ _]?state)?", "(target|to|dst|dest|destination|next)([ _]?state)?")
-
-
-def _names(labels: Sequence[object]) -> list[str] | None:
-    """None for pandas' own numbering."""
-    texts = [str(label).strip() for label in labels]
-    return None if list(labels) == list(range(len(labels))) and "False" not in texts else texts
 
 
 def _keys(labels: Sequence[object]) -> list[str]:
@@ -45,7 +34,7 @@ def _matched(labels: Sequence[object], wanted: Sequence[object]) -> list[int] | 
 def _order(labels: Sequence[object], wanted: list[str] | None) -> list[int]:
     if order := _matched(labels, wanted or range(len(labels))):
         return order
-    own = _names(labels)
+    own = names_in(labels)
     if own and wanted is None and all(map(str.isdecimal, own)):
         wanted = list(map(str, range(len(own))))
     if own is None or wanted is None or own == wanted:
@@ -76,73 +65,6 @@ def _ends(labels: Sequence[object]) -> list[list[int]]:
     return [[k for k, own in enumerate(labels) if re.fullmatch(end, str(own).strip().lower())] for end in _ENDS]
 
 
-def _has_payoffs_for_labels(frame: "DataFrame") -> bool:
-    """Whether read_csv took a first row of payoffs for headings: formulas, or numbers that are no count."""
-    labels = list(frame.columns)
-    if _names(frame.index) or frame.index.name or set(labels) == set(map(str, frame.index)):
-        return False
-    if all(isinstance(own, str) for own in labels) and are_formulas_of(labels, map(_text, frame.to_numpy().flat)):
-        return True
-    numbers = [isinstance(own, str) and _AS_HEADING.fullmatch(own) for own in labels]
-    is_count = any(labels == list(map(str, range(k, k + len(labels)))) for k in (0, 1))
-    return len(labels) > 1 and (any(numbers) if len(frame) == 1 else all(numbers) and not is_count)
-
-
-def _text(cell: object) -> str:
-    """`str` would refuse a number of thousands of digits."""
-    return as_text(Fraction(cell)) if isinstance(cell, int | Fraction) else str(cell).strip()
-
-
-def _may_hold_names(what: str, options: str) -> InputError:
-    return InputError(
-        f"the {what} may hold names; give {options} to pandas. If these are payoffs, label the rows and the"
-        " columns, or pass frame.to_numpy()"
-    )
-
-
-def _refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
-    """Beside a margin that pandas has numbered. With header=None it counts the columns from 1 if it named the rows."""
-    values, beside, above = frame.to_numpy(), _names(frame.index), _names(frame.columns)
-    if frame.index.name == 0 and list(frame.columns) == list(range(1, frame.shape[1] + 1)):
-        above = None
-    # A player's name in a merged cell labels one row or column, and leaves the actions' names among the payoffs.
-    gaps = [_UNNAMED(str(own)) for own in frame.columns.get_level_values(-1)]
-    is_above, is_beside = any(gaps[1:]), bool(gaps[0] and beside and "Unnamed: 0" not in frame.columns)
-    if is_beside and len(gaps) == 2:  # it heads the second of two columns
-        is_above, is_beside = True, False
-    above, beside = None if is_above else above, None if is_beside else beside
-    is_square = symmetric and len(frame) == frame.shape[1]
-    are_numbered = beside and frame.index.dtype.kind == "i" and frame.index.name is None
-    if are_numbered and above and all(map(is_word, [*above, *map(_text, values[:, 0])])):
-        beside, is_square = None, True  # perhaps by pandas, before sorting or filtering. They vouch as a square does
-    is_bare = not (above or beside) and isinstance(values[0, 0], str)
-    if is_bare and may_both_name([list(map(_text, row)) for row in values], is_square):
-        raise _may_hold_names("first row and column", "header=0 and index_col=0")
-    margins = [
-        ("first row", values, above, beside, f"header={int(is_above)}", is_square),
-        ("first column", values.T, beside, above, "index_col=" + ("[0, 1]" if is_beside else "0"), is_square),
-        ("last column", values.T[::-1], beside or symmetric, above and above[::-1], "index_col=-1", True),
-    ]
-    for what, lines, labels, across, option, is_vouched in margins:
-        line, inside = list(map(_text, lines[0])), map(_text, lines[1:].flat)
-        corner, *others = across or [""] * len(lines)
-        is_suspect = not labels and (not is_vouched or any(map(is_word, line)))
-        if is_suspect and may_name(line, corner, others, inside, is_vouched):
-            raise _may_hold_names(f"{what} ({brief(', '.join(line))})", option)
-
-
-def _refuse_profiles(frame: "DataFrame") -> None:
-    above = _names(frame.columns)
-    if frame.shape[1] == 1 and frame.index.nlevels == 2 and frame.index.unique(0).size > 1:  # as groupby and stack give
-        raise InputError("each line seems to hold one profile; unstack() makes a table of them")
-    if frame.index.dtype.kind == "i" and frame.shape[1] < 6:
-        rows = [list(map(_text, row)) for row in frame.to_numpy()]
-        if all(cell[:1].isalpha() for row in rows for cell in row[:2]):  # perhaps sorted, or with no heading
-            refuse_list_of_profiles([Row(line, cells) for line, cells in enumerate(rows)])
-        if above and not _names(frame.index):
-            refuse_list_of_profiles([Row(line, cells) for line, cells in enumerate([above, *rows])])
-
-
 def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> None:
     """What a CSV file may not hold is no clearer once pandas has read it."""
     values, labels = frame.to_numpy(), list(frame.columns)
@@ -150,11 +72,11 @@ def _refuse_misread(frame: "DataFrame", symmetric: bool, is_single: bool) -> Non
         raise InputError("the DataFrame lists steps between states; give it to verify.Chain(None, frame)")
     refuse_summaries(list(frame.index), labels, list(values), is_single)
     if values.size:
-        _refuse_profiles(frame)
-        _refuse_names_inside(frame, symmetric)
+        refuse_profiles(frame)
+        refuse_names_inside(frame, symmetric)
     if "Unnamed: 0" in labels:
         raise InputError("the column Unnamed: 0 seems to hold the rows' names; give index_col=0 to pandas")
-    if not symmetric and _has_payoffs_for_labels(frame):
+    if not symmetric and has_payoffs_for_labels(frame):
         raise InputError(
             f"the labels {brief(', '.join(labels))} seem to be payoffs; give header=None to pandas, or label the rows"
         )
@@ -206,7 +128,7 @@ def _stacked(array: object) -> object:
     from pandas import DataFrame
 
     top, names = array[0].index, [row.name for row in array]
-    cells = [rows_of(row.iloc[_order(row.index, _names(top))]) for row in array]
+    cells = [rows_of(row.iloc[_order(row.index, names_in(top))]) for row in array]
     are_named = None not in names and len(set(names)) == len(names)
     return DataFrame(cells, index=names if are_named else None, columns=top, dtype=object)
 
@@ -254,7 +176,7 @@ def steps(table: object, only_orders: bool) -> object:
     """A chain's rows as (from, to, entry), by the headings of the columns where those say which is which."""
     if not is_frame(frame := cast("DataFrame", _stacked(table))) or len(labels := list(frame.columns)) != 3:
         return table
-    if _names(labels) and set(labels) == set(frame.index):
+    if names_in(labels) and set(labels) == set(frame.index):
         raise InputError("this DataFrame looks like a matrix. Give it the columns from, to and probability")
     ends = _ends(labels)
     order = [own[0] for own in ends] if list(map(len, ends)) == [1, 1] else [0, 1]
@@ -279,12 +201,12 @@ def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: b
         _refuse_turned(first, frames[-1])
     if symmetric and first.index.name == 0 and list(first.columns) == list(range(1, len(first) + 1)):
         frames = [first := first.set_axis(first.index, axis=1)]  # as header=None with index_col=0 numbers them
-    if symmetric and not _names(first.index) and (above := _names(first.columns)) and len(above) == len(first):
+    if symmetric and not names_in(first.index) and (above := names_in(first.columns)) and len(above) == len(first):
         order = _order(first.columns, None)
         # pandas' own numbering, which read_csv brings back as text
-        is_counted = all(map(str.isdecimal, above)) or not _names(first.columns[order])
+        is_counted = all(map(str.isdecimal, above)) or not names_in(first.columns[order])
         frames = [first := first.set_axis([above[k] for k in order])]
-    sides = [_names(first.index), _names(first.index if symmetric else first.columns)]
+    sides = [names_in(first.index), names_in(first.index if symmetric else first.columns)]
     for player, given in enumerate((rows_of(actions) or ())[:2]):
         names = list(map(str, rows_of(given) or ()))
         if _matched(sides[player] or [], names):

@@ -3,61 +3,29 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import chain, filterfalse
+from itertools import chain
 from math import prod
 
 from verify.base.errors import InputError, brief
-from verify.exact.expressions import TOKEN, is_readable, is_symbol
+from verify.exact.expressions import is_readable, is_symbol
 from verify.games.cells import DATE, WORD, is_pair, parts
 from verify.games.grids import Comment, Row, is_word, trends
+from verify.games.lettering import (
+    GREEK,
+    HEADS,
+    ROLES,
+    are_words,
+    could_name,
+    is_count,
+    is_one_letter_style,
+    styles,
+    unusual,
+)
 
 Layout = tuple[bool, bool]  # whether the first row names the columns, and whether the first column names the rows
 PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True, True)
 
-_ROLES = re.compile(r"#|\.\.\.1|.*\\.*|player\b.*|p1\s*/\s*p2|rows?\s*/\s*col\w*", re.IGNORECASE)
-_HEADS = re.compile("strateg(y|ies)|actions?|payoffs?|vs|versus|game", re.IGNORECASE)
-_LEFT_OVER = re.compile(rf"{_HEADS.pattern}|index|names?|labels?|rows?|nan", re.IGNORECASE)  # as the heading of names
-_COMPUTED = re.compile(r"^[-−–]|[+*^]|[^ ]\(").search
-_GREEK = re.compile("alpha|beta|gamma|delta|eps(ilon)?|zeta|eta|theta|kappa|lambda|rho|sigma|tau|phi|chi|psi|omega")
-_USUAL = re.compile(  # as symbols
-    rf"(?i)(?:{_GREEK.pattern}|iota|lam|cost|gain|loss|win|lose|tie|draw|tax|fee|fine|toll|risk|rate|prob|price|prize"
-    "|bonus|value|wage|bid|rent|share|delay|error|noise|high|mid|low|effort|profit|reward|damage|benefit|payoff)[_0-9]*"
-)
-_AS_PRINTED = re.compile(rf"[0-9]+-(?:[a-zA-Z]|{_GREEK.pattern})|[a-zA-Z]/[0-9]+|[a-z]-[a-z]").fullmatch
-_LETTER = re.compile(r"[^\W\d_](_?[0-9]+)?")
-
-
-def _counts(cells: list[str], starts: Iterable[int] = (0, 1)) -> bool:
-    return len(cells) > 1 and any(cells == list(map(str, range(k, k + len(cells)))) for k in starts)
-
-
-def _are_words(cells: list[str]) -> bool:
-    return all(is_word(cell) and not (_COMPUTED(cell) and is_readable(cell)) for cell in cells)
-
-
-def _could_name(cells: list[str]) -> bool:
-    """Actions are listed by words, or by numbers in order with perhaps one word, such as Out, among them."""
-    words, numbers = list(filter(is_word, cells)), list(filterfalse(is_word, cells))
-    if not numbers:
-        return _are_words(words)
-    is_in_order = not numbers[1:] or trends(numbers) in ({1}, {-1})
-    return is_in_order and (not words or (len(words) == 1 and _are_words(words) and _styles(words) == {"word"}))
-
-
-def _symbols(cells: Iterable[str]) -> set[str]:
-    return {own[0] for cell in set(cells) for own in TOKEN.finditer(re.sub(r"\w+\(", "(", cell)) if is_symbol(own[0])}
-
-
-def _styles(cells: Iterable[str]) -> set[str]:
-    """How the cells write their symbols: as a, A, a1 or A1, or as words. A Greek name counts as a small letter."""
-    return {
-        "aA"[own[0].isupper()] + "1" * (len(own) > 1) if _LETTER.fullmatch(own) else "word"
-        for own in (_GREEK.sub("a", symbol) for symbol in _symbols(cells))
-    }
-
-
-def _is_one_letter_style(cells: Iterable[str]) -> bool:
-    return len(styles := _styles(cells)) == 1 and styles != {"word"}
+_AS_PRINTED = re.compile(rf"[0-9]+-(?:[a-zA-Z]|{GREEK.pattern})|[a-zA-Z]/[0-9]+|[a-z]-[a-z]").fullmatch
 
 
 def _in_doubt(row: Row) -> InputError:
@@ -70,14 +38,14 @@ def _in_doubt(row: Row) -> InputError:
 
 def _lists_profiles(table: list[Row], is_headed: bool) -> bool:
     top, lines = table[0].cells, [row.cells for row in table[is_headed:]]
-    for start in range(1 + (is_headed and _counts([cells[0] for cells in lines]))):  # pandas and R number the lines
+    for start in range(1 + (is_headed and is_count([cells[0] for cells in lines]))):  # pandas and R number the lines
         profiles = [tuple(cells[start : start + 2]) for cells in lines]
         own = [list(dict.fromkeys(column)) for column in zip(*profiles, strict=True)]
         is_product = len(set(profiles)) == len(profiles) == prod(map(len, own)) and min(map(len, own), default=0) > 1
         # Without a heading, 0 and 1 could be the payoffs of a game of wins and losses.
         is_plain = profiles == sorted(profiles) and not {"-1", "0", "1"}.issuperset(chain(*lines))
         starts = (0, 1) if is_plain else (1,)
-        are_actions = all(_are_words(one) or _counts(one, starts) or (is_headed and trends(one) == {1}) for one in own)
+        are_actions = all(are_words(one) or is_count(one, starts) or (is_headed and trends(one) == {1}) for one in own)
         if is_product and are_actions and top[start] and top[start + 2 :]:
             return True
     return False
@@ -112,7 +80,7 @@ def commented_names(comments: Iterable[Comment], table: list[Row], layout: Layou
         are_actions = sorted(above) == sorted(side)
         is_old_row = _are_alike([name, side[0]]) and set(filter(is_word, rest)).issubset(chain(*cells))
         is_list = fits and len(set(rest)) == len(rest) and "=" not in rest[0]
-        is_list = is_list and _could_name(rest[: max(2, len(rest) - 1)])  # the last may head a total
+        is_list = is_list and could_name(rest[: max(2, len(rest) - 1)])  # the last may head a total
         may_head = are_actions or (is_list and not (is_prose or is_old_row))
         if line > table[0].line:  # a row that is numbered, as # 1
             is_numbered = len(name) < 3 and name.isdecimal() and not all(map(is_word, rest))
@@ -123,74 +91,23 @@ def commented_names(comments: Iterable[Comment], table: list[Row], layout: Layou
         else:  # a heading with a corner, which would make names of the first column
             is_saved = _are_alike([name.rpartition(" ")[2], *rest])  # as numpy heads a matrix with no names of rows
             is_saved |= is_symmetric and len(side) == len(cells[0]) and any(map(is_word, rest))  # the square vouches
-            has_corner = fits and is_word(name) and (not is_saved or (_counts(side, [1]) and not is_symmetric))
-            could_name = _could_name(side) or (_is_label(name) and not is_pair(side[0], False))
-            names_rows = are_actions or (layout == PLAIN and could_name)
+            has_corner = fits and is_word(name) and (not is_saved or (is_count(side, [1]) and not is_symmetric))
+            may_be_names = could_name(side) or (_is_label(name) and not is_pair(side[0], False))
+            names_rows = are_actions or (layout == PLAIN and may_be_names)
             is_row = has_corner and names_rows and (may_head or trends(rest) == {1})
         if is_row:
             raise InputError(f"line {line} may be a comment or a row. Delete it, or put its first cell in quotes")
     return names
 
 
-def unusual(cells: Iterable[str]) -> set[str]:
-    return {own for own in cells if WORD.match(own) and is_symbol(own) and not _USUAL.fullmatch(own)}
-
-
 def _starts_with_names(beside: list[str], above: list[str], rows: list[list[str]]) -> bool:
     """Whether pandas or R seems to have numbered rows whose names are in a column, written unlike any payoff."""
-    if not (_counts(beside) and above[2:] and is_word(above[0])):
+    if not (is_count(beside) and above[2:] and is_word(above[0])):
         return False
     names, rest = [own[0] for own in rows], chain(*(own[1:] for own in rows))
-    if _styles(names) <= {"a", "a1"} and _is_one_letter_style(above) and above[0] != "X":  # R's heading for names
+    if styles(names) <= {"a", "a1"} and is_one_letter_style(above) and above[0] != "X":  # R's heading for names
         return False
-    return len(set(filter(is_symbol, names))) == len(names) and _styles(names).isdisjoint(_styles(rest))
-
-
-def _is_headed_as_names(line: list[str], corner: str, across: list[str]) -> bool:
-    """As under Strategy, C, D. Or it repeats the other headings, or both are numbers that run the same way."""
-    is_title = [bool(_LEFT_OVER.fullmatch(own) or _ROLES.fullmatch(own)) for own in (corner, *across)]
-    are_numbers = not any(map(is_word, across + line)) and trends(across) == trends(line)
-    return is_word(corner) and (sorted(line) == sorted(across) or are_numbers or is_title[0] > any(is_title[1:]))
-
-
-def may_name(line: list[str], corner: str, across: list[str], inside: Iterable[str], is_square: bool) -> bool:
-    """Whether a line of a DataFrame could be names that pandas took for data. `corner` heads it, and `across` the rest.
-
-    Numbers are payoffs unless their heading tells, and different words are names unless something vouches for them.
-    """
-    is_list = len(set(line)) == len(line) > (not corner)  # of two names, read_csv may have made one the heading
-    if not (is_list and across[1:] and _could_name(line)) or line[0].startswith("("):
-        return False
-    if _is_headed_as_names(line, corner, across):
-        return True
-    words = list(filter(is_word, line))
-    if words != line and not (words and line[2:] and words[0].istitle()):  # as Out, 1, 2
-        return False
-    rest, symbols, small = set(inside), _symbols(line), {"a", "a1"}
-    usual = _styles(rest) | small if is_square else _styles(rest) & small
-    has_title = _is_one_letter_style(across) and not _is_one_letter_style([corner, *across])  # as Ann, L, R
-    are_letters = _is_one_letter_style(line) and _styles(line) <= usual and not has_title
-    by_chance = 0 if is_square else len(symbols) / 2  # C may stand both for Cooperate and for a cost
-    return not are_letters and len(symbols & _symbols(rest)) <= by_chance
-
-
-def may_both_name(rows: list[list[str]], is_square: bool) -> bool:
-    """Whether the first row and column of a DataFrame without labels could be names, with a corner between them."""
-    (corner, *top), side = rows[0], [own[0] for own in rows[1:]]
-    inside = [cell for own in rows[1:] for cell in own[1:]]
-    are_small = _styles([corner, *top, *side]) <= {"a", "a1"}
-    is_payoff = are_small or corner.startswith("(") or _symbols([corner]) & _symbols(inside)
-    if is_payoff or not (top[1:] and side[1:] and _are_words([corner])):
-        return False
-    lines = (top, side), (side, top)
-    return any(_could_name(other) and may_name(own, corner, other, inside, is_square) for own, other in lines)
-
-
-def are_formulas_of(headings: list[str], cells: Iterable[str]) -> bool:
-    """Whether they hold a formula, such as -c or a k beside a number, and share a symbol with the payoffs."""
-    has_number = not all(map(is_word, headings))
-    formulas = [own for own in headings if is_word(own) and (has_number or _COMPUTED(own))]
-    return bool(formulas) and all(map(is_readable, formulas)) and not _symbols(headings).isdisjoint(_symbols(cells))
+    return len(set(filter(is_symbol, names))) == len(names) and styles(names).isdisjoint(styles(rest))
 
 
 def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row]) -> None:
@@ -210,7 +127,7 @@ def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row])
     is_amid_numbers = rest and not is_remnant and not any(map(is_word, rest))
     if _starts_with_names(beside, above, rows):
         down = [0]
-    elif not (is_amid_numbers and (is_list or any(_styles(own) == {"word"} for own in lines))):
+    elif not (is_amid_numbers and (is_list or any(styles(own) == {"word"} for own in lines))):
         uses = Counter(re.findall(r"\w+", " ".join(chain(*rows))))
         once = {own for own in unusual(uses) if uses[own] == 1}  # as notes are, which shows them among formulas too
         if not once.issuperset(columns[-1]) or once.issuperset(columns[-2]):
@@ -239,59 +156,59 @@ def _is_label(cell: str) -> bool:
     """Whether it is text that no payoff could be, even one whose computation failed."""
     if re.fullmatch("nan|inf(inity)?|err:[0-9]+", cell, re.IGNORECASE):  # the last is from LibreOffice
         return False
-    return bool(_ROLES.fullmatch(cell)) or ((cell[:1].isalpha() or cell[:2] == "# ") and not is_readable(cell))
+    return bool(ROLES.fullmatch(cell)) or ((cell[:1].isalpha() or cell[:2] == "# ") and not is_readable(cell))
 
 
 def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_symmetric: bool) -> list[Layout]:
     """Those that fit a table of single payoffs whose corner is filled."""
     edge, is_square = [corner, *top, *side], len(top) == len(side)
     formulas = set(filter(is_word, inside))
-    is_same, has_roles = sorted(map(str.lower, top)) == sorted(map(str.lower, side)), bool(_ROLES.fullmatch(corner))
+    is_same, has_roles = sorted(map(str.lower, top)) == sorted(map(str.lower, side)), bool(ROLES.fullmatch(corner))
 
     is_own_action = corner.isupper() and corner in top and all(map(is_symbol, top))  # player A, with actions A and B
     if is_own_action and top == side and not formulas and 1 < len(set(top)) == len(top):
         return [BOTH]
 
     def heads_alone(line: list[str], other: list[str]) -> bool:
-        return _are_words([corner, *line]) and len({corner, *line}) > len(line) and len(other) > 1
+        return are_words([corner, *line]) and len({corner, *line}) > len(line) and len(other) > 1
 
     def is_no_payoffs(line: list[str], other: list[str]) -> bool:
         """Words beside numbers are names, unless they are all small letters, or the one line of words in a square."""
         stands_out = heads_alone(other, line) or not (is_square or any(map(is_word, other)))
-        are_names = heads_alone(line, other) and stands_out and not formulas and _styles(edge) != {"a"}
+        are_names = heads_alone(line, other) and stands_out and not formulas and styles(edge) != {"a"}
         return are_names or any(map(_is_label, line))
 
     def fits_alone(line: list[str], other: list[str]) -> bool:
         has_shape = len(other) == len(line) + 1 or not as_symmetric
-        is_heading = has_roles and not any(map(_ROLES.fullmatch, line))
+        is_heading = has_roles and not any(map(ROLES.fullmatch, line))
         return heads_alone(line, other) and has_shape and not is_heading and not is_no_payoffs(other, line)
 
     header, names = fits_alone(top, side), fits_alone(side, top)
     both = all(1 < len(set(cells)) == len(cells) for cells in (top, side))
-    both = both and (is_same or has_roles or (_could_name(top) and _could_name(side)))
+    both = both and (is_same or has_roles or (could_name(top) and could_name(side)))
     both = both and (has_roles or not is_word(corner) or corner not in top + side)
     if both and header != names:  # then the other margin may be in order by chance, but it does not count by chance
         line, other = (top, side) if header else (side, top)
-        is_chance = as_symmetric or _is_one_letter_style([corner, *line])
-        both = not is_chance or _counts(other) or (_are_words(other) and not _is_one_letter_style([*other, *formulas]))
+        is_chance = as_symmetric or is_one_letter_style([corner, *line])
+        both = not is_chance or is_count(other) or (are_words(other) and not is_one_letter_style([*other, *formulas]))
     named = [layout for layout, fits in ((BOTH, both), (HEADER, header), (NAMES, names)) if fits]
     if as_symmetric and not is_square:
         return named or [PLAIN]
     if not (named or heads_alone(top, side) or heads_alone(side, top)):
         return [PLAIN]
-    is_worded = _could_name(top) and (corner[0].isupper() or any(map(is_word, top)))
+    is_worded = could_name(top) and (corner[0].isupper() or any(map(is_word, top)))
     is_telling = not formulas and (trends(top) == {1} or is_worded)
-    is_named = all(is_symbol(own.strip()) for own in corner.split("/")) and _styles([corner]) == {"word"}  # or Ann/Bob
-    is_title = _HEADS.fullmatch(corner) or (is_telling and is_named)
+    is_named = all(is_symbol(own.strip()) for own in corner.split("/")) and styles([corner]) == {"word"}  # or Ann/Bob
+    is_title = HEADS.fullmatch(corner) or (is_telling and is_named)
     is_heading = _is_label(corner) or (top == side and is_title)
     if is_heading or is_no_payoffs(top, side) or is_no_payoffs(side, top):
         return named
     # Margins that could be names are payoffs if they recur inside, or are in the same letters and no obvious list.
-    is_list = both and (top == side or _counts(top) or _counts(side) or (is_same and bool(formulas)))
-    is_list = is_list or (not formulas and (_are_words(edge) or not as_symmetric))
-    are_letters = _styles([*edge, *formulas]) in ({"a"}, {"a1"})
+    is_list = both and (top == side or is_count(top) or is_count(side) or (is_same and bool(formulas)))
+    is_list = is_list or (not formulas and (are_words(edge) or not as_symmetric))
+    are_letters = styles([*edge, *formulas]) in ({"a"}, {"a1"})
     if as_symmetric and (formulas or not any(map(is_word, top + side))):  # where the square vouches for capitals too
-        are_letters = _is_one_letter_style([*edge, *formulas])
+        are_letters = is_one_letter_style([*edge, *formulas])
     if inside.issuperset(edge) or (are_letters and not is_list) or (formulas and not named):
         return [PLAIN]
     return [*named, PLAIN] if named else []
@@ -305,9 +222,9 @@ def _are_payoff_pairs(line: list[str], names: list[str], inside: list[list[str]]
     pairs = list(map(parts, line))
     moves = Counter(chain(*map(enumerate, pairs)))
     are_plans = all(any(moves[move] > 1 for move in enumerate(pair)) for pair in pairs)
-    is_heading = _ROLES.fullmatch(names[0]) or _HEADS.fullmatch(names[0])
-    rest = _styles(chain(*inside))
-    are_alike = _styles(line) <= rest if rest else _is_one_letter_style(names) and _is_one_letter_style(line)
+    is_heading = ROLES.fullmatch(names[0]) or HEADS.fullmatch(names[0])
+    rest = styles(chain(*inside))
+    are_alike = styles(line) <= rest if rest else is_one_letter_style(names) and is_one_letter_style(line)
     return are_alike and not (are_plans or is_heading or any(map(_is_label, chain(*pairs))))
 
 
@@ -325,7 +242,7 @@ def _layouts_of_pairs(corner: str, top: list[str], side: list[str], inside: list
         and not set(chain(*map(parts, chain(*inside)))).issuperset(chain(*map(parts, other)))
         and not _are_payoff_pairs(other, [corner, *(top if header else side)], inside)
     )
-    has_roles = bool(_ROLES.fullmatch(corner)) and not any(map(_ROLES.fullmatch, top + side))
+    has_roles = bool(ROLES.fullmatch(corner)) and not any(map(ROLES.fullmatch, top + side))
     may_be_both |= header != names and is_listed and has_roles
     return [(header, names), BOTH] if may_be_both else [(header, names)]
 
@@ -342,7 +259,7 @@ def _are_plans(line: list[str], rest: Iterable[str]) -> bool:
 def _may_head_both(corner: str, top: list[str], side: list[str], inside: list[list[str]], found: Layout) -> bool:
     """Whether a corner that `found` takes for a payoff or an action could as well head names, even in no order."""
     if corner in ("1/2", "2/1"):  # the players
-        return _counts(top, [1]) and _counts(side, [1])
+        return is_count(top, [1]) and is_count(side, [1])
     is_framed = is_word(corner) and top[2:] and len(unusual([top[0], top[-1]])) == 2  # as Out, 1, 2, Sum
     if is_framed and not any(map(is_word, chain(top[1:-1], *inside))):
         return True
@@ -351,8 +268,8 @@ def _may_head_both(corner: str, top: list[str], side: list[str], inside: list[li
     if corner.isupper() and corner in top + side and all(map(is_symbol, top + side)):  # player A, with actions A and B
         return {*top, *side}.isdisjoint(re.findall(r"\w+", " ".join(chain(*inside))))
     if found != PLAIN:
-        return bool(_HEADS.fullmatch(corner))
-    is_title = _HEADS.fullmatch(corner) or (corner.istitle() and _styles([corner]) == {"word"})
+        return bool(HEADS.fullmatch(corner))
+    is_title = HEADS.fullmatch(corner) or (corner.istitle() and styles([corner]) == {"word"})
     return bool(is_title) and not any(map(is_word, chain(top, side, *inside)))
 
 
@@ -361,8 +278,8 @@ def _may_be_payoffs(table: list[Row], found: Layout, as_symmetric: bool) -> bool
     top, side = table[0].cells, [row.cells[0] for row in table]
     line = top[found == BOTH :] if found[0] else side
     if found != PLAIN and top != side and all(own.count(" ") == 1 for own in [*line, *table[-1].cells[1:]]):
-        return not (re.match(r"[A-Z][a-z]|\(", line[0]) or _ROLES.fullmatch(top[0]) or _HEADS.fullmatch(top[0]))
-    if as_symmetric or top == side or _is_label(top[0]) or _HEADS.fullmatch(top[0]):  # the square or corner vouches
+        return not (re.match(r"[A-Z][a-z]|\(", line[0]) or ROLES.fullmatch(top[0]) or HEADS.fullmatch(top[0]))
+    if as_symmetric or top == side or _is_label(top[0]) or HEADS.fullmatch(top[0]):  # the square or corner vouches
         return False
     names = top * found[0] + side * found[1]
     months = {own.lstrip("0123456789") for own in names if DATE.fullmatch(own)}  # 2-star and 3-star have only one
@@ -377,11 +294,11 @@ def _is_allocation(cell: str, may_have_decimal_commas: bool = True) -> bool:
 def _refuse_lone_heading(line: int, alone: list[str], other: list[str], inside: list[str], has_pairs: bool) -> None:
     """One word beside two rows or columns without names may be their player, and not a single action."""
     are_alike = all(is_pair(cell, False) == has_pairs for cell in other)  # as the payoffs are written
-    is_list = _counts(other) or (_are_words(other) and _styles(other) != _styles(inside))
+    is_list = is_count(other) or (are_words(other) and styles(other) != styles(inside))
     is_letter = not WORD.match(alone[0]) and alone[0] not in ("P1", "P2")  # and so seldom a player
-    is_list |= is_letter and _could_name(other) and trends(other) != {-1}
+    is_list |= is_letter and could_name(other) and trends(other) != {-1}
     are_names = not are_alike or (is_list and not has_pairs)
-    if _ROLES.fullmatch(alone[0]) or (is_word(alone[0]) and not are_names):
+    if ROLES.fullmatch(alone[0]) or (is_word(alone[0]) and not are_names):
         raise InputError(
             f"line {line}: {brief(alone[0])} may be a heading or a player's only action. Name both the rows and the"
             " columns by words, and leave their corner empty"
@@ -404,7 +321,7 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
             alone, other = sorted((top, side), key=len)
             _refuse_lone_heading(table[0].line, alone, other, [*chain(*inside)], has_pairs)
         is_reordered = sorted(top) == sorted(set(side)) and all(map(str.isdecimal, top))
-        are_numbered = ((top == side or is_reordered) and len(top) > 1) or (_counts(top) and _counts(side))
+        are_numbered = ((top == side or is_reordered) and len(top) > 1) or (is_count(top) and is_count(side))
         are_named = any(all(map(is_word, cells)) for cells in (top, side)) or (has_pairs and not is_pair(top[0], False))
         # Beside single payoffs a pair is a name, as an allocation such as (2, 1) or 2-1 is.
         are_named |= not _is_allocation(last, False) and any(all(map(_is_allocation, x)) for x in (top, side))
@@ -425,7 +342,7 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
         has_words = any(map(is_word, [corner, *top, *side]))
         found = _layouts(corner, top, side, set(chain(*inside)), as_symmetric) if has_words else [PLAIN]
         if found == [PLAIN] and not as_symmetric:  # pandas numbers a line from 0. Only a square shows that it has not
-            found += [own for own, line, other in lines if _counts(line, [0]) and other[1:]]
+            found += [own for own, line, other in lines if is_count(line, [0]) and other[1:]]
     if len(found) != 1 or (not has_pairs and _may_be_payoffs(table, found[0], as_symmetric)):
         raise _in_doubt(table[0])
     if found != [BOTH] and not has_pairs and _may_head_both(corner, top, side, inside, found[0]):

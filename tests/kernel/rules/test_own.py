@@ -21,6 +21,7 @@ from verify import Rule, eps, resistance
 from verify.exact.expressions import MAX_TOKENS
 from verify.kernel.rules import own as own_rules
 from verify.kernel.rules.epsilon import Epsilon
+from verify.kernel.rules.own_kind import Own
 from verify.strategies import games
 
 STAG_HUNT = "example:assurance"
@@ -302,7 +303,7 @@ def test_a_rule_is_run_once_more_if_it_compares(asks, runs):
         count[0] += 1
         return asks and eps < 1
 
-    kind = own_rules.Own(rule(lambda s: [(1, s)], start=start))
+    kind = Own(rule(lambda s: [(1, s)], start=start))
     for _ in range(2):
         kind(verify.load(STAG_HUNT), {})
     assert count[0] == runs
@@ -382,7 +383,7 @@ def test_a_missing_game_is_blamed_only_where_one_is_needed(mine, message):
 
 def test_probabilities_are_spelled_in_full_only_for_an_epsilon():
     leave = eps / (2 + eps)
-    expanded = own_rules.Own(rule(lambda s: [(leave, 1 - s), (1 - leave, s)]))(verify.load(STAG_HUNT), {})
+    expanded = Own(rule(lambda s: [(leave, 1 - s), (1 - leave, s)]))(verify.load(STAG_HUNT), {})
     assert sorted(expanded.chain.texts) == ["1*eps^(0)", "1/2*eps^(1)"]
     expanded.check_at(third := Epsilon("1/3"))
     assert (7 * expanded.weighted(third.weigh)(0)[1]).contains(1)

@@ -36,8 +36,8 @@ from verify.games.layouts import (
     refuse_list_of_profiles,
     refuse_misplaced_names,
     refuse_words_at_edge,
-    unusual,
 )
+from verify.games.lettering import unusual
 
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
 _SPACED = re.compile(r"[-−–+]?[0-9.][-+0-9./eE]*(?: +[-−–+]?[0-9.][-+0-9./eE]*)+")

@@ -13,23 +13,18 @@ from operator import contains
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, ClassVar, TypeVar
-from weakref import WeakKeyDictionary
 
 from verify.base.errors import InputError, LimitError, at, brief
 from verify.base.interrupts import interruptible
 from verify.base.user_code import numpy_advice, own_line, without_overflow
 from verify.exact.evaluation import Point
 from verify.exact.expressions import parse
-from verify.exact.formulas import Formula, Number, Value, as_number, judge, judged_by
+from verify.exact.formulas import Formula, Number, Value, judge, judged_by
 from verify.exact.rationals import Rational, spell
 from verify.exact.relations import is_algebraic
-from verify.exact.settings import Settings
-from verify.exact.values import read_exact
 from verify.games.chain import Chain
 from verify.games.game import Game
 from verify.games.normal_form import NormalForm, nest
-from verify.games.transitions import is_epsilon
-from verify.kernel.certificate import mapping
 from verify.kernel.rules.at_epsilon import sign_at
 from verify.kernel.rules.callers import is_users, line_of
 from verify.kernel.rules.explicit import Explicit
@@ -38,8 +33,6 @@ from verify.kernel.rules.keys import States
 from verify.kernel.rules.memory import forgetting, screened
 from verify.kernel.rules.names import spelled
 from verify.kernel.rules.orders import Resistance, Small, read_chance
-from verify.kernel.rules.parameters import Defaults, Parameters, as_stated, read_parameters, symbols_of
-from verify.kernel.rules.process import OWN
 from verify.kernel.rules.quotients import Quotient, total_of
 from verify.kernel.rules.texts import freely, unmarked
 
@@ -52,9 +45,6 @@ _LATER_RUNS = 30
 
 Outcome = TypeVar("Outcome")
 _Step = tuple[str, str, Number, tuple[Rational, Rational] | None]  # from, to, the probability, and its `_plain_term`
-
-# The classes that have kept a comparison out of reach, and which one.
-_remembering: WeakKeyDictionary[type, str] = WeakKeyDictionary()
 
 
 class Rule:
@@ -102,7 +92,7 @@ def _users_frames() -> list[FrameType]:
 
 
 @contextmanager
-def _users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
+def users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
     try:
         with interruptible(), without_overflow():
             yield
@@ -161,7 +151,7 @@ class Expanded(Explicit):
         self.case: dict[Formula, bool] = {}
         self._for_small_eps: dict[Number, bool] = {}
         has_symbols = game.symbols or any(isinstance(own, Formula) and own.symbols for own in values.values())
-        with _users_code(kind, lambda: self._doing):
+        with users_code(kind, lambda: self._doing):
             self._doing = "in __init__"
             with guarded() as guard, forgetting(kind, guard.builtins if has_symbols else {}), judged_by(self._judge):
                 rule = kind.__new__(kind)
@@ -329,88 +319,3 @@ class Expanded(Explicit):
                     " against a float, such as 0.1, which is not quite 1/10; use comparisons with Fractions, or give"
                     " values with --set"
                 )
-
-
-def _default(given: object) -> Fraction | tuple[str, ...] | str:
-    if isinstance(given, bool):
-        return ("true", "false") if given else ("false", "true")
-    if not isinstance(given, str) and isinstance(given := as_number(given), Formula):
-        raise InputError(f"a default is a number, a text or a bool, and {brief(given)} is not")
-    return given if isinstance(given, str) else Fraction(given)
-
-
-def _attribute(default: object, text: str) -> Number | str:
-    """A whole number is an int only if its default is, since one int over another is a float."""
-    if isinstance(default, bool | str):
-        return text == "true" if isinstance(default, bool) else text
-    value = read_exact(text)
-    return int(value) if type(default) is int and type(value) is Fraction and value.denominator == 1 else value
-
-
-def _skipped(first: Expanded, later: Iterator[Expanded]) -> str | None:
-    """What `forgetting` cannot reach shows as calls that skip a comparison in the second run, and repeat none such."""
-    second = next(later).asked
-    seen = first.asked - second
-    suspects = {calls: formula for formula, calls in seen}
-    while suspects and (run := next(later, None)):
-        for _, calls in (more := run.asked - second) & seen:  # a new one may only fill the memo further
-            suspects.pop(calls, None)
-        seen += more
-    return next((f"the sign of {brief(formula)}{first.places[formula]}" for formula in suspects.values()), None)
-
-
-class Own:
-    """A user's class, with what the class of a built-in rule offers."""
-
-    has_theorem = has_one_population = False
-    holds_payoffs = True
-
-    def __init__(self, rule: object) -> None:
-        if not (isinstance(rule, type) and issubclass(rule, Rule)):
-            raise InputError(f"a rule of your own is a subclass of verify.Rule, and {brief(repr(rule))} is not")
-        if not isinstance(rule.parameters, Mapping):
-            raise InputError(f'{rule.__name__}.parameters must be a dict of defaults, such as {{"c": 3}}')
-        if taken := rule.parameters.keys() & {*dir(Rule), "game"}:
-            raise InputError(f"{rule.__name__} has a parameter called {min(taken)}, a name that verify uses itself")
-        self.rule, self.name, self.title = rule, OWN + rule.__name__, f"The rule {rule.__name__}"
-        self.parameters = list(rule.parameters)
-        self._tried: set[tuple[Formula, Hashable]] = set()
-        self._digests: dict[object, int] = {}
-
-    def defaults(self, game: NormalForm) -> Defaults:
-        given = self.rule.parameters.items()
-        with _users_code(self.rule, lambda: "in its parameters"):
-            return {name: _default(own) for name, own in given}
-
-    def read(self, game: NormalForm, given: Parameters, settings: Settings | None) -> dict[str, object]:
-        return read_parameters(self.rule.__name__, self.defaults(game), given, settings)
-
-    def stated(self, game: NormalForm, given: object, place: str) -> dict[str, object]:
-        return as_stated(self.read(game, stated := mapping(given, place), None), stated, place)
-
-    def symbols(self, game: NormalForm, parameters: Parameters) -> set[str]:
-        return symbols_of(self.defaults(game), parameters)
-
-    def __call__(self, game: NormalForm, parameters: Parameters) -> Expanded:
-        values = {name: _attribute(default, str(parameters[name])) for name, default in self.rule.parameters.items()}
-        numbers = [*values.values(), *(payoff for table in game.tables for payoff in table)]
-        if any(is_epsilon(name) for own in numbers if isinstance(own, Formula) for name in own.symbols):
-            raise InputError("with a rule of your own, no symbol may be called eps")
-        expanded = Expanded(self.rule, game, values)
-        # Memory lasts, whereas a set of objects is gone through in an order that keeps changing with their addresses.
-        later = expanded.later_runs()
-        if not self._tried.issuperset(expanded.asked):  # a memo may serve in some cases only
-            self._tried.update(expanded.asked)
-            if skipped := _skipped(expanded, later):
-                _remembering.setdefault(self.rule, skipped)
-        if expanded.case:  # each is run again once all have been, so marks that the others left show here
-            case, digest = (tuple(map(str, numbers)), frozenset(expanded.case.items())), expanded.digest
-            if self._digests.setdefault(case, digest) != digest and all(own.digest == digest for own in later):
-                _remembering.setdefault(self.rule, "something that changes its steps")
-        if self.rule in _remembering:
-            raise InputError(
-                f"{self.rule.__name__} remembers {_remembering[self.rule]} from one run to the next, though it holds"
-                " in one case only; keep such results in an attribute of self, or in a functools.cache. If it keeps"
-                " none, the changing order of a set may be the cause, so use a list"
-            )
-        return expanded

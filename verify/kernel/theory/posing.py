@@ -27,7 +27,7 @@ def find_rule(rule: object) -> "Kind":
     if isinstance(rule, str) and ".py" not in rule:
         raise InputError(f"unknown rule {brief(rule)!r}; the rules are: {', '.join(RULES)}, {ALL}, or FILE.py:NAME")
     from verify.base.user_code import load_class
-    from verify.kernel.rules.own import Own
+    from verify.kernel.rules.own_kind import Own
 
     return cast("Kind", Own(load_class(rule) if isinstance(rule, str) else rule))
 
