@@ -182,6 +182,19 @@ def test_nor_does_one_that_a_very_rare_best_response_carries_along(dynamic, loss
     assert {limit.support for limit in sorted_starts({"matrix": matrix}, dynamic, 100)[1] if limit} <= {(3,)}
 
 
+def test_a_rare_reply_to_a_message_that_nobody_sends_carries_no_path_along():
+    """Crawford and Sobel's game, with three states, two messages and the bias 3/5. Most paths end in pooling."""
+    senders, receivers = list(product(range(2), repeat=3)), list(product(range(3), repeat=2))
+    payoffs = [
+        [
+            [-sum((reply[m] - state - bias) ** 2 for state, m in enumerate(sent)) / 3 for reply in receivers]
+            for sent in senders
+        ]
+        for bias in (Fraction(3, 5), Fraction(0))
+    ]
+    assert None not in sorted_starts({"payoffs": payoffs}, "smith", 40)[1]
+
+
 @pytest.mark.parametrize("dynamic", ["combination", "straightforward"])
 def test_a_weak_vertex_is_reached_though_its_lead_underflows(dynamic):
     matrix = [[-2, -1, 2, -2], [3, -1, 1, 0], [-1, -1, 0, -2], [2, -3, 0, 1]]

@@ -299,9 +299,10 @@ def slow_end(population: Population, shares: Sequence[float]) -> Vector | None:
     model, patterns = population.model, [pattern(population.model, end) for end in ends]
     used = {k for own, _ in patterns for k in own}
     slow = [k for k in range(model.size) if k not in used and all(k in best for _, best in patterns)]
-    if population.law.imitates:  # then only payoffs move a path along, and `escapes` looks for any that grow again
-        pairs = [(i, j) for i, j in combinations(used, 2) if model.owner[i] == model.owner[j]]
-        slow = [k for k in slow if not pairs or any(model.matrix[i][k] != model.matrix[j][k] for i, j in pairs)]
+    # Only payoff gaps move a path along. Imitation ignores rare actions, and `escapes` looks for any that grow again.
+    movers = used if population.law.imitates else [*used, *slow]
+    pairs = [(i, j) for i, j in combinations(movers, 2) if model.owner[i] == model.owner[j]]
+    slow = [k for k in slow if not pairs or any(model.matrix[i][k] != model.matrix[j][k] for i, j in pairs)]
     return ends[0] if slow or population.law.form == BNN else None
 
 
