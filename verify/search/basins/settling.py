@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from math import inf, isfinite
 
 import numpy as np
-from flint import acb_mat, arb, arb_mat, fmpq
+from flint import arb, arb_mat, fmpq
 from numpy.typing import NDArray
 
 from verify.exact.balls import precision, to_fmpq
@@ -24,6 +23,7 @@ from verify.search.basins.continua import inside, spanning
 from verify.search.basins.cusps import Cusps
 from verify.search.basins.floating import FLOATS
 from verify.search.basins.kinks import has_kinks
+from verify.search.basins.probes import FLAT, PROBE_BITS, Probe
 
 Floats = NDArray[np.float64]
 NUDGE, NEGLIGIBLE = 1e-7, 1e-13
@@ -34,10 +34,6 @@ INVASION_BITS = 2048  # in a large group, it gains only a high power of that sha
 AROUND = 0.01  # how far from a rest point others are sought
 # How near a probe must come to a root in floats, which a kink can leave 1e-12 out, and to an exact one.
 ENCLOSED, EXACTLY = 1e-10, 1e-30
-LEEWAY, SLOWEST = 16, 0.95  # a probe's distance stays under so many times its first, which shrinks so in each step
-VANISHED = 1e-60  # of a probe's first speed
-PROBE_BITS = 1024  # a flat root's field is a high power of that distance
-FLAT = 1e-6  # a slope that is this small beside the steepest counts as 0
 
 
 def simplest(value: float, tolerance: float = NEGLIGIBLE) -> fmpq:
@@ -80,67 +76,6 @@ class Slopes:
             if np.abs(step).max() < NEGLIGIBLE:
                 return np.where(x > NEGLIGIBLE / 100, x, 0.0) if x.min() > -NEGLIGIBLE else None
         return None
-
-
-def _gap(entries: arb_mat) -> float:
-    sizes = [abs(float(own)) for own in entries.entries()]
-    return max(sizes) if all(map(isfinite, sizes)) else inf
-
-
-class _Probe:
-    """The field round a root, in balls, on the face that the rows of `moves` span. An offset is a row of such moves."""
-
-    def __init__(self, field: Program, root: arb_mat, moves: arb_mat) -> None:
-        self.field, self.root, self.moves = field, root, moves
-        self.unit = arb_mat(np.eye(moves.nrows()).tolist())
-
-    def value(self, offset: arb_mat) -> arb_mat:
-        return arb_mat([self.field((self.root + offset * self.moves).entries(), BALLS)]) * self.moves.transpose()
-
-    def slope(self, offset: arb_mat) -> arb_mat:
-        nudge = arb(2) ** -(PROBE_BITS // 4)
-        nudges = [arb_mat([row]) * nudge for row in self.unit.tolist()]
-        rises = [(self.value(offset + own) - self.value(offset - own)).entries() for own in nudges]
-        return (arb_mat(rises).transpose() / (2 * nudge)).mid()
-
-    def step(self, offset: arb_mat, slope: arb_mat, damping: arb_mat) -> arb_mat:
-        """By least squares, which is Newton's step if there is no damping."""
-        pull = (self.value(offset) * slope).transpose().mid()
-        return (slope.transpose() * slope + damping).mid().solve(pull, nonstop=True).transpose()
-
-    def index(self, offset: arb_mat, radius: float) -> int:
-        """0 unless Newton's method comes back within `radius` of the root.
-
-        Else it is -1 if a flat direction or an odd number of any repel on that side of the root, and otherwise 1.
-        It takes half steps where those come nearer, since whole ones go to and fro across a square root.
-        """
-        allowed, steepest = LEEWAY * _gap(offset), 0.0
-        while _gap(offset) < (allowed := allowed * SLOWEST):
-            slope = self.slope(offset)
-            step = slope.solve(self.value(offset).transpose().mid(), nonstop=True).transpose()
-            if _gap(step) > _gap(offset) * LEEWAY:  # along a flat direction, so the steep ones go first
-                step = self.step(offset, slope, self.unit * arb(_gap(slope)) ** 2 * _gap(offset))
-            if not inf > _gap(step) > _gap(offset) / 1000:
-                break  # it has stopped at another rest point
-            offset = min((offset - step).mid(), (offset - step / 2).mid(), key=_gap)
-            steepest = steepest or _gap(slope)
-            if _gap(offset) < radius:
-                rates = acb_mat((self.moves * self.moves.transpose()).solve(slope).mid()).eig(algorithm="approx")
-                is_left = any(own.real > 0 and abs(own) < FLAT * steepest for own in rates)
-                return 1 if (-slope).det() > 0 and not is_left else -1
-        return 0
-
-    def rests_beside(self, offset: arb_mat) -> bool:
-        """Whether a rest point is found with the offset's largest move held. Newton's method may slide along such."""
-        held = np.abs(np.array(offset.entries(), dtype=float)).argmax()
-        hold = arb_mat(np.diag(np.arange(offset.ncols()) == held).astype(int).tolist())
-        reach, first, last = LEEWAY * _gap(offset), _gap(self.value(offset)), inf
-        while _gap(offset) < reach and (speed := _gap(value := self.value(offset))) < last * SLOWEST:
-            if speed <= first * VANISHED or all(own.contains(0) for own in value.entries()):
-                return True
-            damping = hold + self.unit * arb(speed) ** 2  # for the flat directions of a set
-            offset, last = (offset - self.step(offset, self.slope(offset) * (self.unit - hold), damping)).mid(), speed
-        return False
 
 
 def as_fractions(model: Model, x: Sequence[float]) -> list[fmpq]:
@@ -250,7 +185,7 @@ class Settler:
         unit = np.eye(len(moves))
         ways = [way / abs(way).max() for way in ((np.array(moves) > 0) @ (x - at), *unit, *-unit) if way.any()]
         with precision(PROBE_BITS):
-            probe = _Probe(self.resting.velocity, arb_mat([point]), arb_mat(moves))
+            probe = Probe(self.resting.velocity, arb_mat([point]), arb_mat(moves))
             for around in (AROUND, AROUND**2):
                 room = min(around, at[at > NUDGE].min() / 2)
                 first, *others = (arb_mat([(way * room).tolist()]) for way in ways)
@@ -306,7 +241,7 @@ class Settler:
             anchors = [max(block, key=lambda k: point[k]) for block in model.blocks]
             places = [k for k, share in enumerate(point) if (share != 0 or k in tied) and k not in anchors]
             moves = [[(i == k) - (i == anchors[model.owner[k]]) for i in range(model.size)] for k in places]
-            probe = _Probe(self.resting.velocity, arb_mat([point]), arb_mat(moves))
+            probe = Probe(self.resting.velocity, arb_mat([point]), arb_mat(moves))
             return any(probe.rests_beside(arb_mat([[FEW * int(i == k) for i in places]])) for k in tied)
 
     def _short(self, x: Sequence[float], reach: float) -> list[fmpq] | None:
