@@ -10,7 +10,7 @@ from verify.exact.expressions import DECIMAL
 from verify.games.arrays import has_labels, is_frame, rows_of
 from verify.games.cells import payoffs_in, refuse_summaries
 from verify.games.grids import TURNED, are_turned
-from verify.games.unlabelled import has_payoffs_for_labels, names_in, refuse_names_inside, refuse_profiles
+from verify.games.unlabelled import has_payoffs_for_labels, lacks_header, names_in, refuse_names_inside, refuse_profiles
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index
@@ -199,8 +199,8 @@ def _aligned_frames(frames: Sequence["DataFrame"], actions: object, symmetric: b
     first, is_counted = frames[0], False
     if not symmetric:
         _refuse_turned(first, frames[-1])
-    if symmetric and first.index.name == 0 and list(first.columns) == list(range(1, len(first) + 1)):
-        frames = [first := first.set_axis(first.index, axis=1)]  # as header=None with index_col=0 numbers them
+    if symmetric and lacks_header(first) and len(first) == first.shape[1]:
+        frames = [first := first.set_axis(first.index, axis=1)]
     if symmetric and not names_in(first.index) and (above := names_in(first.columns)) and len(above) == len(first):
         order = _order(first.columns, None)
         # pandas' own numbering, which read_csv brings back as text

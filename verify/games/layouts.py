@@ -110,6 +110,13 @@ def _starts_with_names(beside: list[str], above: list[str], rows: list[list[str]
     return len(set(filter(is_symbol, names))) == len(names) and styles(names).isdisjoint(styles(rest))
 
 
+def _rare_words(body: list[Row]) -> tuple[set[str], set[str]]:
+    """The words that occur once and are no usual symbols, and all other words and numbers."""
+    uses = Counter(re.findall(r"\w+", " ".join(chain(*(row.cells for row in body)))))
+    once = {own for own in unusual(uses) if uses[own] == 1}
+    return once, uses.keys() - once
+
+
 def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row]) -> None:
     """Words that keep to one row or column are names or notes, though each would pass for a symbol."""
     rows = [row.cells for row in body]
@@ -128,8 +135,7 @@ def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row])
     if _starts_with_names(beside, above, rows):
         down = [0]
     elif not (is_amid_numbers and (is_list or any(styles(own) == {"word"} for own in lines))):
-        uses = Counter(re.findall(r"\w+", " ".join(chain(*rows))))
-        once = {own for own in unusual(uses) if uses[own] == 1}  # as notes are, which shows them among formulas too
+        once, _ = _rare_words(body)  # as notes are, which shows them among formulas too
         if not once.issuperset(columns[-1]) or once.issuperset(columns[-2]):
             return
         down = [len(columns) - 1]
@@ -142,10 +148,9 @@ def refuse_misplaced_names(beside: list[str], above: list[str], body: list[Row])
 
 def refuse_words_at_edge(body: list[Row]) -> None:
     """Where no square vouches for a layout, a first line of words that occur once may be names that it has missed."""
-    uses = Counter(re.findall(r"\w+", " ".join(chain(*(row.cells for row in body)))))
-    once = {own for own in unusual(uses) if uses[own] == 1}
+    once, others = _rare_words(body)
     for line in body[0].cells, [row.cells[0] for row in body]:
-        if once.issuperset(line) and len(uses) > len(once):
+        if once.issuperset(line) and others:
             raise InputError(
                 f"line {body[0].line}: {brief(', '.join(line))} may be names or payoffs. Name both the rows and the"
                 " columns, and leave their corner empty"

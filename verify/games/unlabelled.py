@@ -16,6 +16,7 @@ from verify.games.lettering import (
     ROLES,
     are_words,
     could_name,
+    is_count,
     is_one_letter_style,
     styles,
     symbols_of,
@@ -83,6 +84,11 @@ def names_in(labels: Sequence[object]) -> list[str] | None:
     return None if list(labels) == list(range(len(labels))) and "False" not in texts else texts
 
 
+def lacks_header(frame: "DataFrame") -> bool:
+    """With header=None and index_col=0, read_csv counts the columns from 1."""
+    return bool(frame.index.name == 0 and list(frame.columns) == list(range(1, frame.shape[1] + 1)))
+
+
 def has_payoffs_for_labels(frame: "DataFrame") -> bool:
     """Whether read_csv took a first row of payoffs for headings: formulas, or numbers that are no count."""
     labels = list(frame.columns)
@@ -91,8 +97,7 @@ def has_payoffs_for_labels(frame: "DataFrame") -> bool:
     if all(isinstance(own, str) for own in labels) and _are_formulas_of(labels, map(_text, frame.to_numpy().flat)):
         return True
     numbers = [isinstance(own, str) and _AS_HEADING.fullmatch(own) for own in labels]
-    are_numbered = any(labels == list(map(str, range(k, k + len(labels)))) for k in (0, 1))
-    return len(labels) > 1 and (any(numbers) if len(frame) == 1 else all(numbers) and not are_numbered)
+    return len(labels) > 1 and (any(numbers) if len(frame) == 1 else all(numbers) and not is_count(labels))
 
 
 def _text(cell: object) -> str:
@@ -108,9 +113,9 @@ def _may_hold_names(what: str, options: str) -> InputError:
 
 
 def refuse_names_inside(frame: "DataFrame", symmetric: bool) -> None:
-    """Beside a margin that pandas has numbered. With header=None it counts the columns from 1 if it named the rows."""
+    """Beside a margin that pandas has numbered."""
     values, beside, above = frame.to_numpy(), names_in(frame.index), names_in(frame.columns)
-    if frame.index.name == 0 and list(frame.columns) == list(range(1, frame.shape[1] + 1)):
+    if lacks_header(frame):
         above = None
     # A player's name in a merged cell labels one row or column, and leaves the actions' names among the payoffs.
     gaps = [_UNNAMED(str(own)) for own in frame.columns.get_level_values(-1)]

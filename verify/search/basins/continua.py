@@ -27,15 +27,19 @@ def spanning(model: Model, is_used: Sequence[object]) -> list[list[int]]:
     return [[(i == k) - (i == own[0]) for i in range(model.size)] for own in faces for k in own[1:]]
 
 
+def towards(model: Model, point: Vector, k: int, part: fmpq) -> Vector:
+    """The point after this part of a population has switched to its action k."""
+    block = model.blocks[model.owner[k]]
+    return [own + (int(i == k) - own) * int(i in block) * part for i, own in enumerate(point)]
+
+
 def inside(population: Population, near: Vector) -> Vector | None:
     """This point or one beside it, if all of its face is at rest round that."""
     model, places = population.model, [near]
     axes = [[fmpq(entry, 10**6) for entry in move] for move in spanning(model, near)]
     if has_kinks(population):  # paths from outside stop at the kink round a set
         places += ([a + side * b for a, b in zip(near, own, strict=True)] for side in (100, -100) for own in axes)
-        for k in support_of(near):  # or at a corner of it
-            block = model.blocks[model.owner[k]]
-            places.append([own + (int(i == k) - own) * int(i in block) / 1000 for i, own in enumerate(near)])
+        places += (towards(model, near, k, fmpq(1, 1000)) for k in support_of(near))  # or at a corner of it
     return next((own for own in places if axes and vanishes(population.field.velocity, own, axes)), None)
 
 

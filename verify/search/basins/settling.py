@@ -19,7 +19,7 @@ from verify.kernel.dynamics.trapping.sinks import coordinates, is_continuous, st
 from verify.kernel.dynamics.trapping.trap import enclosed
 from verify.kernel.dynamics.vanishing import is_at_rest
 from verify.kernel.dynamics.velocities import Field
-from verify.search.basins.continua import inside, spanning
+from verify.search.basins.continua import inside, spanning, towards
 from verify.search.basins.cusps import Cusps
 from verify.search.basins.floating import FLOATS
 from verify.search.basins.kinks import has_kinks
@@ -218,11 +218,7 @@ class Settler:
         speeds, velocity = self._lingering(point, x), self.population.field.velocity
         if any(map(arb.is_zero, speeds.values())):
             return True
-        return bool(speeds) and all(is_at_rest(velocity, self._with_trace(point, k)) for k in speeds)
-
-    def _with_trace(self, point: Sequence[fmpq], k: int) -> list[fmpq]:
-        block = self.model.blocks[self.model.owner[k]]
-        return [own + (int(i == k) - own) * int(i in block) * SLIVER for i, own in enumerate(point)]
+        return bool(speeds) and all(is_at_rest(velocity, towards(self.model, point, k, SLIVER)) for k in speeds)
 
     def _is_edge(self, point: Sequence[fmpq | float]) -> bool:
         """Whether rest points that use more actions lead up to this one.
