@@ -807,7 +807,7 @@ def test_payoffs_that_stand_one_over_the_other_are_not_staggered(read):
     assert read("csv", ',C,D\nC,"  3\n 3","  0\n 5"\nD,"  5\n  0","  1\n  1"').payoffs == DILEMMA.payoffs
 
 
-@pytest.mark.parametrize("cell", ["{}; {}", "({};{})", "{}|{}"])
+@pytest.mark.parametrize("cell", ["{}; {}", "{};{}", "({};{})", "{}|{}"])
 @pytest.mark.parametrize("mark", ",;\t")
 def test_a_pair_may_have_decimal_commas(read, cell, mark):
     def table(*pairs):

@@ -30,7 +30,7 @@ _BELOW_ONE = re.compile(r"[-−]?0,[0-9]+")
 _PADDED = re.compile(r"[-−+]?[0-9.]+[, ]0[0-9][0-9.]*")  # nobody writes a second payoff as 05 or 000
 _BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
 _NEGATIVE = re.compile(r"\(([-−–][0-9.]+)\)")
-_SPACED = re.compile(rf"[(\[]?\s*({_ITEM})\s+({_ITEM})\s*[)\]]?")
+_SPACED = re.compile(rf"([(\[])?\s*({_ITEM})\s+({_ITEM})\s*(?(1)[)\]])")
 _TWO_FORMULAS = re.compile(r"[^\s,;|]*[\w.)]\s+[-−–+]?[\w.(][^\s,;|]*")
 _ONE_NUMBER = re.compile(r"[-−+]?[0-9]+\s(?:[0-9]{3}(?:\.[0-9]+)?|[0-9]+/[0-9]+)")  # thousands, or a mixed fraction
 _SUM = r"[-−–+]?[\w.]+(?:\s*[-−–+*]\s*[\w.]+)*"
@@ -237,7 +237,7 @@ def _refuse_slashed_pairs(cells: Collection[str], place: Place) -> None:
 
 def _spaced_pairs(cells: Collection[str], place: Place) -> _Payoffs | None:
     """Pairs such as `1 -1`, which would otherwise be subtractions."""
-    pairs = {own[0]: list(own.groups()) for own in map(_SPACED.fullmatch, cells) if own}
+    pairs = {own[0]: list(own.groups()[1:]) for own in map(_SPACED.fullmatch, cells) if own}
     numeric = [cell for cell, pair in pairs.items() if all(_NUMBER.match(part.replace("–", "-")) for part in pair)]
     if len(numeric) == len(cells) and not all(map(_ONE_NUMBER.fullmatch, cells)):
         return pairs
@@ -259,9 +259,9 @@ def _has_decimal_commas(cells: Collection[str], place: Place) -> bool:
 
 
 def _pairs_with_decimal_commas(cells: Collection[str], place: Place) -> _Payoffs:
-    """Such as (1,5; 2), if all cells are so written. A bare 3,3;0,5 may be a whole line of pairs in quotes."""
+    """Such as (1,5; 2), if all cells are so written."""
     pairs = {own[0]: own.groups()[1:] for own in map(_COMMA_PAIR.fullmatch, cells) if own}
-    if len(pairs) < len(cells) or set("".join(cells)).isdisjoint(" |("):
+    if len(pairs) < len(cells):
         return {}
     homes = {part: cell for cell, pair in pairs.items() for part in pair}
     if not _has_decimal_commas(homes, lambda part: place(homes[part])):
@@ -282,11 +282,20 @@ def refuse_other_locales(rows: Sequence[list[str]], place: Place, may_have_decim
     if all(map((_STARTS_AS_DECIMAL if may_have_decimal_commas else _BELOW_ONE).fullmatch, chain(*rows))):
         point = cell.replace(".", "").replace(",", ".")
         _refuse(place, cell, f"{cell} may be a decimal or two payoffs; write {point} or ({cell})")
-    # A spreadsheet pads all of its decimals or none, so 2.500 beside 750 is no 2.5.
-    cells = sorted(set(chain(*rows))) if may_have_decimal_commas and _are_all(_BELOW_A_MILLION, rows) else []
-    if any(len(cell.lstrip("-−")) in (2, 3) for cell in cells):
-        for cell in (cell for cell in cells if "." in cell and cell.endswith("0")):
-            _refuse(place, cell, f"{cell} is ambiguous; write {cell.replace('.', '')} or {roughly(cell):g}")
+
+
+def refuse_thousands(array: Sequence[list[str]], lines: Sequence[int], may_have_decimal_commas: bool) -> None:
+    """Decimals are padded all or none, so 2.500 beside 750 is no 2.5. But a program may pad each column on its own."""
+    points = sum("".join(row).count(".") for row in array)
+    if not (0 < points < len(array) * len(array[0]) and _are_all(_BELOW_A_MILLION, array)):
+        return
+    for alike in [set(chain(*array))] if may_have_decimal_commas else map(set, zip(*array, strict=True)):
+        padded = min((own for own in alike if "." in own and own.endswith("0")), default="")
+        if padded and any(len(own.lstrip("-−")) in (2, 3) for own in alike):
+            line = next(line for line, row in zip(lines, array, strict=True) if padded in row)
+            raise InputError(
+                f"line {line}: {padded} is ambiguous; write {padded.replace('.', '')} or {roughly(padded):g}"
+            )
 
 
 def plain_arrays(rows: Sequence[list[str]]) -> list[list[list[str]]] | None:

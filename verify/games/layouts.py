@@ -194,7 +194,8 @@ def _layouts(corner: str, top: list[str], side: list[str], inside: set[str], as_
     both = both and (has_roles or not is_word(corner) or corner not in top + side)
     if both and header != names:  # then the other margin may be in order by chance, but it does not count by chance
         line, other = (top, side) if header else (side, top)
-        is_chance = as_symmetric or is_one_letter_style([corner, *line])
+        heads_values = is_symbol(corner) and not any(map(is_symbol, line))  # as p, q=1, q=2
+        is_chance = as_symmetric or (is_one_letter_style([corner, *line]) and not heads_values)
         both = not is_chance or is_count(other) or (are_words(other) and not is_one_letter_style([*other, *formulas]))
     named = [layout for layout, fits in ((BOTH, both), (HEADER, header), (NAMES, names)) if fits]
     if as_symmetric and not is_square:
@@ -310,6 +311,12 @@ def _refuse_lone_heading(line: int, alone: list[str], other: list[str], inside: 
         )
 
 
+def _may_number(line: list[str], rest: Iterable[str]) -> bool:
+    """Whether it counts from 0 as pandas does, or lists whole numbers in order where every other cell has decimals."""
+    is_list = len(line) > 2 and all(map(str.isdecimal, line)) and could_name(line)
+    return is_count(line, [0]) or (is_list and all("." in own or "," in own for own in rest))
+
+
 def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool) -> Layout:
     """The one layout that fits."""
     corner, *top = table[0].cells
@@ -346,8 +353,8 @@ def margins(table: list[Row], as_symmetric: bool, may_have_decimal_commas: bool)
     else:
         has_words = any(map(is_word, [corner, *top, *side]))
         found = _layouts(corner, top, side, set(chain(*inside)), as_symmetric) if has_words else [PLAIN]
-        if found == [PLAIN] and not as_symmetric:  # pandas numbers a line from 0. Only a square shows that it has not
-            found += [own for own, line, other in lines if is_count(line, [0]) and other[1:]]
+        if found == [PLAIN] and not as_symmetric:  # only a square shows that no line of numbers holds names
+            found += [own for own, line, other in lines if other[1:] and _may_number(line, chain(other, *inside))]
     if len(found) != 1 or (not has_pairs and _may_be_payoffs(table, found[0], as_symmetric)):
         raise _in_doubt(table[0])
     if found != [BOTH] and not has_pairs and _may_head_both(corner, top, side, inside, found[0]):

@@ -16,6 +16,7 @@ from verify.games.cells import (
     refuse_dates,
     refuse_other_locales,
     refuse_summaries,
+    refuse_thousands,
 )
 from verify.games.grids import (
     Comment,
@@ -40,7 +41,8 @@ from verify.games.layouts import (
 from verify.games.lettering import unusual
 
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
-_SPACED = re.compile(r"[-−–+]?[0-9.][-+0-9./eE]*(?: +[-−–+]?[0-9.][-+0-9./eE]*)+")
+# As numpy's savetxt writes a row, or as a spreadsheet saves one that was pasted into a single cell: 3,3; 0,5.
+_WHOLE_ROW = re.compile(r"[-−–+]?[0-9.][-+0-9./eE]*(?:\s+[-−–+]?[0-9.][-+0-9./eE]*)+|(?=.*,)[^(\[]+[;|].+")
 _STARRED = re.compile(r"(?<!\*)(\*++)[^-−–+*]++\1\s*[-−–+]")  # as in 2*b*-c. Without the sign, both are products
 _PLAYER = re.compile(r"^(?:player\s*|p)[12][\s:_-]+|^[VX](?=[0-9]+$)", re.IGNORECASE)  # R calls column 1 V1
 
@@ -102,9 +104,10 @@ def _table(
     edge = [*top, *(row.cells[0] for row in table)] if top[0] else []
     refuse_dates((own for own in edge if not own.strip("-").replace(".", "", 1).isdigit()), _placer(table, "cell"))
     refuse_list_of_profiles(table)
-    if len(top) == 1 and all(_SPACED.fullmatch(row.cells[0]) for row in table):  # as numpy's savetxt writes a matrix
+    if len(top) == 1 and any(_WHOLE_ROW.fullmatch(row.cells[0]) for row in table):
         raise InputError(
-            f"line {table[0].line}: spaces do not separate cells; use commas, or put each pair in brackets"
+            f"line {table[0].line}: spaces do not separate cells, nor does anything in quotes; use commas, or put each"
+            " pair in brackets"
         )
     has_header, has_names = layout = margins(table, as_symmetric, may_have_decimal_commas)
     if not (has_header or has_names) and len(table) != len(top):
@@ -114,6 +117,8 @@ def _table(
     grid = [row.cells for row in body]
     refuse_other_locales(grid, _placer(body, "payoff cell"), may_have_decimal_commas)
     arrays = (plain := plain_arrays(grid)) or _arrays(body, may_have_decimal_commas, symbols)
+    for array in arrays:
+        refuse_thousands(array, [row.line for row in body], may_have_decimal_commas)
     is_symmetric = as_symmetric and len(arrays) == 1
     commented = commented_names(comments, table, layout, is_symmetric)
     beside, above = [row.cells[0] for row in named] * has_names, top[left:] if has_header else commented
