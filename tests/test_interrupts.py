@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -40,11 +40,13 @@ def prove(folder):
 
 
 def busy_solver(command):
-    while command.poll() is None and psutil.Process(command.pid).cpu_times().user < 10:
+    while command.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            for child in psutil.Process(command.pid).children():
-                if child.cpu_times().user > 0.3:
-                    return child
+            for worker in psutil.Process(command.pid).children():
+                assert worker.cpu_times().user < 10, "the command keeps no solver busy"
+                for child in worker.children():
+                    if child.cpu_times().user > 0.3:
+                        return child
         time.sleep(0.02)
     raise AssertionError("the command never kept a solver busy")
 
@@ -133,28 +135,74 @@ def test_a_programs_own_handler_is_left_alone():
     assert len(seen) == 3
 
 
-ENDLESS = """
-import signal
+DEAF = """
+import os, signal
 
 def holds(game):
     while True:
         try:
-            signal.raise_signal(signal.SIGINT)
-        except BaseException:
+            os.write(2, b"\\n")
             signal.pause()
+        except BaseException:
+            pass
+"""
+# Like one long operation of flint's, this lets neither a handler nor a thread run.
+STUCK = """
+import itertools, os
+
+def holds(game):
+    os.write(2, b"\\n")
+    sum(itertools.repeat(0))
+"""
+TIDY = """
+import os, pathlib, time
+
+def holds(game):
+    try:
+        os.write(2, b"\\n")
+        time.sleep(60)
+    finally:
+        time.sleep(0.15)
+        pathlib.Path("tidied").touch()
 """
 
 
-def test_ctrl_c_ends_a_command_that_does_not_heed_it(tmp_path):
-    (tmp_path / "mine.py").write_text(ENDLESS)
-    done = subprocess.run(
+@contextmanager
+def running(folder, source):
+    (folder / "mine.py").write_text(source)
+    with subprocess.Popen(
         [sys.executable, "-m", "verify", "falsify", "mine.py:holds"],
-        cwd=tmp_path,
-        capture_output=True,
-        timeout=60,
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        process_group=0,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
+    ) as command:
+        try:
+            assert command.stderr.readline() == b"\n"
+            yield command
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(command.pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize("send", [os.killpg, os.kill])
+@pytest.mark.parametrize("source", [DEAF, STUCK, TIDY], ids=["deaf", "stuck", "tidy"])
+def test_ctrl_c_ends_a_command_whatever_it_runs_and_comes_only_once(tmp_path, source, send):
+    with running(tmp_path, source) as command:
+        send(command.pid, signal.SIGINT)
+        printed, errors = command.communicate(timeout=30)
+    assert (command.returncode, printed, errors.strip()) == (130, b"", b"")
+    assert (tmp_path / "tidied").exists() == (source == TIDY)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("is_worker", [False, True])
+def test_a_signal_that_ends_one_of_the_commands_processes_ends_both(tmp_path, number, is_worker):
+    with running(tmp_path, DEAF) as command:
+        os.kill(psutil.Process(command.pid).children()[0].pid if is_worker else command.pid, number)
+        command.communicate(timeout=30)  # which waits until nothing holds its pipes
+    assert command.returncode == -number
 
 
 EARLY = """

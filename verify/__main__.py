@@ -6,10 +6,13 @@ import sys
 
 
 def main() -> None:
-    if (usual := signal.getsignal(signal.SIGINT)) is signal.default_int_handler:
+    if is_heeded := (usual := signal.getsignal(signal.SIGINT)) is signal.default_int_handler:
         signal.signal(signal.SIGINT, lambda *_: os._exit(128 + signal.SIGINT))  # there is nothing to tidy yet
+    from verify.base.exiting import STATUS, exit_soon_after_ctrl_c
+
+    if is_heeded:
+        exit_soon_after_ctrl_c()
     from verify import cli
-    from verify.base.exiting import STATUS
     from verify.base.interrupts import interruptible
 
     try:

@@ -17,7 +17,7 @@ import verify
 from verify.api.options import options_of
 from verify.api.results import Result
 from verify.base.errors import InputError, brief
-from verify.base.exiting import STATUS, exit_soon_after_ctrl_c
+from verify.base.exiting import STATUS
 from verify.base.interrupts import interruptible
 from verify.base.markup import printable
 from verify.base.options import Option
@@ -324,7 +324,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here repays starting its threads
     if sys.stdout is None:
         _fail_to_write(OSError(None, "it is closed"))
-    exit_soon_after_ctrl_c()
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

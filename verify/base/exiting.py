@@ -1,32 +1,67 @@
-"""The command ends soon after Ctrl-C, whatever it is running."""
+"""The command ends soon after Ctrl-C, whatever it is running.
+
+One operation of flint can hold the interpreter for seconds, and neither a handler nor a thread runs meanwhile. So the
+command works in a child process, and its parent only waits.
+"""
 
 import os
 import signal
 import sys
-import time
-from threading import Thread
+from _thread import start_new_thread
+from contextlib import suppress
+from select import select
+from typing import NoReturn
 
 STATUS = 130
-_GRACE_SECONDS = 0.7
+_HEARING_SECONDS, _GRACE_SECONDS = 0.05, 0.7
 _SHOW_CURSOR = b"\x1b[?25h\n"
 
 
-def _exit_after_ctrl_c(signals: int) -> None:
-    while (number := os.read(signals, 1)) and number[0] != signal.SIGINT:
-        pass
-    if number:
-        time.sleep(_GRACE_SECONDS)
+def _wait_for(child: int, its_signals: int) -> NoReturn:
+    def on_ctrl_c(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.setitimer(signal.ITIMER_REAL, _GRACE_SECONDS)
+        # A terminal tells both processes, and `kill` only this one. A second Ctrl-C would cut the tidying short.
+        heard = os.read(its_signals, 1 << 16) if select([its_signals], [], [], _HEARING_SECONDS)[0] else b""
+        if signal.SIGINT not in heard:
+            with suppress(ProcessLookupError):
+                os.kill(child, signal.SIGINT)
+
+    def end_it(*_: object) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(child, signal.SIGKILL)  # solvers and workers end with it
+            os.waitpid(child, 0)
         if os.isatty(2):
             os.write(2, _SHOW_CURSOR)  # which the display of progress hides
-        os._exit(STATUS)  # solvers and workers end with their parent
+        os._exit(STATUS)
+
+    signal.signal(signal.SIGALRM, end_it)
+    signal.signal(signal.SIGINT, on_ctrl_c)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if status < 0 and status != -signal.SIGINT:
+        signal.raise_signal(-status)  # so that a shell says why
+    os._exit(status if status >= 0 else 128 - status)
+
+
+def _end_with_parent(lifeline: int) -> None:
+    os.read(lifeline, 1)
+    os._exit(STATUS)
 
 
 def exit_soon_after_ctrl_c() -> None:
-    """For a whole process: even from compiled code, or from code that goes on, if it has not ended in order by then."""
+    """Returns in the child. Within a program that has threads, such as a notebook, it is not safe to make one."""
     report = sys.unraisablehook
     sys.unraisablehook = lambda lost: None if lost.exc_type is KeyboardInterrupt else report(lost)
-    if os.name == "posix":
-        reading, writing = os.pipe()
-        os.set_blocking(writing, False)
-        signal.set_wakeup_fd(writing, warn_on_full_buffer=False)
-        Thread(target=_exit_after_ctrl_c, args=[reading], daemon=True).start()
+    if os.name != "posix" or len(sys._current_frames()) > 1 or signal.getsignal(signal.SIGCHLD) != signal.SIG_DFL:
+        return
+    (its_signals, own_signals), (lifeline, held) = os.pipe(), os.pipe()
+    try:
+        child = os.fork()
+    except OSError:  # the command can do without
+        return
+    if child:
+        _wait_for(child, its_signals)
+    os.close(held)
+    os.set_blocking(own_signals, False)
+    signal.set_wakeup_fd(own_signals, warn_on_full_buffer=False)
+    start_new_thread(_end_with_parent, (lifeline,))

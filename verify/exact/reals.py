@@ -27,10 +27,6 @@ _RATIONAL = (fmpq, int, fmpz)
 _tidied = lru_cache(1 << 10)(written.tidied)
 
 
-def _carry_on(_terms: int, *_operands: fmpq_mpoly) -> None:
-    pass
-
-
 def _folded(tree: Tree) -> Tree:
     """With its rational parts worked out, and each choice among numbers made."""
     if not isinstance(tree, Apply):
@@ -104,7 +100,7 @@ class Field:
         ]
         self.is_symbolic = any(formula.symbols for formula in self.formulas)
         # Told the terms and the operands of each costly operation, so that a search can stop before it: flint cannot.
-        self.tick: Callable[..., None] = _carry_on
+        self.tick: Callable[..., None] = lambda *_: None
 
     def _place(self, value: Formula) -> int | None:
         return next((k for k, own in enumerate(self.formulas) if own.terms == value.terms), None)
@@ -187,6 +183,7 @@ class Quotient(Formula):
 
     def __init__(self, field: Field, top: fmpq_mpoly, bottom: fmpq_mpoly) -> None:
         self.field, self.top, self.bottom = field, top, bottom
+        self._balls: dict[int, arb] = {}
 
     @property
     def terms(self) -> Terms:  # type: ignore[override]
@@ -200,7 +197,9 @@ class Quotient(Formula):
         return frozenset().union(*(formula.symbols for formula, above, below in used if above or below))
 
     def enclosure(self) -> arb:
-        return self.field.enclose(self.top) / self.field.enclose(self.bottom)
+        if ctx.prec not in self._balls:
+            self._balls[ctx.prec] = self.field.enclose(self.top) / self.field.enclose(self.bottom)
+        return self._balls[ctx.prec]
 
     def _make(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Element:
         self.field.tick(len(top) + len(bottom))

@@ -22,6 +22,8 @@ from verify.search.basins.proposals import traps_near
         (SQUARE, [region(FIRST, "0 0; 3/4 0; 0 3/4"), {"trap": FIRST}], "share a basin"),
         (question(IDENTITY, "two-subpopulations"), [region([0], "0 0; 1/4 0; 0 1/4")], "one or two dimensions"),
         (question(IDENTITY), [{"trap": [0], "cells": 200_001}], "cells must"),
+        (question(IDENTITY), [{"trap": [0], "bits": -1}], "bits must"),
+        (question(IDENTITY), [{"trap": [0], "bits": 10**9}], "bits must"),
         (question(IDENTITY), [{"trap": [0]}, {"trap": [1]}, {"trap": [0]}], "share a basin"),
         (SQUARE, [{"trap": FIRST, "fence": [[0, 0], [GRID + 1, 0], [0, GRID // 2]]}], "a corner must"),
         (question(GOOD), [{"trap": [0]}], "no region"),
@@ -141,3 +143,11 @@ def test_the_cells_that_are_tried_are_those_in_doubt_and_no_more_than_stated(mar
 
     monkeypatch.setattr(certain, "confirm", lambda own, _: Even(own, Limit.at(vector("1 0 0")), rows("1 1 1")))
     assert (survey.outcome({"trap": [0], **cells})[1], len(seen)) == (share, tried)
+
+
+def test_rounding_only_shrinks_a_cone():
+    matrix = [["sqrt(5)", "0", "log(2)"], ["1/3", "log(7)", "0"], ["0", "sqrt(2)/2", "2"]]
+    survey = Survey(Question({**question(IDENTITY).game, "matrix": matrix}, "replicator", {}))
+    for vertex in range(3):
+        exact, *rounded = (survey.outcome({"trap": [vertex], "bits": bits})[1] for bits in (0, 1, 4, 60))
+        assert 0 < rounded[0] <= rounded[1] < rounded[2] < exact < rounded[2] + fmpq(1, 10**15)

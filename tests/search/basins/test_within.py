@@ -106,7 +106,25 @@ def test_the_time_may_run_out_before_any_trap_is_found():
     assert verify.check(found.certificate).valid
 
 
-def test_the_time_limit_holds_while_irrational_cones_are_measured():
+@pytest.mark.parametrize("scale", ["1", "10^-40", "10^40"])
+def test_irrational_cones_against_random_points(scale):
     rows = [(71, 3, 5, 7), (11, 73, 13, 17), (19, 23, 79, 2), (29, 6, 10, 83)]
-    found = verify.basin({"matrix": [[f"log({k})" for k in row] for row in rows]}, within="1/100", seconds=0.5)
-    assert found.to_json()["undecided"] == "1"
+    _, found = bounds({"matrix": [[f"{scale}*log({k})" for k in row] for row in rows]}, "1/4", seconds=2)
+    matrix, x = np.log(rows), np.random.default_rng(0).dirichlet([1] * 4, 5_000)
+    for _ in range(500):
+        x *= np.exp(x @ matrix.T / 10)
+        x /= x.sum(axis=1, keepdims=True)
+    for (low, high), share in zip(found, x.round().mean(axis=0), strict=True):
+        assert 0.05 < low < share < high
+
+
+def test_irrational_cones_that_fill_the_simplex_stay_exact():
+    result, _ = bounds({"matrix": [["sqrt(2)", 0, 0], [0, "sqrt(2)", 0], [0, 0, "sqrt(2)"]]}, "1/100")
+    assert [own["share"] for own in result.to_json()["basins"]] == ["1/3"] * 3
+
+
+def test_the_time_limit_holds_while_irrational_cones_are_measured():
+    logs = [[f"log({k})" if k == j else 0 for j in (2, 3, 5, 7, 11, 13)] for k in (2, 3, 5, 7, 11, 13)]
+    result, found = bounds({"matrix": logs}, "1/100", seconds=0.5)
+    assert all(own["share"] is None for own in result.to_json()["basins"])
+    assert all(high - low < 1e-9 for low, high in found)

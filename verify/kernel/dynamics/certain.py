@@ -27,7 +27,7 @@ from verify.kernel.dynamics.trapping.witnesses import confirm
 if TYPE_CHECKING:
     from verify.kernel.dynamics.tube import Tube
 
-BITS, ORDER = 128, 8
+BITS, ORDER, MAX_BITS = 128, 8, 4096
 MAX_CUT_DIMENSION = 7  # beyond which a cone has too many corners for its volume
 
 
@@ -79,15 +79,16 @@ class Survey:
         require(population.size == self.model.size, "the path must start inside")
         return Tube(population, ORDER)
 
-    def _trap_share(self, trap: Trap, count: int) -> Exact:
-        """A cone's volume is exact. Another shape gets the simplices inside it, among the first so many tried."""
+    def _trap_share(self, trap: Trap, count: int, bits: int = 0) -> Exact:
+        """A cone's volume, after any rounding. Another shape gets the simplices inside it, of the first so many."""
         if not trap.rows:
             return fmpq(1)
         require(self.dimension <= MAX_CUT_DIMENSION, "the trap has too many dimensions to be measured")
         space = whole(self.model.sizes, [self.model.vertex(own) * 2 for own in self.model.vertices()])
-        if is_cone(trap):
-            part = split(space, [[fmpq(0)] * self.model.size, *trap.rows])[0]
-            is_open = part and all(max(part.values(row)) > 0 for row in trap.rows)
+        if is_cone(trap):  # no share is negative, so rounding its rows down can only shrink it
+            rows = [[fmpq(floor(entry * 2**bits)) for entry in row] for row in trap.rows] if bits else trap.rows
+            part = split(space, [[fmpq(0)] * self.model.size, *rows])[0]
+            is_open = part and all(max(part.values(row)) > 0 for row in rows)
             return volume(part, simplices(part)) if part and is_open else fmpq(0)
         corners = [tuple(GRID * floor(share) for share in own[: space.size]) for own in space.corners]
         queue = deque((tuple(corners[k] for k in own), volume(space, [own])) for own in simplices(space))
@@ -110,14 +111,15 @@ class Survey:
         return any(not any(abs(rate) > 0 for rate in self.population.field.velocity(own, BALLS)) for own in near)
 
     def outcome(self, region: object) -> Outcome:
-        witness, corners, steps, count = fields(region, "a region", "trap", fence=[], path=[], cells=0)
+        witness, corners, steps, count, bits = fields(region, "a region", "trap", fence=[], path=[], cells=0, bits=0)
         trap = confirm(self.population, witness)
         fence = [tuple(numbers(own, "a corner", 0, GRID + 1, self.dimension)) for own in listed(corners, "a fence")]
         lengths = [to_fmpq(read_fraction(text)) for text in strings(steps, "a region's path")]
         require(self.question.law.keeps_simplex, "a rate of the protocol may be negative")
         require(not self._hides_a_vertex(trap.end), "the trap's limit may be a strict equilibrium, and does not say so")
         if not fence:
-            return trap.limit, self._trap_share(trap, *numbers([count], "a region's cells", 0, MAX_CELLS + 1))
+            cells = numbers([count], "a region's cells", 0, MAX_CELLS + 1)
+            return trap.limit, self._trap_share(trap, *cells, *numbers([bits], "a region's bits", 0, MAX_BITS + 1))
         with precision(BITS):
             if self.surrounds(trap):
                 path = self.path_from(fence[0])

@@ -22,7 +22,10 @@ Outcome = tuple[Limit, Exact]  # a limit, or the way in which there is none, and
 def rounded(value: Exact, digits: int, up: bool = False) -> str:
     """A decimal of so many significant digits that is at most the positive `value`, or with `up` at least it."""
     with precision(FLOAT_BITS):
-        exponent = floor(rational(ball(value).log() / arb(10).log()))
+        exponent = floor(rational((near := ball(value)).log() / arb(10).log()))
+        ends = {rounded(rational(end), digits, up) for end in (near.lower(), near.upper()) if is_formula(value)}
+    if len(ends) == 1:  # which spares a long formula more enclosures
+        return ends.pop()
     exponent += (value >= fmpq(10) ** (exponent + 1)) - (value < fmpq(10) ** exponent)
     places = digits - 1 - exponent
     whole = -floor(-value * fmpq(10) ** places) if up else floor(value * fmpq(10) ** places)

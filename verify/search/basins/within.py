@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import combinations, filterfalse, product
-from math import log
+from itertools import chain, combinations, filterfalse, product
+from math import frexp, log
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -12,8 +12,8 @@ from flint import arb, fmpq
 from verify.base.errors import Rejected
 from verify.base.progress import tell
 from verify.exact.balls import precision
-from verify.exact.quantities import to_float
-from verify.kernel.dynamics.certain import BITS, Survey, are_apart, is_cone
+from verify.exact.quantities import is_formula, to_float
+from verify.kernel.dynamics.certain import BITS, MAX_BITS, Survey, are_apart, is_cone
 from verify.kernel.dynamics.fences import MAX_CELLS, area
 from verify.kernel.dynamics.plane import GRID, Cell, Place, halves
 from verify.kernel.dynamics.question import Question
@@ -24,6 +24,7 @@ from verify.search.basins.proposals import find_traps, traps_near
 
 COARSEST, MAX_ROUNDS, FINEST = 1 / 50, 8, GRID // 10**12
 MAX_UNSURE = 3_000  # cells that may hold a rest point, beyond which none is cut again
+ROW_BITS, NEARLY_ALL = 64, 1e-9
 Fence = list[Place]
 
 
@@ -31,6 +32,14 @@ class Region(NamedTuple):
     outcome: Outcome
     witness: dict[str, object]
     size: float  # the share, rounded once, since that can be slow
+
+
+def _rounding(cone: Trap) -> dict[str, int]:
+    """If it is irrational, the binary places that keep so many significant ones in each row."""
+    if not any(map(is_formula, chain(*cone.rows))):
+        return {}
+    least = min(max(abs(to_float(entry)) for entry in row) for row in cone.rows)
+    return {"bits": ROW_BITS - min(frexp(least)[1], 0) if least else MAX_BITS}
 
 
 def _width(cell: Cell) -> int:
@@ -73,12 +82,15 @@ class _Surveyor:
                 self.regions = [own for own in self.regions if own not in rivals] + [region]
 
     def first_traps(self) -> None:
-        """Finds them, and measures the cones. That is exact, and so can be slow where payoffs are irrational."""
+        """Finds them, and measures the cones. Irrational volumes are slow, and only pay if they may add up to 1."""
         with self.budget.watching(self.survey.question.reader.field):
             self.traps = find_traps(self.survey.population, self.budget)
             for trap in filter(is_cone, self.traps):
-                self.offer(trap)
+                self.offer(trap, **_rounding(trap))
                 self.measured.add(trap)
+            if self.undecided < NEARLY_ALL:
+                for trap in filter(_rounding, filter(is_cone, self.traps)):
+                    self.offer(trap)
 
     def bare_traps(self) -> None:
         """Measures the traps of the basins that have no fence."""
@@ -86,7 +98,7 @@ class _Surveyor:
         bare = [trap for trap in self.traps if all(are_apart(trap.limit, limit) for limit in fenced)]
         work = max(self.budget.work, 0) / (2 * len(bare) + 1) / (10 * self.survey.model.size**2)
         for trap in filterfalse(self.measured.__contains__, bare):
-            self.offer(trap, **({} if is_cone(trap) else {"cells": int(min(work, MAX_CELLS // 4))}))
+            self.offer(trap, **(_rounding(trap) if is_cone(trap) else {"cells": int(min(work, MAX_CELLS // 4))}))
 
     def charge(self, tests: int) -> None:
         self.budget.charge(tests * (40 + 4 * len(self.survey.plane.field.ops)))
