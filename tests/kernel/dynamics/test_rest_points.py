@@ -329,3 +329,11 @@ def test_a_rounded_decimal_is_tried_on_the_same_faces():
     game = deepcopy(THREE_PLAYERS)
     game["payoffs"][0][0][0][0] = "0.333333333"
     assert not verify.basin(game, rest_points=True, seconds=0.005).complete
+
+
+def test_the_time_limit_holds_for_an_exact_list_with_irrational_payoffs():
+    game = {"matrix": [[f"log({2 + (5 * i + 3 * j * j) % 7})" for j in range(6)] for i in range(6)]}
+    assert verify.basin(game, rest_points=True).complete
+    with pytest.raises(verify.InputError, match=r"time ran out; try more --seconds\. With --round 6"):
+        verify.basin(game, rest_points=True, seconds=0.01)
+    assert verify.basin(game, rest_points=True, seconds=0.01, round=6).complete

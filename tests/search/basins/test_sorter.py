@@ -175,7 +175,7 @@ def test_nor_does_one_that_is_still_far_from_that_end(row, column, count):
 
 
 @pytest.mark.parametrize("dynamic", ["replicator", "bnn"])
-@pytest.mark.parametrize("loss", [9, 999])
+@pytest.mark.parametrize("loss", [9, 30, 999, 99_999])
 def test_nor_does_one_that_a_very_rare_best_response_carries_along(dynamic, loss):
     """x3 falls like 1/t. So x2 gains on x1 for ever, until the last action pays."""
     matrix = [[0, 0, 0, 0], [0, 0, "1/1000", 0], [0, 0, -1, 0], [-loss, 1, 0, 1]]

@@ -50,6 +50,7 @@ from verify.search.basins.watch import Watch
 SCOUTS, SCOUTING_STEPS, MAX_PROPOSALS = 128, (0, 64, 300), 24  # starts that go ahead to find traps
 EVEN = 1e3  # with no gap in payoffs this many times another, none makes a phase too slow to notice
 SAME_POINT, AT_REST = 1e-8, 2e-4  # how far apart two enclosures of one point may be, and two paths that waver at it
+AWAY = 3 * SAME_PLACE  # from a limit, for a path that has left it
 PROBES, TRACE = 16, 1e-9  # random starts beside each corner of a set, and what the others have of every action
 MAX_SPIRALS, SPIRAL_WORK = 4, 4e6  # cycles that are tested at high precision, and the work for each
 FIRST_MOVES = 12  # of a start on a face, in which it meets the ties that come of its absent actions
@@ -96,7 +97,7 @@ def _distance(limit: Limit, shares: Floats) -> Floats:
 
 def _is_away(limit: Limit, shares: Floats) -> Marks:
     strays = np.delete(shares, limit.support or range(shares.shape[1]), axis=1).max(axis=1, initial=0)
-    return np.asarray(np.maximum(_distance(limit, shares), strays) > 3 * SAME_PLACE)
+    return np.asarray(np.maximum(_distance(limit, shares), strays) > AWAY)
 
 
 def is_same_point(a: Limit, b: Limit) -> bool:
@@ -242,6 +243,18 @@ class Sorter:
         trapped = ends.outcome[ends.outcome >= 0]
         return bool(is_away[ends.outcome < 0].any()) or any(self.limits[own] != limit for own in trapped)
 
+    def _is_tight(self, limit: Limit, end: Vector) -> bool:
+        """Whether no path leaves the set that has this corner.
+
+        Test paths would miss a slow way out, or one to an equilibrium just beside the set. There, it takes a theorem.
+        """
+        model, is_fine = self.population.model, self.integrator.modes.ratio >= EVEN
+        for corner in joined_corners(model, end):
+            if self._leaks(limit, shares := np.array(list(map(to_float, corner)))):
+                return False
+            is_fine |= shares[shares > 0].min() < AWAY
+        return not is_fine or holds_best_responses(model, limit)
+
     def _stays(self, limit: Limit, shares: Floats, used: Marks) -> Marks:
         """A path that may drift along a set for ever counts only if no corner of the whole set leaks.
 
@@ -252,8 +265,7 @@ class Sorter:
             return np.asarray(~has_met | (has_met.any() and holds_best_responses(self.population.model, limit)))
         end = slow_end(self.population, shares[0]) if limit.kind == SET else None
         if end and limit not in self.tight:
-            corners = (np.array(list(map(to_float, own))) for own in joined_corners(self.population.model, end))
-            self.tight[limit] = bool(limit.bounds) and not any(self._leaks(limit, own) for own in corners)
+            self.tight[limit] = bool(limit.bounds) and self._is_tight(limit, end)
         return np.full(len(shares), not end or self.tight[limit])
 
     def _rests(self, shares: Floats, used: Marks, rows: Integers) -> Iterator[tuple[Limit, Integers]]:
