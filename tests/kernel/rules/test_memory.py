@@ -4,6 +4,8 @@ import array
 import functools
 import itertools
 import random
+import shelve
+import sqlite3
 import sys
 import threading
 import tracemalloc
@@ -25,7 +27,7 @@ from sortedcontainers import SortedDict, SortedSet
 
 import verify
 from verify import Rule, eps
-from verify.kernel.rules import memory
+from verify.kernel.rules import addresses, memory
 from verify.kernel.rules.guard import guarded
 from verify.kernel.rules.memory import forgetting, screened
 
@@ -159,6 +161,8 @@ REMEMBERING = {
     "sparse array of keys": by_item(dok_array((1, 2)), lambda b: (0, b)),
     "sympy's matrix": by_item(sympy.zeros(2, 1)),
     "mpmath's matrix": by_item(mpmath.zeros(2, 1)),
+    "array of Python's": by_item(array.array("b", [0, 0])),
+    "thread's own": by_attribute(threading.local()),
     "bytes": by_item(bytearray(2)),
     "sorted set": by_set(SortedSet()),
     "sparse array": by_item(lil_array((1, 2)), lambda b: (0, b)),
@@ -198,21 +202,16 @@ def test_what_a_rule_stores_does_not_reach_the_next_case(rule):
     assert [verify.stable(GAME, rule, set={"a": a}).stable for a in ("1/2", "5/2")] == [["2,2"], ["1,1", "2,2"]]
 
 
-def in_an_array(_):
-    marks = array.array("b", [0] * 4)
+def in_a_buffer(_):
+    marks = memoryview(array.array("b", [0] * 4))
     return lambda k: marks.__setitem__(k, 1), marks.__getitem__
-
-
-def in_a_local(_):
-    marks = threading.local()
-    return lambda k: setattr(marks, f"k{k}", 1), lambda k: hasattr(marks, f"k{k}")
 
 
 def in_files(folder):
     return lambda k: (folder / str(k)).touch(), lambda k: (folder / str(k)).exists()
 
 
-@pytest.mark.parametrize("store", [in_an_array, in_a_local, in_files])
+@pytest.mark.parametrize("store", [in_a_buffer, in_files])
 def test_marks_that_cannot_be_undone_are_noticed(store, tmp_path):
     mark, is_marked = store(tmp_path)
 
@@ -262,7 +261,7 @@ def test_another_formula_for_a_tied_value_is_no_memory():
 
 
 def test_a_changing_order_hides_no_memo():
-    memo = array.array("i", [-1])
+    memo = memoryview(array.array("i", [-1]))
 
     def best(self, key, payoffs):
         if memo[0] < 0:
@@ -274,7 +273,7 @@ def test_a_changing_order_hides_no_memo():
 
 
 def test_a_changing_order_in_the_same_helper_hides_no_memo():
-    memo = array.array("i", [-1, -1])
+    memo = memoryview(array.array("i", [-1, -1]))
 
     def best(self, key, payoffs):
         def top(values, order):
@@ -290,7 +289,7 @@ def test_a_changing_order_in_the_same_helper_hides_no_memo():
 
 
 def test_a_memo_that_a_changing_order_fills_by_degrees_is_noticed():
-    memo, firsts = array.array("i", [-1, -1]), itertools.cycle([0, 0, 1])
+    memo, firsts = memoryview(array.array("i", [-1, -1])), itertools.cycle([0, 0, 1])
 
     def best(self, key, payoffs):
         if memo[self.first] < 0:
@@ -299,6 +298,138 @@ def test_a_memo_that_a_changing_order_fills_by_degrees_is_noticed():
 
     with pytest.raises(verify.InputError, match="remembers the sign of"):
         verify.stable(GAME, with_best(best, __init__=lambda self: setattr(self, "first", next(firsts))))
+
+
+class Option:
+    def __init__(self, payoff):
+        self.payoff = payoff
+
+
+def placed_once():
+    """Options in a set, the first of which comes first in the first run only, as their addresses may have it."""
+    pool = list({Option(None) for _ in range(64)})
+    first, second = next(pair for pair in itertools.permutations(pool, 2) if [*{*pair}] == [*{*pair[::-1]}] == [*pair])
+    pairs = itertools.chain([(first, second)], itertools.repeat((second, first)))
+
+    def init(self):
+        options = next(pairs)
+        for option, payoff in zip(options, (self.payoffs((0, 0))[0], 3), strict=True):
+            Option.__init__(option, payoff)
+        self.options = set(options)
+
+    return init
+
+
+def test_a_comparison_that_the_order_of_a_set_seldom_reaches_is_no_memory():
+    def best(self, key, payoffs):
+        return replies(payoffs) if any(own.payoff > 2 for own in self.options) else []
+
+    result = verify.stable(GAME, with_best(best, __init__=placed_once()))
+    assert result.to_json()["regions"] == verify.stable(GAME, Reply).to_json()["regions"]
+    assert verify.check(result.certificate, rule=with_best(best, __init__=placed_once())).reason is None
+    assert "__hash__" not in vars(Option)
+
+
+def test_a_tied_value_that_the_order_of_a_set_seldom_spells_so_is_no_memory():
+    def step(self, state):
+        leaves = eps ** max(own.payoff for own in self.options) if state else eps
+        return [(leaves, 1 - state), (1 - leaves, state)]
+
+    rule = type("Mine", (Rule,), {"__init__": placed_once(), "start": lambda _: 0, "step": step})
+    assert [own.stable for own in verify.stable(GAME | {"assume": ["3 <= a <= 3"]}, rule).regions] == [["1"]]
+
+
+def test_a_set_of_objects_hides_no_memo():
+    memo = memoryview(array.array("i", [-1]))
+
+    def best(self, key, payoffs):
+        if memo[0] < 0:
+            memo[0] = all(own.payoff > 2 for own in self.options)
+        return [memo[0]]
+
+    with pytest.raises(verify.InputError, match="remembers the sign of 2 - a"):
+        verify.stable(GAME, with_best(best, __init__=placed_once()))
+
+
+def test_noting_hashes_changes_none_and_ends(monkeypatch):
+    monkeypatch.setattr(addresses, "MAX_HASHES", 3)
+    items, noted = [Option(0), type("Mixed", (Option, tuple), {})([1])] * 2, []
+    with addresses.hashing([Option, type(threading.Lock())], noted, ()):
+        hashes = list(map(hash, items))
+    assert (hashes, noted) == (list(map(hash, items)), hashes[:3])
+
+
+LIBRARY = """
+class Link:
+    __slots__ = ("key", "value", "rest")
+class Cache:
+    def __init__(self, lock=None): self.first, self.lock = None, lock
+    def __iter__(self):
+        link = self.first
+        while link: yield link; link = link.rest
+    def __len__(self): return sum(1 for _ in self)
+    def clear(self): self.first = None
+    def setdefault(self, key, value):
+        last = None
+        for last in self:
+            if last.key == key: return last.value
+        link = Link()
+        link.key, link.value, link.rest = key, value, None
+        setattr(last or self, "rest" if last else "first", link)
+        return value
+"""
+
+
+def keeping_the_first(store):
+    """It compares in every run, and no run but the first leaves a mark."""
+    return with_best(lambda self, key, payoffs: store.setdefault(str(key), replies(payoffs)))
+
+
+def test_a_container_of_an_unknown_library_is_restored(monkeypatch):
+    store = module(monkeypatch, "library", "site-packages/library.py", LIBRARY).Cache()
+    store.setdefault("kept", [1])
+    result = verify.stable(GAME, keeping_the_first(store))
+    assert result.to_json()["regions"] == verify.stable(GAME, Reply).to_json()["regions"]
+    assert [link.key for link in store] == ["kept"]
+
+
+def test_a_store_that_cannot_be_restored_may_be_read_but_not_written(monkeypatch, tmp_path):
+    locked = module(monkeypatch, "library", "site-packages/library.py", LIBRARY).Cache(threading.Lock())
+    with shelve.open(str(tmp_path / "shelf")) as shelf:
+        for store in (locked, shelf):
+            store.setdefault("kept", [])
+            rule = with_best(lambda self, key, payoffs, own=store: own.setdefault("kept", []) + replies(payoffs))
+            assert verify.stable(GAME, rule).to_json()["regions"] == verify.stable(GAME, Reply).to_json()["regions"]
+            with pytest.raises(verify.InputError, match=r"remembers what it writes to a (library|shelve)\."):
+                verify.stable(GAME, keeping_the_first(store))
+            assert len(store) == 3
+
+
+def test_first_marks_in_a_database_are_refused():
+    database = sqlite3.connect(":memory:")
+    database.execute("create table memo (key primary key, best)")
+
+    def best(self, key, payoffs):
+        database.execute("insert or ignore into memo values (?, ?)", (key, replies(payoffs)[0]))
+        return database.execute("select best from memo where key = ?", (key,)).fetchone()
+
+    with pytest.raises(verify.InputError, match=r"remembers what it writes to a sqlite3\.Connection"):
+        verify.stable(GAME, with_best(best))
+    database.close()
+
+
+def test_first_marks_in_a_module_that_a_function_imports_are_undone(tmp_path, monkeypatch):
+    (tmp_path / "imported_late.py").write_text("memo = {}\n")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def best(self, key, payoffs):
+        from imported_late import memo
+
+        return memo.setdefault(key, replies(payoffs))
+
+    result = verify.stable(GAME, with_best(best))
+    assert sys.modules.pop("imported_late").memo == {}
+    assert result.to_json()["regions"] == verify.stable(GAME, Reply).to_json()["regions"]
 
 
 def test_a_weak_dict_is_restored():

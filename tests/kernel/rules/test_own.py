@@ -142,7 +142,7 @@ def test_a_binomial_row_with_high_powers():
 
 
 def test_memory_that_cannot_be_undone_is_refused_every_time():
-    memo = array("i", [-1, -1])
+    memo = memoryview(array("i", [-1, -1]))
 
     def best(self, key, payoffs):
         if memo[key] < 0:
@@ -157,7 +157,7 @@ def test_memory_that_cannot_be_undone_is_refused_every_time():
 
 @pytest.mark.parametrize("side", [1, -1])
 def test_memory_that_serves_in_some_cases_only_is_refused(side):
-    memo = array("i", [-1])
+    memo = memoryview(array("i", [-1]))
 
     def best(self, key, payoffs):
         lead = side * (self.payoffs((0, 0))[0] - Fraction(3, 2))
@@ -297,7 +297,7 @@ def test_defaults_of_text_and_truth():
 
 @pytest.mark.parametrize(("asks", "runs"), [(False, 2), (True, 3)])
 def test_a_rule_is_run_once_more_if_it_compares(asks, runs):
-    count = array("i", [0])  # which no run forgets
+    count = memoryview(array("i", [0]))  # which no run forgets
 
     def start(_):
         count[0] += 1

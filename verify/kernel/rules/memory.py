@@ -2,7 +2,10 @@
 
 import dis
 import gc
+import importlib
 import sys
+import threading
+from array import array
 from collections import ChainMap, OrderedDict, UserDict, UserList, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -25,6 +28,7 @@ from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
 from verify.exact.formulas import Formula
 from verify.kernel.rules.guard import holds_formula
+from verify.kernel.rules.stores import Data, is_store, size_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -71,11 +75,11 @@ _ABSENT = object()
 
 
 @lru_cache(1 << 10)
-def _names(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
-    """The global names in some code, and all its names."""
-    inner = [_names(own) for own in code.co_consts if isinstance(own, CodeType)]
-    used = frozenset(step.argval for step in dis.get_instructions(code) if step.opname.endswith("_GLOBAL"))
-    return used.union(*(own for own, _ in inner)), frozenset(code.co_names).union(*(own for _, own in inner))
+def _names(code: CodeType, use: str = "") -> frozenset[str]:
+    """Those that some code has in an instruction whose name ends in `use`."""
+    inner = [_names(own, use) for own in code.co_consts if isinstance(own, CodeType)]
+    steps = (own for own in dis.get_instructions(code) if own.opcode in dis.hasname)
+    return frozenset(own.argval for own in steps if own.opname.endswith(use)).union(*inner)
 
 
 def screened(item: object) -> object:
@@ -171,7 +175,7 @@ def _put_slots(slot: MemberDescriptorType, items: Sequence[object], values: list
 
 
 class _Snapshot:
-    """Of all that the user's code names, directly or not. The insides of libraries are left alone."""
+    """Of all that the user's code names, directly or not. The variables of libraries are left alone."""
 
     def __init__(self, root: type, later: Callable[..., object], builtins: Mapping[str, object]) -> None:
         self._packages = {kind.__module__.partition(".")[0] for kind in root.__mro__}
@@ -184,20 +188,45 @@ class _Snapshot:
             FunctionType,
             MappingProxyType,
             type,
+            array,
             bytearray,
+            threading.local,
             *self._arrays,
             *self._frames,
         )
+        self.classes: list[type] = []
+        self._stores: list[tuple[object, object]] = []
+        self._modules: set[str] = set()
+        self._data = Data(self._is_followed, (*self._arrays, *self._frames, *_loaded("pandas.Index")))
         found: list[object] = [root]
         seen: dict[int, object] = {}
         # All of one class at once, since every run pays for a large table that the rule only reads.
-        while kinds := set(filter(self._is_followed, set(map(type, found)))):
-            new = defaultdict(list)
+        while kinds := set(filter(self._matters, set(map(type, found)))):
+            new: dict[type, dict[int, object]] = defaultdict(dict)
             for item in found:
                 if type(item) in kinds and id(item) not in seen:
-                    seen[id(item)] = item
-                    new[type(item)].append(item)
-            found = [*new, *chain.from_iterable(self._save_all(kind, items) for kind, items in new.items())]
+                    new[type(item)][id(item)] = item
+            found = []
+            for kind, own in new.items():
+                if items := self._restorable(kind, list(own.values())):
+                    seen.update(zip(map(id, items), items, strict=True))
+                    found += [kind, *self._save_all(kind, items)]
+
+    def _matters(self, kind: type) -> bool:
+        return self._is_followed(kind) or self._data.is_open(kind) or is_store(kind)
+
+    def _restorable(self, kind: type, items: list[object]) -> list[object]:
+        if self._is_followed(kind):
+            return items
+        data = self._data.among(kind, items)
+        if not data and is_store(kind):
+            self._stores += [(item, size_of(item)) for item in items]
+        return data
+
+    def written(self) -> str | None:
+        """The class of a store that cannot be put back, and whose size has changed."""
+        kinds = (type(store) for store, size in self._stores if size_of(store) != size)
+        return next((f"{str(kind.__module__).partition('.')[0]}.{kind.__name__}" for kind in kinds), None)
 
     def _find_if_users(self, module: str | None) -> bool:
         package, path = str(module).partition(".")[0], str(getattr(sys.modules.get(str(module)), "__file__", ""))
@@ -238,9 +267,12 @@ class _Snapshot:
                 self._later(setattr, item, "cell_contents", item.cell_contents)
                 item.cell_contents = screened(item.cell_contents)
                 return [item.cell_contents]
-        elif isinstance(item, bytearray):
+        elif isinstance(item, threading.local):
+            return [vars(item)]
+        elif isinstance(item, array | bytearray):
             self._later(item.__setitem__, slice(None), item[:])
         elif isinstance(item, type) and self._is_users(item.__module__):
+            self.classes.append(item)
             self._later(_reset, item, dict(vars(item)))
             _reset(item, {name: screened(own) for name, own in vars(item).items()})
             return [*vars(item).values(), *item.__bases__]
@@ -262,19 +294,38 @@ class _Snapshot:
 
     def _save_slots(self, kind: type, items: Sequence[object]) -> None:
         for own in kind.__mro__:
-            if "__slots__" in vars(own) and self._is_users(own.__module__):
+            if "__slots__" in vars(own):
                 for slot in (slot for slot in vars(own).values() if isinstance(slot, MemberDescriptorType)):
                     self._later(_put_slots, slot, items, [_in_slot(slot, item) for item in items])
+
+    def _imported(self, names: frozenset[str]) -> list[tuple[dict[str, object], str]]:
+        """Places for the user's modules that a function with these names may import."""
+        if not self._modules:
+            self._modules = set(sys.modules)
+            self._later(self._load_afresh)
+        parts = {part for name in names for part in name.split(".")}
+        named = (name for name in self._modules if name.rpartition(".")[2] in parts and self._is_users(name))
+        return [({name: sys.modules.get(name)}, name) for name in named]
+
+    def _load_afresh(self) -> None:
+        """The run that first imports a module has no snapshot of it. Compiled code cannot be loaded twice."""
+        new = [own for name, own in list(sys.modules.items()) if name not in self._modules and self._is_users(name)]
+        new = [own for own in new if getattr(own, "__file__", None)]
+        for module in new if all(str(own.__file__).endswith(".py") for own in new) else ():
+            with suppress(ModuleNotFoundError):  # its folder is no longer on the path
+                importlib.reload(module)
 
     def _save_function(self, function: FunctionType) -> Iterator[object]:
         yield from vars(function).values()  # a library's wrapper keeps the user's functions there
         if not self._is_users(function.__globals__.get("__name__")):
             return
         yield from (function.__closure__, function.__defaults__, function.__kwdefaults__, vars(function))
-        used, names = _names(function.__code__)
+        used, names = _names(code := function.__code__, "_GLOBAL"), _names(code)
         # A name that is looked up as a text could be any.
         places = [(function.__globals__, name) for name in used]
         places += _all_in(function.__globals__) if "globals" in used else []
+        if _names(code, "IMPORT_NAME"):
+            places += self._imported(names)
         for space, name in places:  # which grows
             self._later(_put, space, name, value := space.get(name, _ABSENT))
             if isinstance(value, _CACHE):
@@ -290,11 +341,10 @@ class _Snapshot:
 
 
 @contextmanager
-def forgetting(kind: type, builtins: Mapping[str, object] = {}) -> Iterator[None]:
+def forgetting(kind: type, builtins: Mapping[str, object] = {}) -> Iterator[_Snapshot]:
     """After the block, containers, attributes and variables are as they were, and caches of functools are empty.
 
     Within it, the user's code finds `builtins` in place of Python's own.
     """
     with ExitStack() as undoing:
-        _Snapshot(kind, undoing.callback, builtins)
-        yield
+        yield _Snapshot(kind, undoing.callback, builtins)

@@ -3,9 +3,10 @@
 import math
 import os
 import sys
-from collections import Counter, deque
+from array import array
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -25,6 +26,7 @@ from verify.exact.relations import is_algebraic
 from verify.games.chain import Chain
 from verify.games.game import Game
 from verify.games.normal_form import NormalForm, nest
+from verify.kernel.rules.addresses import hashing
 from verify.kernel.rules.at_epsilon import sign_at
 from verify.kernel.rules.callers import is_users, line_of
 from verify.kernel.rules.explicit import Explicit
@@ -91,6 +93,17 @@ def _users_frames() -> list[FrameType]:
     return list(filter(is_users, frames))
 
 
+def _trail() -> Hashable:
+    """The same only for the same calls, and quicker than their lines. A code's hash is slow, and its id may recur."""
+    trail: list[object] = []
+    frame: FrameType | None = sys._getframe(2)
+    last = Expanded.__init__.__code__
+    while frame and (code := frame.f_code) is not last:
+        trail += code.co_filename, code.co_firstlineno, frame.f_lasti
+        frame = frame.f_back
+    return tuple(trail)
+
+
 @contextmanager
 def users_code(rule: type, doing: Callable[[], str]) -> Iterator[None]:
     try:
@@ -137,15 +150,20 @@ class Expanded(Explicit):
 
     `asked` counts the comparisons that turned on ε or on a symbol, by the calls that led there.
     `places` has the user's line for each, and `case` has all that the run was told about the symbols.
+    `hashes` has those of the user's objects, by which a run can be `repeated`.
     """
 
-    def __init__(self, kind: type[Rule], game: NormalForm, values: Mapping[str, object]) -> None:
+    def __init__(
+        self, kind: type[Rule], game: NormalForm, values: Mapping[str, object], hashes: Iterable[int] = ()
+    ) -> None:
         # The rule sees just what a certificate holds of the game, whether it is being solved or checked.
         self.kind, self.game, self.values = kind, _Given.__new__(_Given), values
         NormalForm.__init__(self.game, game.actions, list(map(_apart, game.tables)), game.title)
         self.profiles: dict[str, Sequence[int] | None] = {}
         self._named: dict[str, Hashable] = {}
-        self._calls: dict[Formula, Counter[Hashable]] = {}
+        self._calls: dict[Hashable, tuple[Formula, bool, dict[Hashable, int]]] = {}
+        self._lines: dict[Hashable, Hashable] = {}
+        self.hashes = array("q")
         self.places: dict[Number, str] = {}
         self._small, self._ask, self._process = Small(), judge.get(), os.getpid()
         self.case: dict[Formula, bool] = {}
@@ -153,16 +171,24 @@ class Expanded(Explicit):
         has_symbols = game.symbols or any(isinstance(own, Formula) and own.symbols for own in values.values())
         with users_code(kind, lambda: self._doing):
             self._doing = "in __init__"
-            with guarded() as guard, forgetting(kind, guard.builtins if has_symbols else {}), judged_by(self._judge):
+            with (
+                guarded() as guard,
+                forgetting(kind, guard.builtins if has_symbols else {}) as before,
+                hashing([own for own in before.classes if own not in kind.__mro__], self.hashes, hashes),
+                judged_by(self._judge),
+            ):
                 rule = kind.__new__(kind)
                 vars(rule).update(values, **({"game": self.game} if game.players else {}))
                 kind.__init__(rule)
                 vars(rule).update({name: screened(own) for name, own in vars(rule).items()})
                 (first, *others), self._steps = self._explore(rule)
-            self._doing = "in its chain"
+            self._doing, self.written = "in its chain", before.written() if self.case else None
             guard.texts.refuse_any_left()
             self._list([first, *sorted(others)], in_full=False)
-        self.asked = Counter({(own, path): n for own, calls in self._calls.items() for path, n in calls.items()})
+        self.asked: Counter[tuple[Formula, Hashable]] = Counter()
+        for formula, _, calls in self._calls.values():
+            for trail, count in calls.items():
+                self.asked[formula, self._lines[trail]] += count
 
     def _list(self, names: list[str], in_full: bool) -> None:
         """Only masses need the probabilities `in_full`. Otherwise a leading term that shows at once stands in."""
@@ -186,11 +212,16 @@ class Expanded(Explicit):
     def _judge(self, formula: Formula) -> bool:
         if os.getpid() != self._process:  # a fork has this judge too, but its cases would be lost
             raise InputError("a formula is compared in another process; keep payoffs and eps in the rule's own")
-        frames = _users_frames()
-        if (calls := self._calls.get(formula)) is None:  # one lookup, since the guard makes a formula's hash slow
-            calls = self._calls[formula] = Counter()
-            self.places[formula] = line_of(frames[0]) if frames else ""
-        calls[frozenset([(own.f_code.co_filename, own.f_lineno) for own in frames])] += 1
+        if (known := self._calls.get(key := formula.key or formula)) is None:  # the guard makes a formula's hash slow
+            self.places[formula] = next(map(line_of, _users_frames()), "")
+            known = self._calls[key] = formula, self._decide(formula), defaultdict(int)
+        _, holds, calls = known
+        calls[trail := _trail()] += 1
+        if trail not in self._lines:
+            self._lines[trail] = frozenset((own.f_code.co_filename, own.f_lineno) for own in _users_frames())
+        return holds
+
+    def _decide(self, formula: Formula) -> bool:
         if "eps" not in formula.symbols:
             return self._outer(formula)
         if formula not in self._for_small_eps:
@@ -302,6 +333,12 @@ class Expanded(Explicit):
                     " its probability, and do not break a tie by the order of a set"
                 )
             yield run
+
+    def repeated(self, hashes: Sequence[int]) -> "Expanded | None":
+        """A run whose sets have the order that they had with these hashes. One that goes another way may fail."""
+        with suppress(InputError):
+            return Expanded(self.kind, self.game, self.values, hashes) if hashes else None
+        return None
 
     def _has_steps_of(self, other: "Expanded", point: Point) -> bool:
         return self._steps_at(point, other.profiles) == other._steps_at(point, self.profiles)

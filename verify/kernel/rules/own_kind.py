@@ -1,6 +1,6 @@
 """A user's class as a kind of rule: its parameters, and the repeated runs that show whether it remembers."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from weakref import WeakKeyDictionary
 
@@ -38,13 +38,21 @@ def _attribute(default: object, text: str) -> Number | str:
 def _skipped(first: Expanded, later: Iterator[Expanded]) -> str | None:
     """What `forgetting` cannot reach shows as calls that skip a comparison in the second run, and repeat none such."""
     second = next(later).asked
-    seen = first.asked - second
+    if (seen := first.asked - second) and (same := first.repeated(first.hashes)) and same.asked == first.asked:
+        return None
     suspects = {calls: formula for formula, calls in seen}
     while suspects and (run := next(later, None)):
         for _, calls in (more := run.asked - second) & seen:  # a new one may only fill the memo further
             suspects.pop(calls, None)
         seen += more
     return next((f"the sign of {brief(formula)}{first.places[formula]}" for formula in suspects.values()), None)
+
+
+def _has_changed(digest: int, hashes: Sequence[int], now: Expanded, later: Iterator[Expanded]) -> bool:
+    """Whether the steps of an earlier run are gone for good. Another order may spell a tied value otherwise."""
+    if now.digest == digest or any(own.digest != now.digest for own in later):
+        return False
+    return not (same := now.repeated(hashes)) or same.digest != digest
 
 
 class Own:
@@ -63,7 +71,7 @@ class Own:
         self.rule, self.name, self.title = rule, OWN + rule.__name__, f"The rule {rule.__name__}"
         self.parameters = list(rule.parameters)
         self._tried: set[tuple[Formula, Hashable]] = set()
-        self._digests: dict[object, int] = {}
+        self._first: dict[object, tuple[int, Sequence[int]]] = {}
 
     def defaults(self, game: NormalForm) -> Defaults:
         given = self.rule.parameters.items()
@@ -92,13 +100,15 @@ class Own:
             if skipped := _skipped(expanded, later):
                 _remembering.setdefault(self.rule, skipped)
         if expanded.case:  # each is run again once all have been, so marks that the others left show here
-            case, digest = (tuple(map(str, numbers)), frozenset(expanded.case.items())), expanded.digest
-            if self._digests.setdefault(case, digest) != digest and all(own.digest == digest for own in later):
+            case = tuple(map(str, numbers)), frozenset(expanded.case.items())
+            if _has_changed(*self._first.setdefault(case, (expanded.digest, expanded.hashes)), expanded, later):
                 _remembering.setdefault(self.rule, "something that changes its steps")
+        if expanded.written:  # no later run need show it, as after `setdefault`
+            _remembering.setdefault(self.rule, f"what it writes to a {expanded.written}")
         if self.rule in _remembering:
             raise InputError(
                 f"{self.rule.__name__} remembers {_remembering[self.rule]} from one run to the next, though it holds"
-                " in one case only; keep such results in an attribute of self, or in a functools.cache. If it keeps"
-                " none, the changing order of a set may be the cause, so use a list"
+                " in one case only; keep such results in an attribute of self, or in a functools.cache, and delete any"
+                " that are on disk. If it keeps none, the changing order of a set may be the cause, so use a list"
             )
         return expanded
