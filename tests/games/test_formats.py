@@ -1168,3 +1168,9 @@ def test_a_margin_without_labels_could_follow_either_of_two_orders(axis, labels,
                 verify.Game(arrays, actions=[actions, actions])
     assert verify.Game.symmetric(frame, actions[::-1]).payoffs[0] == cells
     assert verify.Game.symmetric(pd.DataFrame(cells, labels, labels), actions).payoffs[0] == [[1, 5], [0, 3]]
+
+
+def test_a_rounded_fraction_is_known_after_read_json_has_moved_its_last_bit():
+    assert verify.stable({"matrix": [["4/3", "11/6"], [1, "13/6"]]}, "logit").stable == ["1,1", "2,2"]
+    with pytest.raises(InputError, match="fractions that they round"):
+        verify.stable({"matrix": [[1.3333333333000001, 1.8333333333000001], [1, 2.1666666667]]}, "logit")

@@ -27,6 +27,8 @@ _STARTS_AS_DECIMAL = re.compile(r"[-−+]?[0-9]+(?:\.[0-9]{3})*,[0-9]++(?!\.)[^;
 _THOUSANDS = re.compile(r"[-−+]?[1-9][0-9]{0,2},[0-9]{3}(?:\.[0-9]+)?")
 _BELOW_A_MILLION = re.compile(r"(?:[-−]?(?:[1-9][0-9]{0,2}\.[0-9]{3}|[0-9]{1,3});)*+")
 _BELOW_ONE = re.compile(r"[-−]?0,[0-9]+")
+_BELOW_A_THOUSAND = re.compile(r"[-−]?[0-9]{1,3},[0-9]+")
+_NO_PAIR = re.compile(r"[-−]0,|,[0-9]{5,}[1-9]")  # as in -0,5 or 1,333333
 _PADDED = re.compile(r"[-−+]?[0-9.]+[, ]0[0-9][0-9.]*")  # nobody writes a second payoff as 05 or 000
 _BRACKETED = re.compile(r"\(\s*[0-9.]+\s*\)")
 _NEGATIVE = re.compile(r"\(([-−–][0-9.]+)\)")
@@ -278,8 +280,9 @@ def refuse_other_locales(rows: Sequence[list[str]], place: Place, may_have_decim
     cell = rows[0][0]
     if all(map(_THOUSANDS.fullmatch, chain(*rows))):
         _refuse(place, cell, f"{cell} is ambiguous; write {cell.replace(',', '')} for one payoff, or ({cell}) for two")
-    # Google Sheets keeps a decimal comma in a file of commas, and no game gives player 1 nothing but 0 and -0.
-    if all(map((_STARTS_AS_DECIMAL if may_have_decimal_commas else _BELOW_ONE).fullmatch, chain(*rows))):
+    # Sheets and Calc keep a decimal comma in a file of commas. No game gives player 1 nothing but 0.
+    decimal = _BELOW_A_THOUSAND if any(_NO_PAIR.search(" ".join(row)) for row in rows) else _BELOW_ONE
+    if all(map((_STARTS_AS_DECIMAL if may_have_decimal_commas else decimal).fullmatch, chain(*rows))):
         point = cell.replace(".", "").replace(",", ".")
         _refuse(place, cell, f"{cell} may be a decimal or two payoffs; write {point} or ({cell})")
 

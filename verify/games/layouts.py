@@ -26,6 +26,8 @@ Layout = tuple[bool, bool]  # whether the first row names the columns, and wheth
 PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True, True)
 
 _AS_PRINTED = re.compile(rf"[0-9]+-(?:[a-zA-Z]|{GREEK.pattern})|[a-zA-Z]/[0-9]+|[a-z]-[a-z]").fullmatch
+_PROFILE = re.compile(r"\(?([^\W\d]\w*) ?(?:[,;/-]| vs\.? ) ?([^\W\d]\w*)\)?|([A-Z])([A-Z])").fullmatch
+_WHOSE = re.compile(r"(?i).*player 1\b.*\n.*player 2\b.*").fullmatch
 
 
 def _in_doubt(row: Row) -> InputError:
@@ -51,8 +53,18 @@ def _lists_profiles(table: list[Row], is_headed: bool) -> bool:
     return False
 
 
+def _with_actions_apart(table: list[Row]) -> list[Row]:
+    """A profile may be one cell, as (C, D) or CD. So may a plan, but not beside one column or one for each player."""
+    (line, top), *rest = table
+    if not (top[0] and (len(top) == 2 or _WHOSE("\n".join(top[1:])))):
+        return table
+    rows = [Row(k, [*filter(None, own.groups()), *cells[1:]]) for k, cells in rest if (own := _PROFILE(cells[0]))]
+    return [Row(line, ["row", "column", *top[1:]]), *rows] if 3 < len(rows) == len(rest) else table
+
+
 def refuse_list_of_profiles(table: list[Row]) -> None:
     """A line for each profile would pass for a row of a larger game, with the two actions as payoffs."""
+    table = _with_actions_apart(table)
     if not 3 <= len(top := table[0].cells) <= 5:
         return
     is_worded = all(map(is_word, top[1:]))

@@ -50,6 +50,12 @@ def _places(number: str) -> int:
     return max(-int(exponent), 0) if SHORTEST_ROUNDED <= max(len(digits), -int(exponent)) < 40 else 0
 
 
+def _as_saved(number: str) -> str:
+    """Without the last bit of a float, since pandas' read_json makes 0.33333333330000003 of 0.3333333333."""
+    short = f"{float(number):.15g}" if 16 < len(number) < 30 and "e" not in number.lower() else number
+    return number if _is_long(short) else short
+
+
 def _rounded_fraction(number: str, step: Fraction | None) -> Fraction | None:
     """The multiple of `step`, or the simple fraction, of which a spreadsheet would show this decimal."""
     if not (places := _places(number)):
@@ -99,12 +105,12 @@ def unrounded_texts(texts: Iterable[str], risk: float = 1 / 20) -> dict[str, str
     """
 
     def unrounded(found: re.Match[str]) -> str:
-        near = _rounded_fraction(found[0], step)
+        near = _rounded_fraction(_as_saved(found[0]), step)
         return found[0] if near is None else f"({near})"
 
     distinct = _once(own for own in texts if "." in own and len(own) > SHORTEST_ROUNDED)
     sample = list(islice(distinct, SAMPLE))
-    step = _shared_step((found[0] for text in sample for found in DECIMAL.finditer(text)), risk)
+    step = _shared_step((_as_saved(found[0]) for text in sample for found in DECIMAL.finditer(text)), risk)
     result: dict[str, str] = {}
     for count, text in enumerate(chain(sample, distinct)):
         if count == SAMPLE and len(result) < SAMPLE // 20:  # these are measurements, and any match is chance

@@ -41,8 +41,10 @@ from verify.games.layouts import (
 from verify.games.lettering import unusual
 
 SINGLE_PAYOFFS = 'Give --zero-sum or --common, or write each cell as a pair, "30, 40", in quotes.'
-# As numpy's savetxt writes a row, or as a spreadsheet saves one that was pasted into a single cell: 3,3; 0,5.
-_WHOLE_ROW = re.compile(r"[-−–+]?[0-9.][-+0-9./eE]*(?:\s+[-−–+]?[0-9.][-+0-9./eE]*)+|(?=.*,)[^(\[]+[;|].+")
+# As numpy or Sage writes a row, or as a spreadsheet saves one that was pasted into a single cell: 3,3; 0,5.
+_WHOLE_ROW = re.compile(
+    r"[(\[ ]*[-−–+]?[0-9.][-+0-9./eE]*(?:\s+[-−–+]?[0-9.][-+0-9./eE]*)+[ )\]]*|(?=.*,)[^(\[]+[;|].+"
+)
 _STARRED = re.compile(r"(?<!\*)(\*++)[^-−–+*]++\1\s*[-−–+]")  # as in 2*b*-c. Without the sign, both are products
 _PLAYER = re.compile(r"^(?:player\s*|p)[12][\s:_-]+|^[VX](?=[0-9]+$)", re.IGNORECASE)  # R calls column 1 V1
 
@@ -104,17 +106,17 @@ def _table(
     edge = [*top, *(row.cells[0] for row in table)] if top[0] else []
     refuse_dates((own for own in edge if not own.strip("-").replace(".", "", 1).isdigit()), _placer(table, "cell"))
     refuse_list_of_profiles(table)
-    if len(top) == 1 and any(_WHOLE_ROW.fullmatch(row.cells[0]) for row in table):
-        raise InputError(
-            f"line {table[0].line}: spaces do not separate cells, nor does anything in quotes; use commas, or put each"
-            " pair in brackets"
-        )
     has_header, has_names = layout = margins(table, as_symmetric, may_have_decimal_commas)
     if not (has_header or has_names) and len(table) != len(top):
         refuse_blocks([row for row in rows if row.line >= table[0].line])
     left, named = int(has_names), table[1:] if has_header else table
     body = [Row(line, cells[left:]) for line, cells in named]
     grid = [row.cells for row in body]
+    if len(grid[0]) == 1 and not has_header and any(_WHOLE_ROW.fullmatch(cell) for (cell,) in grid):
+        raise InputError(
+            f"line {table[0].line}: spaces do not separate cells, nor does anything in quotes; use commas, or write"
+            " each pair as in (3, 0)"
+        )
     refuse_other_locales(grid, _placer(body, "payoff cell"), may_have_decimal_commas)
     arrays = (plain := plain_arrays(grid)) or _arrays(body, may_have_decimal_commas, symbols)
     for array in arrays:
