@@ -195,6 +195,8 @@ def test_the_advice_on_a_sum_by_chance_works():
         (',A,B\nA,"2,5","1,66666666666667"\nB,"0,333333333333333","1,5"', "2,5 may be a decimal"),
         ("Outcome|Payoffs\n-|-\n(C, C)|(3, 3)\n(C, D)|(0, 5)\n(D, C)|(5, 0)\n(D, D)|(1, 1)", "one profile"),
         ('Profile,Payoffs\nCC,"3, 3"\nCD,"0, 5"\nDC,"5, 0"\nDD,"1, 1"', "one profile"),
+        ('Outcome,CC,CD,DC,DD\nPayoffs,"3, 3","0, 5","5, 0","1, 1"', "one profile"),
+        ("Outcome,HH,HT,TH,TT\nPlayer 1,1,-1,-1,1\nPlayer 2,-1,1,1,-1", "one profile"),
         ("Outcome,Player 1,Player 2\nHH,1,-1\nHT,-1,1\nTH,-1,1\nTT,1,-1", "one profile"),
         ("q1,q2=10,q2=20\n10,3,0\n20,5,1", "names or payoffs"),
         ("10,20,30\n0.69,0.82,0.7\n0.36,0.67,0.5", "names or payoffs"),

@@ -64,7 +64,12 @@ def _with_actions_apart(table: list[Row]) -> list[Row]:
 
 def refuse_list_of_profiles(table: list[Row]) -> None:
     """A line for each profile would pass for a row of a larger game, with the two actions as payoffs."""
-    table = _with_actions_apart(table)
+    if 1 < len(table) < 4:  # too few lines for such a list, unless it runs across
+        columns = [Row(table[0].line, list(own)) for own in zip(*(row.cells for row in table), strict=True)]
+        if (table := _with_actions_apart(columns)) is columns:
+            return
+    else:
+        table = _with_actions_apart(table)
     if not 3 <= len(top := table[0].cells) <= 5:
         return
     is_worded = all(map(is_word, top[1:]))
@@ -73,8 +78,8 @@ def refuse_list_of_profiles(table: list[Row]) -> None:
     are_apart = {own for row in table for own in row.cells[:2]}.isdisjoint(chain(*(row.cells[2:] for row in table)))
     if (may_head and _lists_profiles(table, True)) or ((are_apart or not is_worded) and _lists_profiles(table, False)):
         raise InputError(
-            "each line seems to hold one profile. Give a row for each action of player 1 and a column for each of"
-            ' player 2, with their names and an empty corner, and a payoff or a pair such as "3, 0" in each cell'
+            "each row or column seems to hold one profile. Give a row for each action of player 1 and a column for each"
+            ' of player 2, with their names and an empty corner, and a payoff or a pair such as "3, 0" in each cell'
         )
 
 
