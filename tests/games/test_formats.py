@@ -439,7 +439,7 @@ def test_true_and_false_are_names_and_no_numbers():
 @pytest.mark.parametrize("actions", ["CD", (0, 1)])
 def test_a_frame_that_lists_four_profiles_is_no_game_of_four_actions(actions):
     lines = [(a, b, 3 + 2 * i - 3 * j, 3 + 2 * j - 3 * i) for i, a in enumerate(actions) for j, b in enumerate(actions)]
-    with pytest.raises(InputError, match="each line seems to hold one profile"):
+    with pytest.raises(InputError, match="seems to hold one profile"):
         verify.load(pd.DataFrame(lines, columns=["a1", "a2", "u1", "u2"]))
 
 
