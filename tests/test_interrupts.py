@@ -196,10 +196,10 @@ def test_ctrl_c_ends_a_command_whatever_it_runs_and_comes_only_once(tmp_path, so
     assert (tmp_path / "tidied").exists() == (source == TIDY)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL, signal.SIGALRM])
 @pytest.mark.parametrize("is_worker", [False, True])
 def test_a_signal_that_ends_one_of_the_commands_processes_ends_both(tmp_path, number, is_worker):
-    with running(tmp_path, DEAF) as command:
+    with running(tmp_path, STUCK if sys.platform == "linux" else DEAF) as command:
         os.kill(psutil.Process(command.pid).children()[0].pid if is_worker else command.pid, number)
         command.communicate(timeout=30)  # which waits until nothing holds its pipes
     assert command.returncode == -number

@@ -20,6 +20,7 @@ _SHOW_CURSOR = b"\x1b[?25h\n"
 def _wait_for(child: int, its_signals: int) -> NoReturn:
     def on_ctrl_c(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGALRM, end_it)
         signal.setitimer(signal.ITIMER_REAL, _GRACE_SECONDS)
         # A terminal tells both processes, and `kill` only this one. A second Ctrl-C would cut the tidying short.
         heard = os.read(its_signals, 1 << 16) if select([its_signals], [], [], _HEARING_SECONDS)[0] else b""
@@ -35,7 +36,6 @@ def _wait_for(child: int, its_signals: int) -> NoReturn:
             os.write(2, _SHOW_CURSOR)  # which the display of progress hides
         os._exit(STATUS)
 
-    signal.signal(signal.SIGALRM, end_it)
     signal.signal(signal.SIGINT, on_ctrl_c)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if status < 0 and status != -signal.SIGINT:
@@ -44,8 +44,17 @@ def _wait_for(child: int, its_signals: int) -> NoReturn:
 
 
 def _end_with_parent(lifeline: int) -> None:
-    os.read(lifeline, 1)
-    os._exit(STATUS)
+    """When the pipe closes, Linux ends this process with SIGIO, even within one operation. Elsewhere a thread must."""
+    import fcntl  # which Windows lacks
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os._exit(STATUS)
+
+    with suppress(OSError):
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    start_new_thread(watch, ())
 
 
 def exit_soon_after_ctrl_c() -> None:
@@ -54,8 +63,8 @@ def exit_soon_after_ctrl_c() -> None:
     sys.unraisablehook = lambda lost: None if lost.exc_type is KeyboardInterrupt else report(lost)
     if os.name != "posix" or len(sys._current_frames()) > 1 or signal.getsignal(signal.SIGCHLD) != signal.SIG_DFL:
         return
-    (its_signals, own_signals), (lifeline, held) = os.pipe(), os.pipe()
     try:
+        (its_signals, own_signals), (lifeline, held) = os.pipe(), os.pipe()
         child = os.fork()
     except OSError:  # the command can do without
         return
@@ -64,4 +73,4 @@ def exit_soon_after_ctrl_c() -> None:
     os.close(held)
     os.set_blocking(own_signals, False)
     signal.set_wakeup_fd(own_signals, warn_on_full_buffer=False)
-    start_new_thread(_end_with_parent, (lifeline,))
+    _end_with_parent(lifeline)
