@@ -118,8 +118,9 @@ def test_irrational_cones_against_random_points(scale):
         assert 0.05 < low < share < high
 
 
-def test_irrational_cones_that_fill_the_simplex_stay_exact():
-    result, _ = bounds({"matrix": [["sqrt(2)", 0, 0], [0, "sqrt(2)", 0], [0, 0, "sqrt(2)"]]}, "1/100")
+@pytest.mark.parametrize("gain", ["sqrt(2)", "exp(-4000)", "exp(20000)"])
+def test_irrational_cones_that_fill_the_simplex_stay_exact(gain):
+    result, _ = bounds({"matrix": [[gain, 0, 0], [0, gain, 0], [0, 0, gain]]}, "1/100")
     assert [own["share"] for own in result.to_json()["basins"]] == ["1/3"] * 3
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import chain, combinations, filterfalse, product
-from math import frexp, log
+from math import frexp, inf, log
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -13,7 +13,7 @@ from verify.base.errors import Rejected
 from verify.base.progress import tell
 from verify.exact.balls import precision
 from verify.exact.quantities import is_formula, to_float
-from verify.kernel.dynamics.certain import BITS, MAX_BITS, Survey, are_apart, is_cone
+from verify.kernel.dynamics.certain import BITS, Survey, are_apart, is_cone
 from verify.kernel.dynamics.fences import MAX_CELLS, area
 from verify.kernel.dynamics.plane import GRID, Cell, Place, halves
 from verify.kernel.dynamics.question import Question
@@ -35,11 +35,11 @@ class Region(NamedTuple):
 
 
 def _rounding(cone: Trap) -> dict[str, int]:
-    """If it is irrational, the binary places that keep so many significant ones in each row."""
+    """If it is irrational and within a float's range, the binary places that keep so many significant in each row."""
     if not any(map(is_formula, chain(*cone.rows))):
         return {}
     least = min(max(abs(to_float(entry)) for entry in row) for row in cone.rows)
-    return {"bits": ROW_BITS - min(frexp(least)[1], 0) if least else MAX_BITS}
+    return {"bits": ROW_BITS - min(frexp(least)[1], 0)} if 0 < least < inf else {}
 
 
 def _width(cell: Cell) -> int:
