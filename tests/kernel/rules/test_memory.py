@@ -432,6 +432,50 @@ def test_first_marks_in_a_module_that_a_function_imports_are_undone(tmp_path, mo
     assert result.to_json()["regions"] == verify.stable(GAME, Reply).to_json()["regions"]
 
 
+@pytest.mark.parametrize("game", [GAME, {"matrix": [[3, 0], [1, 2]]}])
+@pytest.mark.parametrize(
+    "load",
+    [
+        "import plugin",
+        "importlib.import_module('plugin')",
+        "try: import plugin\n    except: import astray",
+        "try: import broken\n    except ImportError: import plugin",
+        "importlib.util.find_spec('astray'); import plugin",
+        "sys.path.append(FAR)\n    try: import far_plugin\n    finally: sys.path.remove(FAR)",
+    ],
+)
+def test_a_module_that_a_method_imports_is_loaded_once_and_its_effects_last(load, game, tmp_path, monkeypatch):
+    (tmp_path / "far").mkdir()
+    for name in ("plugin.py", "far/far_plugin.py"):
+        (tmp_path / name).write_text("import mine\nmine.RULES.append(mine.replies)\nmine.loads.append(1)\n")
+    (tmp_path / "broken.py").write_text("raise ImportError\n")
+    (tmp_path / "astray.py").write_text("")
+    monkeypatch.syspath_prepend(tmp_path)
+    code = f"import importlib.util, sys\ndef best(self, key, payoffs):\n    {load}\n    (only,) = self.rules\n"
+    names = {"RULES": [], "loads": [], "replies": replies, "FAR": str(tmp_path / "far")}
+    mine = module(monkeypatch, "mine", "mine.py", code + "    return only(payoffs)", **names)
+    before, rule = (list(sys.path), list(sys.meta_path)), with_best(mine.best, rules=mine.RULES)
+    try:
+        found = [verify.stable(game, own).to_json() for own in (rule, rule, Reply)]
+    finally:
+        for name in ("plugin", "far_plugin", "astray"):
+            sys.modules.pop(name, None)
+    first, second, plain = (own.get("regions") or own["classes"] for own in found)
+    assert first == second == plain
+    assert (mine.RULES, mine.loads, (sys.path, sys.meta_path)) == ([replies], [1], before)
+
+
+@pytest.mark.parametrize("setting", ["mine.size", "mine.table['size']", "mine.Config.size"])
+def test_a_setting_for_a_module_that_is_then_imported_is_refused(setting, tmp_path, monkeypatch):
+    (tmp_path / "configured.py").write_text(f"import mine\nsize = {setting}\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    code = "import mine\nsize, table = 1, {'size': 1}\nclass Config: size = 1\n"
+    mine = module(monkeypatch, "mine", "mine.py", f"{code}def best(*_):\n    {setting} = 2\n    import configured")
+    with pytest.raises(verify.InputError, match="changes what configured reads"):
+        verify.stable(GAME, with_best(mine.best))
+    assert "configured" not in sys.modules
+
+
 def test_a_weak_dict_is_restored():
     pool = WeakValueDictionary()
 
@@ -595,6 +639,14 @@ def test_an_installed_rule_is_undone_but_the_libraries_that_it_calls_are_not(mon
     with forgetting(kind):
         kind().run()
     assert (helper.seen, library.seen) == ([], [1])
+
+
+def test_a_global_that_is_set_through_its_own_module_is_undone(monkeypatch):
+    code = "import mine\nfirst = None\nclass Mine:\n    def run(self): mine.first = 1"
+    mine = module(monkeypatch, "mine", "mine.py", code)
+    with forgetting(mine.Mine):
+        mine.Mine().run()
+    assert mine.first is None
 
 
 def test_new_globals_go_but_for_modules_and_modules_may_name_each_other(monkeypatch):

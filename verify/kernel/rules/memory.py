@@ -2,7 +2,6 @@
 
 import dis
 import gc
-import importlib
 import sys
 import threading
 from array import array
@@ -28,6 +27,7 @@ from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
 from verify.exact.formulas import Formula
 from verify.kernel.rules.guard import holds_formula
+from verify.kernel.rules.imports import is_users_module
 from verify.kernel.rules.stores import Data, is_store, size_of
 
 if TYPE_CHECKING:
@@ -178,7 +178,7 @@ class _Snapshot:
     """Of all that the user's code names, directly or not. The variables of libraries are left alone."""
 
     def __init__(self, root: type, later: Callable[..., object], builtins: Mapping[str, object]) -> None:
-        self._packages = {kind.__module__.partition(".")[0] for kind in root.__mro__}
+        self._root = root
         self._later, self._builtins, self._is_users = later, builtins, cache(self._find_if_users)
         self._holders = (*_HOLDERS, *_loaded(*_HOLDERS_OF_LIBRARIES))
         self._arrays, self._frames = _loaded("numpy.ndarray"), _loaded("pandas.DataFrame", "pandas.Series")
@@ -196,7 +196,6 @@ class _Snapshot:
         )
         self.classes: list[type] = []
         self._stores: list[tuple[object, object]] = []
-        self._modules: set[str] = set()
         self._data = Data(self._is_followed, (*self._arrays, *self._frames, *_loaded("pandas.Index")))
         found: list[object] = [root]
         seen: dict[int, object] = {}
@@ -229,9 +228,7 @@ class _Snapshot:
         return next((f"{str(kind.__module__).partition('.')[0]}.{kind.__name__}" for kind in kinds), None)
 
     def _find_if_users(self, module: str | None) -> bool:
-        package, path = str(module).partition(".")[0], str(getattr(sys.modules.get(str(module)), "__file__", ""))
-        is_installed = "-packages" in path and package not in self._packages
-        return not (package == "verify" or package in sys.stdlib_module_names or is_installed)
+        return is_users_module(self._root, str(module), getattr(sys.modules.get(str(module)), "__file__", ""))
 
     def _is_followed(self, kind: type) -> bool:
         return issubclass(kind, (*self._special, *self._holders)) or self._is_users(kind.__module__)
@@ -300,20 +297,9 @@ class _Snapshot:
 
     def _imported(self, names: frozenset[str]) -> list[tuple[dict[str, object], str]]:
         """Places for the user's modules that a function with these names may import."""
-        if not self._modules:
-            self._modules = set(sys.modules)
-            self._later(self._load_afresh)
         parts = {part for name in names for part in name.split(".")}
-        named = (name for name in self._modules if name.rpartition(".")[2] in parts and self._is_users(name))
+        named = (name for name in list(sys.modules) if name.rpartition(".")[2] in parts and self._is_users(name))
         return [({name: sys.modules.get(name)}, name) for name in named]
-
-    def _load_afresh(self) -> None:
-        """The run that first imports a module has no snapshot of it. Compiled code cannot be loaded twice."""
-        new = [own for name, own in list(sys.modules.items()) if name not in self._modules and self._is_users(name)]
-        new = [own for own in new if getattr(own, "__file__", None)]
-        for module in new if all(str(own.__file__).endswith(".py") for own in new) else ():
-            with suppress(ModuleNotFoundError):  # its folder is no longer on the path
-                importlib.reload(module)
 
     def _save_function(self, function: FunctionType) -> Iterator[object]:
         yield from vars(function).values()  # a library's wrapper keeps the user's functions there
@@ -326,17 +312,17 @@ class _Snapshot:
         places += _all_in(function.__globals__) if "globals" in used else []
         if _names(code, "IMPORT_NAME"):
             places += self._imported(names)
+        entered: set[ModuleType] = set()
         for space, name in places:  # which grows
             self._later(_put, space, name, value := space.get(name, _ABSENT))
             if isinstance(value, _CACHE):
                 space[name] = screened(value)
             if name in self._builtins:
                 space.setdefault(name, self._builtins[name])
-            if isinstance(value, ModuleType) and self._is_users(value.__name__):
-                inside = vars(value)
-                if not any(inside is known for known, _ in places):
-                    places += _all_in(inside) if used & {"getattr", "vars"} else []
-                    places += [(inside, own) for own in names]
+            if isinstance(value, ModuleType) and self._is_users(value.__name__) and value not in entered:
+                entered.add(value)
+                places += _all_in(vars(value)) if used & {"getattr", "vars"} else []
+                places += [(vars(value), own) for own in names]
             yield value
 
 

@@ -31,6 +31,7 @@ from verify.kernel.rules.at_epsilon import sign_at
 from verify.kernel.rules.callers import is_users, line_of
 from verify.kernel.rules.explicit import Explicit
 from verify.kernel.rules.guard import guarded, texts
+from verify.kernel.rules.imports import with_imports
 from verify.kernel.rules.keys import States
 from verify.kernel.rules.memory import forgetting, screened
 from verify.kernel.rules.names import spelled
@@ -154,41 +155,44 @@ class Expanded(Explicit):
     """
 
     def __init__(
-        self, kind: type[Rule], game: NormalForm, values: Mapping[str, object], hashes: Iterable[int] = ()
+        self, kind: type[Rule], game: NormalForm, values: Mapping[str, object], hashes: Sequence[int] = ()
     ) -> None:
         # The rule sees just what a certificate holds of the game, whether it is being solved or checked.
         self.kind, self.game, self.values = kind, _Given.__new__(_Given), values
         NormalForm.__init__(self.game, game.actions, list(map(_apart, game.tables)), game.title)
+        self._small, self._ask, self._process = Small(), judge.get(), os.getpid()
+        with users_code(kind, lambda: self._doing):
+            with_imports(kind, lambda: self._run(hashes))
+        self.asked: Counter[tuple[Formula, Hashable]] = Counter()
+        for formula, _, calls in self._calls.values():
+            for trail, count in calls.items():
+                self.asked[formula, self._lines[trail]] += count
+
+    def _run(self, hashes: Sequence[int]) -> None:
         self.profiles: dict[str, Sequence[int] | None] = {}
         self._named: dict[str, Hashable] = {}
         self._calls: dict[Hashable, tuple[Formula, bool, dict[Hashable, int]]] = {}
         self._lines: dict[Hashable, Hashable] = {}
         self.hashes = array("q")
         self.places: dict[Number, str] = {}
-        self._small, self._ask, self._process = Small(), judge.get(), os.getpid()
         self.case: dict[Formula, bool] = {}
         self._for_small_eps: dict[Number, bool] = {}
+        kind, game, values, self._doing = self.kind, self.game, self.values, "in __init__"
         has_symbols = game.symbols or any(isinstance(own, Formula) and own.symbols for own in values.values())
-        with users_code(kind, lambda: self._doing):
-            self._doing = "in __init__"
-            with (
-                guarded() as guard,
-                forgetting(kind, guard.builtins if has_symbols else {}) as before,
-                hashing([own for own in before.classes if own not in kind.__mro__], self.hashes, hashes),
-                judged_by(self._judge),
-            ):
-                rule = kind.__new__(kind)
-                vars(rule).update(values, **({"game": self.game} if game.players else {}))
-                kind.__init__(rule)
-                vars(rule).update({name: screened(own) for name, own in vars(rule).items()})
-                (first, *others), self._steps = self._explore(rule)
-            self._doing, self.written = "in its chain", before.written() if self.case else None
-            guard.texts.refuse_any_left()
-            self._list([first, *sorted(others)], in_full=False)
-        self.asked: Counter[tuple[Formula, Hashable]] = Counter()
-        for formula, _, calls in self._calls.values():
-            for trail, count in calls.items():
-                self.asked[formula, self._lines[trail]] += count
+        with (
+            guarded() as guard,
+            forgetting(kind, guard.builtins if has_symbols else {}) as before,
+            hashing([own for own in before.classes if own not in kind.__mro__], self.hashes, hashes),
+            judged_by(self._judge),
+        ):
+            rule = kind.__new__(kind)
+            vars(rule).update(values, **({"game": self.game} if game.players else {}))
+            kind.__init__(rule)
+            vars(rule).update({name: screened(own) for name, own in vars(rule).items()})
+            (first, *others), self._steps = self._explore(rule)
+        self._doing, self.written = "in its chain", before.written() if self.case else None
+        guard.texts.refuse_any_left()
+        self._list([first, *sorted(others)], in_full=False)
 
     def _list(self, names: list[str], in_full: bool) -> None:
         """Only masses need the probabilities `in_full`. Otherwise a leading term that shows at once stands in."""
