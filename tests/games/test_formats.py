@@ -1174,3 +1174,29 @@ def test_a_rounded_fraction_is_known_after_read_json_has_moved_its_last_bit():
     assert verify.stable({"matrix": [["4/3", "11/6"], [1, "13/6"]]}, "logit").stable == ["1,1", "2,2"]
     with pytest.raises(InputError, match="fractions that they round"):
         verify.stable({"matrix": [[1.3333333333000001, 1.8333333333000001], [1, 2.1666666667]]}, "logit")
+
+
+@pytest.mark.parametrize(
+    ("exact", "saved"),
+    [
+        ([["6.4", "0.2"], ["3.4", "3.2"]], lambda own: np.float32(own).item()),  # as tolist() gives it
+        ([["9/2", "1/3"], ["7/2", "4/3"]], lambda own: str(np.float32(own))),  # as to_csv writes it
+        ([["19/3", "4/3"], ["4", "11/3"]], lambda own: f"{round(own, 6):.18e}"),  # as savetxt does
+    ],
+)
+def test_a_rounded_fraction_is_known_in_a_float_that_was_printed_anew(exact, saved):
+    assert verify.stable({"matrix": exact}, "logit").stable == ["1,1", "2,2"]
+    matrix = [[saved(float(Fraction(own))) for own in row] for row in exact]
+    with pytest.raises(InputError, match="fractions that they round"):
+        verify.stable({"matrix": matrix}, "logit")
+    matrix[0][0] = saved(7.1)
+    assert verify.stable({"matrix": matrix}, "logit").stable == ["1,1"]
+
+
+def test_a_frame_that_is_indexed_by_outcomes_is_no_game():
+    frame = pd.DataFrame({"Player 1": [1, -1, -1, 1], "Player 2": [-1, 1, 1, -1]}, ["HH", "HT", "TH", "TT"])
+    for own in (frame, frame.T):
+        with pytest.raises(InputError, match="one profile"):
+            verify.load({"matrix": own}, zero_sum=True)
+    plans = pd.DataFrame({"L": [3, 1, 2, 2], "R": [0, 2, 2, 2]}, pd.Index(["AE", "AF", "BE", "BF"], name="Outcome"))
+    assert verify.load({"matrix": plans}, zero_sum=True).shape == (4, 2)

@@ -26,8 +26,9 @@ Layout = tuple[bool, bool]  # whether the first row names the columns, and wheth
 PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True, True)
 
 _AS_PRINTED = re.compile(rf"[0-9]+-(?:[a-zA-Z]|{GREEK.pattern})|[a-zA-Z]/[0-9]+|[a-z]-[a-z]").fullmatch
-_PROFILE = re.compile(r"\(?([^\W\d]\w*) ?(?:[,;/-]| vs\.? ) ?([^\W\d]\w*)\)?|([A-Z])([A-Z])").fullmatch
+_PROFILE = re.compile(r"\(?(\w[\w ]*?) ?(?:[,;/-]| vs\.? ) ?(\w[\w ]*)\)?|([A-Z])([A-Z])").fullmatch
 _WHOSE = re.compile(r"(?i).*player 1\b.*\n.*player 2\b.*").fullmatch
+_OUTCOMES = re.compile(r"(?i)\b(outcome|profile)").search
 
 
 def _in_doubt(row: Row) -> InputError:
@@ -53,10 +54,19 @@ def _lists_profiles(table: list[Row], is_headed: bool) -> bool:
     return False
 
 
+def _are_players(top: list[str], rest: list[Row]) -> bool:
+    """Whether the columns beside the first give each outcome's payoffs, and are no actions of player 2."""
+    if len(top) == 2:
+        return bool(_OUTCOMES(top[0]) or (top[0] and all(re.search(r"[^\W\d]", row.cells[0]) for row in rest)))
+    # Two columns are read only with --zero-sum or --common, and such players get the same but for the sign.
+    are_mirrored = all(len({own.lstrip("-−–+") for own in row.cells[1:]}) == 1 for row in rest)
+    return len(top) == 3 and bool(_WHOSE("\n".join(top[1:])) or (_OUTCOMES(top[0]) and are_mirrored))
+
+
 def _with_actions_apart(table: list[Row]) -> list[Row]:
-    """A profile may be one cell, as (C, D) or CD. So may a plan, but not beside one column or one for each player."""
+    """A profile may be one cell, as (C, D) or CD. So may a plan, beside the actions of player 2."""
     (line, top), *rest = table
-    if not (top[0] and (len(top) == 2 or _WHOSE("\n".join(top[1:])))):
+    if not _are_players(top, rest):
         return table
     rows = [Row(k, [*filter(None, own.groups()), *cells[1:]]) for k, cells in rest if (own := _PROFILE(cells[0]))]
     return [Row(line, ["row", "column", *top[1:]]), *rows] if 3 < len(rows) == len(rest) else table

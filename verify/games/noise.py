@@ -1,13 +1,14 @@
 """Finding rounding noise that would decide a tie."""
 
 import re
+from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, filterfalse, islice, pairwise
-from math import exp, isqrt, log
+from math import exp, inf, isqrt, log
 from typing import cast
 
 from verify.exact.expressions import DECIMAL
@@ -52,12 +53,12 @@ def _places(number: str) -> int:
 
 def _as_saved(number: str) -> str:
     """Without the last bit of a float, since pandas' read_json makes 0.33333333330000003 of 0.3333333333."""
-    short = f"{float(number):.15g}" if 16 < len(number) < 30 and "e" not in number.lower() else number
+    short = f"{float(number):.15g}" if 16 < len(number) < 30 and 0 < float(number) < inf else number
     return number if _is_long(short) else short
 
 
 def _rounded_fraction(number: str, step: Fraction | None) -> Fraction | None:
-    """The multiple of `step`, or the simple fraction, of which a spreadsheet would show this decimal."""
+    """The multiple of `step`, or the simple fraction, of which a spreadsheet or a float32 would show this decimal."""
     if not (places := _places(number)):
         return None
     value, unit = Fraction(number), Fraction(1, 10**places)
@@ -66,6 +67,11 @@ def _rounded_fraction(number: str, step: Fraction | None) -> Fraction | None:
     for near in (simple, round(value / step) * step) if step else (simple,):
         if -unit / 2 <= near - value < unit:  # rounded or cut
             return near if (near / unit).denominator > 1 else None
+    # A float32 loses its type in a list or a file, as 0.20000000298023224 or 0.33333334. It has fewer true digits.
+    short = Fraction(f"{Decimal(number):.5g}")
+    for near in (short, simple) if value * simple.denominator**2 < 2**23 // 100 else (short,):
+        if near != value < 2**24 and abs(Fraction(array("f", [float(near)])[0]) - value) <= unit / 2:
+            return near
     return None
 
 
