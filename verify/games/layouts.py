@@ -66,6 +66,8 @@ def _are_players(top: list[str], rest: list[Row]) -> bool:
 def _with_actions_apart(table: list[Row]) -> list[Row]:
     """A profile may be one cell, as (C, D) or CD. So may a plan, beside the actions of player 2."""
     (line, top), *rest = table
+    if len(top) == 2 and _PROFILE(top[0]) and is_word(top[0]) and is_pair(top[1], False):
+        top, rest = ["outcome", "payoffs"], table  # no heading
     if not _are_players(top, rest):
         return table
     rows = [Row(k, [*filter(None, own.groups()), *cells[1:]]) for k, cells in rest if (own := _PROFILE(cells[0]))]
