@@ -2,6 +2,7 @@
 
 import array
 import functools
+import importlib.util
 import itertools
 import random
 import shelve
@@ -474,6 +475,51 @@ def test_a_setting_for_a_module_that_is_then_imported_is_refused(setting, tmp_pa
     with pytest.raises(verify.InputError, match="changes what configured reads"):
         verify.stable(GAME, with_best(mine.best))
     assert "configured" not in sys.modules
+
+
+@pytest.mark.parametrize("value", ["2", "(1, 2)", "[1, 2]", "np.ones(2)"])
+@pytest.mark.parametrize("setting", ["mine.size", "mine.table[0]", "mine.table['new']"])
+def test_a_setting_is_refused_however_the_module_reads_it(setting, value, tmp_path, monkeypatch):
+    (tmp_path / "configured.py").write_text("import mine\nclass Model: size = mine.read()\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    code = "import mine\nsize, table = None, {0: 1}\ndef read(): return size, dict(table)\n"
+    code += f"def best(*_):\n    {setting} = {value}\n    import configured"
+    with pytest.raises(verify.InputError, match=r"changes mine\.(size|table), and then imports configured"):
+        verify.stable(GAME, with_best(module(monkeypatch, "mine", "mine.py", code, np=np).best))
+
+
+def test_a_script_s_variables_count_only_for_a_module_that_imports_it(tmp_path, monkeypatch):
+    (tmp_path / "helping.py").write_text("size = 3\n")
+    (tmp_path / "configured.py").write_text("from __main__ import size\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    code = "def best(*_):\n    global size\n    size = 2\n    import helping, configured"
+    with pytest.raises(verify.InputError, match=r"changes __main__\.size, and then imports configured"):
+        verify.stable(GAME, with_best(module(monkeypatch, "__main__", "script.py", code, size=1).best))
+    del sys.modules["helping"]
+
+
+def test_a_memo_or_a_lazy_module_does_not_hinder_an_import(tmp_path, monkeypatch):
+    (tmp_path / "helping.py").write_text("memo = {}\n")
+    (tmp_path / "asleep.py").write_text("raise ImportError\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    spec = importlib.util.find_spec("asleep")
+    spec.loader = importlib.util.LazyLoader(spec.loader)
+    monkeypatch.setitem(sys.modules, "asleep", asleep := importlib.util.module_from_spec(spec))
+    spec.loader.exec_module(asleep)
+    code = "def best(self, key, payoffs):\n    memo[key] = 1\n    import helping\n    return replies(payoffs)"
+    mine = module(monkeypatch, "mine", "mine.py", code, memo={}, replies=replies)
+    found = verify.stable(GAME, with_best(mine.best)).to_json()["regions"]
+    del sys.modules["helping"]
+    assert found == verify.stable(GAME, Reply).to_json()["regions"]
+
+
+def test_a_module_that_a_method_imports_may_not_compare_eps_as_it_loads(tmp_path, monkeypatch):
+    (tmp_path / "capped.py").write_text("from verify import eps\nRATE = min(100 * eps, 1)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    mine = module(monkeypatch, "mine", "mine.py", "def best(*_):\n    import capped\n    return [0]")
+    for _ in range(2):  # as when a notebook's cell is run again
+        with pytest.raises(verify.InputError, match=r"in capped: verify\.eps is compared where it has no value"):
+            verify.stable(GAME, with_best(mine.best), set={"a": 1}, epsilon="1/10")
 
 
 def test_a_weak_dict_is_restored():

@@ -1,20 +1,24 @@
 """A user's module is loaded between runs. Within one, its effects would be undone, and its own data would not."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from fractions import Fraction
 from functools import partial
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.util import find_spec
 from itertools import takewhile
+from numbers import Number
 from threading import get_ident
 from traceback import walk_stack
 from types import ModuleType
+from typing import cast
 
 from verify.base.errors import InputError
 from verify.exact.formulas import Formula, judged_by, no_value
+
+_DATA = (Number, Formula, str, tuple, list)
+_Settings = dict[tuple[str, str | int], object]
 
 
 def is_users_module(kind: type, module: str, path: object) -> bool:
@@ -24,19 +28,26 @@ def is_users_module(kind: type, module: str, path: object) -> bool:
     return not (package == "verify" or package in sys.stdlib_module_names or is_installed)
 
 
-def _settings(kind: type, names: Sequence[str]) -> list[object]:
-    """The plain values that the user's modules have by these names, or in the dicts and objects so named."""
-    spaces = {name: getattr(own, "__dict__", {}) for name, own in list(sys.modules.items())}
-    users = [space for name, space in spaces.items() if is_users_module(kind, name, space.get("__file__"))]
-    found = [space[name] for space in users for name in names if name in space]
-    holders = [own if isinstance(own, dict) else getattr(own, "__dict__", {}) for own in found]
-    found += [
-        value
-        for own, holder in zip(found, holders, strict=True)
-        if type(own) is not ModuleType
-        for value in holder.values()
-    ]
-    return [own for own in found if isinstance(own, int | float | str | Fraction | Formula)]
+def _inside(item: object) -> Mapping[object, object]:
+    """Asked in a way that wakes no lazy module or proxy."""
+    with suppress(AttributeError):
+        inside = item if issubclass(type(item), dict) else object.__getattribute__(item, "__dict__")
+        return dict(cast(Mapping[object, object], inside))
+    return {}
+
+
+def _settings(kind: type, with_script: bool) -> _Settings:
+    """The data of the user's modules, and of the dicts and objects there."""
+    spaces = [(str(space.get("__name__")), space) for space in map(_inside, list(sys.modules.values()))]
+    return {
+        (f"{module}.{name}", key if isinstance(key, str) else id(key)): own
+        for module, space in spaces
+        if (with_script or module != "__main__") and is_users_module(kind, module, space.get("__file__"))
+        for name, holder in space.items()
+        if not issubclass(type(holder), ModuleType)
+        for key, own in [("", holder), *_inside(holder).items()]
+        if issubclass(type(own), _DATA) or hasattr(type(own), "__array__")
+    }
 
 
 class _BrokenOff(BaseException):
@@ -59,7 +70,7 @@ class _Watch:
         is_loading = "_find_and_load_unlocked" in calls[:2] and "_load_unlocked" not in calls
         if is_loading and (spec := find_spec(name)) and is_users_module(self._kind, name, spec.origin):
             code = spec.loader.get_code(name) if isinstance(spec.loader, SourceFileLoader) else None
-            reads = partial(_settings, self._kind, code.co_names if code else ())
+            reads = partial(_settings, self._kind, code is not None and "__main__" in code.co_names)
             self.met[name] = partial(_load, name, list(sys.path), reads, reads())
             raise _BrokenOff
 
@@ -72,17 +83,23 @@ class _Watch:
             sys.meta_path = [own for own in sys.meta_path if own is not self]
 
 
-def _load(name: str, path: list[str], reads: Callable[[], list[object]], in_run: list[object]) -> None:
+def _load(name: str, path: list[str], reads: Callable[[], _Settings], in_run: _Settings) -> None:
     """On the path that the run had. One that fails is left to fail in the run, where the rule may expect that."""
-    if list(map(id, reads())) != list(map(id, in_run)):
-        raise InputError(
-            f"it changes what {name} reads, and then imports it. A module is loaded only once, so import it at the top"
-            " and pass it the values"
-        )
+    now = reads()
+    for (place, key), own in in_run.items():
+        # A new entry whose key is no text is a memo's.
+        if now.get((place, key), None if isinstance(key, str) else own) is not own:
+            raise InputError(
+                f"it changes {place}, and then imports {name}. If that changes what {name} reads, pass it the values,"
+                f" since a module is loaded only once. In any case, import {name} before the rule runs"
+            )
     sys.path[:0] = added = [own for own in path if own not in sys.path]
     try:
-        with suppress(Exception, SystemExit), judged_by(no_value):
+        with judged_by(no_value):
             import_module(name)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, InputError):  # a run would let it compare eps, and it would keep the result
+            raise InputError(f"in {name}: {error}") from None
     finally:
         for own in added:
             with suppress(ValueError):  # the module has taken it off
