@@ -522,6 +522,16 @@ def test_a_module_that_a_method_imports_may_not_compare_eps_as_it_loads(tmp_path
             verify.stable(GAME, with_best(mine.best), set={"a": 1}, epsilon="1/10")
 
 
+def test_a_module_that_is_imported_by_its_name_as_a_text_is_restored(tmp_path, monkeypatch):
+    (tmp_path / "helping.py").write_text("memo = {}\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    code = "def best(self, key, payoffs):\n    return import_module('helping').memo.setdefault(key, replies(payoffs))"
+    mine = module(monkeypatch, "mine", "mine.py", code, import_module=importlib.import_module, replies=replies)
+    found = verify.stable(GAME, with_best(mine.best)).to_json()["regions"]
+    del sys.modules["helping"]
+    assert found == verify.stable(GAME, Reply).to_json()["regions"]
+
+
 def test_a_weak_dict_is_restored():
     pool = WeakValueDictionary()
 

@@ -72,6 +72,7 @@ _HOLDERS_OF_LIBRARIES = (
     "sympy.polys.matrices.DomainMatrix",
 )
 _ABSENT = object()
+_BY_TEXT = {"import_module", "__import__"}  # which may import any module
 
 
 @lru_cache(1 << 10)
@@ -298,8 +299,8 @@ class _Snapshot:
     def _imported(self, names: frozenset[str]) -> list[tuple[dict[str, object], str]]:
         """Places for the user's modules that a function with these names may import."""
         parts = {part for name in names for part in name.split(".")}
-        named = (name for name in list(sys.modules) if name.rpartition(".")[2] in parts and self._is_users(name))
-        return [({name: sys.modules.get(name)}, name) for name in named]
+        named = (name for name in list(sys.modules) if names & _BY_TEXT or name.rpartition(".")[2] in parts)
+        return [({name: sys.modules.get(name)}, name) for name in named if self._is_users(name)]
 
     def _save_function(self, function: FunctionType) -> Iterator[object]:
         yield from vars(function).values()  # a library's wrapper keeps the user's functions there
@@ -310,7 +311,7 @@ class _Snapshot:
         # A name that is looked up as a text could be any.
         places = [(function.__globals__, name) for name in used]
         places += _all_in(function.__globals__) if "globals" in used else []
-        if _names(code, "IMPORT_NAME"):
+        if _names(code, "IMPORT_NAME") or names & _BY_TEXT:
             places += self._imported(names)
         entered: set[ModuleType] = set()
         for space, name in places:  # which grows
