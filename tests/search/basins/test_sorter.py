@@ -182,6 +182,27 @@ def test_nor_does_one_that_a_very_rare_best_response_carries_along(dynamic, loss
     assert {limit.support for limit in sorted_starts({"matrix": matrix}, dynamic, 100)[1] if limit} <= {(3,)}
 
 
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        [[0, 0, 0], [0, -30, 0], [0, -30, 1]],
+        [[0, 0, 0], [0, -100, 0], [0, -99, 1]],
+        [[-1, -1, -31, -1], [0, 0, 0, 0], [0, 0, -30, 0], [0, 0, -30, 1]],
+        [[0, 10, 0, 0], [10, 0, 0, 0], [5, 5, -30, 0], [5, 5, -30, 1]],
+    ],
+)
+def test_a_point_is_left_once_one_rare_best_response_has_outlasted_another(matrix):
+    """The last action earns more than the one before. So their ratio grows while both fall, until the last pays."""
+    limits = sorted_starts({"matrix": matrix}, "smith", 200)[1]
+    assert {limit.support for limit in limits if limit} == {(len(matrix) - 1,)}
+
+
+@pytest.mark.parametrize(("copies", "start"), [(1, "1/10,89/100,1/100"), (2, "1/20,1/20,89/100,1/100")])
+def test_nor_does_a_numerical_path_end_there(copies, start):
+    matrix = [[0] * copies + row for row in [[0, 0]] * copies + [[-30, 0], [-30, 1]]]
+    assert verify.basin({"matrix": matrix}, "smith", start=start, digits=16).status == "undecided"
+
+
 def test_a_rare_reply_to_a_message_that_nobody_sends_carries_no_path_along():
     """Crawford and Sobel's game, with three states, two messages and the bias 3/5. Most paths end in pooling."""
     senders, receivers = list(product(range(2), repeat=3)), list(product(range(3), repeat=2))

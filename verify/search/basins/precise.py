@@ -32,7 +32,7 @@ from verify.search.basins.budget import Budget, GaveUp, NotUnique, charting_work
 from verify.search.basins.cusps import Cusps
 from verify.search.basins.guards import stop_at_gap
 from verify.search.basins.kinks import Kinks, formulas, has_kinks, turning
-from verify.search.basins.proposals import full_tie, limit_near
+from verify.search.basins.proposals import full_tie, limit_near, may_outlast
 from verify.search.basins.stepping import Arithmetic, FieldStepper, Guard, Lead, Stepper, extreme_gaps, past
 from verify.search.basins.strides import Strides
 from verify.search.basins.ties import MAX_TIED, NO_WAY, SEVERAL_WAYS, way_on
@@ -428,8 +428,8 @@ def _run(watch: Watch, digits: int, budget: Budget) -> tuple[Reference, Limit]:
             return reached[1]
         if not path.is_still():
             return next(filter(None, (tie.arrival(balls) for tie in ties)), None)
-        limit = limit_near(population, list(map(float, shares)))
-        if limit and not path.stays(budget):
+        limit = limit_near(population, x := list(map(float, shares)))
+        if limit and (may_outlast(population, limit, x) or not path.stays(budget)):
             raise _Stalled
         if limit is None or limit.kind != SET:
             return limit

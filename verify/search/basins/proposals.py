@@ -69,6 +69,20 @@ def _is_near(x: Sequence[float], ends: Sequence[Vector], distance: float) -> boo
     return all(min(own) - distance < share < max(own) + distance for share, own in zip(x, ranges, strict=True))
 
 
+def rare_gains(model: Model, used: Sequence[int], tied: Sequence[int]) -> Matrix:
+    """What each unused best response gains by a few players of each, once the used have settled, if they can."""
+    first = {model.owner[k]: k for k in reversed(used)}
+    rows = {i: list(map(sub, model.matrix[i], model.matrix[first[model.owner[i]]])) for i in (*used, *tied)}
+    sums = [[fmpq(k in block) for k in range(model.size)] for block in model.blocks]
+    held: Matrix = [*sums, *(rows[i] for i in used if i not in first.values())]
+    columns = list[Vector]()
+    for k in tied:
+        if not (shift := solve([[row[i] for i in used] for row in held], [-row[k] for row in held])):
+            return []
+        columns.append([rows[j][k] + dot([rows[j][i] for i in used], shift) for j in tied])
+    return list(zip(*columns, strict=True))
+
+
 def _grows_later(growth: Matrix, shares: Sequence[float]) -> bool:
     """For small shares with y_j' = y_j (growth·y)_j. All may fall for ages, until one has outlasted the rest."""
     rates, y = [list(map(to_float, row)) for row in growth], list(shares)
@@ -167,19 +181,10 @@ class _Scout:
         (used, best), model = pattern(self.model, point), self.model
         if not (tied := [k for k in best if k not in used]) or (model.populations > 1 and self.law.jumps):
             return False
-        first = {model.owner[k]: k for k in reversed(used)}
-        rows = {
-            i: [a - b for a, b in zip(model.matrix[i], model.matrix[first[model.owner[i]]], strict=True)] for i in best
-        }
-        sums = [[fmpq(k in block) for k in range(model.size)] for block in model.blocks]
-        held: Matrix = [*sums, *(rows[i] for i in used if i not in first.values())]
-        weights, columns = [to_fmpq(Fraction(x[k])) for k in tied], list[Vector]()
-        for k in tied:
-            if not (shift := solve([[row[i] for i in used] for row in held], [-row[k] for row in held])):
-                return not any(weights)
-            gains = [rows[j][k] + dot([rows[j][i] for i in used], shift) for j in tied]
-            columns.append([model.speeds[model.owner[j]] * gain for j, gain in zip(tied, gains, strict=True)])
-        growth = list(zip(*columns, strict=True))
+        weights = [to_fmpq(Fraction(x[k])) for k in tied]
+        if not (gains := rare_gains(model, used, tied)):
+            return not any(weights)
+        growth = [[model.speeds[model.owner[j]] * gain for gain in row] for j, row in zip(tied, gains, strict=True)]
         if not any(weights) or any(dot(row, weights) > 0 for row in growth):
             return True
         return self.law.is_replicator and _grows_later(growth, [x[k] for k in tied])
@@ -328,6 +333,19 @@ def holds_best_responses(model: Model, limit: Limit) -> bool:
         best = sorted({k for end in ends for k in pattern(model, end)[1]})
         return bool(ends and stakes(model.matrix, [tuple(k for k in best if k in block) for block in model.blocks]))
     return False
+
+
+def may_outlast(population: Population, limit: Limit, shares: Sequence[float]) -> bool:
+    """Whether, under `smith`, a rare best response might outlast the others and then grow, at shares too small to see.
+
+    None can if no shift towards a best response makes an unused one better.
+    """
+    if not (population.law.is_smith and (end := slow_end(population, shares))):
+        return False
+    model, (used, best) = population.model, pattern(population.model, end)
+    shifts = [(k, m) for k in best for m in used if model.owner[k] == model.owner[m]]
+    gaps = [list(map(sub, model.matrix[j], model.matrix[i])) for j, i in shifts if j not in used]
+    return any(gap[k] > gap[m] for gap in gaps for k, m in shifts) and not holds_best_responses(model, limit)
 
 
 def full_tie(population: Population, distance: Exact, start: Sequence[Exact] | None = None) -> list[Trap]:

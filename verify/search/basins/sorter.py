@@ -18,6 +18,7 @@ from verify.kernel.dynamics.best_replies import Flow
 from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR, PROTOCOL
 from verify.kernel.dynamics.cycles import shared_end
 from verify.kernel.dynamics.limits import BOUNDARY, CYCLE, POINT, SET, Limit
+from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.program import BALLS
 from verify.kernel.dynamics.question import Question, has_moves
 from verify.kernel.dynamics.sets import basin_of, pattern
@@ -26,6 +27,7 @@ from verify.kernel.dynamics.uniqueness import stakes
 from verify.search.basins import exact_path
 from verify.search.basins.budget import Budget, GaveUp, Spent
 from verify.search.basins.continua import Continua
+from verify.search.basins.floating import TINY
 from verify.search.basins.floats import SAME_PLACE, Integrator
 from verify.search.basins.floats.endings import CYCLING, RESTING, SPIRALLING, UNSETTLED, best_responses, follow
 from verify.search.basins.floats.escapes import escapes
@@ -41,6 +43,7 @@ from verify.search.basins.proposals import (
     holds_best_responses,
     joined_corners,
     limit_near,
+    rare_gains,
     slow_end,
     traps_near,
 )
@@ -98,6 +101,26 @@ def _distance(limit: Limit, shares: Floats) -> Floats:
 def _is_away(limit: Limit, shares: Floats) -> Marks:
     strays = np.delete(shares, limit.support or range(shares.shape[1]), axis=1).max(axis=1, initial=0)
     return np.asarray(np.maximum(_distance(limit, shares), strays) > AWAY)
+
+
+def _stay_behind(model: Model, point: Vector, shares: Floats) -> Marks:
+    """Whether every unused best response is behind under `smith`, and no share gains on those that keep it so.
+
+    Near the point that depends only on their proportions, which may change for ages while all of them fall.
+    """
+    used, best = pattern(model, point)
+    if not (exact := rare_gains(model, used, tied := [k for k in best if k not in used])):
+        return np.zeros(len(shares), dtype=bool)
+    gains, owners = np.array([list(map(to_float, row)) for row in exact]), np.array(model.owner)
+    rare = (shares[:, tied] / shares[:, tied].max(axis=1, keepdims=True).clip(TINY)).clip(TRACE)
+    leads, rivals = rare @ gains.T, owners[tied, None] == owners[tied]
+    gaps = (leads[:, :, None] - leads[:, None]) * rivals
+    rates = leads * np.bincount(owners[list(used)])[owners[tied]] + gaps.clip(max=0).sum(axis=2)
+    rates += (gaps.clip(0) * rare[:, None]).sum(axis=2) / rare
+    rates *= np.array(list(map(to_float, model.speeds)))[owners[tied]]
+    kept, pace = (own @ -gains.clip(max=0).T for own in (rare, rare * rates))
+    is_gaining = (rates[:, None] * kept[:, :, None] >= pace[:, :, None]) | (leads[:, :, None] >= 0)
+    return np.asarray(~(is_gaining & (gains > 0)).any(axis=(1, 2)))
 
 
 def is_same_point(a: Limit, b: Limit) -> bool:
@@ -258,14 +281,17 @@ class Sorter:
     def _stays(self, limit: Limit, shares: Floats, used: Marks) -> Marks:
         """A path that may drift along a set for ever counts only if no corner of the whole set leaks.
 
+        Under `smith` a point may leak too. A path then counts only if it is turning away from the way out.
         Best responses bring a path to a set at full speed. It may then cross the set, or go on in many ways.
         """
         if self.question.law.jumps and self.population.matrix:
             has_met = (used >= best_responses(self.integrator.modes, shares)).all(axis=1) & (limit.kind == SET)
             return np.asarray(~has_met | (has_met.any() and holds_best_responses(self.population.model, limit)))
-        end = slow_end(self.population, shares[0]) if limit.kind == SET else None
+        end = slow_end(self.population, shares[0]) if limit.kind == SET or self.question.law.is_smith else None
         if end and limit not in self.tight:
-            self.tight[limit] = bool(limit.bounds) and self._is_tight(limit, end)
+            self.tight[limit] = bool(limit.point or limit.bounds) and self._is_tight(limit, end)
+        if end and limit.kind == POINT and not self.tight[limit]:
+            return _stay_behind(self.population.model, end, shares)
         return np.full(len(shares), not end or self.tight[limit])
 
     def _rests(self, shares: Floats, used: Marks, rows: Integers) -> Iterator[tuple[Limit, Integers]]:
