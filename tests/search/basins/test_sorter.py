@@ -203,6 +203,14 @@ def test_nor_does_a_numerical_path_end_there(copies, start):
     assert verify.basin({"matrix": matrix}, "smith", start=start, digits=16).status == "undecided"
 
 
+def test_a_best_response_outlasts_another_though_it_is_never_very_rare():
+    """By scipy, the last share of start 94 falls no lower than 0.002, and is 1 by the time 3,000."""
+    matrix = [[0, 10, 0, 0], [10, 0, 0, 0], [4, 6, -29, 0], [5, 5, -30, 1]]
+    limits = sorted_starts({"matrix": matrix}, "replicator", 150)[1]
+    assert limits[94] is None or limits[94].support == (3,)
+    assert sum(limit.support == (0, 1) for limit in limits if limit) > 50
+
+
 def test_a_rare_reply_to_a_message_that_nobody_sends_carries_no_path_along():
     """Crawford and Sobel's game, with three states, two messages and the bias 3/5. Most paths end in pooling."""
     senders, receivers = list(product(range(2), repeat=3)), list(product(range(3), repeat=2))

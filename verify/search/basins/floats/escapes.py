@@ -30,7 +30,8 @@ def _scaled_up(shares: Floats, dying: Marks) -> Floats:
 
 def _have_ties(modes: Modes, shares: Floats, dying: Marks) -> Marks:
     """Whether some action dies at a rate that rests on the dying shares. Any other is soon gone for good."""
-    both = np.vstack([shares.clip(TINY), _scaled_up(shares, dying)])
+    fewer = np.where(dying, shares / 16, shares)  # since they may be too large already to be scaled up
+    both = np.vstack([fewer.clip(TINY), _scaled_up(shares, dying)])
     before, after = np.split(abs(Paths(modes, modes.at.code(), ACCURACY, both).growth(np.arange(len(both)))), 2)
     return np.asarray((dying & (2 * before < after)).any(axis=1))
 
