@@ -168,10 +168,10 @@ def holds(game):
 
 
 @contextmanager
-def running(folder, source):
+def running(folder, source, *options):
     (folder / "mine.py").write_text(source)
     with subprocess.Popen(
-        [sys.executable, "-m", "verify", "falsify", "mine.py:holds"],
+        [sys.executable, "-m", "verify", "falsify", "mine.py:holds", *options],
         cwd=folder,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -203,6 +203,14 @@ def test_a_signal_that_ends_one_of_the_commands_processes_ends_both(tmp_path, nu
         os.kill(psutil.Process(command.pid).children()[0].pid if is_worker else command.pid, number)
         command.communicate(timeout=30)  # which waits until nothing holds its pipes
     assert command.returncode == -number
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker first finishes its operation")
+def test_local_workers_end_with_the_command_even_within_one_long_operation(tmp_path):
+    with running(tmp_path, STUCK, "--workers", "1") as command:
+        command.terminate()
+        command.communicate(timeout=30)  # which waits until nothing holds its pipes
+    assert command.returncode == -signal.SIGTERM
 
 
 EARLY = """

@@ -43,7 +43,7 @@ def _wait_for(child: int, its_signals: int) -> NoReturn:
     os._exit(status if status >= 0 else 128 - status)
 
 
-def _end_with_parent(lifeline: int) -> None:
+def end_with_parent(lifeline: int) -> None:
     """When the pipe closes, Linux ends this process with SIGIO, even within one operation. Elsewhere a thread must."""
     import fcntl  # which Windows lacks
 
@@ -73,4 +73,4 @@ def exit_soon_after_ctrl_c() -> None:
     os.close(held)
     os.set_blocking(own_signals, False)
     signal.set_wakeup_fd(own_signals, warn_on_full_buffer=False)
-    _end_with_parent(lifeline)
+    end_with_parent(lifeline)

@@ -120,7 +120,7 @@ class Workers:
                 ) from None
             raise InputError(f"cannot use the scheduler {brief(target)}: {brief(error, 300)}") from None
         if self._workers:  # Ctrl-C reaches the workers too, but it is this process that stops them
-            client.run(_ignore_interrupts)
+            client.run(_leave_ending_to_parent)
         return client
 
     def map(self, function: Callable[[Item], Value], items: Iterable[Item], in_order: bool = True) -> Iterator[Value]:
@@ -189,8 +189,15 @@ def _stop_workers(cluster: "LocalCluster") -> None:
             cluster.sync(nanny.close, timeout=STOP_SECONDS)
 
 
-def _ignore_interrupts() -> None:
+def _leave_ending_to_parent() -> None:
+    """Dask's own watch on the parent is a thread, which does not run during one long operation."""
+    from multiprocessing import parent_process
+
+    from verify.base.exiting import end_with_parent
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux" and (parent := parent_process()):
+        end_with_parent(parent.sentinel)
 
 
 class _Task(Generic[Item, Value]):
