@@ -513,6 +513,16 @@ def test_a_memo_or_a_lazy_module_does_not_hinder_an_import(tmp_path, monkeypatch
     assert found == verify.stable(GAME, Reply).to_json()["regions"]
 
 
+def test_a_copy_of_an_object_does_not_hinder_an_import(tmp_path, monkeypatch):
+    (tmp_path / "helping.py").write_text("best = [0]\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    code = "import copy\nclass State: pass\n"
+    code += "def best(*_):\n    copy.copy(State())\n    import helping\n    return helping.best"
+    result = verify.stable(GAME, with_best(module(monkeypatch, "mine", "mine.py", code).best), set={"a": 1})
+    del sys.modules["helping"]
+    assert result.stable == verify.stable(GAME, with_best(lambda *_: [0]), set={"a": 1}).stable
+
+
 def test_a_module_that_a_method_imports_may_not_compare_eps_as_it_loads(tmp_path, monkeypatch):
     (tmp_path / "capped.py").write_text("from verify import eps\nRATE = min(100 * eps, 1)\n")
     monkeypatch.syspath_prepend(tmp_path)
@@ -530,6 +540,28 @@ def test_a_module_that_is_imported_by_its_name_as_a_text_is_restored(tmp_path, m
     found = verify.stable(GAME, with_best(mine.best)).to_json()["regions"]
     del sys.modules["helping"]
     assert found == verify.stable(GAME, Reply).to_json()["regions"]
+
+
+@pytest.mark.parametrize("use", ["find().best", "getattr(find(), 'best')"])
+@pytest.mark.parametrize("find", ["policy", "POLICIES['mine']", "import_module('policy')"])
+def test_a_module_that_one_function_hands_to_another_is_restored(find, use, monkeypatch):
+    code = "memo = {}\ndef best(key, payoffs): return memo.setdefault(key, replies(payoffs))"
+    policy = module(monkeypatch, "policy", "policy.py", code, replies=replies)
+    code = f"from importlib import import_module\nPOLICIES = dict(mine=policy)\ndef find(): return {find}\n"
+    mine = module(
+        monkeypatch, "mine", "mine.py", code + f"def choose(self, *given): return {use}(*given)", policy=policy
+    )
+    found, plain = (verify.stable(GAME, rule).to_json()["regions"] for rule in (with_best(mine.choose), Reply))
+    assert found == plain
+
+
+def test_an_import_by_a_text_leaves_a_notebook_s_data_alone(monkeypatch):
+    notebook = module(monkeypatch, "__main__", None, "results = []")
+    monkeypatch.setitem(sys.modules, "__mp_main__", notebook)
+    code = "import importlib\nclass Mine:\n    def load(self, a, b): return getattr(importlib.import_module(a), b)"
+    with forgetting(module(monkeypatch, "mine", "mine.py", code).Mine):
+        notebook.results.append(1)
+    assert notebook.results == [1]
 
 
 def test_a_weak_dict_is_restored():

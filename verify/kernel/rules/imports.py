@@ -46,6 +46,7 @@ def _settings(kind: type, with_script: bool) -> _Settings:
         for name, holder in space.items()
         if not issubclass(type(holder), ModuleType)
         for key, own in [("", holder), *_inside(holder).items()]
+        if not (isinstance(key, str) and key.startswith("__"))  # Python's own, as that which `copy` leaves on a class
         if issubclass(type(own), _DATA) or hasattr(type(own), "__array__")
     }
 

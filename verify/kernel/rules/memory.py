@@ -107,8 +107,8 @@ def _put(space: dict[str, object], name: str, value: object) -> None:
         space.pop(name, None)
 
 
-def _all_in(space: dict[str, object]) -> list[tuple[dict[str, object], str]]:
-    return [(space, name) for name in space if not name.startswith("__")]
+def _all_in(space: dict[str, object]) -> set[str]:
+    return {name for name in list(space) if not name.startswith("__")}
 
 
 def _contents(base: type, holders: Sequence[object]) -> Iterator[object]:
@@ -188,6 +188,7 @@ class _Snapshot:
             CellType,
             FunctionType,
             MappingProxyType,
+            ModuleType,
             type,
             array,
             bytearray,
@@ -196,6 +197,8 @@ class _Snapshot:
             *self._frames,
         )
         self.classes: list[type] = []
+        self._names: set[str] = set()
+        self._modules: dict[ModuleType, set[str]] = {}  # and the names that are saved of each
         self._stores: list[tuple[object, object]] = []
         self._data = Data(self._is_followed, (*self._arrays, *self._frames, *_loaded("pandas.Index")))
         found: list[object] = [root]
@@ -211,6 +214,7 @@ class _Snapshot:
                 if items := self._restorable(kind, list(own.values())):
                     seen.update(zip(map(id, items), items, strict=True))
                     found += [kind, *self._save_all(kind, items)]
+            found += self._save_modules()
 
     def _matters(self, kind: type) -> bool:
         return self._is_followed(kind) or self._data.is_open(kind) or is_store(kind)
@@ -265,6 +269,8 @@ class _Snapshot:
                 self._later(setattr, item, "cell_contents", item.cell_contents)
                 item.cell_contents = screened(item.cell_contents)
                 return [item.cell_contents]
+        elif isinstance(item, ModuleType) and self._is_users(vars(item).get("__name__")):
+            self._modules[item] = set()
         elif isinstance(item, threading.local):
             return [vars(item)]
         elif isinstance(item, array | bytearray):
@@ -296,34 +302,39 @@ class _Snapshot:
                 for slot in (slot for slot in vars(own).values() if isinstance(slot, MemberDescriptorType)):
                     self._later(_put_slots, slot, items, [_in_slot(slot, item) for item in items])
 
-    def _imported(self, names: frozenset[str]) -> list[tuple[dict[str, object], str]]:
-        """Places for the user's modules that a function with these names may import."""
-        parts = {part for name in names for part in name.split(".")}
-        named = (name for name in list(sys.modules) if names & _BY_TEXT or name.rpartition(".")[2] in parts)
-        return [({name: sys.modules.get(name)}, name) for name in named if self._is_users(name)]
+    def _imported(self, names: frozenset[str]) -> Iterator[object]:
+        """The modules that a function with these names may import. A text is not taken to name a whole notebook."""
+        parts, script = {part for name in names for part in name.split(".")}, sys.modules.get("__main__")
+        for name, module in list(sys.modules.items()):
+            is_named = name.rpartition(".")[2] in parts or (names & _BY_TEXT and module is not script)
+            if is_named and self._is_users(name):
+                yield module
 
     def _save_function(self, function: FunctionType) -> Iterator[object]:
         yield from vars(function).values()  # a library's wrapper keeps the user's functions there
-        if not self._is_users(function.__globals__.get("__name__")):
+        if not self._is_users((space := function.__globals__).get("__name__")):
             return
         yield from (function.__closure__, function.__defaults__, function.__kwdefaults__, vars(function))
         used, names = _names(code := function.__code__, "_GLOBAL"), _names(code)
-        # A name that is looked up as a text could be any.
-        places = [(function.__globals__, name) for name in used]
-        places += _all_in(function.__globals__) if "globals" in used else []
+        self._names |= names
+        yield from self._save_variables(space, used | _all_in(space) if "globals" in used else used)
         if _names(code, "IMPORT_NAME") or names & _BY_TEXT:
-            places += self._imported(names)
-        entered: set[ModuleType] = set()
-        for space, name in places:  # which grows
+            yield from self._imported(names)
+
+    def _save_modules(self) -> Iterator[object]:
+        """One function may hand a module to another, so the names of all count. One that is a text could be any."""
+        for module, saved in self._modules.items():
+            new = (self._names | _all_in(vars(module)) if self._names & {"getattr", "vars"} else self._names) - saved
+            saved |= new
+            yield from self._save_variables(vars(module), new)
+
+    def _save_variables(self, space: dict[str, object], names: Iterable[str]) -> Iterator[object]:
+        for name in names:
             self._later(_put, space, name, value := space.get(name, _ABSENT))
             if isinstance(value, _CACHE):
                 space[name] = screened(value)
             if name in self._builtins:
                 space.setdefault(name, self._builtins[name])
-            if isinstance(value, ModuleType) and self._is_users(value.__name__) and value not in entered:
-                entered.add(value)
-                places += _all_in(vars(value)) if used & {"getattr", "vars"} else []
-                places += [(vars(value), own) for own in names]
             yield value
 
 
