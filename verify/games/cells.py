@@ -10,7 +10,7 @@ from typing import NoReturn
 from verify.base.errors import InputError, brief
 from verify.exact.expressions import DECIMAL, parse
 from verify.games.months import may_be_month
-from verify.games.stray import stray_pattern, why_starred, why_stray
+from verify.games.stray import stray_pattern, why_marked, why_stray
 
 _Payoffs = dict[str, list[str]]  # of each cell
 Place = Callable[[str], str]  # where a cell with this text stands
@@ -200,7 +200,7 @@ def _refuse_odd_cells(cells: Collection[str], place: Place, are_all_dashed: bool
             _refuse(place, cell, why_stray(cell))
         if _BRACKETED.fullmatch(cell):
             _refuse(place, cell, f"spreadsheets show negative numbers as {brief(cell)}; use a sign, not brackets")
-        if why := why_starred(cell):
+        if why := why_marked(cell):
             _refuse(place, cell, why)
         if are_all_dashed or _DAY_AND_MONTH.fullmatch(cell):
             _refuse(place, cell, f"{brief(cell)} may be a pair or a date. {_AS_A_PAIR}, and for one, its value")

@@ -57,7 +57,8 @@ def _lists_profiles(table: list[Row], is_headed: bool) -> bool:
 def _are_players(top: list[str], rest: list[Row]) -> bool:
     """Whether the columns beside the first give each outcome's payoffs, and are no actions of player 2."""
     if len(top) == 2:
-        return bool(_OUTCOMES(top[0]) or (top[0] and all(re.search(r"[^\W\d]", row.cells[0]) for row in rest)))
+        is_headed = top[0] or top[1] == "0" or HEADS.fullmatch(top[1])  # pandas heads a Series with 0
+        return bool(_OUTCOMES(top[0]) or (is_headed and all(re.search(r"[^\W\d]", row.cells[0]) for row in rest)))
     # Two columns are read only with --zero-sum or --common, and such players get the same but for the sign.
     are_mirrored = all(len({own.lstrip("-−–+") for own in row.cells[1:]}) == 1 for row in rest)
     return len(top) == 3 and bool(_WHOSE("\n".join(top[1:])) or (_OUTCOMES(top[0]) and are_mirrored))
@@ -278,6 +279,8 @@ def _layouts_of_pairs(corner: str, top: list[str], side: list[str], inside: list
         and not _are_payoff_pairs(other, [corner, *(top if header else side)], inside)
     )
     has_roles = bool(ROLES.fullmatch(corner)) and not any(map(ROLES.fullmatch, top + side))
+    if may_be_both and has_roles and _are_plans(other, chain(*inside)):
+        return [BOTH]
     may_be_both |= header != names and is_listed and has_roles
     return [(header, names), BOTH] if may_be_both else [(header, names)]
 

@@ -34,15 +34,17 @@ def why_stray(text: str) -> str:
     return f"{text} is a date, as spreadsheets make of fractions. Retype it or, if a formula, put it in brackets"
 
 
-def why_starred(text: str) -> str:
-    """Empty unless it is written as w* - c, which would be the product of w and -c."""
+def why_marked(text: str) -> str:
+    """Empty unless it is written as w* - c or 3.1 +- 0.2, which would be a product and a difference."""
+    if "+-" in text and re.fullmatch(r"[-−–\s0-9.e]+\+-[-\s0-9.e]+", text):
+        return f"{brief(text)} may be a mean with its error, or a difference; give one number"
     is_starred = "*" in text and re.search(r"[\w)]\*\s+[-−–+]\s", text)
     return f"a star in {brief(text)} may be a mark or a product; write w_star - c, or w*(-c)" if is_starred else ""
 
 
 def refuse_stray(entry: object, context: Iterable[object] = ()) -> None:
     """Only a text can be one, and it is a formula if the formulas of its `context` have all its symbols too."""
-    if isinstance(entry, str) and (why := why_starred(entry)):
+    if isinstance(entry, str) and (why := why_marked(entry)):
         raise InputError(why)
     if isinstance(entry, str) and stray_pattern().fullmatch(entry.strip()):
         others = " ".join(own for own in context if isinstance(own, str) and not stray_pattern().fullmatch(own.strip()))
