@@ -1177,17 +1177,17 @@ def test_a_rounded_fraction_is_known_after_read_json_has_moved_its_last_bit():
 
 
 @pytest.mark.parametrize(
-    ("exact", "saved"),
+    ("exact", "saved", "cause"),
     [
-        ([["6.4", "0.2"], ["3.4", "3.2"]], lambda own: np.float32(own).item()),  # as tolist() gives it
-        ([["9/2", "1/3"], ["7/2", "4/3"]], lambda own: str(np.float32(own))),  # as to_csv writes it
-        ([["19/3", "4/3"], ["4", "11/3"]], lambda own: f"{round(own, 6):.18e}"),  # as savetxt does
+        ([["6.4", "0.2"], ["3.4", "3.2"]], lambda own: np.float32(own).item(), "differ by 4e-08"),  # as tolist()
+        ([["9/2", "1/3"], ["7/2", "4/3"]], lambda own: str(np.float32(own)), "that they round"),  # as to_csv
+        ([["19/3", "4/3"], ["4", "11/3"]], lambda own: f"{round(own, 6):.18e}", "that they round"),  # as savetxt
     ],
 )
-def test_a_rounded_fraction_is_known_in_a_float_that_was_printed_anew(exact, saved):
+def test_a_rounded_fraction_is_known_in_a_float_that_was_printed_anew(exact, saved, cause):
     assert verify.stable({"matrix": exact}, "logit").stable == ["1,1", "2,2"]
     matrix = [[saved(float(Fraction(own))) for own in row] for row in exact]
-    with pytest.raises(InputError, match="fractions that they round"):
+    with pytest.raises(InputError, match=cause):
         verify.stable({"matrix": matrix}, "logit")
     matrix[0][0] = saved(7.1)
     assert verify.stable({"matrix": matrix}, "logit").stable == ["1,1"]

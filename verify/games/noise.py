@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, filterfalse, islice, pairwise
-from math import exp, inf, isqrt, log
+from math import exp, frexp, inf, isqrt, log
 from typing import cast
 
 from verify.exact.expressions import DECIMAL
@@ -136,12 +136,18 @@ def _widest_noise(entries: Sequence[object]) -> Fraction:
     return max([NOISE, *filter(None, map(_noise_of_type, set(map(type, entries))))])
 
 
+def _were_single(texts: Iterable[str]) -> bool:
+    """Whether the long decimals are float32s that were widened. Exact ones, as k/65536 is, leave the last bits 0."""
+    values = [float(own) for own in islice(chain.from_iterable(map(long_decimals, texts)), SAMPLE)]
+    return list(array("f", values)) == values and any(frexp(own)[0] * 2**21 % 1 > 0 for own in values)
+
+
 def noise_level(entries: Sequence[object], texts: Sequence[str]) -> Fraction:
     """The relative error of the long decimals among the entries, or 0 if there are none."""
     noise = _widest_noise(entries)
     length = LONG_DECIMAL[noise]
     is_any_long = max(map(len, texts), default=0) > length and any(_is_long(text, length) for text in texts)
-    return noise if is_any_long else Fraction(0)
+    return max(noise, NARROW_NOISE[4] * _were_single(texts)) if is_any_long else Fraction(0)
 
 
 def _rationals(values: Sequence[object]) -> tuple[Sequence[int], Sequence[Rational]]:

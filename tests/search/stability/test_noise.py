@@ -167,3 +167,23 @@ def test_scaled_payoffs_keep_their_zero_and_ratios(scale, kind):
     game = scaled([[3, -1], [1, 2]])
     three, minus_one, one, two = (without_noise(game) or game).tables[0]
     assert (three, minus_one, two) == (3 * one, -one, 2 * one)
+
+
+def test_a_float32_that_was_computed_and_then_widened_keeps_its_noise():
+    tied = np.float32([[26, 11], [2, 35]]) * np.float32(0.1)
+    assert len(verify.stable({"matrix": [[26, 11], [2, 35]]}, "logit").stable) == 2
+    with pytest.raises(verify.InputError, match="rounding noise"):
+        verify.stable({"matrix": tied.tolist()}, "logit")
+    tied[0, 0] += 1
+    assert verify.stable({"matrix": tied.tolist()}, "logit").stable == ["1,1"]
+
+
+def test_shares_of_a_power_of_two_are_no_float32():
+    wins = np.array([[2**15, 12345], [2**16 - 12345, 2**15]]) / 2**16
+    assert len(verify.stable({"matrix": wins}, "pareto").stable) == 4
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+def test_a_small_potential_may_drift_as_far_as_the_payoffs_do(kind):
+    matrix = np.float32([[1.4362164, 1.3946686], [1.9872999, 1.3933107]]).astype(kind)
+    assert verify.stable({"matrix": matrix}, "logit").stable == ["1,2", "2,1"]

@@ -33,6 +33,8 @@ from verify.kernel.theory.ranking import Ranking
 
 # Noise moves a potential by far less than this, relative to the greatest, unless it has broken a tie.
 MATERIAL = 1e-4
+# Unless the payoffs dwarf their differences. Then it moves by the blur of each step in a tree, and this allows so many.
+STEPS = 20
 _BENCHMARK = re.compile("@[^,]*")
 
 
@@ -98,19 +100,23 @@ def _selection(answer: Answer) -> list[list[str]]:
     return sorted(sorted(_BENCHMARK.sub("", name) for name in stable) for stable in outcomes)
 
 
-def _potentials_agree(first: Answer, second: Answer) -> bool:
+def _potentials_agree(problem: Problem, rule: Process | None, first: Answer, second: Answer) -> bool:
     if first["method"] == "theorem" != second["method"] and "hypotheses" not in first:  # then it lacks some of them
         return True
     mine, theirs = (
-        sorted(float(read_exact(row["potential"] or "0")) for row in answer.get("classes", ()))
+        sorted((read_exact(row["potential"] or "0") for row in answer.get("classes", ())), key=float)
         for answer in (first, second)
     )
+    moves = (abs(a - b) for a, b in zip(mine, theirs, strict=True))
     return len(mine) == len(theirs) and all(
-        abs(a - b) <= MATERIAL * mine[-1] for a, b in zip(mine, theirs, strict=True)
+        float(move) <= MATERIAL * float(mine[-1]) or (rule and move <= STEPS * _blur(problem, rule, move))
+        for move in moves
     )
 
 
-def refuse_broken_ties(problem: Problem, answer: Answer, solve: Callable[[Problem], Answer]) -> None:
+def refuse_broken_ties(
+    problem: Problem, rule: Process | None, answer: Answer, solve: Callable[[Problem], Answer]
+) -> None:
     """Noise can break a tie that no potential shows, as between best replies. So solve once more without it."""
 
     def is_changed(source: NormalForm | Transitions, with_potentials: bool) -> bool:
@@ -122,7 +128,8 @@ def refuse_broken_ties(problem: Problem, answer: Answer, solve: Callable[[Proble
             return True
         except InputError:  # the rule does not take the fractions, so they are not what was meant
             return False
-        return _selection(other) != _selection(answer) or (with_potentials and not _potentials_agree(answer, other))
+        are_moved = with_potentials and not _potentials_agree(problem, rule, answer, other)
+        return are_moved or _selection(other) != _selection(answer)
 
     # Under trial and error only the order of payoffs and the potentials matter, and both have guards of their own.
     is_guarded = problem.kind and problem.kind.has_theorem and not problem.symbols

@@ -93,7 +93,8 @@ def solve(problem: Problem, method: str, asked: Asked, progress: Progress = quie
     if problem.kind and problem.kind.name == MORAN:
         return _with_ranges(problem, method, asked, progress)
     found = _solve(problem, method, asked, progress)
-    refuse_broken_ties(problem, found.answer, lambda other: _solve(other, "auto", Asked(), progress).answer)
+    rule = found.solved.rule if found.solved else None
+    refuse_broken_ties(problem, rule, found.answer, lambda other: _solve(other, "auto", Asked(), progress).answer)
     return found
 
 
