@@ -542,17 +542,37 @@ def test_a_module_that_is_imported_by_its_name_as_a_text_is_restored(tmp_path, m
     assert found == verify.stable(GAME, Reply).to_json()["regions"]
 
 
-@pytest.mark.parametrize("use", ["find().best", "getattr(find(), 'best')"])
-@pytest.mark.parametrize("find", ["policy", "POLICIES['mine']", "import_module('policy')"])
+@pytest.mark.parametrize("use", ["find().reply", "getattr(find(), 'reply')"])
+@pytest.mark.parametrize(
+    "find",
+    [
+        "policy",
+        "lab.policy",
+        "vars(lab)['policy']",
+        "globals()['policy']",
+        "POLICIES['mine']",
+        "import_module('policy')",
+    ],
+)
 def test_a_module_that_one_function_hands_to_another_is_restored(find, use, monkeypatch):
-    code = "memo = {}\ndef best(key, payoffs): return memo.setdefault(key, replies(payoffs))"
+    code = "memo = {}\ndef reply(key, payoffs): return memo.setdefault(key, replies(payoffs))"
     policy = module(monkeypatch, "policy", "policy.py", code, replies=replies)
+    lab = module(monkeypatch, "lab", "lab.py", "", policy=policy)
     code = f"from importlib import import_module\nPOLICIES = dict(mine=policy)\ndef find(): return {find}\n"
-    mine = module(
-        monkeypatch, "mine", "mine.py", code + f"def choose(self, *given): return {use}(*given)", policy=policy
-    )
+    code += f"def choose(self, *given): return {use}(*given)"
+    mine = module(monkeypatch, "mine", "mine.py", code, policy=policy, lab=lab)
     found, plain = (verify.stable(GAME, rule).to_json()["regions"] for rule in (with_best(mine.choose), Reply))
     assert found == plain
+
+
+def test_getattr_on_another_object_leaves_a_package_s_data_alone(monkeypatch):
+    data = module(monkeypatch, "lab.data", "data.py", "N, results = 4, []")
+    lab = module(monkeypatch, "lab", "lab.py", "", data=data)
+    code = "class Mine:\n    def size(self): return lab.data.N\n    def pick(self, how): return getattr(self, how)"
+    with forgetting(module(monkeypatch, "mine", "mine.py", code, lab=lab).Mine):
+        data.results.append(1)
+        data.N = 5
+    assert (data.N, data.results) == (4, [1])
 
 
 def test_an_import_by_a_text_leaves_a_notebook_s_data_alone(monkeypatch):

@@ -9,7 +9,7 @@ from collections import ChainMap, OrderedDict, UserDict, UserList, defaultdict, 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, cached_property, lru_cache, partial, partialmethod, singledispatchmethod, wraps
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from operator import is_
 from types import (
     BuiltinMethodType,
@@ -76,11 +76,12 @@ _BY_TEXT = {"import_module", "__import__"}  # which may import any module
 
 
 @lru_cache(1 << 10)
-def _names(code: CodeType, use: str = "") -> frozenset[str]:
-    """Those that some code has in an instruction whose name ends in `use`."""
-    inner = [_names(own, use) for own in code.co_consts if isinstance(own, CodeType)]
-    steps = (own for own in dis.get_instructions(code) if own.opcode in dis.hasname)
-    return frozenset(own.argval for own in steps if own.opname.endswith(use)).union(*inner)
+def _names(code: CodeType, use: str = "", not_before: tuple[str, ...] = ()) -> frozenset[str]:
+    """Those that some code has in an instruction whose name ends in `use`, unless the next ends in `not_before`."""
+    inner = [_names(own, use, not_before) for own in code.co_consts if isinstance(own, CodeType)]
+    steps = (own for own, after in pairwise(dis.get_instructions(code)) if not after.opname.endswith(not_before))
+    names = (own.argval for own in steps if own.opcode in dis.hasname and own.opname.endswith(use))
+    return frozenset(names).union(*inner)
 
 
 def screened(item: object) -> object:
@@ -105,10 +106,6 @@ def _put(space: dict[str, object], name: str, value: object) -> None:
         space[name] = value
     elif not isinstance(space.get(name), ModuleType):  # Python would not import it again
         space.pop(name, None)
-
-
-def _all_in(space: dict[str, object]) -> set[str]:
-    return {name for name in list(space) if not name.startswith("__")}
 
 
 def _contents(base: type, holders: Sequence[object]) -> Iterator[object]:
@@ -198,13 +195,16 @@ class _Snapshot:
         )
         self.classes: list[type] = []
         self._names: set[str] = set()
-        self._modules: dict[ModuleType, set[str]] = {}  # and the names that are saved of each
+        self._passed = {""}  # the names that are used with no dot after them
+        self._modules: dict[ModuleType, set[str]] = defaultdict(set)  # and the variables that hold each, or ""
+        self._saved: dict[ModuleType, set[str]] = defaultdict(set)
         self._stores: list[tuple[object, object]] = []
         self._data = Data(self._is_followed, (*self._arrays, *self._frames, *_loaded("pandas.Index")))
         found: list[object] = [root]
         seen: dict[int, object] = {}
         # All of one class at once, since every run pays for a large table that the rule only reads.
-        while kinds := set(filter(self._matters, set(map(type, found)))):
+        while found:
+            kinds = set(filter(self._matters, set(map(type, found))))
             new: dict[type, dict[int, object]] = defaultdict(dict)
             for item in found:
                 if type(item) in kinds and id(item) not in seen:
@@ -269,8 +269,8 @@ class _Snapshot:
                 self._later(setattr, item, "cell_contents", item.cell_contents)
                 item.cell_contents = screened(item.cell_contents)
                 return [item.cell_contents]
-        elif isinstance(item, ModuleType) and self._is_users(vars(item).get("__name__")):
-            self._modules[item] = set()
+        elif isinstance(item, ModuleType):
+            self._modules[item].add("")
         elif isinstance(item, threading.local):
             return [vars(item)]
         elif isinstance(item, array | bytearray):
@@ -317,16 +317,24 @@ class _Snapshot:
         yield from (function.__closure__, function.__defaults__, function.__kwdefaults__, vars(function))
         used, names = _names(code := function.__code__, "_GLOBAL"), _names(code)
         self._names |= names
-        yield from self._save_variables(space, used | _all_in(space) if "globals" in used else used)
+        self._passed |= _names(code, "", ("_ATTR", "_METHOD"))
+        yield from self._save_variables(space, used | self._by_text(space) if "globals" in used else used)
         if _names(code, "IMPORT_NAME") or names & _BY_TEXT:
             yield from self._imported(names)
 
+    def _by_text(self, space: dict[str, object]) -> set[str]:
+        """A name that is a text could be any."""
+        self._passed |= (names := {name for name in list(space) if not name.startswith("__")})
+        return names
+
     def _save_modules(self) -> Iterator[object]:
-        """One function may hand a module to another, so the names of all count. One that is a text could be any."""
-        for module, saved in self._modules.items():
-            new = (self._names | _all_in(vars(module)) if self._names & {"getattr", "vars"} else self._names) - saved
-            saved |= new
-            yield from self._save_variables(vars(module), new)
+        """One function may pass a module to another, so the names of all count. Only such a one gets to `getattr`."""
+        for module, variables in list(self._modules.items()):
+            if self._is_users((space := vars(module)).get("__name__")):
+                is_asked = self._names & {"getattr", "vars"} and variables & self._passed
+                new = (self._names | self._by_text(space) if is_asked else self._names) - self._saved[module]
+                self._saved[module] |= new
+                yield from self._save_variables(space, new)
 
     def _save_variables(self, space: dict[str, object], names: Iterable[str]) -> Iterator[object]:
         for name in names:
@@ -335,7 +343,9 @@ class _Snapshot:
                 space[name] = screened(value)
             if name in self._builtins:
                 space.setdefault(name, self._builtins[name])
-            yield value
+            if isinstance(value, ModuleType):
+                self._modules[value].add(name)
+            yield None if isinstance(value, ModuleType) else value  # the search goes on either way
 
 
 @contextmanager
