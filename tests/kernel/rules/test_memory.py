@@ -565,10 +565,22 @@ def test_a_module_that_one_function_hands_to_another_is_restored(find, use, monk
     assert found == plain
 
 
-def test_getattr_on_another_object_leaves_a_package_s_data_alone(monkeypatch):
+@pytest.mark.parametrize("load", ["from . import reply", "from .. import reply", "import lab as m; reply = m.reply"])
+def test_a_package_that_a_method_imports_from_is_restored(load, monkeypatch):
+    code = "memo = {}\ndef reply(key, payoffs): return memo.setdefault(key, replies(payoffs))"
+    module(monkeypatch, "lab", "lab/__init__.py", code, replies=replies)
+    package = "lab.rules" if ".." in load else "lab"
+    code = f"def choose(self, *given):\n    {load}\n    return reply(*given)"
+    mine = module(monkeypatch, package + ".mine", "mine.py", code, __package__=package)
+    found, plain = (verify.stable(GAME, rule).to_json()["regions"] for rule in (with_best(mine.choose), Reply))
+    assert found == plain
+
+
+@pytest.mark.parametrize("size", ["return lab.data.N", "from lab.data import N", "import math; return lab.data.N"])
+def test_getattr_on_another_object_leaves_a_package_s_data_alone(size, monkeypatch):
     data = module(monkeypatch, "lab.data", "data.py", "N, results = 4, []")
     lab = module(monkeypatch, "lab", "lab.py", "", data=data)
-    code = "class Mine:\n    def size(self): return lab.data.N\n    def pick(self, how): return getattr(self, how)"
+    code = f"class Mine:\n    def size(self): {size}\n    def pick(self, how): return getattr(self, how)"
     with forgetting(module(monkeypatch, "mine", "mine.py", code, lab=lab).Mine):
         data.results.append(1)
         data.N = 5

@@ -302,25 +302,26 @@ class _Snapshot:
                 for slot in (slot for slot in vars(own).values() if isinstance(slot, MemberDescriptorType)):
                     self._later(_put_slots, slot, items, [_in_slot(slot, item) for item in items])
 
-    def _imported(self, names: frozenset[str]) -> Iterator[object]:
-        """The modules that a function with these names may import. A text is not taken to name a whole notebook."""
-        parts, script = {part for name in names for part in name.split(".")}, sys.modules.get("__main__")
-        for name, module in list(sys.modules.items()):
-            is_named = name.rpartition(".")[2] in parts or (names & _BY_TEXT and module is not script)
-            if is_named and self._is_users(name):
-                yield module
+    def _note_imports(self, code: CodeType, package: object) -> None:
+        """The modules that some code may import. A text is not taken to name a whole notebook."""
+        names = _names(code, "IMPORT_NAME") | _names(code, "IMPORT_FROM")
+        parts = {part for name in names for part in (name or str(package)).split(".")}  # `from . import` has no name
+        by_text, script = _names(code) & _BY_TEXT, sys.modules.get("__main__")
+        for name, module in list(sys.modules.items()) if parts or by_text else ():
+            is_any, last = by_text and module is not script, name.rpartition(".")[2]
+            if (is_any or last in parts) and self._is_users(name) and isinstance(module, ModuleType):
+                self._modules[module].add("" if is_any else last)
 
     def _save_function(self, function: FunctionType) -> Iterator[object]:
         yield from vars(function).values()  # a library's wrapper keeps the user's functions there
         if not self._is_users((space := function.__globals__).get("__name__")):
             return
         yield from (function.__closure__, function.__defaults__, function.__kwdefaults__, vars(function))
-        used, names = _names(code := function.__code__, "_GLOBAL"), _names(code)
-        self._names |= names
-        self._passed |= _names(code, "", ("_ATTR", "_METHOD"))
+        used = _names(code := function.__code__, "_GLOBAL")
+        self._names |= _names(code)
+        self._passed |= {name.partition(".")[0] for name in _names(code, "", ("_ATTR", "_METHOD", "_FROM"))}
+        self._note_imports(code, space.get("__package__"))
         yield from self._save_variables(space, used | self._by_text(space) if "globals" in used else used)
-        if _names(code, "IMPORT_NAME") or names & _BY_TEXT:
-            yield from self._imported(names)
 
     def _by_text(self, space: dict[str, object]) -> set[str]:
         """A name that is a text could be any."""
