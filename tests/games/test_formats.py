@@ -1200,3 +1200,14 @@ def test_a_frame_that_is_indexed_by_outcomes_is_no_game():
             verify.load({"matrix": own}, zero_sum=True)
     plans = pd.DataFrame({"L": [3, 1, 2, 2], "R": [0, 2, 2, 2]}, pd.Index(["AE", "AF", "BE", "BF"], name="Outcome"))
     assert verify.load({"matrix": plans}, zero_sum=True).shape == (4, 2)
+
+
+def test_a_dict_of_outcomes_is_no_game():
+    outcomes = {("H", "H"): (1, -1), ("H", "T"): (-1, 1), ("T", "H"): (-1, 1), ("T", "T"): (1, -1)}
+    across = pd.DataFrame(outcomes, ["Player 1", "Player 2"])
+    for frame in (across, across.T):
+        with pytest.raises(InputError, match="one profile"):
+            verify.load(frame, zero_sum=True)
+    with pytest.raises(InputError, match="one profile"):
+        verify.load({"cells": pd.DataFrame(outcomes.items(), columns=["Outcome", "Payoffs"])})
+    assert verify.load(across.set_axis(["Up", "Down"]), zero_sum=True).shape == (2, 4)

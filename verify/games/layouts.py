@@ -26,7 +26,7 @@ Layout = tuple[bool, bool]  # whether the first row names the columns, and wheth
 PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True, True)
 
 _AS_PRINTED = re.compile(rf"[0-9]+-(?:[a-zA-Z]|{GREEK.pattern})|[a-zA-Z]/[0-9]+|[a-z]-[a-z]").fullmatch
-_PROFILE = re.compile(r"\(?(\w[\w ]*?) ?(?:[,;/-]| vs\.? ) ?(\w[\w ]*)\)?|([A-Z])([A-Z])").fullmatch
+_PROFILE = re.compile(r"\(?'?(\w[\w ]*?)'? ?(?:[,;/-]| vs\.? ) ?'?(\w[\w ]*)'?\)?|([A-Z])([A-Z])").fullmatch
 _WHOSE = re.compile(r"(?i).*player 1\b.*\n.*player 2\b.*").fullmatch
 _OUTCOMES = re.compile(r"(?i)\b(outcome|profile)").search
 
@@ -65,7 +65,7 @@ def _are_players(top: list[str], rest: list[Row]) -> bool:
 
 
 def _with_actions_apart(table: list[Row]) -> list[Row]:
-    """A profile may be one cell, as (C, D) or CD. So may a plan, beside the actions of player 2."""
+    """A profile may be one cell, as (C, D), ('C', 'D') or CD. So may a plan, beside the actions of player 2."""
     (line, top), *rest = table
     if len(top) == 2 and _PROFILE(top[0]) and is_word(top[0]) and is_pair(top[1], False):
         top, rest = ["outcome", "payoffs"], table  # no heading
@@ -279,10 +279,16 @@ def _layouts_of_pairs(corner: str, top: list[str], side: list[str], inside: list
         and not _are_payoff_pairs(other, [corner, *(top if header else side)], inside)
     )
     has_roles = bool(ROLES.fullmatch(corner)) and not any(map(ROLES.fullmatch, top + side))
-    if may_be_both and has_roles and _are_plans(other, chain(*inside)):
+    paired = [cells for cells, are_names in ((top, header), (side, names)) if not are_names]
+    if is_listed and has_roles and all(_are_plans(own, chain(*inside)) or _are_labels(own) for own in paired):
         return [BOTH]
     may_be_both |= header != names and is_listed and has_roles
     return [(header, names), BOTH] if may_be_both else [(header, names)]
+
+
+def _are_labels(line: list[str]) -> bool:
+    """Whether no cell could be a pair of payoffs, as (L, L') and (L, L, R) cannot."""
+    return all(any(map(_is_label, parts(cell))) for cell in line)
 
 
 def _are_plans(line: list[str], rest: Iterable[str]) -> bool:
