@@ -211,6 +211,27 @@ def test_a_best_response_outlasts_another_though_it_is_never_very_rare():
     assert sum(limit.support == (0, 1) for limit in limits if limit) > 50
 
 
+def test_a_vertex_at_which_all_payoffs_tie_is_left_once_a_dying_share_has_gained_enough():
+    """By Euler's method, starts 13 and 42 come within 1e-21 of the first vertex, and go to the mix after time 180."""
+    matrix = [[0, 0, 1, 1, 1], [0, 0, 0, 1, 5], [0, 0, 0, 0, 0], [0, 1, 0, 0, 1], [0, 5, -10, 1, 0]]
+    limits = sorted_starts({"matrix": matrix}, "two-subpopulations", 60)[1]
+    assert {limit.support for limit in limits if limit} == {(1, 4)}
+
+
+@pytest.mark.parametrize("dynamic", ["best-response", "imitate-best", "combination", "straightforward"])
+def test_a_mix_that_paths_reach_and_may_leave_again_attracts_none(dynamic):
+    """In Zeeman's game a tenth of the best-response paths reach the centre, and may go on to 1 (Hofbauer 1995)."""
+    limits = sorted_starts("example:zeeman", dynamic, 200)[1]
+    assert {limit.support for limit in limits if limit} == {(0,)}
+    assert 0 < limits.count(None) < 40
+
+
+@pytest.mark.parametrize("dynamic", ["best-response", "straightforward"])
+def test_one_that_no_path_can_leave_need_not_be_evolutionarily_stable(dynamic):
+    limits = sorted_starts({"matrix": [[0, -1, 9], [1, 0, -2], [-1, 1, 0]]}, dynamic, 20)[1]
+    assert {limit and limit.support for limit in limits} == {(0, 1, 2)}
+
+
 def test_a_rare_reply_to_a_message_that_nobody_sends_carries_no_path_along():
     """Crawford and Sobel's game, with three states, two messages and the bias 3/5. Most paths end in pooling."""
     senders, receivers = list(product(range(2), repeat=3)), list(product(range(3), repeat=2))

@@ -23,7 +23,7 @@ from verify.kernel.dynamics.program import BALLS
 from verify.kernel.dynamics.question import Question, has_moves
 from verify.kernel.dynamics.sets import basin_of, pattern
 from verify.kernel.dynamics.trapping.trap import Trap
-from verify.kernel.dynamics.uniqueness import stakes
+from verify.kernel.dynamics.uniqueness import is_only_way, stakes
 from verify.search.basins import exact_path
 from verify.search.basins.budget import Budget, GaveUp, Spent
 from verify.search.basins.continua import Continua
@@ -121,6 +121,14 @@ def _stay_behind(model: Model, point: Vector, shares: Floats) -> Marks:
     kept, pace = (own @ -gains.clip(max=0).T for own in (rare, rare * rates))
     is_gaining = (rates[:, None] * kept[:, :, None] >= pace[:, :, None]) | (leads[:, :, None] >= 0)
     return np.asarray(~(is_gaining & (gains > 0)).any(axis=(1, 2)))
+
+
+def _has_no_way_out(model: Model, limit: Limit) -> bool:
+    """For a path that follows best responses. From a point it is enough that the only way on is to stay."""
+    if holds_best_responses(model, limit):
+        return True
+    point = limit.point if model.populations == 1 else None
+    return point is not None and is_only_way(model.matrix, pattern(model, point)[1], point)
 
 
 def is_same_point(a: Limit, b: Limit) -> bool:
@@ -282,11 +290,11 @@ class Sorter:
         """A path that may drift along a set for ever counts only if no corner of the whole set leaks.
 
         Under `smith` a point may leak too. A path then counts only if it is turning away from the way out.
-        Best responses bring a path to a set at full speed. It may then cross the set, or go on in many ways.
+        Best responses bring a path to a set or a mix at full speed. It may then cross it, or go on in many ways.
         """
         if self.question.law.jumps and self.population.matrix:
-            has_met = (used >= best_responses(self.integrator.modes, shares)).all(axis=1) & (limit.kind == SET)
-            return np.asarray(~has_met | (has_met.any() and holds_best_responses(self.population.model, limit)))
+            has_met = (used >= best_responses(self.integrator.modes, shares)).all(axis=1)
+            return np.asarray(~has_met | (has_met.any() and _has_no_way_out(self.population.model, limit)))
         end = slow_end(self.population, shares[0]) if limit.kind == SET or self.question.law.is_smith else None
         if end and limit not in self.tight:
             self.tight[limit] = bool(limit.point or limit.bounds) and self._is_tight(limit, end)

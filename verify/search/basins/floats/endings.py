@@ -46,6 +46,18 @@ def best_responses(modes: Modes, shares: Floats) -> Marks:
     return np.asarray(lags < 1e-3 * np.ptp(modes.matrix, axis=0).max() / modes.ratio)
 
 
+def _may_switch(modes: Modes, shares: Floats, growth: Floats, used: Marks) -> Marks:
+    """Whether a lead rests on dying shares alone, and one of them gains on those that keep it.
+
+    Where payoffs are divided by their spread, the smallest gaps may set such shares' rates, and so part them.
+    """
+    gaps = modes.matrix[shares.argmax(axis=1), None] - modes.matrix
+    kept = gaps.clip(0) * shares[:, None]
+    pace = (kept * growth[:, None]).sum(axis=2, keepdims=True) / kept.sum(axis=2, keepdims=True)
+    is_gaining = (gaps < 0) & (growth[:, None] > pace + 1e-6 * abs(pace))
+    return np.asarray((is_gaining.any(axis=2) & ~(gaps * used[:, None]).any(axis=2)).any(axis=1))
+
+
 class _Watch:
     """Marks where each path was at the last look, and a section through it, or through an earlier place."""
 
@@ -111,6 +123,8 @@ class _Watch:
         is_tied = (best_responses(paths.modes, shares) == used).all(axis=1)
         is_met = is_cut_short & is_tied & (position.min(axis=1) > -600)
         is_there = (has_waited & ((is_steady & is_still & ~is_winding) | is_creeping)) | is_frozen | is_spent
+        if paths.modes.law.is_normalised and paths.modes.law.jumps:
+            is_there &= ~_may_switch(paths.modes, shares, ahead[:, :size], used)
         return np.asarray(is_met | ((is_there | is_closing) & (stop != LOST) & (stop != RESTLESS)))
 
     def cut(self, rows: Integers) -> None:
