@@ -232,6 +232,22 @@ def test_one_that_no_path_can_leave_need_not_be_evolutionarily_stable(dynamic):
     assert {limit and limit.support for limit in limits} == {(0, 1, 2)}
 
 
+@pytest.mark.parametrize(("gain", "supports"), [(0, {(0,)}), (1, {(3,)})])
+def test_rounding_brings_in_no_absent_action(gain, supports):
+    """While 4 is absent it earns gain x2 - x3^2 more than the mean. Any few players of it would take over."""
+    matrix = [[1, 1, 1, 0], [0, 0, 0, 0], [0, 0, 1, 0], [1, gain, 0, 1]]
+    sorter = Sorter(pose(verify.load({"matrix": matrix}), {}, Settings(), dynamic="bnn"), 10**5)
+    outcomes = sorter(np.random.default_rng(0).exponential(size=(100, 4)) * [1, 1, 1, 0])
+    assert {sorter.limits[own].support for own in outcomes if own >= 0} <= supports
+    assert not gain or min(outcomes) >= 0
+
+
+def test_no_bnn_path_ends_at_a_vertex_that_a_far_rarer_best_response_leaves():
+    """Beside the first vertex, 4 earns about x4 - x2^2 more than the mean, and x4 / x2 stays as it is. And so round."""
+    matrix = [[1, 1, 1, 0], [0, 1, 1, 1], [0, 0, 0, 1], [1, 0, 1, 1]]
+    assert not verify.basin({"matrix": matrix}, "bnn", samples=2000).basins
+
+
 def test_a_rare_reply_to_a_message_that_nobody_sends_carries_no_path_along():
     """Crawford and Sobel's game, with three states, two messages and the bias 3/5. Most paths end in pooling."""
     senders, receivers = list(product(range(2), repeat=3)), list(product(range(3), repeat=2))

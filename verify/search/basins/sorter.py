@@ -55,6 +55,7 @@ EVEN = 1e3  # with no gap in payoffs this many times another, none makes a phase
 SAME_POINT, AT_REST = 1e-8, 2e-4  # how far apart two enclosures of one point may be, and two paths that waver at it
 AWAY = 3 * SAME_PLACE  # from a limit, for a path that has left it
 PROBES, TRACE = 16, 1e-9  # random starts beside each corner of a set, and what the others have of every action
+SEED = 1e-6  # of an absent action, which a step may give it just before it truly comes in
 MAX_SPIRALS, SPIRAL_WORK = 4, 4e6  # cycles that are tested at high precision, and the work for each
 FIRST_MOVES = 12  # of a start on a face, in which it meets the ties that come of its absent actions
 MAX_NAMINGS = 400  # of the places at which the paths of one block have come to rest
@@ -289,17 +290,19 @@ class Sorter:
     def _stays(self, limit: Limit, shares: Floats, used: Marks) -> Marks:
         """A path that may drift along a set for ever counts only if no corner of the whole set leaks.
 
-        Under `smith` a point may leak too. A path then counts only if it is turning away from the way out.
+        Under `smith` and `bnn` a point may leak too. Under `smith` a path still counts if it turns from the way out.
         Best responses bring a path to a set or a mix at full speed. It may then cross it, or go on in many ways.
         """
         if self.question.law.jumps and self.population.matrix:
             has_met = (used >= best_responses(self.integrator.modes, shares)).all(axis=1)
             return np.asarray(~has_met | (has_met.any() and _has_no_way_out(self.population.model, limit)))
-        end = slow_end(self.population, shares[0]) if limit.kind == SET or self.question.law.is_smith else None
+        law, model = self.question.law, self.population.model
+        is_weak = law.form == BNN and limit.point and model.matrix and len({*pattern(model, limit.point)}) > 1
+        end = slow_end(self.population, shares[0]) if limit.kind == SET or law.is_smith or is_weak else None
         if end and limit not in self.tight:
             self.tight[limit] = bool(limit.point or limit.bounds) and self._is_tight(limit, end)
-        if end and limit.kind == POINT and not self.tight[limit]:
-            return _stay_behind(self.population.model, end, shares)
+        if end and limit.kind == POINT and law.is_smith and not self.tight[limit]:
+            return _stay_behind(model, end, shares)
         return np.full(len(shares), not end or self.tight[limit])
 
     def _rests(self, shares: Floats, used: Marks, rows: Integers) -> Iterator[tuple[Limit, Integers]]:
@@ -399,5 +402,29 @@ class Sorter:
         outcomes[outcomes < 0] = named
         return outcomes
 
+    def _needs_no_seed(self, starts: Floats, outcome: int) -> Marks:
+        """Whether players clearly switch to each absent action of the limit, or the path gets there without it.
+
+        Otherwise its first players may be a rounding error, which grows as well as any others, however it is pushed.
+        """
+        begin, limit = partial(self.integrator.paths, self.integrator.rough), self.limits[outcome]
+        awaited = (starts == 0) & np.isin(range(starts.shape[1]), limit.support or ())
+        paths, rows = begin(starts), (every := np.arange(len(starts)))
+        clear = TRACE * abs(paths.growth(rows)).max()
+        for step in range(SCOUTING_STEPS[-1]):
+            shares = paths.shares(rows)
+            awaited[rows] &= ~(begin(shares * ~awaited[rows]).growth(np.arange(len(rows))) > clear)
+            is_open = awaited[rows].any(axis=1) & ((shares * awaited[rows]).max(axis=1) < SEED)
+            if not len(rows := rows[is_open & paths.is_going(rows)]):
+                break
+            paths[paths.at.until][rows] = step + 1
+            paths.advance(rows)
+        is_there = (paths[paths.at.stop] == outcome + 1) | ~_is_away(limit, shares := paths.shares(every))
+        return np.asarray(~awaited.any(axis=1) | (is_there & ((shares * awaited).max(axis=1) < SEED)))
+
     def __call__(self, starts: Floats) -> Integers:
-        return self.finish(self.roughly(starts, threads()))
+        outcomes = self.finish(self.roughly(starts, threads()))
+        if self.population.law.form in (BNN, PROTOCOL) and not self.shared and not starts.all():
+            for outcome, own in groups(outcomes[outcomes >= 0], np.flatnonzero(outcomes >= 0)):
+                outcomes[own[~self._needs_no_seed(starts[own], outcome)]] = UNSETTLED
+        return outcomes
