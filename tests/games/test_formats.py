@@ -1200,6 +1200,7 @@ def test_a_frame_that_is_indexed_by_outcomes_is_no_game():
             verify.load({"matrix": own}, zero_sum=True)
     plans = pd.DataFrame({"L": [3, 1, 2, 2], "R": [0, 2, 2, 2]}, pd.Index(["AE", "AF", "BE", "BF"], name="Outcome"))
     assert verify.load({"matrix": plans}, zero_sum=True).shape == (4, 2)
+    assert verify.load(plans.set_axis(["P1", "P2"], axis=1), zero_sum=True).shape == (4, 2)
 
 
 def test_a_dict_of_outcomes_is_no_game():
@@ -1211,3 +1212,10 @@ def test_a_dict_of_outcomes_is_no_game():
     with pytest.raises(InputError, match="one profile"):
         verify.load({"cells": pd.DataFrame(outcomes.items(), columns=["Outcome", "Payoffs"])})
     assert verify.load(across.set_axis(["Up", "Down"]), zero_sum=True).shape == (2, 4)
+
+
+def test_a_frame_whose_axes_name_the_players_may_give_one_a_single_action():
+    plans = pd.DataFrame({"Wait": [3, 1, 2, 2]}, ["AE", "AF", "BE", "BF"])
+    assert verify.load(plans.rename_axis(index="Ann", columns="Bob"), zero_sum=True).shape == (4, 1)
+    with pytest.raises(InputError, match="one profile"):
+        verify.load(plans.rename_axis(index="Outcome", columns="Player"), zero_sum=True)

@@ -37,7 +37,7 @@ def why_stray(text: str) -> str:
 
 def why_marked(text: str) -> str:
     """Empty unless it is written as w* - c or 3.1 +- 0.2, which would be a product and a difference."""
-    if "+-" in text and re.fullmatch(rf"\s*[-−–+]?{DECIMAL.pattern}\s*\+-\s*{DECIMAL.pattern}\s*", text):
+    if "+" in text and re.fullmatch(rf"\s*[-−–+]?{DECIMAL.pattern}\s*\+[-−–]\s*{DECIMAL.pattern}\s*", text):
         return f"{brief(text)} may be a mean with its error, or a difference; give one number"
     is_starred = "*" in text and re.search(r"[\w)]\*\s+[-−–+]\s", text)
     return f"a star in {brief(text)} may be a mark or a product; write w_star - c, or w*(-c)" if is_starred else ""

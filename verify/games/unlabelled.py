@@ -154,6 +154,6 @@ def refuse_profiles(frame: "DataFrame") -> None:
         if above and not names_in(frame.index):
             refuse_list_of_profiles([Row(line, cells) for line, cells in enumerate([above, *rows])])
     elif above and min(frame.shape) < 3 and (beside := names_in(frame.index)):
-        corner = str(frame.index.name or frame.columns.name or "")
+        corner = " \\ ".join(str(axis.name) for axis in frame.axes if axis.name)
         named = ([name, *map(_text, row)] for name, row in zip(beside, frame.to_numpy(), strict=True))
         refuse_list_of_profiles([Row(line, cells) for line, cells in enumerate([[corner, *above], *named])])
