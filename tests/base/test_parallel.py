@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from functools import partial
+from types import ModuleType
 
 import psutil
 import pytest
@@ -62,6 +63,30 @@ def test_a_worker_that_is_stopped_midway_loses_no_result(cluster):
         assert [number for number, _ in results] == list(range(120))
         assert victim.pid not in [pid for _, pid in results[-40:]]
         assert client.status == "running"
+
+
+NOTEBOOK = """
+from functools import cache
+@cache
+def factorial(n): return n * factorial(n - 1) if n else 1
+class Counts:
+    @cache
+    def orders(self, n): return factorial(n)
+"""
+
+
+def test_a_notebook_s_cached_functions_reach_the_workers(cluster, monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", notebook := ModuleType("__main__"))
+    exec(NOTEBOOK, vars(notebook))
+    with (workers := Workers(scheduler=cluster)).started():
+        assert list(workers.map(notebook.Counts().orders, [3, 5])) == [6, 120]
+
+
+def test_a_function_that_the_workers_cannot_load_is_refused(cluster, monkeypatch):
+    monkeypatch.setitem(sys.modules, "only_here", module := ModuleType("only_here"))
+    exec("def holds(game): return True", vars(module))
+    with pytest.raises(verify.InputError, match="cannot load the function: No module named 'only_here'"):
+        verify.falsify(module.holds, scheduler=cluster)
 
 
 def test_a_function_that_cannot_travel_is_refused(cluster):

@@ -6,10 +6,13 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
+from functools import lru_cache
+from io import BytesIO
 from itertools import islice
+from pickle import loads
 from queue import SimpleQueue
 from threading import current_thread, main_thread
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from verify.base.arguments import whole
 from verify.base.errors import InputError, brief
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
+_CACHE = type(lru_cache(len))
 LOOPBACK = "127.0.0.1"
 MAX_WORKERS = 1024
 CONNECT_SECONDS, WORKER_SECONDS, STOP_SECONDS = 10, 60, 0.05
@@ -130,11 +134,10 @@ class Workers:
             return
         from concurrent.futures import CancelledError
 
-        from cloudpickle import dumps
         from distributed import KilledWorker
 
         try:
-            dumps(function)
+            packed = _packed(function)
         except Exception as error:  # whatever the user's objects raise
             raise InputError(f"the function cannot be sent to the workers: {brief(error, 300)}") from None
         rest, pending = iter(items), self._pending
@@ -143,7 +146,7 @@ class Workers:
             while True:
                 for item in islice(rest, max(0, AHEAD * self.size - len(pending))):
                     # Packed together, so that Dask does not search a long list for its own keys and futures.
-                    pending.append(self.client.submit(_Task(function, item, bool(self._workers)), pure=False))
+                    pending.append(self.client.submit(_Task(packed, item, bool(self._workers)), pure=False))
                     if not in_order:
                         pending[-1].add_done_callback(finished.put)
                 if not pending:
@@ -200,11 +203,38 @@ def _leave_ending_to_parent() -> None:
         end_with_parent(parent.sentinel)
 
 
-class _Task(Generic[Item, Value]):
-    def __init__(self, function: Callable[[Item], Value], item: Item, is_local: bool) -> None:
-        self.function, self.item, self.is_local = function, item, is_local
+def _cached(function: Callable[..., object], maxsize: int | None, typed: bool) -> object:
+    return lru_cache(maxsize, typed)(function)
 
-    def __call__(self) -> Value:
+
+def _packed(function: object) -> bytes:
+    """A notebook's functions are sent whole, but one with a cache would go by its name, which no worker knows."""
+    from cloudpickle import Pickler
+
+    is_notebook = not hasattr(sys.modules["__main__"], "__file__")  # local workers import a script
+
+    class Packer(Pickler):  # type: ignore[misc]
+        def reducer_override(self, item: object) -> object:
+            if is_notebook and isinstance(item, _CACHE) and item.__module__ == "__main__":
+                given = item.cache_parameters()
+                return _cached, (item.__wrapped__, given["maxsize"], given["typed"])
+            return super().reducer_override(item)
+
+    Packer(file := BytesIO()).dump(function)
+    return file.getvalue()
+
+
+class _Task:
+    """It unpacks its function itself, since Dask would wait for ever on a task that a worker cannot read."""
+
+    def __init__(self, packed: bytes, item: object, is_local: bool) -> None:
+        self.packed, self.item, self.is_local = packed, item, is_local
+
+    def __call__(self) -> object:
         # A local worker shares our standard output, where a user's print would spoil --json.
         with turn, redirect_stdout(sys.stderr) if self.is_local else nullcontext():
-            return self.function(self.item)
+            try:
+                function = loads(self.packed)
+            except Exception as error:  # whatever the user's modules raise
+                raise InputError(f"the workers cannot load the function: {brief(error, 300)}") from None
+            return function(self.item)
