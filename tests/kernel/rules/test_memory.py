@@ -587,6 +587,27 @@ def test_getattr_on_another_object_leaves_a_package_s_data_alone(size, monkeypat
     assert (data.N, data.results) == (4, [1])
 
 
+def test_a_run_reads_no_code_again_and_undoes_no_name_that_a_module_lacks(monkeypatch):
+    code = "class Part:\n" + "".join(f"    def f{i}(self): return self.a{i}\n" for i in range(1500))
+    parts = {f"part{i}": module(monkeypatch, f"part{i}", "part.py", "" if i else code) for i in range(20)}
+    mine = module(
+        monkeypatch, "mine", "mine.py", f"class Mine:\n    def f(self): return {', '.join(parts)}.Part", **parts
+    )
+    with forgetting(mine.Mine):
+        parts["part1"].a7 = parts["part1"].other = 1
+    assert [name for name in ("a7", "other") if hasattr(parts["part1"], name)] == ["other"]
+    monkeypatch.setattr(memory, "dis", None)
+    undone = []
+    memory._Snapshot(mine.Mine, lambda *call: undone.append(call), {})
+    assert 1500 < len(undone) < 2000
+
+
+def test_a_cache_that_is_not_called_by_its_name_is_refused_with_advice_that_fits():
+    rule = with_best(lambda self, key, payoffs: self.ways["best"](payoffs), ways={"best": cached})
+    with pytest.raises(verify.InputError, match="that you call by its name, so remove any other cache"):
+        verify.stable(GAME, rule)
+
+
 def test_an_import_by_a_text_leaves_a_notebook_s_data_alone(monkeypatch):
     notebook = module(monkeypatch, "__main__", None, "results = []")
     monkeypatch.setitem(sys.modules, "__mp_main__", notebook)

@@ -85,8 +85,8 @@ class _Guard(formulas.Guard):
         if formula.symbols:
             raise InputError(
                 f"{brief(formula)} is used in a set or as the key of a dict{line_of(frame)}, which cannot tell where"
-                " it equals another key. Use a list or ==, as in u in [1, 2], and for a memo functools.cache on a"
-                " method or a top-level function"
+                " it equals another key. Use a list or ==, as in u in [1, 2]. A functools.cache takes it only on a"
+                " method or top-level function of yours that you call by its name, so remove any other cache"
             )
         if formula not in self._hashes:
             self._hashes[formula] = _hash_of_value(formula)

@@ -75,13 +75,21 @@ _ABSENT = object()
 _BY_TEXT = {"import_module", "__import__"}  # which may import any module
 
 
-@lru_cache(1 << 10)
-def _names(code: CodeType, use: str = "", not_before: tuple[str, ...] = ()) -> frozenset[str]:
-    """Those that some code has in an instruction whose name ends in `use`, unless the next ends in `not_before`."""
-    inner = [_names(own, use, not_before) for own in code.co_consts if isinstance(own, CodeType)]
-    steps = (own for own, after in pairwise(dis.get_instructions(code)) if not after.opname.endswith(not_before))
-    names = (own.argval for own in steps if own.opcode in dis.hasname and own.opname.endswith(use))
-    return frozenset(names).union(*inner)
+@lru_cache(1 << 16)  # every run asks again for all the code that a rule reaches, which may be a whole package
+def _names(code: CodeType) -> Mapping[str, set[str]]:
+    """Those that some code has: "all", "global", "imported", and "passed", which have no dot after them."""
+    names: dict[str, set[str]] = {"all": set(), "global": set(), "imported": set(), "passed": set()}
+    for step, after in pairwise(dis.get_instructions(code)):
+        if step.opcode in dis.hasname:
+            names["all"].add(step.argval)
+            if step.opname.endswith("_GLOBAL"):
+                names["global"].add(step.argval)
+            if step.opname.startswith("IMPORT_"):
+                names["imported"].add(step.argval)
+            if not after.opname.endswith(("_ATTR", "_METHOD", "_FROM")):
+                names["passed"].add(step.argval.partition(".")[0])
+    inner = [_names(own) for own in code.co_consts if isinstance(own, CodeType)]
+    return {use: found.union(*(own[use] for own in inner)) for use, found in names.items()}
 
 
 def screened(item: object) -> object:
@@ -101,11 +109,11 @@ def screened(item: object) -> object:
     return screen
 
 
-def _put(space: dict[str, object], name: str, value: object) -> None:
-    if value is not _ABSENT:
-        space[name] = value
-    elif not isinstance(space.get(name), ModuleType):  # Python would not import it again
-        space.pop(name, None)
+def _put(space: dict[str, object], names: set[str], before: dict[str, object]) -> None:
+    for name in (space.keys() & names) - before.keys():
+        if not isinstance(space.get(name), ModuleType):  # Python would not import it again
+            space.pop(name, None)
+    space.update(before)
 
 
 def _contents(base: type, holders: Sequence[object]) -> Iterator[object]:
@@ -302,11 +310,11 @@ class _Snapshot:
                 for slot in (slot for slot in vars(own).values() if isinstance(slot, MemberDescriptorType)):
                     self._later(_put_slots, slot, items, [_in_slot(slot, item) for item in items])
 
-    def _note_imports(self, code: CodeType, package: object) -> None:
+    def _note_imports(self, names: Mapping[str, set[str]], package: object) -> None:
         """The modules that some code may import. A text is not taken to name a whole notebook."""
-        names = _names(code, "IMPORT_NAME") | _names(code, "IMPORT_FROM")
-        parts = {part for name in names for part in (name or str(package)).split(".")}  # `from . import` has no name
-        by_text, script = _names(code) & _BY_TEXT, sys.modules.get("__main__")
+        # `from . import` has no name.
+        parts = {part for name in names["imported"] for part in (name or str(package)).split(".")}
+        by_text, script = names["all"] & _BY_TEXT, sys.modules.get("__main__")
         for name, module in list(sys.modules.items()) if parts or by_text else ():
             is_any, last = by_text and module is not script, name.rpartition(".")[2]
             if (is_any or last in parts) and self._is_users(name) and isinstance(module, ModuleType):
@@ -317,10 +325,10 @@ class _Snapshot:
         if not self._is_users((space := function.__globals__).get("__name__")):
             return
         yield from (function.__closure__, function.__defaults__, function.__kwdefaults__, vars(function))
-        used = _names(code := function.__code__, "_GLOBAL")
-        self._names |= _names(code)
-        self._passed |= {name.partition(".")[0] for name in _names(code, "", ("_ATTR", "_METHOD", "_FROM"))}
-        self._note_imports(code, space.get("__package__"))
+        used = (names := _names(function.__code__))["global"]
+        self._names |= names["all"]
+        self._passed |= names["passed"]
+        self._note_imports(names, space.get("__package__"))
         yield from self._save_variables(space, used | self._by_text(space) if "globals" in used else used)
 
     def _by_text(self, space: dict[str, object]) -> set[str]:
@@ -337,13 +345,13 @@ class _Snapshot:
                 self._saved[module] |= new
                 yield from self._save_variables(space, new)
 
-    def _save_variables(self, space: dict[str, object], names: Iterable[str]) -> Iterator[object]:
-        for name in names:
-            self._later(_put, space, name, value := space.get(name, _ABSENT))
+    def _save_variables(self, space: dict[str, object], names: set[str]) -> Iterator[object]:
+        self._later(_put, space, names, before := {name: space[name] for name in space.keys() & names})
+        for name in self._builtins.keys() & names:
+            space.setdefault(name, self._builtins[name])
+        for name, value in before.items():
             if isinstance(value, _CACHE):
                 space[name] = screened(value)
-            if name in self._builtins:
-                space.setdefault(name, self._builtins[name])
             if isinstance(value, ModuleType):
                 self._modules[value].add(name)
             yield None if isinstance(value, ModuleType) else value  # the search goes on either way

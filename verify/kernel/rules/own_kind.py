@@ -108,7 +108,7 @@ class Own:
         if self.rule in _remembering:
             raise InputError(
                 f"{self.rule.__name__} remembers {_remembering[self.rule]} from one run to the next, though it holds"
-                " in one case only; keep such results in an attribute of self, or in a functools.cache, and delete any"
-                " that are on disk. If it keeps none, the changing order of a set may be the cause, so use a list"
+                " in one case only; keep such results in an attribute of self, and delete any that are on disk."
+                " If it keeps none, the changing order of a set may be the cause, so use a list"
             )
         return expanded
