@@ -905,3 +905,18 @@ def test_a_path_that_may_keep_a_tie_for_ever_is_undecided(dynamic):
 def test_a_tie_whose_one_way_on_is_not_proved_is_passed():
     """Two demands that earn the same against each other may tie with a third."""
     assert None not in sorted_starts("example:bargaining", "best-response", 400)[1]
+
+
+def test_a_bnn_path_ends_at_a_weak_mix_if_the_action_that_could_invade_stays_below_the_mean():
+    """Hawk, Dove, Bully and Retaliator. Doves die out no faster than Retaliators, and keep them from gaining."""
+    matrix = np.array([[-10, 50, 50, -10], [0, 15, 0, 15], [0, 50, 25, 0], [-10, 15, 50, 15]])
+    starts, limits = sorted_starts({"matrix": matrix.tolist()}, "bnn", 30)
+
+    def velocity(_, x):
+        excess = (matrix @ x - x @ matrix @ x).clip(0)
+        return excess - x * excess.sum()
+
+    for start, limit in zip(starts, limits, strict=True):
+        end = solve_ivp(velocity, (0, 100), start / start.sum(), "LSODA", rtol=1e-8, atol=1e-12).y[:, -1]
+        assert limit.support == ((0, 2) if end[0] > 0.5 else (1, 3))
+    assert {limit.support for limit in limits} == {(0, 2), (1, 3)}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import combinations
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from verify.exact.quantities import ball, to_float
 from verify.kernel.dynamics.best_replies import Flow
 from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR, PROTOCOL
 from verify.kernel.dynamics.cycles import shared_end
+from verify.kernel.dynamics.equilibria import is_self_defeating
 from verify.kernel.dynamics.limits import BOUNDARY, CYCLE, POINT, SET, Limit
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.program import BALLS
@@ -122,6 +124,28 @@ def _stay_behind(model: Model, point: Vector, shares: Floats) -> Marks:
     kept, pace = (own @ -gains.clip(max=0).T for own in (rare, rare * rates))
     is_gaining = (rates[:, None] * kept[:, :, None] >= pace[:, :, None]) | (leads[:, :, None] >= 0)
     return np.asarray(~(is_gaining & (gains > 0)).any(axis=(1, 2)))
+
+
+def _stay_below_the_mean(model: Model, point: Vector, shares: Floats) -> Marks:
+    """Whether every unused best response clearly earns less than the mean under `bnn`, once the used have settled.
+
+    All unused actions then fall at one rate and keep their proportions, so that stays true.
+    """
+    used, best = map(list, pattern(model, point))
+    if model.populations > 1 or not is_self_defeating(model.matrix, used):
+        return np.zeros(len(shares), dtype=bool)
+    matrix = np.array([list(map(to_float, map(sub, row, model.matrix[used[0]]))) for row in model.matrix])
+    mix = np.array(list(map(to_float, point)))
+    shift = shares * (mix == 0)
+    # The used actions take in players in proportion to their shares, and so are that far ahead of the mean.
+    leads = np.outer(shift @ -(matrix @ mix), mix[used]) / (mix @ mix)
+    gaps = leads - leads[:, :1] - shift @ matrix[used].T
+    system, gaps[:, 0] = matrix[np.ix_(used, used)], -shift.sum(axis=1)
+    system[0] = 1
+    shift[:, used] = gaps @ np.linalg.pinv(system).T
+    excess = leads[:, :1] + shift @ matrix[[k for k in best if k not in used]].T
+    doubt = SAME_PLACE * np.ptp(matrix, axis=0).max() * abs(shift).sum(axis=1)  # for the terms of second order
+    return np.asarray((excess < -doubt[:, None]).all(axis=1))
 
 
 def _has_no_way_out(model: Model, limit: Limit) -> bool:
@@ -290,7 +314,7 @@ class Sorter:
     def _stays(self, limit: Limit, shares: Floats, used: Marks) -> Marks:
         """A path that may drift along a set for ever counts only if no corner of the whole set leaks.
 
-        Under `smith` and `bnn` a point may leak too. Under `smith` a path still counts if it turns from the way out.
+        Under `smith` and `bnn` a point may leak too. A path then counts only if it keeps clear of the way out.
         Best responses bring a path to a set or a mix at full speed. It may then cross it, or go on in many ways.
         """
         if self.question.law.jumps and self.population.matrix:
@@ -301,8 +325,8 @@ class Sorter:
         end = slow_end(self.population, shares[0]) if limit.kind == SET or law.is_smith or is_weak else None
         if end and limit not in self.tight:
             self.tight[limit] = bool(limit.point or limit.bounds) and self._is_tight(limit, end)
-        if end and limit.kind == POINT and law.is_smith and not self.tight[limit]:
-            return _stay_behind(model, end, shares)
+        if end and limit.kind == POINT and not self.tight[limit]:
+            return (_stay_behind if law.is_smith else _stay_below_the_mean)(model, end, shares)
         return np.full(len(shares), not end or self.tight[limit])
 
     def _rests(self, shares: Floats, used: Marks, rows: Integers) -> Iterator[tuple[Limit, Integers]]:
