@@ -920,3 +920,11 @@ def test_a_bnn_path_ends_at_a_weak_mix_if_the_action_that_could_invade_stays_bel
         end = solve_ivp(velocity, (0, 100), start / start.sum(), "LSODA", rtol=1e-8, atol=1e-12).y[:, -1]
         assert limit.support == ((0, 2) if end[0] > 0.5 else (1, 3))
     assert {limit.support for limit in limits} == {(0, 2), (1, 3)}
+
+
+@pytest.mark.parametrize("rates", [(1, 1, 10), (1, 2, 3, 4), (1, 1, 1, 1, 1)])
+def test_no_best_response_leaves_the_mix_of_a_hypercycle(rates):
+    """None of these games is stable. Away from the mix the best payoff is higher than at it, and only falls."""
+    matrix = np.roll(np.diag(rates), 1, axis=0).tolist()
+    limits = sorted_starts({"matrix": matrix}, "straightforward", 20)[1]
+    assert {limit and limit.support for limit in limits} == {tuple(range(len(rates)))}

@@ -13,19 +13,19 @@ import numpy as np
 from flint import arb, fmpq
 
 from verify.base.threads import turn
-from verify.exact.linear import Vector
+from verify.exact.linear import Matrix, Vector, dot
 from verify.exact.quantities import ball, to_float
 from verify.kernel.dynamics.best_replies import Flow
 from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR, PROTOCOL
 from verify.kernel.dynamics.cycles import shared_end
-from verify.kernel.dynamics.equilibria import is_self_defeating
+from verify.kernel.dynamics.equilibria import equaliser, extreme_equilibria, is_self_defeating, support_of
 from verify.kernel.dynamics.limits import BOUNDARY, CYCLE, POINT, SET, Limit
 from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.program import BALLS
 from verify.kernel.dynamics.question import Question, has_moves
 from verify.kernel.dynamics.sets import basin_of, pattern
 from verify.kernel.dynamics.trapping.trap import Trap
-from verify.kernel.dynamics.uniqueness import is_only_way, stakes
+from verify.kernel.dynamics.uniqueness import MAX_LISTED, Actions, is_only_way, stakes
 from verify.search.basins import exact_path
 from verify.search.basins.budget import Budget, GaveUp, Spent
 from verify.search.basins.continua import Continua
@@ -47,6 +47,7 @@ from verify.search.basins.proposals import (
     limit_near,
     rare_gains,
     slow_end,
+    supports,
     traps_near,
 )
 from verify.search.basins.watch import Watch
@@ -148,12 +149,28 @@ def _stay_below_the_mean(model: Model, point: Vector, shares: Floats) -> Marks:
     return np.asarray((excess < -doubt[:, None]).all(axis=1))
 
 
+def _keeps_the_tie(matrix: Matrix, tied: Actions) -> bool:
+    """Whether these best responses stay tied whichever are taken, as in a hypercycle.
+
+    Let each earn 0 against itself, and some mix of all earn v against each. The best payoff is never under v, and is
+    above it unless all tie. A path adds weight only in equilibria of parts of the game. If none pays more, all tie.
+    """
+    game = [[matrix[i][k] - matrix[k][k] for k in tied] for i in tied]
+    everyone, columns = range(len(tied)), list(zip(*game, strict=True))
+    if len(tied) > MAX_LISTED or not (mix := equaliser(columns, everyone)):
+        return False
+    value, ways = dot(columns[0], mix), (way for part in supports(everyone) for way in extreme_equilibria(game, part))
+    return all(dot(game[support_of(way)[0]], way) <= value for way in ways)
+
+
 def _has_no_way_out(model: Model, limit: Limit) -> bool:
     """For a path that follows best responses. From a point it is enough that the only way on is to stay."""
     if holds_best_responses(model, limit):
         return True
-    point = limit.point if model.populations == 1 else None
-    return point is not None and is_only_way(model.matrix, pattern(model, point)[1], point)
+    if not limit.point or model.populations > 1:
+        return False
+    best = pattern(model, limit.point)[1]
+    return is_only_way(model.matrix, best, limit.point) or _keeps_the_tie(model.matrix, best)
 
 
 def is_same_point(a: Limit, b: Limit) -> bool:
@@ -319,7 +336,9 @@ class Sorter:
         """
         if self.question.law.jumps and self.population.matrix:
             has_met = (used >= best_responses(self.integrator.modes, shares)).all(axis=1)
-            return np.asarray(~has_met | (has_met.any() and _has_no_way_out(self.population.model, limit)))
+            if has_met.any() and limit not in self.tight:
+                self.tight[limit] = _has_no_way_out(self.population.model, limit)
+            return np.asarray(~has_met | self.tight.get(limit, False))
         law, model = self.question.law, self.population.model
         is_weak = law.form == BNN and limit.point and model.matrix and len({*pattern(model, limit.point)}) > 1
         end = slow_end(self.population, shares[0]) if limit.kind == SET or law.is_smith or is_weak else None
