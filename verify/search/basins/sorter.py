@@ -13,7 +13,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from verify.base.threads import turn
-from verify.exact.linear import Matrix, Vector, dot
+from verify.exact.linear import Matrix, Vector, dot, solve
 from verify.exact.quantities import ball, to_float
 from verify.kernel.dynamics.best_replies import Flow
 from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR, PROTOCOL
@@ -135,15 +135,16 @@ def _stay_below_the_mean(model: Model, point: Vector, shares: Floats) -> Marks:
     used, best = map(list, pattern(model, point))
     if model.populations > 1 or not is_self_defeating(model.matrix, used):
         return np.zeros(len(shares), dtype=bool)
-    matrix = np.array([list(map(to_float, map(sub, row, model.matrix[used[0]]))) for row in model.matrix])
-    mix = np.array(list(map(to_float, point)))
+    rows = [list(map(sub, row, model.matrix[used[0]])) for row in model.matrix]
+    system = [[fmpq(1)] * len(used), *([rows[i][k] for k in used] for i in used[1:])]
+    columns = [solve(system, [int(i == k) for i in used]) or [] for k in used]  # it may be all but singular
+    matrix, inverse, (mix,) = (np.array([list(map(to_float, row)) for row in own]) for own in (rows, columns, [point]))
     shift = shares * (mix == 0)
     # The used actions take in players in proportion to their shares, and so are that far ahead of the mean.
     leads = np.outer(shift @ -(matrix @ mix), mix[used]) / (mix @ mix)
     gaps = leads - leads[:, :1] - shift @ matrix[used].T
-    system, gaps[:, 0] = matrix[np.ix_(used, used)], -shift.sum(axis=1)
-    system[0] = 1
-    shift[:, used] = gaps @ np.linalg.pinv(system).T
+    gaps[:, 0] = -shift.sum(axis=1)
+    shift[:, used] = gaps @ inverse
     excess = leads[:, :1] + shift @ matrix[[k for k in best if k not in used]].T
     doubt = SAME_PLACE * np.ptp(matrix, axis=0).max() * abs(shift).sum(axis=1)  # for the terms of second order
     return np.asarray((excess < -doubt[:, None]).all(axis=1))
