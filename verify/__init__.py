@@ -3,7 +3,7 @@
 from importlib import import_module
 from time import time
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 _IMPORTED_AT = time()
 # Loaded on first use, so that the checker can run without any solver being imported.
 _HOMES = {
