@@ -6,30 +6,26 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import combinations
-from operator import sub
 from typing import NamedTuple
 
 import numpy as np
 from flint import arb, fmpq
 
 from verify.base.threads import turn
-from verify.exact.linear import Matrix, Vector, dot, solve
+from verify.exact.linear import Vector
 from verify.exact.quantities import ball, to_float
 from verify.kernel.dynamics.best_replies import Flow
 from verify.kernel.dynamics.catalogue import BNN, LOGIT, MUTATOR, PROTOCOL
 from verify.kernel.dynamics.cycles import shared_end
-from verify.kernel.dynamics.equilibria import equaliser, extreme_equilibria, is_self_defeating, support_of
 from verify.kernel.dynamics.limits import BOUNDARY, CYCLE, POINT, SET, Limit
-from verify.kernel.dynamics.model import Model
 from verify.kernel.dynamics.program import BALLS
 from verify.kernel.dynamics.question import Question, has_moves
 from verify.kernel.dynamics.sets import basin_of, pattern
 from verify.kernel.dynamics.trapping.trap import Trap
-from verify.kernel.dynamics.uniqueness import MAX_LISTED, Actions, is_only_way, stakes
+from verify.kernel.dynamics.uniqueness import stakes
 from verify.search.basins import exact_path
 from verify.search.basins.budget import Budget, GaveUp, Spent
 from verify.search.basins.continua import Continua
-from verify.search.basins.floating import TINY
 from verify.search.basins.floats import SAME_PLACE, Integrator
 from verify.search.basins.floats.endings import CYCLING, RESTING, SPIRALLING, UNSETTLED, best_responses, follow
 from verify.search.basins.floats.escapes import escapes
@@ -45,19 +41,18 @@ from verify.search.basins.proposals import (
     holds_best_responses,
     joined_corners,
     limit_near,
-    rare_gains,
     slow_end,
-    supports,
     traps_near,
 )
 from verify.search.basins.watch import Watch
+from verify.search.basins.ways_out import TRACE, has_no_way_out, stay_behind, stay_below_the_mean
 
 # All of these count work, not seconds, so that a seed always gives the same answer.
 SCOUTS, SCOUTING_STEPS, MAX_PROPOSALS = 128, (0, 64, 300), 24  # starts that go ahead to find traps
 EVEN = 1e3  # with no gap in payoffs this many times another, none makes a phase too slow to notice
 SAME_POINT, AT_REST = 1e-8, 2e-4  # how far apart two enclosures of one point may be, and two paths that waver at it
 AWAY = 3 * SAME_PLACE  # from a limit, for a path that has left it
-PROBES, TRACE = 16, 1e-9  # random starts beside each corner of a set, and what the others have of every action
+PROBES = 16  # random starts beside each corner of a set
 SEED = 1e-6  # of an absent action, which a step may give it just before it truly comes in
 MAX_SPIRALS, SPIRAL_WORK = 4, 4e6  # cycles that are tested at high precision, and the work for each
 FIRST_MOVES = 12  # of a start on a face, in which it meets the ties that come of its absent actions
@@ -105,73 +100,6 @@ def _distance(limit: Limit, shares: Floats) -> Floats:
 def _is_away(limit: Limit, shares: Floats) -> Marks:
     strays = np.delete(shares, limit.support or range(shares.shape[1]), axis=1).max(axis=1, initial=0)
     return np.asarray(np.maximum(_distance(limit, shares), strays) > AWAY)
-
-
-def _stay_behind(model: Model, point: Vector, shares: Floats) -> Marks:
-    """Whether every unused best response is behind under `smith`, and no share gains on those that keep it so.
-
-    Near the point that depends only on their proportions, which may change for ages while all of them fall.
-    """
-    used, best = pattern(model, point)
-    if not (exact := rare_gains(model, used, tied := [k for k in best if k not in used])):
-        return np.zeros(len(shares), dtype=bool)
-    gains, owners = np.array([list(map(to_float, row)) for row in exact]), np.array(model.owner)
-    rare = (shares[:, tied] / shares[:, tied].max(axis=1, keepdims=True).clip(TINY)).clip(TRACE)
-    leads, rivals = rare @ gains.T, owners[tied, None] == owners[tied]
-    gaps = (leads[:, :, None] - leads[:, None]) * rivals
-    rates = leads * np.bincount(owners[list(used)])[owners[tied]] + gaps.clip(max=0).sum(axis=2)
-    rates += (gaps.clip(0) * rare[:, None]).sum(axis=2) / rare
-    rates *= np.array(list(map(to_float, model.speeds)))[owners[tied]]
-    kept, pace = (own @ -gains.clip(max=0).T for own in (rare, rare * rates))
-    is_gaining = (rates[:, None] * kept[:, :, None] >= pace[:, :, None]) | (leads[:, :, None] >= 0)
-    return np.asarray(~(is_gaining & (gains > 0)).any(axis=(1, 2)))
-
-
-def _stay_below_the_mean(model: Model, point: Vector, shares: Floats) -> Marks:
-    """Whether every unused best response clearly earns less than the mean under `bnn`, once the used have settled.
-
-    All unused actions then fall at one rate and keep their proportions, so that stays true.
-    """
-    used, best = map(list, pattern(model, point))
-    if model.populations > 1 or not is_self_defeating(model.matrix, used):
-        return np.zeros(len(shares), dtype=bool)
-    rows = [list(map(sub, row, model.matrix[used[0]])) for row in model.matrix]
-    system = [[fmpq(1)] * len(used), *([rows[i][k] for k in used] for i in used[1:])]
-    columns = [solve(system, [int(i == k) for i in used]) or [] for k in used]  # it may be all but singular
-    matrix, inverse, (mix,) = (np.array([list(map(to_float, row)) for row in own]) for own in (rows, columns, [point]))
-    shift = shares * (mix == 0)
-    # The used actions take in players in proportion to their shares, and so are that far ahead of the mean.
-    leads = np.outer(shift @ -(matrix @ mix), mix[used]) / (mix @ mix)
-    gaps = leads - leads[:, :1] - shift @ matrix[used].T
-    gaps[:, 0] = -shift.sum(axis=1)
-    shift[:, used] = gaps @ inverse
-    excess = leads[:, :1] + shift @ matrix[[k for k in best if k not in used]].T
-    doubt = SAME_PLACE * np.ptp(matrix, axis=0).max() * abs(shift).sum(axis=1)  # for the terms of second order
-    return np.asarray((excess < -doubt[:, None]).all(axis=1))
-
-
-def _keeps_the_tie(matrix: Matrix, tied: Actions) -> bool:
-    """Whether these best responses stay tied whichever are taken, as in a hypercycle.
-
-    Let each earn 0 against itself, and some mix of all earn v against each. The best payoff is never under v, and is
-    above it unless all tie. A path adds weight only in equilibria of parts of the game. If none pays more, all tie.
-    """
-    game = [[matrix[i][k] - matrix[k][k] for k in tied] for i in tied]
-    everyone, columns = range(len(tied)), list(zip(*game, strict=True))
-    if len(tied) > MAX_LISTED or not (mix := equaliser(columns, everyone)):
-        return False
-    value, ways = dot(columns[0], mix), (way for part in supports(everyone) for way in extreme_equilibria(game, part))
-    return all(dot(game[support_of(way)[0]], way) <= value for way in ways)
-
-
-def _has_no_way_out(model: Model, limit: Limit) -> bool:
-    """For a path that follows best responses. From a point it is enough that the only way on is to stay."""
-    if holds_best_responses(model, limit):
-        return True
-    if not limit.point or model.populations > 1:
-        return False
-    best = pattern(model, limit.point)[1]
-    return is_only_way(model.matrix, best, limit.point) or _keeps_the_tie(model.matrix, best)
 
 
 def is_same_point(a: Limit, b: Limit) -> bool:
@@ -338,7 +266,7 @@ class Sorter:
         if self.question.law.jumps and self.population.matrix:
             has_met = (used >= best_responses(self.integrator.modes, shares)).all(axis=1)
             if has_met.any() and limit not in self.tight:
-                self.tight[limit] = _has_no_way_out(self.population.model, limit)
+                self.tight[limit] = has_no_way_out(self.population.model, limit)
             return np.asarray(~has_met | self.tight.get(limit, False))
         law, model = self.question.law, self.population.model
         is_weak = law.form == BNN and limit.point and model.matrix and len({*pattern(model, limit.point)}) > 1
@@ -346,7 +274,7 @@ class Sorter:
         if end and limit not in self.tight:
             self.tight[limit] = bool(limit.point or limit.bounds) and self._is_tight(limit, end)
         if end and limit.kind == POINT and not self.tight[limit]:
-            return (_stay_behind if law.is_smith else _stay_below_the_mean)(model, end, shares)
+            return (stay_behind if law.is_smith else stay_below_the_mean)(model, end, shares)
         return np.full(len(shares), not end or self.tight[limit])
 
     def _rests(self, shares: Floats, used: Marks, rows: Integers) -> Iterator[tuple[Limit, Integers]]:
