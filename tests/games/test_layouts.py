@@ -206,6 +206,8 @@ def test_the_advice_on_a_sum_by_chance_works():
         (",C,D\nC,3.1 +− 0.2,0\nD,5,1", "a mean with its error"),
         (",Player1,Player2\nHH,1,-1\nHT,-1,1\nTH,-1,1\nTT,1,-1", "one profile"),
         (",u1,u2\nHH,1,-1\nHT,-1,1\nTH,-1,1\nTT,1,-1", "one profile"),
+        ("Strategies,Player A,Player B\nHH,1,-1\nHT,-1,1\nTH,-1,1\nTT,1,-1", "one profile"),
+        (",Row player,Column player\nHH,1,-1\nHT,-1,1\nTH,-1,1\nTT,1,-1", "one profile"),
         (",HH,HT,TH,TT\nRow payoff,1,-1,-1,1\nColumn payoff,-1,1,1,-1", "one profile"),
         ('Ann \\ Bob,Payoff pair\nCC,"3,3"\nCD,"0,5"\nDC,"5,0"\nDD,"1,1"', "one profile"),
         (",C,D\nC,0,+0.40 +- 0.02\nD,-1,0", "a mean with its error"),

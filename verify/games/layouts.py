@@ -28,7 +28,7 @@ PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True
 _AS_PRINTED = re.compile(rf"[0-9]+-(?:[a-zA-Z]|{GREEK.pattern})|[a-zA-Z]/[0-9]+|[a-z]-[a-z]").fullmatch
 _PROFILE = re.compile(r"\(?'?(\w[\w ]*?)'? ?(?:[,;/-]| vs\.? ) ?'?(\w[\w ]*)'?\)?|([A-Z])([A-Z])").fullmatch
 _WHOSE = re.compile(r"(?i).*player[ _]?1\b.*\n.*player[ _]?2\b.*").fullmatch
-_PAYOFFS = re.compile(r"(?i)payoff|utility|^[pu]_?[12]$").search
+_PAYOFFS = re.compile(r"(?i)payoff|utility|player|^[pu]_?[12]$").search
 _OUTCOMES = re.compile(r"(?i)\b(outcome|profile)").search
 
 
