@@ -82,6 +82,33 @@ def test_a_notebook_s_cached_functions_reach_the_workers(cluster, monkeypatch):
         assert list(workers.map(notebook.Counts().orders, [3, 5])) == [6, 120]
 
 
+SCRIPT = """
+from functools import cache
+N = 4
+@cache
+def size():
+    size.calls += 1
+    return N
+size.calls = 0
+class Model:
+    def read(self, _): return N, size(), size.calls
+"""
+
+
+@pytest.mark.parametrize("processes", [True, False])
+def test_workers_see_a_script_s_variables_as_they_are_and_leave_its_classes_alone(processes, monkeypatch):
+    options = {"host": LOOPBACK, "dashboard_address": f"{LOOPBACK}:0", "scheduler_kwargs": {"dashboard": False}}
+    with LocalCluster(n_workers=1, threads_per_worker=2, processes=processes, protocol="tcp", **options) as own:
+        monkeypatch.setitem(sys.modules, "__main__", script := ModuleType("__main__"))
+        script.__file__ = "script.py"
+        exec(SCRIPT, vars(script))
+        script.N = 6
+        with (workers := Workers(scheduler=own)).started():
+            assert list(workers.map(script.Model().read, range(3))) == [(6, 6, 1)] * 3
+    script.N = 8
+    assert script.Model().read(0)[0] == 8
+
+
 def test_a_function_that_the_workers_cannot_load_is_refused(cluster, monkeypatch):
     monkeypatch.setitem(sys.modules, "only_here", module := ModuleType("only_here"))
     exec("def holds(game): return True", vars(module))

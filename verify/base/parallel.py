@@ -1,6 +1,7 @@
 """The one way to spread work: a map, in this process or on Dask."""
 
 import logging
+import os
 import signal
 import sys
 from collections import deque
@@ -12,7 +13,7 @@ from itertools import islice
 from pickle import loads
 from queue import SimpleQueue
 from threading import current_thread, main_thread
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from verify.base.arguments import whole
 from verify.base.errors import InputError, brief
@@ -37,6 +38,8 @@ UNWATCHED = {
     "distributed.admin.tick.interval": "500ms",
     "distributed.admin.system-monitor.interval": "5s",
 }
+# For workers that are threads of this process. Unpacking here would give the user's own classes frozen variables.
+_sent: dict[bytes, Callable[..., object]] = {}
 
 
 @contextmanager
@@ -142,11 +145,12 @@ class Workers:
             raise InputError(f"the function cannot be sent to the workers: {brief(error, 300)}") from None
         rest, pending = iter(items), self._pending
         finished: SimpleQueue[Future] = SimpleQueue()
+        _sent[key := os.urandom(16)] = function
         try:
             while True:
                 for item in islice(rest, max(0, AHEAD * self.size - len(pending))):
                     # Packed together, so that Dask does not search a long list for its own keys and futures.
-                    pending.append(self.client.submit(_Task(packed, item, bool(self._workers)), pure=False))
+                    pending.append(self.client.submit(_Task(key, packed, item, bool(self._workers)), pure=False))
                     if not in_order:
                         pending[-1].add_done_callback(finished.put)
                 if not pending:
@@ -161,6 +165,8 @@ class Workers:
             ) from None
         except (CancelledError, OSError) as error:
             raise InputError(f"the connection to the scheduler was lost: {brief(error, 300)}") from None
+        finally:
+            _sent[key] = id  # a task may yet start, though nobody wants its result
 
 
 @contextmanager
@@ -208,33 +214,37 @@ def _cached(function: Callable[..., object], maxsize: int | None, typed: bool) -
 
 
 def _packed(function: object) -> bytes:
-    """A notebook's functions are sent whole, but one with a cache would go by its name, which no worker knows."""
+    """The functions of a script or notebook go whole, with their variables. One with a cache would go by its name."""
     from cloudpickle import Pickler
-
-    is_notebook = not hasattr(sys.modules["__main__"], "__file__")  # local workers import a script
 
     class Packer(Pickler):  # type: ignore[misc]
         def reducer_override(self, item: object) -> object:
-            if is_notebook and isinstance(item, _CACHE) and item.__module__ == "__main__":
+            if isinstance(item, _CACHE) and item.__module__ == "__main__":
                 given = item.cache_parameters()
-                return _cached, (item.__wrapped__, given["maxsize"], given["typed"])
+                return _cached, (item.__wrapped__, given["maxsize"], given["typed"]), vars(item)
             return super().reducer_override(item)
 
     Packer(file := BytesIO()).dump(function)
     return file.getvalue()
 
 
+@lru_cache(1)
+def _unpacked(key: bytes, packed: bytes) -> Callable[..., object]:
+    """Once for each map, so that the function's caches last from one task to the next."""
+    try:
+        return cast(Callable[..., object], loads(packed))
+    except Exception as error:  # whatever the user's modules raise
+        raise InputError(f"the workers cannot load the function: {brief(error, 300)}") from None
+
+
 class _Task:
     """It unpacks its function itself, since Dask would wait for ever on a task that a worker cannot read."""
 
-    def __init__(self, packed: bytes, item: object, is_local: bool) -> None:
-        self.packed, self.item, self.is_local = packed, item, is_local
+    def __init__(self, key: bytes, packed: bytes, item: object, is_local: bool) -> None:
+        self.key, self.packed, self.item, self.is_local = key, packed, item, is_local
 
     def __call__(self) -> object:
         # A local worker shares our standard output, where a user's print would spoil --json.
         with turn, redirect_stdout(sys.stderr) if self.is_local else nullcontext():
-            try:
-                function = loads(self.packed)
-            except Exception as error:  # whatever the user's modules raise
-                raise InputError(f"the workers cannot load the function: {brief(error, 300)}") from None
+            function = _sent[self.key] if self.key in _sent else _unpacked(self.key, self.packed)
             return function(self.item)
