@@ -207,6 +207,8 @@ def test_the_advice_on_a_sum_by_chance_works():
         (",Player1,Player2\nHH,1,-1\nHT,-1,1\nTH,-1,1\nTT,1,-1", "one profile"),
         (",u1,u2\nHH,1,-1\nHT,-1,1\nTH,-1,1\nTT,1,-1", "one profile"),
         ("Strategies,Player A,Player B\nHH,1,-1\nHT,-1,1\nTH,-1,1\nTT,1,-1", "one profile"),
+        (",Player A,Player B\nCC,3,3\nCD,0,5\nDC,5,0\nDD,1,1", "one profile"),
+        (",Row player\nHH,1\nHT,-1\nTH,-1\nTT,1", "one profile"),
         (",Row player,Column player\nHH,1,-1\nHT,-1,1\nTH,-1,1\nTT,1,-1", "one profile"),
         (",HH,HT,TH,TT\nRow payoff,1,-1,-1,1\nColumn payoff,-1,1,1,-1", "one profile"),
         ('Ann \\ Bob,Payoff pair\nCC,"3,3"\nCD,"0,5"\nDC,"5,0"\nDD,"1,1"', "one profile"),
@@ -255,6 +257,13 @@ def test_the_advice_on_a_sum_by_chance_works():
 def test_what_is_no_payoff_is_told_by_its_form_and_not_by_its_language(text, cause):
     with pytest.raises(InputError, match=cause):
         read_table(text, False)
+
+
+@pytest.mark.parametrize("whose", ["Player 1: ", "Player A plays ", "Row player ", "Other player ", "player1_"])
+def test_actions_that_name_their_one_player_are_read_beside_plans(whose, tmp_path):
+    path = tmp_path / "pennies.csv"
+    path.write_text(f",HH,HT,TH,TT\n{whose}H,1,1,-1,-1\n{whose}T,-1,-1,1,1\n")
+    assert verify.load(path, zero_sum=True).payoffs[0] == [[1, 1, -1, -1], [-1, -1, 1, 1]]
 
 
 @pytest.mark.parametrize(

@@ -27,8 +27,8 @@ PLAIN, HEADER, NAMES, BOTH = (False, False), (True, False), (False, True), (True
 
 _AS_PRINTED = re.compile(rf"[0-9]+-(?:[a-zA-Z]|{GREEK.pattern})|[a-zA-Z]/[0-9]+|[a-z]-[a-z]").fullmatch
 _PROFILE = re.compile(r"\(?'?(\w[\w ]*?)'? ?(?:[,;/-]| vs\.? ) ?'?(\w[\w ]*)'?\)?|([A-Z])([A-Z])").fullmatch
-_WHOSE = re.compile(r"(?i).*player[ _]?1\b.*\n.*player[ _]?2\b.*").fullmatch
-_PAYOFFS = re.compile(r"(?i)payoff|utility|player|^[pu]_?[12]$").search
+_PLAYER = re.compile(r"(?i)(?:row|col\w*|first|second|other)[ _]player|player[ _]?(?:\w|II|one|two)(?![a-z])").search
+_PAYOFFS = re.compile(r"(?i)payoff|utility|^[pu]_?[12]$").search
 _OUTCOMES = re.compile(r"(?i)\b(outcome|profile)").search
 
 
@@ -57,14 +57,16 @@ def _lists_profiles(table: list[Row], is_headed: bool) -> bool:
 
 def _are_players(top: list[str], rest: list[Row]) -> bool:
     """Whether the columns beside the first give each outcome's payoffs, and are no actions of player 2."""
+    players = {own[0].lower() for own in map(_PLAYER, top[1:]) if own}  # Player 2: L and Player 2: R name just one
     if len(top) == 2:
         # A corner such as Ann \ Bob heads both margins, and pandas heads a Series with 0.
         is_headed = (top[0] and "\\" not in top[0]) or top[1] == "0" or HEADS.fullmatch(top[1]) or _PAYOFFS(top[1])
-        return bool(_OUTCOMES(top[0]) or (is_headed and all(re.search(r"[^\W\d]", row.cells[0]) for row in rest)))
+        are_worded = all(re.search(r"[^\W\d]", row.cells[0]) for row in rest)
+        return bool(_OUTCOMES(top[0]) or ((is_headed or players) and are_worded))
     # Two columns are read only with --zero-sum or --common, and such players get the same but for the sign.
     are_mirrored = all(len({own.lstrip("-−–+") for own in row.cells[1:]}) == 1 for row in rest)
     is_list = _OUTCOMES(top[0]) or all(map(_PAYOFFS, top[1:]))
-    return len(top) == 3 and bool(_WHOSE("\n".join(top[1:])) or (is_list and are_mirrored))
+    return len(top) == 3 and bool(len(players) == 2 or (is_list and are_mirrored))
 
 
 def _with_actions_apart(table: list[Row]) -> list[Row]:
