@@ -9,7 +9,8 @@ import subprocess
 import sys
 import threading
 import time
-from functools import partial
+from functools import cached_property, partial
+from pickle import dumps
 from types import ModuleType
 
 import psutil
@@ -109,6 +110,38 @@ def test_workers_see_a_script_s_variables_as_they_are_and_leave_its_classes_alon
     assert script.Model().read(0)[0] == 8
 
 
+def test_a_class_with_a_cached_property_reaches_the_workers(cluster):
+    class Model:
+        @cached_property
+        def size(self):
+            return 6
+
+    with (workers := Workers(scheduler=cluster)).started():
+        assert list(workers.map(lambda _: Model().size, range(2))) == [6, 6]
+
+
+def test_large_data_does_not_go_with_every_task_and_outlives_the_worker_that_holds_it(cluster, monkeypatch):
+    data, sizes = bytes(2 * parallel.LARGE_BYTES), []
+
+    def slowly(number):
+        time.sleep(0.02)
+        return number + data[number], os.getpid()
+
+    with Client(cluster, set_as_default=False) as client, (workers := Workers(scheduler=client)).started():
+        client.wait_for_workers(2)
+        submit = client.submit
+        monkeypatch.setattr(
+            client, "submit", lambda *task, **own: sizes.append(len(dumps(task))) or submit(*task, **own)
+        )
+        results = []
+        for result in workers.map(slowly, range(120)):
+            results.append(result)
+            if len(results) == 1:
+                psutil.Process(result[1]).kill()
+    assert [number for number, _ in results] == list(range(120))
+    assert sum(sizes) < 4 * len(data)
+
+
 def test_a_function_that_the_workers_cannot_load_is_refused(cluster, monkeypatch):
     monkeypatch.setitem(sys.modules, "only_here", module := ModuleType("only_here"))
     exec("def holds(game): return True", vars(module))
@@ -117,7 +150,7 @@ def test_a_function_that_the_workers_cannot_load_is_refused(cluster, monkeypatch
 
 
 def test_a_function_that_cannot_travel_is_refused(cluster):
-    with pytest.raises(verify.InputError, match="cannot be sent"):
+    with pytest.raises(verify.InputError, match=r"cannot be sent.* to a module"):
         verify.falsify(partial(lambda lock, game: True, threading.Lock()), scheduler=cluster)
 
 

@@ -7,9 +7,9 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from io import BytesIO
-from itertools import islice
+from itertools import chain, islice, repeat
 from pickle import loads
 from queue import SimpleQueue
 from threading import current_thread, main_thread
@@ -32,6 +32,8 @@ MAX_WORKERS = 1024
 CONNECT_SECONDS, WORKER_SECONDS, STOP_SECONDS = 10, 60, 0.05
 # Tasks in flight for each worker thread. Results are read in order, so one slow task must not leave the rest idle.
 AHEAD = 6
+# A function with more data stays on the cluster as the result of a task, so that it need not go with every task.
+LARGE_BYTES = 1_000_000
 # Dask's watch on itself, which a local cluster has no dashboard to show, takes a tenth of each process's time.
 UNWATCHED = {
     "distributed.worker.profile.enabled": False,
@@ -142,15 +144,21 @@ class Workers:
         try:
             packed = _packed(function)
         except Exception as error:  # whatever the user's objects raise
-            raise InputError(f"the function cannot be sent to the workers: {brief(error, 300)}") from None
+            raise InputError(
+                f"the function cannot be sent to the workers: {brief(error, 300)}. Move the code that uses that object"
+                " to a module, which each worker then imports"
+            ) from None
         rest, pending = iter(items), self._pending
         finished: SimpleQueue[Future] = SimpleQueue()
         _sent[key := os.urandom(16)] = function
         try:
+            parcel = self.client.submit(partial(bytes, packed), pure=False) if len(packed) > LARGE_BYTES else packed
+            # The first tasks bring their own, or they would all wait at the worker that has it.
+            parcels = chain(repeat(packed, self.size), repeat(parcel))
             while True:
                 for item in islice(rest, max(0, AHEAD * self.size - len(pending))):
                     # Packed together, so that Dask does not search a long list for its own keys and futures.
-                    pending.append(self.client.submit(_Task(key, packed, item, bool(self._workers)), pure=False))
+                    pending.append(self.client.submit(_Task(key, item, bool(self._workers)), next(parcels), pure=False))
                     if not in_order:
                         pending[-1].add_done_callback(finished.put)
                 if not pending:
@@ -222,6 +230,8 @@ def _packed(function: object) -> bytes:
             if isinstance(item, _CACHE) and item.__module__ == "__main__":
                 given = item.cache_parameters()
                 return _cached, (item.__wrapped__, given["maxsize"], given["typed"]), vars(item)
+            if type(item) is cached_property:  # which holds a lock before Python 3.12
+                return cached_property, (item.func,), {"attrname": item.attrname}
             return super().reducer_override(item)
 
     Packer(file := BytesIO()).dump(function)
@@ -240,11 +250,11 @@ def _unpacked(key: bytes, packed: bytes) -> Callable[..., object]:
 class _Task:
     """It unpacks its function itself, since Dask would wait for ever on a task that a worker cannot read."""
 
-    def __init__(self, key: bytes, packed: bytes, item: object, is_local: bool) -> None:
-        self.key, self.packed, self.item, self.is_local = key, packed, item, is_local
+    def __init__(self, key: bytes, item: object, is_local: bool) -> None:
+        self.key, self.item, self.is_local = key, item, is_local
 
-    def __call__(self) -> object:
+    def __call__(self, packed: bytes) -> object:
         # A local worker shares our standard output, where a user's print would spoil --json.
         with turn, redirect_stdout(sys.stderr) if self.is_local else nullcontext():
-            function = _sent[self.key] if self.key in _sent else _unpacked(self.key, self.packed)
+            function = _sent[self.key] if self.key in _sent else _unpacked(self.key, packed)
             return function(self.item)
