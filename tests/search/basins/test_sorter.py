@@ -928,3 +928,11 @@ def test_no_best_response_leaves_the_mix_of_a_hypercycle(rates):
     matrix = np.roll(np.diag(rates), 1, axis=0).tolist()
     limits = sorted_starts({"matrix": matrix}, "straightforward", 20)[1]
     assert {limit and limit.support for limit in limits} == {tuple(range(len(rates)))}
+
+
+def test_a_bnn_path_does_not_end_at_a_weak_mix_if_an_action_that_is_all_but_best_still_gains():
+    """The last action gains on the third, until it lets the fourth invade. That takes a time of over 1,000."""
+    near = "4999999/10000000"
+    rows = [[0, 1, 0, 0, 0], [1, 0, 0, 0, 0], [0] * 5, ["1/2", "1/2", -3, 1, 1], [near, near, "-499/1000", 0, 0]]
+    limits = sorted_starts({"matrix": rows}, "bnn", 30)[1]
+    assert {limit.support for limit in limits if limit} == {(3,)}

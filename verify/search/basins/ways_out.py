@@ -45,11 +45,11 @@ def stay_behind(model: Model, point: Vector, shares: Floats) -> Marks:
 
 
 def stay_below_the_mean(model: Model, point: Vector, shares: Floats) -> Marks:
-    """Whether every unused best response clearly earns less than the mean under `bnn`, once the used have settled.
+    """Whether every unused action clearly earns less than the mean under `bnn`, once the used have settled.
 
-    All unused actions then fall at one rate and keep their proportions, so that stays true.
+    They then fall at one rate and keep their proportions, so that stays true. One that is all but best may still gain.
     """
-    used, best = map(list, pattern(model, point))
+    used = list(pattern(model, point)[0])
     if model.populations > 1 or not is_self_defeating(model.matrix, used):
         return np.zeros(len(shares), dtype=bool)
     rows = [list(map(sub, row, model.matrix[used[0]])) for row in model.matrix]
@@ -57,12 +57,13 @@ def stay_below_the_mean(model: Model, point: Vector, shares: Floats) -> Marks:
     columns = [solve(system, [int(i == k) for i in used]) or [] for k in used]  # it may be all but singular
     matrix, inverse, (mix,) = (np.array([list(map(to_float, row)) for row in own]) for own in (rows, columns, [point]))
     shift = shares * (mix == 0)
+    shift *= SAME_PLACE / shift.sum(axis=1, keepdims=True).clip(TINY)  # the path may be that far from its end
     # The used actions take in players in proportion to their shares, and so are that far ahead of the mean.
     leads = np.outer(shift @ -(matrix @ mix), mix[used]) / (mix @ mix)
     gaps = leads - leads[:, :1] - shift @ matrix[used].T
     gaps[:, 0] = -shift.sum(axis=1)
     shift[:, used] = gaps @ inverse
-    excess = leads[:, :1] + shift @ matrix[[k for k in best if k not in used]].T
+    excess = leads[:, :1] + (mix + shift) @ matrix[mix == 0].T
     doubt = SAME_PLACE * np.ptp(matrix, axis=0).max() * abs(shift).sum(axis=1)  # for the terms of second order
     return np.asarray((excess < -doubt[:, None]).all(axis=1))
 
