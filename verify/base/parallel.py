@@ -6,14 +6,12 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
-from functools import cached_property, lru_cache, partial
-from io import BytesIO
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import chain, islice, repeat
-from pickle import loads
 from queue import SimpleQueue
 from threading import current_thread, main_thread
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar
 
 from verify.base.arguments import whole
 from verify.base.errors import InputError, brief
@@ -26,7 +24,6 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
-_CACHE = type(lru_cache(len))
 LOOPBACK = "127.0.0.1"
 MAX_WORKERS = 1024
 CONNECT_SECONDS, WORKER_SECONDS, STOP_SECONDS = 10, 60, 0.05
@@ -40,8 +37,6 @@ UNWATCHED = {
     "distributed.admin.tick.interval": "500ms",
     "distributed.admin.system-monitor.interval": "5s",
 }
-# For workers that are threads of this process. Unpacking here would give the user's own classes frozen variables.
-_sent: dict[bytes, Callable[..., object]] = {}
 
 
 @contextmanager
@@ -141,8 +136,10 @@ class Workers:
 
         from distributed import KilledWorker
 
+        from verify.base.tasks import Task, pack, sent
+
         try:
-            packed = _packed(function)
+            packed = pack(function)
         except Exception as error:  # whatever the user's objects raise
             raise InputError(
                 f"the function cannot be sent to the workers: {brief(error, 300)}. Move the code that uses that object"
@@ -150,7 +147,7 @@ class Workers:
             ) from None
         rest, pending = iter(items), self._pending
         finished: SimpleQueue[Future] = SimpleQueue()
-        _sent[key := os.urandom(16)] = function
+        sent[key := os.urandom(16)] = function
         try:
             parcel = self.client.submit(partial(bytes, packed), pure=False) if len(packed) > LARGE_BYTES else packed
             # The first tasks bring their own, or they would all wait at the worker that has it.
@@ -158,7 +155,7 @@ class Workers:
             while True:
                 for item in islice(rest, max(0, AHEAD * self.size - len(pending))):
                     # Packed together, so that Dask does not search a long list for its own keys and futures.
-                    pending.append(self.client.submit(_Task(key, item, bool(self._workers)), next(parcels), pure=False))
+                    pending.append(self.client.submit(Task(key, item, bool(self._workers)), next(parcels), pure=False))
                     if not in_order:
                         pending[-1].add_done_callback(finished.put)
                 if not pending:
@@ -174,7 +171,7 @@ class Workers:
         except (CancelledError, OSError) as error:
             raise InputError(f"the connection to the scheduler was lost: {brief(error, 300)}") from None
         finally:
-            _sent[key] = id  # a task may yet start, though nobody wants its result
+            sent[key] = id  # a task may yet start, though nobody wants its result
 
 
 @contextmanager
@@ -215,46 +212,3 @@ def _leave_ending_to_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform == "linux" and (parent := parent_process()):
         end_with_parent(parent.sentinel)
-
-
-def _cached(function: Callable[..., object], maxsize: int | None, typed: bool) -> object:
-    return lru_cache(maxsize, typed)(function)
-
-
-def _packed(function: object) -> bytes:
-    """The functions of a script or notebook go whole, with their variables. One with a cache would go by its name."""
-    from cloudpickle import Pickler
-
-    class Packer(Pickler):  # type: ignore[misc]
-        def reducer_override(self, item: object) -> object:
-            if isinstance(item, _CACHE) and item.__module__ == "__main__":
-                given = item.cache_parameters()
-                return _cached, (item.__wrapped__, given["maxsize"], given["typed"]), vars(item)
-            if type(item) is cached_property:  # which holds a lock before Python 3.12
-                return cached_property, (item.func,), {"attrname": item.attrname}
-            return super().reducer_override(item)
-
-    Packer(file := BytesIO()).dump(function)
-    return file.getvalue()
-
-
-@lru_cache(1)
-def _unpacked(key: bytes, packed: bytes) -> Callable[..., object]:
-    """Once for each map, so that the function's caches last from one task to the next."""
-    try:
-        return cast(Callable[..., object], loads(packed))
-    except Exception as error:  # whatever the user's modules raise
-        raise InputError(f"the workers cannot load the function: {brief(error, 300)}") from None
-
-
-class _Task:
-    """It unpacks its function itself, since Dask would wait for ever on a task that a worker cannot read."""
-
-    def __init__(self, key: bytes, item: object, is_local: bool) -> None:
-        self.key, self.item, self.is_local = key, item, is_local
-
-    def __call__(self, packed: bytes) -> object:
-        # A local worker shares our standard output, where a user's print would spoil --json.
-        with turn, redirect_stdout(sys.stderr) if self.is_local else nullcontext():
-            function = _sent[self.key] if self.key in _sent else _unpacked(self.key, packed)
-            return function(self.item)
