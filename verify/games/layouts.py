@@ -70,24 +70,22 @@ def _are_players(top: list[str], rest: list[Row]) -> bool:
 
 
 def _with_actions_apart(table: list[Row]) -> list[Row]:
-    """A profile may be one cell, as (C, D), ('C', 'D') or CD. So may a plan, beside the actions of player 2."""
+    """Empty unless each profile is one cell, as (C, D), ('C', 'D') or CD, and no plan beside player 2's actions."""
     (line, top), *rest = table
     if len(top) == 2 and _PROFILE(top[0]) and is_word(top[0]) and is_pair(top[1], False):
         top, rest = ["outcome", "payoffs"], table  # no heading
     if not _are_players(top, rest):
-        return table
+        return []
     rows = [Row(k, [*filter(None, own.groups()), *cells[1:]]) for k, cells in rest if (own := _PROFILE(cells[0]))]
-    return [Row(line, ["row", "column", *top[1:]]), *rows] if 3 < len(rows) == len(rest) else table
+    return [Row(line, ["row", "column", *top[1:]]), *rows] if 3 < len(rows) == len(rest) else []
 
 
 def refuse_list_of_profiles(table: list[Row]) -> None:
     """A line for each profile would pass for a row of a larger game, with the two actions as payoffs."""
-    if 1 < len(table) < 4:  # too few lines for such a list, unless it runs across
-        columns = [Row(table[0].line, list(own)) for own in zip(*(row.cells for row in table), strict=True)]
-        if (table := _with_actions_apart(columns)) is columns:
-            return
-    else:
-        table = _with_actions_apart(table)
+    lines = table
+    if 1 < len(table) < 4:  # too few rows for such a list, unless it runs across
+        lines = [Row(table[0].line, list(own)) for own in zip(*(row.cells for row in table), strict=True)]
+    table = _with_actions_apart(lines) or table
     if not 3 <= len(top := table[0].cells) <= 5:
         return
     is_worded = all(map(is_word, top[1:]))

@@ -263,13 +263,16 @@ class Sorter:
         Under `smith` and `bnn` a point may leak too. A path then counts only if it keeps clear of the way out.
         Best responses bring a path to a set or a mix at full speed. It may then cross it, or go on in many ways.
         """
-        if self.question.law.jumps and self.population.matrix:
+        law, model = self.question.law, self.population.model
+        if law.jumps and self.population.matrix:
             has_met = (used >= best_responses(self.integrator.modes, shares)).all(axis=1)
             if has_met.any() and limit not in self.tight:
-                self.tight[limit] = has_no_way_out(self.population.model, limit)
+                self.tight[limit] = has_no_way_out(model, limit)
             return np.asarray(~has_met | self.tight.get(limit, False))
-        law, model = self.question.law, self.population.model
-        is_weak = law.form == BNN and limit.point and model.matrix and len({*pattern(model, limit.point)}) > 1
+        is_weak = False
+        if law.form == BNN and limit.point and model.matrix:
+            played, best = pattern(model, limit.point)
+            is_weak = played != best
         end = slow_end(self.population, shares[0]) if limit.kind == SET or law.is_smith or is_weak else None
         if end and limit not in self.tight:
             self.tight[limit] = bool(limit.point or limit.bounds) and self._is_tight(limit, end)

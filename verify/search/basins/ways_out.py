@@ -15,11 +15,7 @@ from verify.kernel.dynamics.uniqueness import MAX_LISTED, Actions, is_only_way
 from verify.search.basins.floating import TINY
 from verify.search.basins.floats import SAME_PLACE
 from verify.search.basins.floats.machine import Floats, Marks
-from verify.search.basins.proposals import (
-    holds_best_responses,
-    rare_gains,
-    supports,
-)
+from verify.search.basins.proposals import holds_best_responses, rare_gains, supports
 
 TRACE = 1e-9  # of an action that is all but absent
 
